@@ -1,0 +1,5 @@
+//! Figures for best.
+
+pub fn run() -> anyhow::Result<()> {
+    Ok(())
+}

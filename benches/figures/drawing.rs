@@ -1,0 +1,5 @@
+//! Figures for drawing.
+
+pub fn run() -> anyhow::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! Figures for formats.
+
+pub fn run() -> anyhow::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! Figures for identify.
+
+pub fn run() -> anyhow::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! The figures of `docs/performance.md`. `cargo bench -- NAME...` runs the named areas.
+
+mod best;
+mod drawing;
+mod formats;
+mod identify;
+mod measure;
+mod suites;
+
+type Area = (&'static str, fn() -> anyhow::Result<()>);
+
+const AREAS: &[Area] = &[
+    ("formats", formats::run),
+    ("drawing", drawing::run),
+    ("identify", identify::run),
+    ("suites", suites::run),
+    ("best", best::run),
+];
+
+fn main() -> anyhow::Result<()> {
+    let arguments = std::env::args().skip(1);
+    let wanted: Vec<_> = arguments.filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in AREAS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n## {name}");
+            run()?;
+        }
+    }
+    Ok(())
+}

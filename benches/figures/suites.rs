@@ -1,0 +1,5 @@
+//! Figures for suites.
+
+pub fn run() -> anyhow::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! The flags that cap a search, and the bar that shows its progress.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+
+use crate::engine::budget::{Budget, Watch};
+
+#[derive(clap::Args)]
+pub struct Limits {
+    /// Give up after this many steps of work
+    #[arg(long, value_name = "WORK")]
+    budget: Option<u64>,
+    /// Give up after this long too
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+pub fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+impl Limits {
+    /// Runs `search` on `--budget`, else on `default_work`. On a terminal a slow one gets a bar.
+    pub fn search<T>(&self, default_work: u64, search: impl FnOnce(&mut Budget) -> T) -> T {
+        let mut budget = Budget::new(self.budget.unwrap_or(default_work));
+        if let Some(timeout) = self.timeout {
+            budget = budget.with_timeout(timeout);
+        }
+        if !io::stderr().is_terminal() {
+            return search(&mut budget);
+        }
+        let watch = budget.watch();
+        thread::scope(|scope| {
+            let (_running, ended) = mpsc::channel();
+            scope.spawn(move || show_progress(&watch, &ended));
+            search(&mut budget)
+        })
+    }
+}
+
+fn show_progress(watch: &Watch, ended: &mpsc::Receiver<()>) {
+    const PERCENT: f64 = 100.0;
+    let mut bar = None;
+    while ended.recv_timeout(Duration::from_millis(300)) == Err(RecvTimeoutError::Timeout) {
+        let bar = bar.get_or_insert_with(|| ProgressBar::new(PERCENT as u64));
+        bar.set_position((watch.progress() * PERCENT) as u64);
+    }
+    if let Some(bar) = bar {
+        bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,12 @@
+//! Commands that read, show and change machines.
+
+use super::{Output, Result};
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _output: &mut Output) -> Result {
+        match self {}
+    }
+}

@@ -1,0 +1,115 @@
+//! Results to standard output, notes and errors to standard error, and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::process::ExitCode;
+
+use crate::draw::printable_lines;
+use crate::engine::budget::Outcome;
+
+/// How a command ended, unless on bad input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Done, or the answer is yes.
+    Yes = 0,
+    No = 1,
+    GaveUp = 3,
+}
+
+const BAD_INPUT: u8 = 2;
+
+/// `None` is undecided.
+impl From<Option<bool>> for Status {
+    fn from(answer: Option<bool>) -> Self {
+        match answer {
+            Some(true) => Status::Yes,
+            Some(false) => Status::No,
+            None => Status::GaveUp,
+        }
+    }
+}
+
+impl<T, Proof> From<&Outcome<T, Proof>> for Status {
+    fn from(outcome: &Outcome<T, Proof>) -> Self {
+        match outcome {
+            Outcome::Found(_) => Status::Yes,
+            Outcome::Absent(_) => Status::No,
+            Outcome::GaveUp(_) => Status::GaveUp,
+        }
+    }
+}
+
+/// Buffered standard output. Writing to it directly is for formats that escape their own text.
+pub struct Output {
+    stdout: BufWriter<StdoutLock<'static>>,
+    json: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self {
+            stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            json,
+        }
+    }
+
+    pub fn wants_json(&self) -> bool {
+        self.json
+    }
+
+    pub fn json(&mut self, object: &impl serde::Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.stdout, object)?;
+        writeln!(self.stdout)
+    }
+
+    /// Prints text for people, with the control characters of any names in it escaped.
+    pub fn line(&mut self, text: impl Display) -> io::Result<()> {
+        writeln!(self.stdout, "{}", printable_lines(&text.to_string()))
+    }
+
+    pub fn finish(mut self, result: super::Result) -> ExitCode {
+        let flushed = self.stdout.flush();
+        match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
+            Ok(status) => ExitCode::from(status as u8),
+            Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+            Err(error) => {
+                tell("error", format_args!("{error:#}"));
+                ExitCode::from(BAD_INPUT)
+            }
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stdout.write(bytes)
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.stdout.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stdout.flush()
+    }
+}
+
+/// Says something beside the result, such as a guess that was made.
+pub fn note(text: impl Display) {
+    tell("note", text);
+}
+
+fn tell(label: &str, text: impl Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(
+        io::stderr(),
+        "{label}: {}",
+        printable_lines(&text.to_string())
+    );
+}
+
+/// A reader such as `head` has seen enough, which is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<io::Error>();
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

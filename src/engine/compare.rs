@@ -1,0 +1,135 @@
+//! Whether two machines are equivalent (Hopcroft and Karp, 1971), with a shortest difference.
+
+use super::model::{InputId, Mealy, Names, StateId, Step, Word};
+
+/// A word whose last input the two machines answer differently, or only one of them defines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    /// The first machine's inputs, then those that only the second has.
+    pub inputs: Names<InputId>,
+    pub word: Word,
+}
+
+/// A shortest word on which the machines differ. Symbols are matched by name.
+pub fn shortest_difference(left: &Mealy, right: &Mealy) -> Option<Difference> {
+    difference_between((left, left.initial()), (right, right.initial()))
+}
+
+/// As [`shortest_difference`], from a given state of each machine. The machines may be the same.
+pub fn difference_between(
+    (left, left_start): (&Mealy, StateId),
+    (right, right_start): (&Mealy, StateId),
+) -> Option<Difference> {
+    let mut inputs = left.inputs().clone();
+    right.inputs().iter().for_each(|name| {
+        inputs.intern(name);
+    });
+    let columns: Vec<_> = (inputs.iter())
+        .map(|name| (left.inputs().find(name), right.inputs().find(name)))
+        .collect();
+    let as_left_output: Vec<_> = (right.outputs().iter())
+        .map(|name| left.outputs().find(name))
+        .collect();
+    let agree = |l: Step, r: Step| as_left_output[r.output.index()] == Some(l.output);
+
+    // A pair that earlier pairs already join is skipped. That keeps the search near linear, and
+    // the word shortest: whatever parts the pair parts one of those, and they lie no deeper.
+    let offset = left.states().len();
+    let mut joined = UnionFind::new(offset + right.states().len());
+    joined.join(left_start.index(), offset + right_start.index());
+    let mut visits = vec![Visit {
+        pair: (left_start, right_start),
+        from: None,
+    }];
+    let mut head = 0;
+    while let Some(&Visit { pair, .. }) = visits.get(head) {
+        for (input, &(left_input, right_input)) in inputs.ids().zip(&columns) {
+            let left_step = left_input.and_then(|input| left.step(pair.0, input));
+            let right_step = right_input.and_then(|input| right.step(pair.1, input));
+            match (left_step, right_step) {
+                (None, None) => {}
+                (Some(l), Some(r)) if agree(l, r) => {
+                    if joined.join(l.target.index(), offset + r.target.index()) {
+                        let (pair, from) = ((l.target, r.target), Some((head as u32, input)));
+                        visits.push(Visit { pair, from });
+                    }
+                }
+                _ => {
+                    let back = |&(visit, _): &(u32, InputId)| visits[visit as usize].from;
+                    let trail = std::iter::successors(Some((head as u32, input)), back);
+                    let mut word: Word = trail.map(|(_, input)| input).collect();
+                    word.reverse();
+                    return Some(Difference { inputs, word });
+                }
+            }
+        }
+        head += 1;
+    }
+    None
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    pair: (StateId, StateId),
+    /// The earlier visit and the input that led here.
+    from: Option<(u32, InputId)>,
+}
+
+struct UnionFind {
+    parents: Vec<u32>,
+}
+
+impl UnionFind {
+    fn new(size: usize) -> Self {
+        Self {
+            parents: (0..size as u32).collect(),
+        }
+    }
+
+    fn root(&mut self, mut item: usize) -> usize {
+        while self.parents[item] as usize != item {
+            self.parents[item] = self.parents[self.parents[item] as usize];
+            item = self.parents[item] as usize;
+        }
+        item
+    }
+
+    /// Whether the two were apart until now.
+    fn join(&mut self, one: usize, other: usize) -> bool {
+        let (one, other) = (self.root(one), self.root(other));
+        self.parents[other] = one as u32;
+        one != other
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::iproduct;
+
+    use super::*;
+    use crate::engine::testing::{mealy, small_machines, small_partial_machines, words_up_to};
+
+    #[test]
+    fn the_word_is_as_short_as_exhaustive_search_finds() {
+        for machine in small_machines(150).chain(small_partial_machines(150)) {
+            let words = words_up_to(machine.inputs().len(), machine.states().len());
+            for (one, other) in iproduct!(machine.states().ids(), machine.states().ids()) {
+                let parts = |word: &Word| machine.answer(one, word) != machine.answer(other, word);
+                let found = difference_between((&machine, one), (&machine, other));
+                let word = found.map(|difference| difference.word);
+                assert!(word.iter().all(parts));
+                let shortest = words.iter().find(|word| parts(word));
+                assert_eq!(word.map(|word| word.len()), shortest.map(Vec::len));
+            }
+        }
+    }
+
+    #[test]
+    fn symbols_are_matched_by_name_not_by_order() {
+        let left = mealy("A a 0 A, A b 1 A");
+        assert_eq!(shortest_difference(&left, &mealy("X b 1 X, X a 0 X")), None);
+        let wider = mealy("X b 1 X, X a 0 X, X c 0 X");
+        let difference = shortest_difference(&left, &wider).unwrap();
+        assert_eq!(difference.inputs.spell(&difference.word), ["c"]);
+    }
+}

@@ -1,0 +1,1 @@
+//! Faulty implementations, and whether a suite catches them.

@@ -1,0 +1,1 @@
+//! Words and sets of words that tell states apart.

@@ -1,0 +1,14 @@
+//! Machines and the algorithms on them. Nothing here reads a format, prints or touches a file.
+
+pub mod budget;
+pub mod compare;
+pub mod fault;
+pub mod generate;
+pub mod identify;
+pub mod kinds;
+pub mod minimize;
+pub mod model;
+pub mod random;
+pub mod suite;
+#[cfg(test)]
+pub(crate) mod testing;

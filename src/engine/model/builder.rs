@@ -1,0 +1,111 @@
+//! Putting an [`Automaton`] together.
+
+use itertools::Itertools;
+
+use super::{Automaton, InputId, Kind, Names, OutputId, REJECT, StateId, Transition};
+
+/// The parts of an [`Automaton`], in any order. Every id must come from these name tables.
+#[derive(Clone, Debug)]
+pub struct Builder {
+    pub kind: Kind,
+    pub states: Names<StateId>,
+    pub inputs: Names<InputId>,
+    pub outputs: Names<OutputId>,
+    pub initial: Vec<StateId>,
+    /// By state, and possibly shorter than the list of states.
+    pub state_outputs: Vec<Option<OutputId>>,
+    pub default_output: Option<String>,
+    /// Where states give the outputs, `build` fills in each transition's.
+    pub transitions: Vec<Transition>,
+}
+
+impl Builder {
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            states: Names::new(),
+            inputs: Names::new(),
+            outputs: Names::new(),
+            initial: Vec::new(),
+            state_outputs: Vec::new(),
+            default_output: None,
+            transitions: Vec::new(),
+        }
+    }
+
+    /// Adds a transition by its names. `output` counts in a Mealy machine only.
+    pub fn add(&mut self, source: &str, input: Option<&str>, output: &str, target: &str) {
+        let transition = Transition {
+            source: self.states.intern(source),
+            target: self.states.intern(target),
+            input: input.map(|input| self.inputs.intern(input)),
+            output: match self.kind {
+                Kind::Mealy => self.outputs.intern(output),
+                Kind::Moore | Kind::Acceptor => OutputId::default(),
+            },
+        };
+        self.transitions.push(transition);
+    }
+
+    pub fn set_state_output(&mut self, state: StateId, output: OutputId) {
+        if self.state_outputs.len() <= state.index() {
+            self.state_outputs.resize(state.index() + 1, None);
+        }
+        self.state_outputs[state.index()] = Some(output);
+    }
+
+    /// Finishes the machine. With no initial state the first is taken, and with no state one is
+    /// made. A state without an output rejects, or in a Moore machine is silent.
+    pub fn build(mut self) -> Automaton {
+        if self.states.is_empty() {
+            self.states.intern("s0");
+        }
+        if self.initial.is_empty() {
+            self.initial.push(StateId::new(0));
+        }
+        let state_outputs = self.settle_state_outputs();
+        if self.kind != Kind::Mealy {
+            for transition in &mut self.transitions {
+                transition.output = state_outputs[transition.target.index()];
+            }
+        }
+        self.transitions.sort_unstable();
+        self.transitions.dedup();
+        self.transitions.shrink_to_fit();
+
+        let mut starts = vec![0u32; self.states.len() + 1];
+        for transition in &self.transitions {
+            starts[transition.source.index() + 1] += 1;
+        }
+        for state in 0..self.states.len() {
+            starts[state + 1] += starts[state];
+        }
+        Automaton {
+            kind: self.kind,
+            states: self.states,
+            inputs: self.inputs,
+            outputs: self.outputs,
+            initial: self.initial.into_iter().unique().collect(),
+            state_outputs,
+            default_output: self.default_output,
+            transitions: self.transitions,
+            starts,
+        }
+    }
+
+    fn settle_state_outputs(&mut self) -> Vec<OutputId> {
+        if self.kind == Kind::Mealy {
+            return Vec::new();
+        }
+        if self.kind == Kind::Acceptor {
+            self.outputs = ["reject", "accept"].into_iter().collect();
+        }
+        self.state_outputs.resize(self.states.len(), None);
+        let mut fallback = || match self.kind {
+            Kind::Acceptor => REJECT,
+            Kind::Mealy | Kind::Moore => self.outputs.intern(""),
+        };
+        let given = self.state_outputs.iter();
+        given.map(|own| own.unwrap_or_else(&mut fallback)).collect()
+    }
+}

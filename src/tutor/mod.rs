@@ -1,0 +1,1 @@
+//! The course: exercises, their variants, and the checking of answers.

@@ -1,0 +1,8 @@
+//! Tests of the built program, in one binary so that it links once.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod identify;
+mod judge;
+mod machines;
+mod suites;
+mod support;
