@@ -8,6 +8,7 @@ pub mod cli;
 pub mod draw;
 pub mod engine;
 pub mod format;
+pub mod runner;
 pub mod store;
 pub mod tui;
 pub mod tutor;

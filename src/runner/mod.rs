@@ -1,0 +1,1 @@
+//! Testing a real program against a machine.
