@@ -1,1 +1,5 @@
-//! Building test suites.
+//! Covers, tours and complete test suites.
+
+mod cover;
+
+pub use cover::{StateCover, transition_cover};
