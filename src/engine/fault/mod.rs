@@ -1,1 +1,5 @@
-//! Faulty implementations, and whether a suite catches them.
+//! Faulty machines, and whether a suite catches them.
+
+mod tree;
+
+pub use tree::{Cost, NodeId, TestTree};
