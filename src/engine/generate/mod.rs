@@ -1,5 +1,10 @@
 //! Random machines, and machines of known shape.
 
+mod inflate;
+mod naming;
+mod profile;
 mod shapes;
 
+pub use naming::Naming;
+pub use profile::{Profile, ProfileError};
 pub use shapes::{letters, ring, uniform};
