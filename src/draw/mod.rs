@@ -1,5 +1,26 @@
-//! Machines and trees as a grid of cells, or as SVG.
+//! Machines as a grid of cells, as a printed table, or as SVG.
+//!
+//! A [`Diagram`] says what to draw. A layout turns it into a sketch of boxes and wires, and a
+//! [`Picture`] turns the sketch into characters, one row at a time.
 
+mod diagram;
+mod glyph;
+mod layout;
+mod neighbourhood;
+mod paint;
+mod picture;
+mod scene;
+mod sketch;
+mod svg;
+mod table;
 mod text;
 
+pub use diagram::{Diagram, Edge, Node, transition_label};
+pub use glyph::Charset;
+pub use layout::{Fit, graph, graph_is_practical};
+pub use neighbourhood::neighbourhood;
+pub use picture::{Ink, Marks, Picture};
+pub use sketch::Bounds;
+pub use svg::svg;
+pub use table::{aligned, cell_text, table};
 pub use text::{printable, printable_lines};

@@ -1,0 +1,77 @@
+//! What a graph shows, whatever kind of machine it comes from.
+
+use crate::engine::model::{Automaton, Kind, StateId, Transition};
+
+/// Named nodes and labelled edges. Text may hold anything; it is made safe when it is drawn.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Diagram {
+    pub nodes: Vec<Node>,
+    /// An edge whose end is not a node is not drawn.
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Node {
+    pub name: String,
+    /// A second line: a Moore output, or an overlay such as a group's numeral.
+    pub note: Option<String>,
+    pub initial: bool,
+    pub accepting: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Edge {
+    pub source: usize,
+    pub target: usize,
+    pub label: String,
+}
+
+/// The input of a transition that takes none.
+pub(super) const EMPTY_MOVE: &str = "ε";
+
+impl Diagram {
+    /// Node `i` is state `i`, and edge `j` is `transitions()[j]`.
+    pub fn of(machine: &Automaton) -> Self {
+        let unmarked = |state| Node::of(machine, state, false);
+        let mut nodes: Vec<_> = machine.states().ids().map(unmarked).collect();
+        for state in machine.initial_states() {
+            nodes[state.index()].initial = true;
+        }
+        let edges = machine.transitions().iter().map(|transition| Edge {
+            source: transition.source.index(),
+            target: transition.target.index(),
+            label: transition_label(machine, transition),
+        });
+        let edges = edges.collect();
+        Self { nodes, edges }
+    }
+
+    /// The edges that can be drawn, each with its number.
+    pub(super) fn numbered_edges(&self) -> impl Iterator<Item = (usize, &Edge)> + Clone {
+        let edges = self.edges.iter().enumerate();
+        edges.filter(|(_, edge)| edge.source.max(edge.target) < self.nodes.len())
+    }
+}
+
+impl Node {
+    pub(super) fn of(machine: &Automaton, state: StateId, initial: bool) -> Self {
+        let output = machine.state_output(state);
+        let output = output.filter(|_| machine.kind() == Kind::Moore);
+        Self {
+            name: machine.states()[state].to_owned(),
+            note: output.map(|output| format!("/{}", &machine.outputs()[output])),
+            initial,
+            accepting: machine.is_accepting(state),
+        }
+    }
+}
+
+/// `a/0` in a Mealy machine, and the input alone where states give the outputs.
+pub fn transition_label(machine: &Automaton, transition: &Transition) -> String {
+    let input = transition.input;
+    let input = input.map_or(EMPTY_MOVE, |input| &machine.inputs()[input]);
+    match machine.kind() {
+        Kind::Mealy => format!("{input}/{}", &machine.outputs()[transition.output]),
+        Kind::Moore | Kind::Acceptor => input.to_owned(),
+    }
+}

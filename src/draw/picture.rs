@@ -1,0 +1,175 @@
+//! A laid-out graph, turned into characters a row at a time.
+
+use std::fmt;
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use super::paint::{Fill, Owner, Painting};
+use super::sketch::Sketch;
+use super::{Bounds, Charset};
+
+/// It holds strokes, not cells, so its memory does not grow with its area.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Picture {
+    painting: Painting,
+    nodes: Vec<(usize, Bounds)>,
+    charset: Charset,
+    width: usize,
+    height: usize,
+}
+
+/// The nodes and edges to light up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    pub nodes: Vec<usize>,
+    pub edges: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ink {
+    /// Arrows, and empty cells.
+    Line,
+    Label,
+    Node,
+    LitNode,
+    LitEdge,
+}
+
+#[derive(Clone, Copy)]
+enum Cell<'a> {
+    Character(char),
+    /// A wide character is followed by empty texts.
+    Text(&'a str),
+}
+
+impl Picture {
+    pub(super) fn of(sketch: &Sketch, charset: Charset) -> Self {
+        let frames = sketch.frames.iter();
+        let nodes = frames.filter_map(|frame| Some((frame.state.node?, frame.bounds)));
+        Self::new(Painting::of(sketch), nodes.collect(), charset)
+    }
+
+    /// A line of ASCII text in place of a graph.
+    pub(super) fn note(text: &str) -> Self {
+        let mut painting = Painting::default();
+        painting.write((0, 0), text, Owner::Nobody);
+        Self::new(painting, Vec::new(), Charset::Ascii)
+    }
+
+    fn new(painting: Painting, nodes: Vec<(usize, Bounds)>, charset: Charset) -> Self {
+        let all = || painting.strokes.iter().map(|stroke| stroke.bounds);
+        Self {
+            width: all().map(|b| b.x + b.width).max().unwrap_or(0),
+            height: all().map(|b| b.y + b.height).max().unwrap_or(0),
+            painting,
+            nodes,
+            charset,
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// Where a node's box is, if the picture shows it.
+    pub fn node_bounds(&self, node: usize) -> Option<Bounds> {
+        let found = self.nodes.iter().find(|&&(shown, _)| shown == node);
+        found.map(|&(_, bounds)| bounds)
+    }
+
+    pub fn node_at(&self, x: usize, y: usize) -> Option<usize> {
+        let found = self.nodes.iter().find(|(_, bounds)| bounds.contains(x, y));
+        found.map(|&(node, _)| node)
+    }
+
+    /// The runs of text in those `columns` of row `y` that the picture has. Half of a wide
+    /// character becomes a space.
+    pub fn row(&self, y: usize, columns: Range<usize>, marks: &Marks) -> Vec<(String, Ink)> {
+        let (start, end) = (columns.start, columns.end.min(self.width));
+        let mut cells = vec![(Cell::Character(' '), Ink::Line); end.saturating_sub(start)];
+        for stroke in &self.painting.strokes {
+            let x = stroke.bounds.x;
+            let shown = x.max(start)..(x + stroke.bounds.width).min(end);
+            if !stroke.bounds.contains(x, y) || shown.is_empty() {
+                continue;
+            }
+            let ink = self.ink(stroke.owner, marks);
+            let covered = &mut cells[shown.start - start..shown.end - start];
+            match &stroke.fill {
+                Fill::Glyph(glyph) => {
+                    let lit = matches!(ink, Ink::LitNode | Ink::LitEdge);
+                    covered.fill((Cell::Character(glyph.character(self.charset, lit)), ink));
+                }
+                Fill::Text(text) => write(covered, text, shown.start - x, ink),
+            }
+        }
+        let runs = cells.chunk_by(|a, b| a.1 == b.1).map(|run| {
+            let mut text = String::with_capacity(run.len());
+            for (cell, _) in run {
+                match *cell {
+                    Cell::Character(character) => text.push(character),
+                    Cell::Text(cluster) => text.push_str(cluster),
+                }
+            }
+            (text, run[0].1)
+        });
+        runs.collect()
+    }
+
+    /// The whole picture as lines of text, with the marks showing in its characters.
+    pub fn marked_text(&self, marks: &Marks) -> String {
+        let mut text = String::new();
+        for y in 0..self.height {
+            let runs = self.row(y, 0..self.width, marks);
+            text.extend(runs.into_iter().map(|(run, _)| run));
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
+        }
+        text
+    }
+
+    fn ink(&self, owner: Owner, marks: &Marks) -> Ink {
+        let marked = |edge: &usize| marks.edges.contains(edge);
+        match owner {
+            Owner::Node(Some(node)) if marks.nodes.contains(&node) => Ink::LitNode,
+            Owner::Node(_) => Ink::Node,
+            Owner::Edge(edge) if marked(&edge) => Ink::LitEdge,
+            Owner::Edge(_) => Ink::Label,
+            Owner::Bundle(index) if self.painting.bundles[index].iter().any(marked) => Ink::LitEdge,
+            Owner::Bundle(_) | Owner::Nobody => Ink::Line,
+        }
+    }
+}
+
+/// Fills `cells` with `text`, less its first `skipped` columns.
+fn write<'a>(cells: &mut [(Cell<'a>, Ink)], text: &'a str, skipped: usize, ink: Ink) {
+    cells.fill((Cell::Character(' '), ink));
+    let mut column = 0;
+    for cluster in text.graphemes(true) {
+        let width = cluster.width();
+        if let Some(at) = usize::checked_sub(column, skipped) {
+            match cells.get_mut(at..at + width) {
+                Some([first, rest @ ..]) => {
+                    *first = (Cell::Text(cluster), ink);
+                    rest.fill((Cell::Text(""), ink));
+                }
+                Some([]) => {}
+                None => break,
+            }
+        }
+        column += width;
+    }
+}
+
+/// Every line ends in a line break, and none in a space.
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.marked_text(&Marks::default()))
+    }
+}
