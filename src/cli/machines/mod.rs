@@ -1,5 +1,8 @@
 //! Commands that read, show and change machines.
 
+pub mod input;
+pub mod print;
+
 use super::{Output, Result};
 
 #[derive(clap::Subcommand)]

@@ -1,0 +1,161 @@
+//! The arguments that name a machine, and reading it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::cli::Result;
+use crate::cli::output::note;
+use crate::engine::model::{Automaton, Completion, Kind, Machine, Mealy, NoTable};
+use crate::format::{self, Format, Loaded, ReadError};
+use crate::store::files;
+
+/// A text file, or standard input for `-`.
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (name, text) = match path.to_str() {
+            Some("-") => ("standard input".into(), files::read_stream(io::stdin())),
+            _ => (path.display().to_string(), files::read_text(path)),
+        };
+        let text = text.with_context(|| format!("cannot read {name}"))?;
+        Ok(Self { name, text })
+    }
+
+    /// Runs a reader on the text. Its error gets the file, the line and a caret.
+    pub fn parse<'a, T>(
+        &'a self,
+        reader: impl FnOnce(&'a str) -> std::result::Result<T, ReadError>,
+    ) -> Result<T> {
+        reader(&self.text).map_err(|error| anyhow!(error.render(&self.name, &self.text)))
+    }
+}
+
+/// FILE, and the flags that say how to read it.
+#[derive(clap::Args)]
+pub struct Input {
+    /// The machine, in any format; `-` is standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+/// The flags alone, for a command that takes several files.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the machine")]
+pub struct Reading {
+    /// The file's format, where its content should not decide
+    #[arg(long, ignore_case = true, value_parser = one_of(Format::READ))]
+    format: Option<Format>,
+    /// Start in this state
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    initial: Option<String>,
+    /// Fill the missing transitions
+    #[arg(long, value_name = "HOW", ignore_case = true)]
+    complete: Option<Fill>,
+    /// The output of those transitions, unless the file has a default output
+    #[arg(long, value_name = "OUTPUT", requires = "complete")]
+    #[arg(allow_hyphen_values = true)]
+    complete_output: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Fill {
+    /// Stay in the state
+    Loop,
+    /// Go to a new error state
+    Sink,
+}
+
+/// Parses the keyword of one of `formats`.
+pub fn one_of(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(formats.iter().map(|format| format.keyword())).try_map(|keyword| {
+        let named = |format: &&Format| format.keyword().eq_ignore_ascii_case(&keyword);
+        formats.iter().find(named).copied().ok_or("unknown format")
+    })
+}
+
+impl Input {
+    pub fn machine(&self) -> Result<Machine> {
+        Ok(self.reading.load(&self.file)?.machine)
+    }
+
+    pub fn automaton(&self) -> Result<Automaton> {
+        plain(self.machine()?)
+    }
+
+    /// The flat table of a deterministic machine, complete or partial.
+    pub fn mealy(&self) -> Result<Mealy> {
+        table(&self.automaton()?)
+    }
+
+    /// As [`Input::mealy`], but a partial machine is refused, with the way to complete it.
+    pub fn complete_mealy(&self) -> Result<Mealy> {
+        let automaton = self.automaton()?;
+        let mealy = table(&automaton)?;
+        if let Some((state, input)) = automaton.missing().next() {
+            let (state, input) = (&mealy.states()[state], &mealy.inputs()[input]);
+            bail!(
+                "the machine is partial: state {state} has no transition on {input}; fill the \
+                 gaps with `--complete loop` or `--complete sink`"
+            );
+        }
+        Ok(mealy)
+    }
+}
+
+impl Reading {
+    /// Reads a machine, applies the flags, and prints the notes.
+    pub fn load(&self, path: &Path) -> Result<Loaded> {
+        let source = Source::read(path)?;
+        let mut loaded = source.parse(|text| format::read(text, self.format))?;
+        let Source { name, text } = source;
+        drop(text);
+        if let Some(state) = &self.initial {
+            loaded = loaded.starting_at(state).context(name.clone())?;
+        }
+        for text in &loaded.notes {
+            note(format_args!("{name}: {text}"));
+        }
+        if let Some(fill) = self.complete {
+            let how = match fill {
+                Fill::Loop => Completion::Loop,
+                Fill::Sink => Completion::Sink,
+            };
+            let done = plain(loaded.machine)?.completed(how, self.complete_output.as_deref())?;
+            loaded.machine = Machine::Plain(done.automaton);
+        }
+        Ok(loaded)
+    }
+}
+
+/// The machine, if it has neither variables nor nesting.
+pub fn plain(machine: Machine) -> Result<Automaton> {
+    let Machine::Plain(automaton) = machine;
+    Ok(automaton)
+}
+
+/// The flat table, or why there is none.
+pub fn table(automaton: &Automaton) -> Result<Mealy> {
+    let mealy = automaton
+        .to_mealy()
+        .map_err(|why| refusal(automaton, &why))?;
+    if automaton.kind() != Kind::Mealy {
+        note("read as a Mealy machine: each step gives the output of the state that it enters");
+    }
+    Ok(mealy)
+}
+
+/// Why a machine has no flat table, and what can be done about it.
+pub fn refusal(automaton: &Automaton, why: &NoTable) -> anyhow::Error {
+    match (automaton.kind(), why) {
+        (Kind::Mealy | Kind::Moore, _) | (_, NoTable::TooLarge(_)) => anyhow!("{why}"),
+        (Kind::Acceptor, _) => anyhow!("{why}; `convert --determinize` makes it so"),
+    }
+}

@@ -1,0 +1,26 @@
+//! `--to FORMAT`, for every command whose result is a machine.
+
+use super::input::one_of;
+use crate::cli::{Output, Result};
+use crate::engine::model::Machine;
+use crate::format::{self, Format};
+
+#[derive(clap::Args)]
+pub struct Printer {
+    /// The format in which to print the machine
+    #[arg(long, value_name = "FORMAT", default_value = "toml")]
+    #[arg(ignore_case = true, value_parser = one_of(Format::WRITTEN))]
+    to: Format,
+}
+
+impl Printer {
+    /// Prints the machine; with `--json`, an object with the keys `format` and `machine`.
+    pub fn print(&self, machine: &Machine, output: &mut Output) -> Result<()> {
+        if output.wants_json() {
+            let text = format::to_text(machine, self.to)?;
+            let object = serde_json::json!({ "format": self.to.keyword(), "machine": text });
+            return Ok(output.json(&object)?);
+        }
+        Ok(format::write(machine, self.to, output)?)
+    }
+}
