@@ -1,0 +1,68 @@
+//! Shortest words that two states answer differently.
+
+use super::pairs::{PairTable, all_pairs};
+use super::splitting::SplittingTree;
+use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::model::{InputId, Mealy, StateId, Word};
+
+/// The length of the shortest prefix of `word` that both states define and answer differently.
+pub fn separated_after(
+    machine: &Mealy,
+    word: &[InputId],
+    one: StateId,
+    other: StateId,
+) -> Option<usize> {
+    let mut steps = machine.walk(one, word).zip(machine.walk(other, word));
+    Some(steps.position(|(a, b)| a.output != b.output)? + 1)
+}
+
+/// A shortest separating word for every pair that has one.
+///
+/// A complete machine takes O(m log n) to prepare. In a partial one "cannot be told apart" is
+/// not transitive, so it takes a table of all pairs.
+#[derive(Debug)]
+pub struct Separators<'a> {
+    pub(super) machine: &'a Mealy,
+    pub(super) index: Index<'a>,
+}
+
+#[derive(Debug)]
+pub(super) enum Index<'a> {
+    Tree(SplittingTree),
+    Table(PairTable<'a>),
+}
+
+impl<'a> Separators<'a> {
+    pub fn of(machine: &'a Mealy, budget: &mut Budget) -> Result<Self, GaveUp> {
+        let index = if machine.is_complete() {
+            Index::Tree(SplittingTree::of(machine))
+        } else {
+            Index::Table(PairTable::of(machine, |a, b| a.output != b.output, budget)?)
+        };
+        Ok(Self { machine, index })
+    }
+
+    /// It is defined in both states, and the same in either order.
+    pub fn word(&self, one: StateId, other: StateId) -> Option<Word> {
+        match &self.index {
+            Index::Tree(tree) => tree.word_among([one, other].into_iter()),
+            Index::Table(table) => table.word(one, other),
+        }
+    }
+
+    /// Pairs that no word separates: in a partial machine all of them, in a complete one each
+    /// state with the first that is equivalent to it.
+    pub fn inseparable(&self) -> Vec<(StateId, StateId)> {
+        match &self.index {
+            Index::Tree(tree) => {
+                let classes = tree.classes();
+                let states = self.machine.states().ids();
+                let pairs = states.map(|state| (classes.first_with(state), state));
+                pairs.filter(|(first, state)| first != state).collect()
+            }
+            Index::Table(table) => all_pairs(self.machine)
+                .filter(|&(one, other)| table.distance(one, other).is_none())
+                .collect(),
+        }
+    }
+}

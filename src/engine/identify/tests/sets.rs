@@ -1,0 +1,74 @@
+use itertools::iproduct;
+
+use super::machines;
+use crate::engine::budget::Budget;
+use crate::engine::generate::ring;
+use crate::engine::identify::pairs::all_pairs;
+use crate::engine::identify::*;
+use crate::engine::model::{InputId, Mealy};
+use crate::engine::random::Random;
+use crate::engine::testing::{random_machine, words_up_to};
+
+fn separators(machine: &Mealy) -> Separators<'_> {
+    Separators::of(machine, &mut Budget::default()).unwrap()
+}
+
+fn larger_machines() -> impl Iterator<Item = Mealy> {
+    (0..40).map(|seed| random_machine(&mut Random::new(seed), 30, 1 + seed as usize % 3, 2))
+}
+
+#[test]
+fn separating_words_are_as_short_as_exhaustive_search_finds() {
+    for machine in machines(200) {
+        let words = words_up_to(machine.inputs().len(), 6);
+        let separators = separators(&machine);
+        for (one, other) in all_pairs(&machine) {
+            let parted = |word: &Vec<_>| separated_after(&machine, word, one, other);
+            let shortest = words.iter().find_map(parted);
+            let found = separators.word(one, other);
+            assert_eq!(found.as_ref().map(Vec::len), shortest);
+            assert_eq!(found.as_ref().and_then(parted), shortest);
+        }
+    }
+}
+
+#[test]
+fn a_characterization_set_separates_every_pair_that_can_be() {
+    for machine in machines(300).chain(larger_machines()) {
+        let separators = separators(&machine);
+        let words = separators.characterization_set(&mut Budget::default());
+        let words = words.unwrap();
+        for (one, other) in all_pairs(&machine) {
+            let parts = |word: &Vec<_>| separated_after(&machine, word, one, other).is_some();
+            let separable = separators.word(one, other).is_some();
+            assert_eq!(words.iter().any(parts), separable);
+        }
+        assert!(!machine.is_complete() || words.len() < machine.states().len().max(2));
+    }
+}
+
+#[test]
+fn identifiers_are_defined_and_harmonized() {
+    for machine in machines(500).chain(larger_machines()) {
+        let separators = separators(&machine);
+        let identifiers = separators.identifiers(&mut Budget::default()).unwrap();
+        for state in machine.states().ids() {
+            assert_ne!(identifiers.of(state).len(), 0);
+            assert!((identifiers.of(state)).all(|word| machine.after(state, word).is_some()));
+        }
+        for (one, other) in all_pairs(&machine) {
+            let share = |(a, b): (&[InputId], &[InputId])| {
+                separated_after(&machine, a, one, other).is_some_and(|n| b.starts_with(&a[..n]))
+            };
+            let shared = iproduct!(identifiers.of(one), identifiers.of(other)).any(share);
+            assert_eq!(shared, separators.word(one, other).is_some());
+        }
+    }
+}
+
+#[test]
+fn a_long_ring_needs_one_word() {
+    let machine = ring(3_000, 2).unwrap();
+    let words = separators(&machine).characterization_set(&mut Budget::default());
+    assert_eq!(words.unwrap(), [vec![InputId::new(0); 2_999]]);
+}
