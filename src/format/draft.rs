@@ -1,10 +1,19 @@
 //! The last steps that every reader shares.
 
+use itertools::Itertools;
+
+use super::words::{quote, split_symbols};
 use super::{ReadError, Span, did_you_mean};
-use crate::engine::model::{Automaton, Builder, Kind, MAX_TRANSITIONS, Names, StateId, TooLarge};
+use crate::engine::model::{
+    Automaton, Builder, Id, Kind, MAX_TRANSITIONS, Names, StateId, TooLarge,
+};
 
 /// How the note on a guessed initial state begins.
 pub(super) const UNMARKED_INITIAL: &str = "no initial state is marked";
+
+pub(super) const TWO_KINDS_OF_OUTPUT: &str = "both the states and the transitions give outputs; a \
+    machine has one kind of output: on its transitions (Mealy) or on its states (Moore)";
+pub(super) const NOTHING_ACCEPTS: &str = "there are no outputs and no state is marked as accepting; took it as an acceptor that accepts nothing";
 
 /// Builds the machine that was read, and notes each gap that has to be filled by a guess.
 pub(super) fn finish(
@@ -14,7 +23,7 @@ pub(super) fn finish(
     if builder.states.is_empty() {
         return Err(ReadError::at(0..0, "the file has no states"));
     }
-    check_size(&builder, 0..0)?;
+    check_size(builder.transitions.len().max(builder.states.len()), 0..0)?;
     if builder.initial.is_empty() {
         let (state, which) = match builder.transitions.first() {
             Some(first) => (first.source, "the source of the first transition"),
@@ -34,9 +43,9 @@ pub(super) fn finish(
     Ok(builder.build())
 }
 
-/// Refuses a machine that has grown past the stated limit by the place `span`.
-pub(super) fn check_size(builder: &Builder, span: Span) -> Result<(), ReadError> {
-    if builder.transitions.len().max(builder.states.len()) > MAX_TRANSITIONS {
+/// Refuses a number of states or transitions that is past the stated limit.
+pub(super) fn check_size(count: usize, span: Span) -> Result<(), ReadError> {
+    if count > MAX_TRANSITIONS {
         return Err(ReadError::at(span, TooLarge.to_string()));
     }
     Ok(())
@@ -52,4 +61,83 @@ pub(super) fn known_state(
         let hint = did_you_mean(name, states.iter());
         ReadError::at(span, format!("there is no state `{name}`{hint}"))
     })
+}
+
+/// The kind that a file calls `word`.
+pub(super) fn kind_named(word: &str) -> Option<Kind> {
+    match word.trim().to_lowercase().as_str() {
+        "mealy" => Some(Kind::Mealy),
+        "moore" => Some(Kind::Moore),
+        "acceptor" | "dfa" | "nfa" | "fa" | "fsa" => Some(Kind::Acceptor),
+        _ => None,
+    }
+}
+
+/// The keys under which a foreign format carries what it has no place of its own for.
+pub(super) const DECLARATIONS: [&str; 4] = ["kind", "inputs", "outputs", "default_output"];
+
+/// What a reader of the states and transitions, in their order, would not learn from them.
+pub(super) fn declarations(machine: &Automaton) -> Vec<(&'static str, String)> {
+    fn listing<I: Id>(names: &Names<I>) -> String {
+        names.iter().map(quote).join(" ")
+    }
+    let inputs = inputs_need_declaring(machine).then(|| listing(machine.inputs()));
+    let outputs = outputs_need_declaring(machine).then(|| listing(machine.outputs()));
+    let default = machine
+        .default_output()
+        .map(|name| quote(name).into_owned());
+    let all = [
+        ("inputs", inputs),
+        ("outputs", outputs),
+        ("default_output", default),
+    ];
+    all.into_iter()
+        .filter_map(|(key, value)| Some((key, value?)))
+        .collect()
+}
+
+pub(super) fn inputs_need_declaring(machine: &Automaton) -> bool {
+    let uses = machine.transitions().iter().filter_map(|t| t.input);
+    !come_up_in_order(machine.inputs(), uses)
+}
+
+pub(super) fn outputs_need_declaring(machine: &Automaton) -> bool {
+    let own = (machine.states().ids()).filter_map(|state| machine.state_output(state));
+    let given = machine.transitions().iter().map(|t| t.output);
+    match machine.kind() {
+        Kind::Mealy => !come_up_in_order(machine.outputs(), given),
+        Kind::Moore => !come_up_in_order(machine.outputs(), own),
+        Kind::Acceptor => false,
+    }
+}
+
+/// Whether the first uses are those of all the names, in their order.
+pub(super) fn come_up_in_order<I: Id>(names: &Names<I>, mut uses: impl Iterator<Item = I>) -> bool {
+    let next_new = |seen: usize, id: I| (id.index() <= seen).then(|| seen.max(id.index() + 1));
+    uses.try_fold(0, next_new) == Some(names.len())
+}
+
+/// Takes in one of the [`DECLARATIONS`], found at `span`, before any transition.
+pub(super) fn declare(
+    builder: &mut Builder,
+    key: &str,
+    value: &str,
+    span: Span,
+) -> Result<(), ReadError> {
+    let error = |cause: String| ReadError::at(span.clone(), cause);
+    let symbols = split_symbols(value).map_err(|problem| error(problem.to_string()))?;
+    match key {
+        "kind" => {
+            let unknown = || {
+                error(format!(
+                    "the kind `{value}` is not mealy, moore or acceptor"
+                ))
+            };
+            builder.kind = kind_named(value).ok_or_else(unknown)?;
+        }
+        "inputs" => builder.inputs = symbols.iter().collect(),
+        "outputs" => builder.outputs = symbols.iter().collect(),
+        _ => builder.default_output = Some(symbols.join(" ")),
+    }
+    Ok(())
 }

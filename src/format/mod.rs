@@ -1,8 +1,11 @@
 //! Text to machine and back. Nothing here touches a file or the terminal.
 
+mod dot;
 mod draft;
 mod error;
+mod label;
 pub mod notation;
+mod state_table;
 pub mod toml;
 pub mod words;
 
@@ -16,16 +19,18 @@ use crate::engine::model::Machine;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     Toml,
+    Dot,
 }
 
 impl Format {
-    pub const READ: &[Format] = &[Format::Toml];
-    pub const WRITTEN: &[Format] = &[Format::Toml];
+    pub const READ: &[Format] = &[Format::Toml, Format::Dot];
+    pub const WRITTEN: &[Format] = &[Format::Toml, Format::Dot];
 
     /// The word that `--format` and `--to` take.
     pub fn keyword(self) -> &'static str {
         match self {
             Format::Toml => "toml",
+            Format::Dot => "dot",
         }
     }
 }
@@ -64,10 +69,15 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Reads a machine. Without `format`, the content tells which it is.
 pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
-    let format = format.unwrap_or(Format::Toml);
+    let format = format.unwrap_or(if dot::starts_graph(text) {
+        Format::Dot
+    } else {
+        Format::Toml
+    });
     let mut notes = Vec::new();
     let machine = match format {
         Format::Toml => toml::read(text, &mut notes)?,
+        Format::Dot => Machine::Plain(dot::read(text, &mut notes)?),
     };
     Ok(Loaded {
         machine,
@@ -81,6 +91,7 @@ pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io:
     let Machine::Plain(automaton) = machine;
     match format {
         Format::Toml => toml::write(automaton, out),
+        Format::Dot => dot::write(automaton, out),
     }
 }
 

@@ -6,10 +6,10 @@ mod write;
 
 pub use document::{Declared, Document, Nothing, OneOrMany, Text};
 pub(super) use write::write;
-pub use write::{key, list, string, write_transitions};
+pub use write::{declare, key, list, string, write_transitions};
 
-use super::{ReadError, did_you_mean};
-use crate::engine::model::{Kind, Machine};
+use super::{ReadError, did_you_mean, draft};
+use crate::engine::model::Machine;
 
 const KINDS: [&str; 3] = ["mealy", "moore", "acceptor"];
 
@@ -18,15 +18,10 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Machine, ReadE
     let Some((kind, span)) = document.kind() else {
         return plain::read(document, None, notes).map(Machine::Plain);
     };
-    let kind = match kind.as_str() {
-        "mealy" => Kind::Mealy,
-        "moore" => Kind::Moore,
-        "acceptor" | "dfa" | "nfa" => Kind::Acceptor,
-        _ => {
-            let (hint, known) = (did_you_mean(&kind, KINDS), KINDS.join(", "));
-            let cause = format!("unknown kind `{kind}`{hint} (known: {known})");
-            return Err(ReadError::at(span, cause));
-        }
+    let Some(kind) = draft::kind_named(&kind) else {
+        let (hint, known) = (did_you_mean(&kind, KINDS), KINDS.join(", "));
+        let cause = format!("unknown kind `{kind}`{hint} (known: {known})");
+        return Err(ReadError::at(span, cause));
     };
     plain::read(document, Some(kind), notes).map(Machine::Plain)
 }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use crate::engine::model::{Automaton, Id, Kind, Names};
+use crate::format::draft::{come_up_in_order, inputs_need_declaring, outputs_need_declaring};
 use crate::format::notation::{EMPTY_MOVE, spell};
 
 /// A TOML string.
@@ -67,30 +68,26 @@ pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io:
     }
     write_transitions(transition_lines(machine), out)?;
 
-    let own_outputs = || states.ids().filter_map(|state| machine.state_output(state));
     if machine.kind() == Kind::Moore {
         writeln!(out, "\n[states]")?;
-        for (name, output) in states.iter().zip(own_outputs()) {
+        let own_outputs = states.ids().filter_map(|state| machine.state_output(state));
+        for (name, output) in states.iter().zip(own_outputs) {
             let output = string(&machine.outputs()[output]);
             writeln!(out, "{} = {{ output = {output} }}", key(name))?;
         }
-    } else {
-        let used = transitions.iter().flat_map(|t| [t.source, t.target]);
-        declare("states", states, used, out)?;
+    } else if !come_up_in_order(
+        states,
+        transitions.iter().flat_map(|t| [t.source, t.target]),
+    ) {
+        declare("states", states, out)?;
     }
-    let used = transitions.iter().filter_map(|t| t.input);
-    declare("inputs", machine.inputs(), used, out)?;
-    let outputs = machine.outputs();
-    match machine.kind() {
-        Kind::Mealy => declare(
-            "outputs",
-            outputs,
-            transitions.iter().map(|t| t.output),
-            out,
-        ),
-        Kind::Moore => declare("outputs", outputs, own_outputs(), out),
-        Kind::Acceptor => Ok(()),
+    if inputs_need_declaring(machine) {
+        declare("inputs", machine.inputs(), out)?;
     }
+    if outputs_need_declaring(machine) {
+        declare("outputs", machine.outputs(), out)?;
+    }
+    Ok(())
 }
 
 fn transition_lines(machine: &Automaton) -> impl Iterator<Item = String> {
@@ -115,17 +112,8 @@ fn transition_lines(machine: &Automaton) -> impl Iterator<Item = String> {
     })
 }
 
-/// Declares `names`, unless their uses bring them all up in the right order anyway.
-fn declare<I: Id>(
-    table: &str,
-    names: &Names<I>,
-    uses: impl Iterator<Item = I>,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let next_new = |seen: usize, id: I| (id.index() <= seen).then(|| seen.max(id.index() + 1));
-    if uses.into_iter().try_fold(0, next_new) == Some(names.len()) {
-        return Ok(());
-    }
+/// Writes a table that gives the names their order.
+pub fn declare<I: Id>(table: &str, names: &Names<I>, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "\n[{table}]")?;
     let mut names = names.iter();
     names.try_for_each(|name| writeln!(out, "{} = {{}}", key(name)))

@@ -1,0 +1,15 @@
+//! Graphviz DOT. The grammar gives a [`Graph`](graph::Graph), and the conventions of the tools
+//! that draw machines turn it into one.
+
+mod graph;
+mod labels;
+mod lexer;
+mod nodes;
+mod parser;
+mod read;
+mod value;
+mod write;
+
+pub(super) use lexer::starts_graph;
+pub(super) use read::read;
+pub(super) use write::write;

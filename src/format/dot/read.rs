@@ -1,0 +1,321 @@
+//! From a graph to the machine that its author meant.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::graph::{Graph, LabelId};
+use super::labels::{Dialect, Entry, decoded, inputs_only, without_entities};
+use super::nodes::States;
+use super::parser::parse;
+use super::value::{Style, Value};
+use crate::engine::model::{ACCEPT, Automaton, Builder, InputId, Kind, OutputId, Transition};
+use crate::format::error::span_of;
+use crate::format::label::{
+    has_guard_or_assignment, is_acceptors_empty_move, is_empty_move, listed,
+};
+use crate::format::{ReadError, draft};
+
+struct Label<'a> {
+    value: Value<'a>,
+    text: Cow<'a, str>,
+}
+
+struct Drawing<'a> {
+    text: &'a str,
+    states: States<'a>,
+    /// By id; `None` for those that only a start arrow carries.
+    labels: Vec<Option<Label<'a>>>,
+    dialect: Dialect,
+}
+
+pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
+    let mut graph = parse(text)?;
+    let mut builder = Builder::new(Kind::Mealy);
+    let mut declared = None;
+    for key in draft::DECLARATIONS {
+        if let Some(value) = graph.attributes.get(key) {
+            let plain = without_entities(&value.text()).into_owned();
+            draft::declare(&mut builder, key, &plain, span_of(value.raw, text))?;
+            declared = declared.or((key == "kind").then_some(builder.kind));
+        }
+    }
+    let drawing = Drawing::of(&mut graph, declared, text);
+    drop(graph);
+    if declared.is_none() {
+        drawing.refuse_other_models()?;
+    }
+    builder.states = drawing.states.names()?;
+    drawing.settle_kind(&mut builder, declared, notes)?;
+    builder.initial = (drawing.states).initial(builder.kind == Kind::Acceptor, notes);
+
+    let Some(list) = drawing.first_list(builder.kind) else {
+        drawing.add_transitions(&mut builder, false, notes)?;
+        drop(drawing);
+        return draft::finish(builder, notes);
+    };
+    // `a, b` is mostly two inputs, but may be one that is made of two signals.
+    let build = |commas_list| {
+        let (mut builder, mut notes) = (builder.clone(), Vec::new());
+        drawing.add_transitions(&mut builder, commas_list, &mut notes)?;
+        Ok::<_, ReadError>((draft::finish(builder, &mut notes)?, notes))
+    };
+    let (mut reading, mut taken) = (build(true)?, "a list of inputs");
+    if builder.kind != Kind::Acceptor && !reading.0.is_deterministic() {
+        let whole = build(false)?;
+        if whole.0.is_deterministic() {
+            (reading, taken) = (whole, "one input, since a list would be nondeterministic");
+        }
+    }
+    notes.push(format!("took `{list}` and its like as {taken}"));
+    notes.extend(reading.1);
+    Ok(reading.0)
+}
+
+impl<'a> Drawing<'a> {
+    fn of(graph: &mut Graph<'a>, declared: Option<Kind>, text: &'a str) -> Self {
+        let has_output = |label: &Value<'_>| label.raw.contains('/');
+        let slashed = declared.is_none() && graph.labels.iter().all(has_output);
+        let states = States::of(graph, slashed && !graph.labels.is_empty());
+        let mut labels: Vec<_> = graph.labels.iter().map(|_| None).collect();
+        for id in states.edges.iter().filter_map(|edge| edge.label) {
+            labels[id.index()].get_or_insert_with(|| {
+                let value = graph.labels[id.index()];
+                let text = value.text();
+                Label { value, text }
+            });
+        }
+        let all = || labels.iter().flatten();
+        let two_lines = |label: &Label<'_>| {
+            label.value.style == Style::Html && label.text.trim().lines().count() == 2
+        };
+        let slash_above = |label: &Label<'_>| label.text.lines().take(1).any(|l| l.contains('/'));
+        let dialect = Dialect {
+            spaced_slash: all().all(|label| label.text.contains(" / ")),
+            output_below: all().all(two_lines) && !all().all(slash_above),
+        };
+        Self {
+            text,
+            states,
+            labels,
+            dialect,
+        }
+    }
+
+    fn labels(&self) -> impl Iterator<Item = &Label<'a>> {
+        self.labels.iter().flatten()
+    }
+
+    fn entries<'l>(&self, label: &'l Label<'_>, kind: Kind) -> Vec<Entry<'l>> {
+        match kind {
+            Kind::Mealy => self.dialect.entries(&label.text),
+            Kind::Moore | Kind::Acceptor => inputs_only(&label.text),
+        }
+    }
+
+    fn error(&self, label: &Label<'_>, cause: &str) -> ReadError {
+        ReadError::at(span_of(label.value.raw, self.text), cause)
+    }
+
+    fn refuse_other_models(&self) -> Result<(), ReadError> {
+        let is_extended =
+            |label: &&Label<'_>| has_guard_or_assignment(&without_entities(&label.text));
+        if let Some(label) = self.labels().find(is_extended) {
+            let cause = "this label has a guard or an assignment, so the graph draws an extended \
+                         machine (EFSM), which is not read from DOT; write it in TOML with \
+                         `kind = \"efsm\"`. If the labels are plain names, say so in the graph: \
+                         `kind=mealy`, `kind=moore` or `kind=acceptor`";
+            return Err(self.error(label, cause));
+        }
+        let has_chance = |label: &Label<'_>| {
+            let (_, chance) = label.text.rsplit_once(':').unwrap_or_default();
+            let in_range = |number: f64| (0.0..=1.0).contains(&number);
+            chance.contains('.') && chance.trim().parse().is_ok_and(in_range)
+        };
+        match self.labels().find(|label| has_chance(label)) {
+            Some(label)
+                if self
+                    .labels()
+                    .all(|l| has_chance(l) || l.text.ends_with(":1")) =>
+            {
+                Err(self.error(
+                    label,
+                    "the transitions have probabilities: this is a stochastic model",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Sets the kind, and the outputs or the accepting flags of the states.
+    fn settle_kind(
+        &self,
+        builder: &mut Builder,
+        declared: Option<Kind>,
+        notes: &mut Vec<String>,
+    ) -> Result<(), ReadError> {
+        let states = &self.states;
+        let has_output = |label: &&Label<'_>| {
+            self.dialect
+                .entries(&label.text)
+                .iter()
+                .any(|e| e.output.is_some())
+        };
+        let with_output = self.labels().filter(has_output).count();
+        let accepting = || states.double_circles().chain(states.left.iter().copied());
+        let written = declared
+            .is_none()
+            .then(|| states.written_outputs())
+            .flatten();
+        let marks_states = written.is_some() || accepting().next().is_some();
+        // Where the states say something, a slash on a few edges is only part of an input.
+        let is_mealy = with_output
+            > if marks_states {
+                self.labels().count() / 2
+            } else {
+                0
+            };
+        let (kind, outputs) = match (declared, written) {
+            (Some(Kind::Moore), _) => (Kind::Moore, states.partly_written_outputs()),
+            (Some(kind), _) => (kind, Vec::new()),
+            (None, Some(_)) if is_mealy => {
+                let span = self
+                    .labels()
+                    .find(has_output)
+                    .map(|l| span_of(l.value.raw, self.text));
+                return Err(ReadError::at(
+                    span.unwrap_or_default(),
+                    draft::TWO_KINDS_OF_OUTPUT,
+                ));
+            }
+            (None, None) if is_mealy => (Kind::Mealy, Vec::new()),
+            (None, Some(outputs)) => (Kind::Moore, outputs),
+            (None, None) if marks_states => (Kind::Acceptor, Vec::new()),
+            (None, None) => match states.guessed_outputs() {
+                Some((outputs, place)) => {
+                    notes.push(format!(
+                        "the edges have no outputs; took {place} as its output"
+                    ));
+                    (Kind::Moore, outputs)
+                }
+                None => {
+                    notes.push(draft::NOTHING_ACCEPTS.into());
+                    (Kind::Acceptor, Vec::new())
+                }
+            },
+        };
+        builder.kind = kind;
+        for (state, output) in builder.states.ids().zip(outputs) {
+            let output = builder.outputs.intern(&output);
+            builder.set_state_output(state, output);
+        }
+        if kind == Kind::Acceptor {
+            accepting().for_each(|state| builder.set_state_output(state, ACCEPT));
+        }
+        Ok(())
+    }
+
+    /// The first input that could be a list of inputs.
+    fn first_list(&self, kind: Kind) -> Option<&str> {
+        let labels = self.labels().filter(|label| label.text.contains(','));
+        let entries = labels.flat_map(|label| self.entries(label, kind));
+        (entries.map(|entry| entry.input)).find(|input| listed(input).len() > 1)
+    }
+
+    /// The inputs and outputs that a label stands for.
+    fn meaning(
+        &self,
+        label: &Label<'_>,
+        commas_list: bool,
+        builder: &mut Builder,
+        doubts: &mut [Option<String>; 3],
+    ) -> Vec<(Option<InputId>, OutputId)> {
+        let [silent, several, empty] = doubts;
+        let (entries, text) = (self.entries(label, builder.kind), &label.text);
+        if entries.len() > 1 && !text.contains('\n') {
+            several.get_or_insert_with(|| {
+                format!("took `{text}` and its like as several transitions")
+            });
+        }
+        let mut pairs = Vec::new();
+        for Entry { input, output } in entries {
+            let mut output_id = OutputId::default();
+            if builder.kind == Kind::Mealy {
+                output_id = builder.outputs.intern(&decoded(output.unwrap_or_default()));
+                if output.is_none() {
+                    silent.get_or_insert_with(|| {
+                        format!("labels with no output, such as `{text}`, are silent")
+                    });
+                }
+            }
+            for input in if commas_list {
+                listed(input)
+            } else {
+                vec![input]
+            } {
+                // A number, as in `&#949;`, makes the letter an ordinary symbol.
+                let spelled = if input.starts_with("&#") {
+                    input.into()
+                } else {
+                    decoded(input)
+                };
+                let mut takes_none = is_empty_move(&spelled);
+                if !takes_none
+                    && builder.kind == Kind::Acceptor
+                    && is_acceptors_empty_move(&spelled)
+                {
+                    empty.get_or_insert_with(|| format!("took `{spelled}` as an empty move"));
+                    takes_none = true;
+                }
+                let input = (!takes_none).then(|| builder.inputs.intern(&decoded(input)));
+                pairs.push((input, output_id));
+            }
+        }
+        pairs
+    }
+
+    fn add_transitions(
+        &self,
+        builder: &mut Builder,
+        commas_list: bool,
+        notes: &mut Vec<String>,
+    ) -> Result<(), ReadError> {
+        let mut doubts = Default::default();
+        let meanings = self.labels.iter().map(|label| {
+            let meaning = |label| self.meaning(label, commas_list, builder, &mut doubts);
+            label.as_ref().map(meaning).unwrap_or_default()
+        });
+        let meanings = meanings.collect_vec();
+        notes.extend(doubts.into_iter().flatten());
+
+        let edges = &self.states.edges;
+        if let Some(bare) = edges.iter().find(|edge| edge.label.is_none()) {
+            if builder.kind != Kind::Acceptor || self.labels().next().is_none() {
+                let cause = "this edge has no label, so it is no transition; add \
+                             `[label=\"input / output\"]`";
+                return Err(ReadError::at(
+                    bare.offset as usize..bare.offset as usize + 1,
+                    cause,
+                ));
+            }
+            notes.push("took the edges that have no label as empty moves".into());
+        }
+        let empty_move = [(None, OutputId::default())];
+        let pairs =
+            |label: Option<LabelId>| label.map_or(&empty_move[..], |id| &meanings[id.index()]);
+        let count = edges.iter().map(|edge| pairs(edge.label).len()).sum();
+        draft::check_size(count, 0..0)?;
+        builder.transitions.reserve_exact(count);
+        for edge in edges {
+            for &(input, output) in pairs(edge.label) {
+                builder.transitions.push(Transition {
+                    source: edge.source,
+                    input,
+                    output,
+                    target: edge.target,
+                });
+            }
+        }
+        Ok(())
+    }
+}
