@@ -52,11 +52,7 @@ pub(super) fn check_size(count: usize, span: Span) -> Result<(), ReadError> {
 }
 
 /// The state that the file names at `span`, which must exist already.
-pub(super) fn known_state(
-    states: &Names<StateId>,
-    name: &str,
-    span: Span,
-) -> Result<StateId, ReadError> {
+pub fn known_state(states: &Names<StateId>, name: &str, span: Span) -> Result<StateId, ReadError> {
     states.find(name).ok_or_else(|| {
         let hint = did_you_mean(name, states.iter());
         ReadError::at(span, format!("there is no state `{name}`{hint}"))

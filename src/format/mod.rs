@@ -12,6 +12,7 @@ pub mod words;
 use std::borrow::Cow;
 use std::{fmt, io};
 
+pub use draft::known_state;
 pub use error::{Problem, ReadError, Span, did_you_mean};
 
 use crate::engine::model::Machine;

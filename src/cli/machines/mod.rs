@@ -1,15 +1,41 @@
 //! Commands that read, show and change machines.
 
+mod compare;
+mod convert;
+mod info;
 pub mod input;
+mod minimize;
 pub mod print;
+mod show;
+mod trace;
 
 use super::{Output, Result};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Print a machine's size and properties
+    Info(info::Info),
+    /// Draw a machine as a table or a graph
+    Show(show::Show),
+    /// Run a word, and print the outputs and the states
+    Trace(trace::Trace),
+    /// Write a machine in another format, or as another kind
+    Convert(convert::Convert),
+    /// Print the smallest equivalent machine
+    Minimize(minimize::Minimize),
+    /// Tell whether two machines are equivalent, with a shortest difference
+    Compare(compare::Compare),
+}
 
 impl Command {
-    pub fn run(self, _output: &mut Output) -> Result {
-        match self {}
+    pub fn run(self, output: &mut Output) -> Result {
+        match self {
+            Command::Info(command) => command.run(output),
+            Command::Show(command) => command.run(output),
+            Command::Trace(command) => command.run(output),
+            Command::Convert(command) => command.run(output),
+            Command::Minimize(command) => command.run(output),
+            Command::Compare(command) => command.run(output),
+        }
     }
 }

@@ -17,10 +17,15 @@ impl Printer {
     /// Prints the machine; with `--json`, an object with the keys `format` and `machine`.
     pub fn print(&self, machine: &Machine, output: &mut Output) -> Result<()> {
         if output.wants_json() {
-            let text = format::to_text(machine, self.to)?;
-            let object = serde_json::json!({ "format": self.to.keyword(), "machine": text });
+            let (format, machine) = self.text(machine)?;
+            let object = serde_json::json!({ "format": format, "machine": machine });
             return Ok(output.json(&object)?);
         }
         Ok(format::write(machine, self.to, output)?)
+    }
+
+    /// The keyword of the format, and the machine in it.
+    pub fn text(&self, machine: &Machine) -> Result<(&'static str, String)> {
+        Ok((self.to.keyword(), format::to_text(machine, self.to)?))
     }
 }

@@ -1,0 +1,78 @@
+//! `show`: a machine as a table or a graph of text.
+
+use std::io::{self, IsTerminal, Write};
+
+use super::input::Input;
+use crate::cli::{Output, Result, Status};
+use crate::draw::{self, Charset, Diagram, Fit};
+use crate::format::known_state;
+
+#[derive(clap::Args)]
+pub struct Show {
+    #[command(flatten)]
+    input: Input,
+    /// What to draw; a graph if the machine is small enough, else a table
+    #[arg(long = "as", value_name = "VIEW", ignore_case = true)]
+    view: Option<View>,
+    /// Draw only this state and its neighbours
+    #[arg(long, value_name = "STATE", conflicts_with = "view")]
+    around: Option<String>,
+    /// The width to aim for; nothing is ever cropped [default: the terminal's, else 80]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    width: Option<u16>,
+    /// Use ASCII characters only
+    #[arg(long)]
+    ascii: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum View {
+    Table,
+    Graph,
+}
+
+impl Show {
+    pub fn run(self, output: &mut Output) -> Result {
+        let machine = self.input.automaton()?;
+        let fit = self.fit();
+        let is_small =
+            draw::graph_is_practical(machine.states().len(), machine.transitions().len());
+        let text = match (&self.around, self.view) {
+            (Some(name), _) => {
+                let state = known_state(machine.states(), name, 0..0)?;
+                draw::neighbourhood(&machine, state, fit).to_string()
+            }
+            (None, Some(View::Table)) => draw::table(&machine, fit.charset),
+            (None, None) if !is_small => draw::table(&machine, fit.charset),
+            (None, _) => draw::graph(&Diagram::of(&machine), fit).to_string(),
+        };
+        if output.wants_json() {
+            output.json(&serde_json::json!({ "text": text }))?;
+        } else {
+            writeln!(output, "{}", text.trim_end())?;
+        }
+        Ok(Status::Yes)
+    }
+
+    fn fit(&self) -> Fit {
+        let terminal = io::stdout().is_terminal().then(crossterm::terminal::size);
+        let columns = terminal
+            .and_then(io::Result::ok)
+            .map(|(columns, _)| columns);
+        Fit {
+            width: self.width.or(columns).unwrap_or(80).into(),
+            // Printed text scrolls, so this only keeps small pictures compact.
+            height: 24,
+            charset: if self.ascii {
+                Charset::Ascii
+            } else {
+                Charset::for_locale(locale().as_deref())
+            },
+        }
+    }
+}
+
+fn locale() -> Option<String> {
+    let values = ["LC_ALL", "LC_CTYPE", "LANG"].map(std::env::var);
+    values.into_iter().flatten().find(|value| !value.is_empty())
+}
