@@ -1,8 +1,18 @@
 //! Covers, tours and complete test suites.
 
+mod checks;
+mod counting;
 mod cover;
 mod flow;
+mod h;
+mod masked;
+mod methods;
+mod product;
+mod specification;
+mod spy;
 mod tour;
 
 pub use cover::{StateCover, transition_cover};
+pub use methods::{Guarantee, Method, NoSuite, Suite};
+pub use specification::Specification;
 pub use tour::{Cheapest, WalkCover, shortest_tour, transition_walks};

@@ -1,0 +1,80 @@
+//! A deterministic machine, prepared for building suites.
+
+use crate::engine::minimize::{merged, refine};
+use crate::engine::model::{Automaton, Mealy, NoTable, Partition, StateId};
+
+/// The reachable part of a machine as it was written, and its minimal form.
+///
+/// A Moore machine or an acceptor answers each input with the output of the state that it enters.
+/// Its minimal form may keep two states that only their own outputs tell apart.
+#[derive(Clone, Debug)]
+pub struct Specification {
+    written: Mealy,
+    /// `None` if that is `written`.
+    minimal: Option<Mealy>,
+    /// The equivalent states of `written`.
+    classes: Partition,
+    /// The states of `written`, grouped by their own outputs.
+    own_outputs: Partition,
+}
+
+impl Specification {
+    pub fn of(machine: &Mealy) -> Self {
+        let written = machine.reachable_part();
+        let own_outputs = Partition::single(written.states().len());
+        Self::new(written, own_outputs)
+    }
+
+    pub fn of_automaton(automaton: &Automaton) -> Result<Self, NoTable> {
+        let table = automaton.to_mealy()?;
+        let reachable = table.reachable_from(table.initial());
+        let own_output = |state| automaton.state_output(StateId::new(state));
+        let own_outputs = Partition::by_key(reachable.ones().map(own_output));
+        let written = if reachable.is_full() {
+            table
+        } else {
+            table.reachable_part()
+        };
+        Ok(Self::new(written, own_outputs))
+    }
+
+    fn new(written: Mealy, own_outputs: Partition) -> Self {
+        let classes = refine(&written, &own_outputs);
+        let minimal = (!classes.is_discrete())
+            .then(|| written.mapped(classes.first_states(), |state| merged(&classes, state)));
+        Self {
+            written,
+            minimal,
+            classes,
+            own_outputs,
+        }
+    }
+
+    pub fn written(&self) -> &Mealy {
+        &self.written
+    }
+
+    pub fn minimal(&self) -> &Mealy {
+        self.minimal.as_ref().unwrap_or(&self.written)
+    }
+
+    pub fn is_minimal(&self) -> bool {
+        self.minimal.is_none()
+    }
+
+    /// The state of the minimal form that a written state becomes.
+    #[inline]
+    pub fn merged(&self, state: StateId) -> StateId {
+        if self.is_minimal() {
+            state
+        } else {
+            merged(&self.classes, state)
+        }
+    }
+
+    /// Whether two states of the minimal form differ in their own outputs.
+    pub fn differ_at_once(&self, one: StateId, other: StateId) -> bool {
+        let written = |state: StateId| self.classes.first_states()[state.index()];
+        !self.own_outputs.together(written(one), written(other))
+    }
+}
