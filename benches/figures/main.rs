@@ -1,10 +1,13 @@
 //! The figures of `docs/performance.md`. `cargo bench -- NAME...` runs the named areas.
 
 mod best;
+mod charts;
 mod drawing;
+mod extended;
 mod formats;
 mod identify;
 mod measure;
+mod nondet;
 mod suites;
 
 type Area = (&'static str, fn() -> anyhow::Result<()>);
@@ -15,6 +18,9 @@ const AREAS: &[Area] = &[
     ("identify", identify::run),
     ("suites", suites::run),
     ("best", best::run),
+    ("charts", charts::run),
+    ("extended", extended::run),
+    ("nondet", nondet::run),
 ];
 
 fn main() -> anyhow::Result<()> {

@@ -1,8 +1,11 @@
 //! The command line. Each command reads its input, calls the library and prints.
 
+mod charts;
+mod extended;
 mod identify;
 mod limits;
 mod machines;
+mod nondet;
 mod output;
 mod suites;
 
@@ -30,6 +33,12 @@ enum Command {
     Identify(identify::Command),
     #[command(flatten)]
     Suites(suites::Command),
+    #[command(flatten)]
+    Charts(charts::Command),
+    #[command(flatten)]
+    Extended(extended::Command),
+    #[command(flatten)]
+    Nondet(nondet::Command),
 }
 
 pub fn main() -> ExitCode {
@@ -39,6 +48,9 @@ pub fn main() -> ExitCode {
         Command::Machines(command) => command.run(&mut output),
         Command::Identify(command) => command.run(&mut output),
         Command::Suites(command) => command.run(&mut output),
+        Command::Charts(command) => command.run(&mut output),
+        Command::Extended(command) => command.run(&mut output),
+        Command::Nondet(command) => command.run(&mut output),
     };
     output.finish(result)
 }

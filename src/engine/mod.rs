@@ -2,13 +2,17 @@
 
 pub mod budget;
 pub mod compare;
+pub mod efsm;
 pub mod fault;
 pub mod generate;
 pub mod identify;
 pub mod kinds;
 pub mod minimize;
 pub mod model;
+pub mod nondet;
+pub mod paths;
 pub mod random;
+pub mod statechart;
 pub mod suite;
 #[cfg(test)]
 pub(crate) mod testing;

@@ -1,8 +1,11 @@
 //! Tests of the built program, in one binary so that it links once.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod charts;
+mod extended;
 mod identify;
 mod judge;
 mod machines;
+mod nondet;
 mod suites;
 mod support;

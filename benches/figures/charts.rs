@@ -1,0 +1,5 @@
+//! Figures for charts.
+
+pub fn run() -> anyhow::Result<()> {
+    Ok(())
+}

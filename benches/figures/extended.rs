@@ -1,0 +1,5 @@
+//! Figures for extended.
+
+pub fn run() -> anyhow::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! Figures for nondet.
+
+pub fn run() -> anyhow::Result<()> {
+    Ok(())
+}

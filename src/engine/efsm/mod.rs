@@ -1,0 +1,1 @@
+//! Running, unfolding, slicing and testing extended machines.

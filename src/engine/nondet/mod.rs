@@ -1,0 +1,1 @@
+//! Nondeterministic machines and their checking experiments.

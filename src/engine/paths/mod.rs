@@ -1,0 +1,1 @@
+//! Walks from the transition matrix.
