@@ -51,12 +51,17 @@ impl Separators<'_> {
                 drop_prefixes(&mut words);
             }
         }
-        words.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        if words.is_empty() {
-            words.push(Word::new());
-        }
-        Ok(words)
+        Ok(in_order(words))
     }
+}
+
+/// Shortest first, and {ε} for no words at all.
+pub(super) fn in_order(mut words: Vec<Word>) -> Vec<Word> {
+    words.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    if words.is_empty() {
+        words.push(Word::new());
+    }
+    words
 }
 
 /// Keeps each word that parts two states which the words before it do not.

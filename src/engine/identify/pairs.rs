@@ -1,28 +1,31 @@
-//! How far every pair of states is from a goal, by one search backwards over the pairs.
+//! How far every pair of states is from being settled, by one search backwards over the pairs.
 
+use super::Sequence;
 use super::blocks::grouped;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{InputId, Mealy, StateId, Step, Word};
 
-/// Whether a pair that takes these two steps has reached the goal.
-pub(super) type Goal = fn(Step, Step) -> bool;
-
 #[derive(Debug)]
 pub(super) struct PairTable<'a> {
     machine: &'a Mealy,
-    goal: Goal,
-    /// The length of a shortest word to the goal, or 0 if there is none.
+    sequence: Sequence,
+    /// The length of a shortest word that settles the pair, or 0 if there is none.
     distances: Vec<u32>,
 }
 
 /// The place of two different states in a triangular table.
-fn place(one: StateId, other: StateId) -> usize {
+pub(super) fn place(one: StateId, other: StateId) -> usize {
     let (low, high) = (one.min(other).index(), one.max(other).index());
     high * (high - 1) / 2 + low
 }
 
+pub(super) fn pair_count(machine: &Mealy) -> usize {
+    let states = machine.states().len();
+    states.saturating_mul(states - 1) / 2
+}
+
 /// Every pair of different states, the earlier one first.
-pub(super) fn all_pairs(machine: &Mealy) -> impl Iterator<Item = (StateId, StateId)> + use<> {
+pub fn all_pairs(machine: &Mealy) -> impl Iterator<Item = (StateId, StateId)> + use<> {
     let states = machine.states().ids();
     (states.clone()).flat_map(move |b| states.clone().take(b.index()).map(move |a| (a, b)))
 }
@@ -38,15 +41,15 @@ pub(super) fn common_moves(
 }
 
 impl<'a> PairTable<'a> {
-    pub fn of(machine: &'a Mealy, goal: Goal, budget: &mut Budget) -> Result<Self, GaveUp> {
+    pub fn of(machine: &'a Mealy, sequence: Sequence, budget: &mut Budget) -> Result<Self, GaveUp> {
         let (states, inputs) = (machine.states().len(), machine.inputs().len());
-        let pairs = states.saturating_mul(states - 1) / 2;
+        let pairs = pair_count(machine);
         budget.hold(pairs.saturating_mul(size_of::<(u32, StateId, StateId)>()))?;
         let mut distances = vec![0; pairs];
         let mut queue = Vec::new();
         for (one, other) in all_pairs(machine) {
             budget.spend(inputs)?;
-            if common_moves(machine, one, other).any(|(_, a, b)| goal(a, b)) {
+            if common_moves(machine, one, other).any(|(_, a, b)| sequence.settles(a, b)) {
                 distances[place(one, other)] = 1;
                 queue.push((one, other));
             }
@@ -74,7 +77,7 @@ impl<'a> PairTable<'a> {
         }
         Ok(Self {
             machine,
-            goal,
+            sequence,
             distances,
         })
     }
@@ -84,12 +87,12 @@ impl<'a> PairTable<'a> {
         distance.filter(|&distance| distance > 0)
     }
 
-    /// The first of the shortest words that take the pair to the goal.
+    /// The first of the shortest words that settle the pair.
     pub fn word(&self, mut one: StateId, mut other: StateId) -> Option<Word> {
         let mut word = Word::new();
         for left in (0..self.distance(one, other)?).rev() {
             let nearer = |&(_, a, b): &(InputId, Step, Step)| match left {
-                0 => (self.goal)(a, b),
+                0 => self.sequence.settles(a, b),
                 _ => self.distance(a.target, b.target) == Some(left),
             };
             let (input, a, b) = common_moves(self.machine, one, other).find(nearer)?;

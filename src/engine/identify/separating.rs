@@ -1,5 +1,6 @@
 //! Shortest words that two states answer differently.
 
+use super::{Sequence, classes_by_answers};
 use super::pairs::{PairTable, all_pairs};
 use super::splitting::SplittingTree;
 use crate::engine::budget::{Budget, GaveUp};
@@ -37,7 +38,7 @@ impl<'a> Separators<'a> {
         let index = if machine.is_complete() {
             Index::Tree(SplittingTree::of(machine))
         } else {
-            Index::Table(PairTable::of(machine, |a, b| a.output != b.output, budget)?)
+            Index::Table(PairTable::of(machine, Sequence::Distinguishing, budget)?)
         };
         Ok(Self { machine, index })
     }
@@ -47,6 +48,19 @@ impl<'a> Separators<'a> {
         match &self.index {
             Index::Tree(tree) => tree.word_among([one, other].into_iter()),
             Index::Table(table) => table.word(one, other),
+        }
+    }
+
+    /// A pair that can be separated, but not by `words`.
+    pub fn missed_by(&self, words: &[Word]) -> Option<(StateId, StateId)> {
+        match &self.index {
+            Index::Tree(tree) => {
+                classes_by_answers(self.machine, words).pair_split_by(&tree.classes())
+            }
+            Index::Table(table) => all_pairs(self.machine).find(|&(one, other)| {
+                let parts = |w: &Word| separated_after(self.machine, w, one, other).is_some();
+                table.distance(one, other).is_some() && !words.iter().any(parts)
+            }),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Every result is held against its definition, by exhaustive search.
 
+mod sequences;
 mod sets;
+mod strategies;
 
 use crate::engine::model::Mealy;
 use crate::engine::testing::{small_machines, small_partial_machines};

@@ -3,11 +3,11 @@ use itertools::iproduct;
 use super::machines;
 use crate::engine::budget::Budget;
 use crate::engine::generate::ring;
-use crate::engine::identify::pairs::all_pairs;
 use crate::engine::identify::*;
 use crate::engine::model::{InputId, Mealy};
+use crate::engine::minimize::{is_minimal, minimal};
 use crate::engine::random::Random;
-use crate::engine::testing::{random_machine, words_up_to};
+use crate::engine::testing::{mathur, random_machine, thesis, word, words_up_to};
 
 fn separators(machine: &Mealy) -> Separators<'_> {
     Separators::of(machine, &mut Budget::default()).unwrap()
@@ -71,4 +71,52 @@ fn a_long_ring_needs_one_word() {
     let machine = ring(3_000, 2).unwrap();
     let words = separators(&machine).characterization_set(&mut Budget::default());
     assert_eq!(words.unwrap(), [vec![InputId::new(0); 2_999]]);
+}
+
+#[test]
+fn words_read_back_from_the_rounds_are_shortest() {
+    for machine in machines(200).chain(larger_machines()).filter(Mealy::is_complete) {
+        let tables = RoundTables::of(&machine, &mut Budget::default()).unwrap();
+        let separators = separators(&machine);
+        for (one, other) in all_pairs(&machine) {
+            let read = tables.word(&machine, one, other);
+            let shortest = separators.word(one, other).map(|word| word.len());
+            assert_eq!(separated_after(&machine, &read, one, other), shortest);
+            assert_eq!(read.len(), shortest.unwrap_or(0));
+            assert_eq!(tables.round_parting(one, other), shortest);
+        }
+        let words = tables.characterization_set(&machine, &mut Budget::default());
+        assert_eq!(separators.missed_by(&words.unwrap()), None);
+    }
+}
+
+#[test]
+fn the_textbook_sets_are_characterization_sets() {
+    let cases = [
+        (minimal(&thesis()), &["t80", "t86", "t80 t86"][..], true),
+        (minimal(&thesis()), &["t80", "t86"], false),
+        (mathur(), &["a", "a a", "a a a", "b a a a"], true),
+        (mathur(), &["a a a", "b a a a"], true),
+        (mathur(), &["a a a"], false),
+    ];
+    for (machine, words, valid) in cases {
+        let words: Vec<_> = words.iter().map(|text| word(&machine, text)).collect();
+        assert_eq!(separators(&machine).missed_by(&words).is_none(), valid);
+    }
+}
+
+#[test]
+fn no_characterization_set_is_cheaper_than_the_cheapest() {
+    for machine in machines(150).filter(|m| m.is_complete() && is_minimal(m)) {
+        let words = cheapest_characterization_set(&machine, &mut Budget::default());
+        let words = words.found().unwrap();
+        assert!(classes_by_answers(&machine, &words).is_discrete());
+        let cost: usize = words.iter().map(|word| word.len() + 1).sum();
+        // A set is spelled as one word, with an extra symbol between its members.
+        let gap = InputId::new(machine.inputs().len());
+        for joined in cost.checked_sub(2).map_or(vec![], |n| words_up_to(gap.index() + 1, n)) {
+            let cheaper: Vec<_> = joined.split(|&i| i == gap).map(<[_]>::to_vec).collect();
+            assert!(!classes_by_answers(&machine, &cheaper).is_discrete());
+        }
+    }
 }

@@ -1,0 +1,9 @@
+//! Successor trees: one breadth-first search, and a [`Rule`] for each kind of tree.
+
+mod search;
+mod successors;
+mod vector;
+
+pub use search::{End, NodeId, Rule, Tree};
+pub use successors::Successors;
+pub use vector::Vector;
