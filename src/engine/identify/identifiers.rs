@@ -8,10 +8,10 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::blocks::grouped;
 use super::characterizing::drop_prefixes;
 use super::separating::{Index, Separators};
 use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::minimize::blocks::grouped;
 use crate::engine::model::{InputId, Mealy, OutputId, Partition, StateId, Word};
 
 #[derive(Debug)]

@@ -5,7 +5,6 @@
 
 mod adaptive;
 mod arena;
-mod blocks;
 mod characterizing;
 mod identifiers;
 mod pairs;

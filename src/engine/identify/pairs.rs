@@ -1,8 +1,8 @@
 //! How far every pair of states is from being settled, by one search backwards over the pairs.
 
 use super::Sequence;
-use super::blocks::grouped;
 use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::minimize::blocks::grouped;
 use crate::engine::model::{InputId, Mealy, StateId, Step, Word};
 
 #[derive(Debug)]

@@ -111,9 +111,18 @@ impl Construction<'_> {
         }))
     }
 
-    fn progress(&self, root: &Vector, nodes: usize, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
+    fn progress(
+        &self,
+        root: &Vector,
+        nodes: usize,
+        budget: &mut Budget,
+    ) -> Result<Option<Word>, GaveUp> {
         let (rule, surplus) = (&self.rule, surplus(root));
-        let rule = Progress { rule, root, surplus };
+        let rule = Progress {
+            rule,
+            root,
+            surplus,
+        };
         let mut tree = Tree::new(&rule);
         tree.grow(&rule, nodes, budget)?;
         Ok(tree.goal().map(|goal| tree.word(goal)))
@@ -157,7 +166,8 @@ impl Construction<'_> {
                 budget.spend(block.len() * block.len() / 2)?;
                 // A pair with no distance comes first, and ends the construction.
                 let pairs = block.iter().copied().array_combinations();
-                [one, other] = (pairs.min_by_key(|&[a, b]| table.distance(a, b))).unwrap_or_default();
+                [one, other] =
+                    (pairs.min_by_key(|&[a, b]| table.distance(a, b))).unwrap_or_default();
                 table.word(one, other)
             }
             None => self.progress(&Vector::of_blocks([[one, other]]), usize::MAX, budget)?,

@@ -1,8 +1,8 @@
 //! Shortest words that two states answer differently.
 
-use super::{Sequence, classes_by_answers};
 use super::pairs::{PairTable, all_pairs};
 use super::splitting::SplittingTree;
+use super::{Sequence, classes_by_answers};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 

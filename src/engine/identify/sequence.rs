@@ -83,7 +83,8 @@ impl Sequence {
         let by_end = || Partition::by_key(states.clone().map(|s| machine.after(s, word)));
         let (alike, wanted) = match self {
             Sequence::Uio(own) => {
-                let is_rival = |&s: &_| s != own && separated_after(machine, word, own, s).is_none();
+                let is_rival =
+                    |&s: &_| s != own && separated_after(machine, word, own, s).is_none();
                 return undefined(own).or_else(|| {
                     let rival = states.find(is_rival)?;
                     undefined(rival).or(Some(Flaw::Confuses(own, rival)))

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::blocks::{Blocks, Entering};
+use crate::engine::minimize::blocks::{Blocks, Entering, Heaps};
 use crate::engine::model::{ClassId, InputId, Mealy, Partition, StateId, Word, id_type, ids};
 
 id_type!(
@@ -131,36 +131,6 @@ struct Growth {
     /// For each split, the places of its smaller half.
     halves: Vec<Range<u32>>,
     words: Suffixes,
-}
-
-/// States sorted into numbered heaps, at a cost that does not depend on the heaps left empty.
-struct Heaps {
-    heaps: Vec<Vec<StateId>>,
-    used: Vec<usize>,
-}
-
-impl Heaps {
-    fn new(count: usize) -> Self {
-        Self {
-            heaps: vec![Vec::new(); count],
-            used: Vec::new(),
-        }
-    }
-
-    fn add(&mut self, heap: usize, state: StateId) {
-        if self.heaps[heap].is_empty() {
-            self.used.push(heap);
-        }
-        self.heaps[heap].push(state);
-    }
-
-    fn drain(&mut self, mut take: impl FnMut(usize, &[StateId])) {
-        self.used.sort_unstable();
-        for heap in self.used.drain(..) {
-            take(heap, &self.heaps[heap]);
-            self.heaps[heap].clear();
-        }
-    }
 }
 
 impl Growth {

@@ -1,170 +1,32 @@
 //! Refinement in O(m log n) (Hopcroft, 1971): only the smaller half of a split is used again.
 
-use std::ops::Range;
-
-use crate::engine::model::{ClassId, InputId, Mealy, Partition, StateId};
+use super::blocks::{Blocks, Entering, Heaps};
+use crate::engine::model::{ClassId, Mealy, Partition};
 
 /// The states of each class of `start` must already agree on their outputs and on which inputs
 /// they define.
 pub(super) fn refine(machine: &Mealy, start: &Partition) -> Partition {
     let entering = Entering::of(machine);
     let mut blocks = Blocks::of(start);
-    let mut sources_by_input = vec![Vec::new(); machine.inputs().len()];
-    let mut inputs_met = Vec::new();
+    let mut by_input = Heaps::new(machine.inputs().len());
 
     // A new block always gets the next id, so the ids are the work list. Block 0 needs no turn:
     // what enters no other block enters it.
     let mut splitter = 1;
-    while let Some(block) = blocks.blocks.get(splitter) {
-        for &target in &blocks.members[block.range()] {
+    while splitter < blocks.count() {
+        for &target in blocks.states_of(ClassId::new(splitter)) {
             for &(source, input) in entering.at(target) {
-                if sources_by_input[input.index()].is_empty() {
-                    inputs_met.push(input);
-                }
-                sources_by_input[input.index()].push(source);
+                by_input.add(input.index(), source);
             }
         }
-        for input in inputs_met.drain(..) {
-            for source in sources_by_input[input.index()].drain(..) {
+        by_input.drain(|_, sources| {
+            for &source in sources {
                 blocks.mark(source);
             }
-            blocks.split_marked();
-        }
+            blocks.split_marked(|_, _| {});
+        });
         splitter += 1;
     }
-    let labels = blocks.places.iter().map(|place| place.block.index());
-    Partition::by_label(labels, blocks.blocks.len())
-}
-
-/// Groups `items` by a key below `keys`: where each key's items start, and the items.
-fn grouped<T: Copy + Default>(
-    keys: usize,
-    items: impl Iterator<Item = (usize, T)> + Clone,
-) -> (Vec<u32>, Vec<T>) {
-    let mut starts = vec![0u32; keys + 2];
-    items.clone().for_each(|(key, _)| starts[key + 2] += 1);
-    for key in 2..starts.len() {
-        starts[key] += starts[key - 1];
-    }
-    let mut sorted = vec![T::default(); starts[keys + 1] as usize];
-    items.for_each(|(key, item)| {
-        sorted[starts[key + 1] as usize] = item;
-        starts[key + 1] += 1;
-    });
-    starts.pop();
-    (starts, sorted)
-}
-
-/// The transitions by their target.
-struct Entering {
-    starts: Vec<u32>,
-    edges: Vec<(StateId, InputId)>,
-}
-
-impl Entering {
-    fn of(machine: &Mealy) -> Self {
-        let all = machine.transitions();
-        let by_target = all.map(|(source, input, step)| (step.target.index(), (source, input)));
-        let (starts, edges) = grouped(machine.states().len(), by_target);
-        Self { starts, edges }
-    }
-
-    fn at(&self, target: StateId) -> &[(StateId, InputId)] {
-        let (start, end) = (self.starts[target.index()], self.starts[target.index() + 1]);
-        &self.edges[start as usize..end as usize]
-    }
-}
-
-/// A stretch of [`Blocks::members`], with its marked states first.
-#[derive(Clone, Copy)]
-struct Block {
-    start: u32,
-    marked_end: u32,
-    end: u32,
-}
-
-impl Block {
-    fn unmarked(start: u32, end: u32) -> Self {
-        Self {
-            start,
-            marked_end: start,
-            end,
-        }
-    }
-
-    fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Place {
-    block: ClassId,
-    position: u32,
-}
-
-/// A partition that splits in time proportional to the states marked.
-struct Blocks {
-    members: Vec<StateId>,
-    places: Vec<Place>,
-    blocks: Vec<Block>,
-    touched: Vec<ClassId>,
-}
-
-impl Blocks {
-    fn of(partition: &Partition) -> Self {
-        let states = (0..partition.state_count()).map(StateId::new);
-        let by_class = states.map(|state| (partition.class_of(state).index(), state));
-        let (starts, members) = grouped(partition.class_count(), by_class);
-        let mut places = vec![Place::default(); members.len()];
-        for (position, &state) in (0..).zip(&members) {
-            let block = partition.class_of(state);
-            places[state.index()] = Place { block, position };
-        }
-        let blocks = starts.windows(2).map(|w| Block::unmarked(w[0], w[1]));
-        Self {
-            members,
-            places,
-            blocks: blocks.collect(),
-            touched: Vec::new(),
-        }
-    }
-
-    /// No state is marked twice between splits, because the machine is deterministic.
-    fn mark(&mut self, state: StateId) {
-        let place = self.places[state.index()];
-        let block = &mut self.blocks[place.block.index()];
-        if block.end - block.start == 1 {
-            return;
-        }
-        if block.marked_end == block.start {
-            self.touched.push(place.block);
-        }
-        let displaced = self.members[block.marked_end as usize];
-        self.members
-            .swap(place.position as usize, block.marked_end as usize);
-        self.places[displaced.index()].position = place.position;
-        self.places[state.index()].position = block.marked_end;
-        block.marked_end += 1;
-    }
-
-    fn split_marked(&mut self) {
-        for id in self.touched.drain(..) {
-            let block = self.blocks[id.index()];
-            let mut halves = [
-                Block::unmarked(block.start, block.marked_end),
-                Block::unmarked(block.marked_end, block.end),
-            ];
-            halves.sort_by_key(|half| half.range().len());
-            let [smaller, larger] = halves;
-            self.blocks[id.index()] = larger;
-            if smaller.range().is_empty() {
-                continue;
-            }
-            for state in &self.members[smaller.range()] {
-                self.places[state.index()].block = ClassId::new(self.blocks.len());
-            }
-            self.blocks.push(smaller);
-        }
-    }
+    let labels = machine.states().ids().map(|s| blocks.block_of(s).index());
+    Partition::by_label(labels, blocks.count())
 }

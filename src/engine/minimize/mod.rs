@@ -3,6 +3,7 @@
 //! Two states are equivalent if they define the same words and give the same outputs for them.
 //! Refinement takes a starting partition, so it serves Moore machines and acceptors too.
 
+pub(in crate::engine) mod blocks;
 mod hopcroft;
 mod rounds;
 

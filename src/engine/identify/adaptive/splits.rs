@@ -101,7 +101,11 @@ impl SafeSplits {
     }
 
     /// The shortest safe word known to split a leaf, or what is wrong with each input.
-    fn best_word(&self, machine: &Mealy, leaf: usize) -> Result<(InputId, Option<usize>), Vec<Failure>> {
+    fn best_word(
+        &self,
+        machine: &Mealy,
+        leaf: usize,
+    ) -> Result<(InputId, Option<usize>), Vec<Failure>> {
         let attempt = |input| {
             let mut steps = Vec::with_capacity(self.states(leaf).len());
             for &state in self.states(leaf) {
@@ -123,7 +127,8 @@ impl SafeSplits {
         let attempts = machine.inputs().ids().map(attempt);
         let (words, failures): (Vec<_>, _) = attempts.partition_result();
         let best = words.into_iter().min();
-        best.map(|(_, _, input, rest)| (input, rest)).ok_or(failures)
+        best.map(|(_, _, input, rest)| (input, rest))
+            .ok_or(failures)
     }
 
     fn split(
@@ -149,7 +154,9 @@ impl SafeSplits {
         self.nodes[leaf].length = 1 + rest.map_or(0, |over| self.nodes[over].length);
         let mut start = self.nodes[leaf].places.start;
         for alike in keyed.chunk_by(|a, b| a.0 == b.0) {
-            (start..).zip(alike).for_each(|(place, &(_, state))| self.members[place] = state);
+            (start..)
+                .zip(alike)
+                .for_each(|(place, &(_, state))| self.members[place] = state);
             self.add_leaf(start..start + alike.len(), leaf, open);
             start += alike.len();
         }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{DecisionTree, Game, Position};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::identify::arena::Arena;
-use crate::engine::identify::blocks::grouped;
+use crate::engine::minimize::blocks::grouped;
 use crate::engine::model::{InputId, Mealy, StateId};
 
 /// Its height is the game's par. It is absent if no strategy is sure to win.
@@ -64,7 +64,12 @@ impl Graph {
         self.sets.intern(&self.packed).0
     }
 
-    fn solve(&mut self, machine: &Mealy, game: Game, budget: &mut Budget) -> Result<Option<Plan>, GaveUp> {
+    fn solve(
+        &mut self,
+        machine: &Mealy,
+        game: Game,
+        budget: &mut Budget,
+    ) -> Result<Option<Plan>, GaveUp> {
         let (mut levels, mut size_when_tried) = (0, 0);
         loop {
             for set in self.followed..self.sets.len() {
@@ -78,7 +83,9 @@ impl Graph {
                 budget.spend(8 * self.entries.len())?;
                 // A strategy that needs a set not yet looked at is higher than the levels are deep.
                 match self.work_back() {
-                    Some((height, plan)) if closed || height <= levels + 1 => return Ok(Some(plan)),
+                    Some((height, plan)) if closed || height <= levels + 1 => {
+                        return Ok(Some(plan));
+                    }
                     _ if closed => return Ok(None),
                     _ => {}
                 }
@@ -87,15 +94,25 @@ impl Graph {
         }
     }
 
-    fn follow(&mut self, machine: &Mealy, game: Game, set: usize, budget: &mut Budget) -> Result<(), GaveUp> {
+    fn follow(
+        &mut self,
+        machine: &Mealy,
+        game: Game,
+        set: usize,
+        budget: &mut Budget,
+    ) -> Result<(), GaveUp> {
         let states = self.sets.get(set).iter();
-        let states = states.map(|&state| StateId::new(state as usize)).collect_vec();
+        let states = states
+            .map(|&state| StateId::new(state as usize))
+            .collect_vec();
         if game.is_won(&states) {
             self.won.push(set);
             return Ok(());
         }
         budget.spend(machine.inputs().len() * (64 + 12 * states.len()))?;
-        budget.hold(self.sets.bytes() + 2 * size_of_val(&self.entries[..]) + size_of_val(&self.moves[..]))?;
+        budget.hold(
+            self.sets.bytes() + 2 * size_of_val(&self.entries[..]) + size_of_val(&self.moves[..]),
+        )?;
         let (mut moved, mut targets) = (Vec::new(), Vec::new());
         for input in machine.inputs().ids() {
             moved.clear();
@@ -116,7 +133,11 @@ impl Graph {
                 branches += 1;
             }
             let set = set as u32;
-            self.moves.push(Move { set, input, branches });
+            self.moves.push(Move {
+                set,
+                input,
+                branches,
+            });
         }
         Ok(())
     }

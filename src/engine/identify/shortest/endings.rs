@@ -42,7 +42,9 @@ impl Endings {
     fn row(&self, pair: usize) -> &[u64] {
         let width = self.count.div_ceil(64);
         // The empty ending settles nothing, so it has no table.
-        self.bits.get(pair * width..(pair + 1) * width).unwrap_or(&[])
+        self.bits
+            .get(pair * width..(pair + 1) * width)
+            .unwrap_or(&[])
     }
 
     /// The size, in words, of the table for endings one input longer.
@@ -67,7 +69,11 @@ impl Endings {
             }
         }
         let length = self.length + 1;
-        Self { length, count, bits }
+        Self {
+            length,
+            count,
+            bits,
+        }
     }
 
     /// The number of the first ending that finishes `vector`. `left` is room to work in.
@@ -95,12 +101,17 @@ impl Endings {
     }
 
     fn spell(&self, ending: usize, inputs: usize) -> impl Iterator<Item = InputId> {
-        (0..self.length).rev().map(move |at| InputId::new(ending / inputs.pow(at) % inputs))
+        (0..self.length)
+            .rev()
+            .map(move |at| InputId::new(ending / inputs.pow(at) % inputs))
     }
 }
 
 /// The word that the tree would find. The machine must be complete.
-pub(super) fn search(rule: &Successors<&Mealy>, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
+pub(super) fn search(
+    rule: &Successors<&Mealy>,
+    budget: &mut Budget,
+) -> Result<Option<Word>, GaveUp> {
     let (machine, mut tree) = (rule.machine(), Tree::new(rule));
     let inputs = machine.inputs().len();
     let mut endings = Endings {

@@ -159,7 +159,11 @@ type Meeting<const W: usize> = Result<Option<(Set<W>, Set<W>)>, GaveUp>;
 fn meet<const W: usize>(small: &[Set<W>], large: &[Set<W>], budget: &mut Budget) -> Meeting<W> {
     budget.spend(4 * (small.len() + large.len()))?;
     let least = small.iter().map(Set::size).min().unwrap_or(0);
-    let mut large: Vec<_> = large.iter().filter(|s| s.size() >= least).copied().collect();
+    let mut large: Vec<_> = large
+        .iter()
+        .filter(|s| s.size() >= least)
+        .copied()
+        .collect();
     let most = large.iter().map(Set::size).max().unwrap_or(0);
     let mut small: Vec<_> = small.iter().filter(|s| s.size() <= most).copied().collect();
 

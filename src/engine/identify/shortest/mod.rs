@@ -16,7 +16,11 @@ use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::model::{Mealy, Word};
 
 /// A shortest word of this kind.
-pub fn shortest(machine: &Mealy, sequence: Sequence, budget: &mut Budget) -> Outcome<Word, Obstacle> {
+pub fn shortest(
+    machine: &Mealy,
+    sequence: Sequence,
+    budget: &mut Budget,
+) -> Outcome<Word, Obstacle> {
     settle(search(machine, sequence, budget))
 }
 
@@ -76,7 +80,11 @@ mod tests {
             let (states, inputs) = (random.between(1, 14), random.between(1, 4));
             let outputs = random.between(2, 5);
             let machine = random_machine(random, states, inputs, outputs);
-            for sequence in [Sequence::Distinguishing, Sequence::Homing, Sequence::Synchronizing] {
+            for sequence in [
+                Sequence::Distinguishing,
+                Sequence::Homing,
+                Sequence::Synchronizing,
+            ] {
                 let rule = Successors::new(&machine, sequence);
                 let expected = by_tree(&rule, budget).unwrap();
                 assert_eq!(endings::search(&rule, budget).unwrap(), expected);

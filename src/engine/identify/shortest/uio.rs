@@ -47,7 +47,9 @@ pub fn shortest_uios(machine: &Mealy, budget: &mut Budget) -> Vec<Outcome<Word, 
                 continue;
             }
             if let Err(why) = budget.spend(1) {
-                let unfinished = outcomes.iter_mut().filter(|o| matches!(o, Outcome::GaveUp(_)));
+                let unfinished = outcomes
+                    .iter_mut()
+                    .filter(|o| matches!(o, Outcome::GaveUp(_)));
                 unfinished.for_each(|outcome| *outcome = Outcome::GaveUp(why));
                 return outcomes;
             }

@@ -8,10 +8,16 @@ use crate::engine::model::{InputId, Mealy, Partition, StateId, Word};
 use crate::engine::random::Random;
 use crate::engine::testing::*;
 
-const PRESET: [Sequence; 3] = [Sequence::Distinguishing, Sequence::Homing, Sequence::Synchronizing];
+const PRESET: [Sequence; 3] = [
+    Sequence::Distinguishing,
+    Sequence::Homing,
+    Sequence::Synchronizing,
+];
 
 fn sequences(machine: &Mealy) -> impl Iterator<Item = Sequence> + use<> {
-    PRESET.into_iter().chain(machine.states().ids().map(Sequence::Uio))
+    PRESET
+        .into_iter()
+        .chain(machine.states().ids().map(Sequence::Uio))
 }
 
 /// The definitions, pair by pair.
@@ -36,8 +42,13 @@ fn all_behaviours(machine: &Mealy) -> Vec<Word> {
     let (mut seen, mut words) = (HashSet::new(), Vec::new());
     let mut queue = VecDeque::from([Word::new()]);
     while let Some(word) = queue.pop_front() {
-        let ends: Vec<_> = machine.states().ids().map(|s| machine.after(s, &word)).collect();
-        let apart = all_pairs(machine).map(|(a, b)| separated_after(machine, &word, a, b).is_some());
+        let ends: Vec<_> = machine
+            .states()
+            .ids()
+            .map(|s| machine.after(s, &word))
+            .collect();
+        let apart =
+            all_pairs(machine).map(|(a, b)| separated_after(machine, &word, a, b).is_some());
         if seen.insert((ends, apart.collect::<Vec<_>>())) {
             queue.extend(machine.inputs().ids().map(|i| [&word[..], &[i]].concat()));
             words.push(word);
@@ -48,7 +59,11 @@ fn all_behaviours(machine: &Mealy) -> Vec<Word> {
 
 fn assert_obstacle_holds(machine: &Mealy, obstacle: &Obstacle, words: &[Word]) {
     let apart = |a, b| (words.iter()).any(|w| separated_after(machine, w, a, b).is_some());
-    let meet_in = |a, b, w| machine.after(a, w).is_some_and(|s| machine.after(b, w) == Some(s));
+    let meet_in = |a, b, w| {
+        machine
+            .after(a, w)
+            .is_some_and(|s| machine.after(b, w) == Some(s))
+    };
     let meet = |a, b| words.iter().any(|w| meet_in(a, b, w));
     match *obstacle {
         Obstacle::Inseparable(a, b) => assert!(a != b && !apart(a, b)),
@@ -81,7 +96,10 @@ fn every_search_agrees_with_exhaustive_search() {
             let budget = &mut Budget::default();
             let first = words.iter().find(|w| is_valid(&machine, sequence, w));
             let rule = Successors::new(&machine, sequence);
-            assert_eq!(Tree::new(&rule).search(&rule, budget).found().as_ref(), first);
+            assert_eq!(
+                Tree::new(&rule).search(&rule, budget).found().as_ref(),
+                first
+            );
 
             let outcome = shortest(&machine, sequence, budget);
             assert_eq!(outcome.clone().found().as_ref(), first);
@@ -117,10 +135,30 @@ fn a_flaw_is_found_in_just_the_words_that_break_the_definition() {
 #[test]
 fn the_worked_examples_come_out() {
     let cases = [
-        (minimal(&thesis()), [Some("t86 t80 t80"), Some("t64 t80"), Some("t64 t80")], true, &[][..]),
-        (mathur(), [None, Some("a a a"), Some("a a a a")], false, &["q1", "q2"]),
-        (trees(), [Some("1 0 0"), Some("0 0"), Some("0 1 0 1 0")], true, &[]),
-        (no_distinguishing(), [None, Some("0 1 0"), Some("0 1 0 1 0")], false, &[]),
+        (
+            minimal(&thesis()),
+            [Some("t86 t80 t80"), Some("t64 t80"), Some("t64 t80")],
+            true,
+            &[][..],
+        ),
+        (
+            mathur(),
+            [None, Some("a a a"), Some("a a a a")],
+            false,
+            &["q1", "q2"],
+        ),
+        (
+            trees(),
+            [Some("1 0 0"), Some("0 0"), Some("0 1 0 1 0")],
+            true,
+            &[],
+        ),
+        (
+            no_distinguishing(),
+            [None, Some("0 1 0"), Some("0 1 0 1 0")],
+            false,
+            &[],
+        ),
     ];
     for (machine, words, has_adaptive, without_uio) in cases {
         let budget = &mut Budget::default();
@@ -131,14 +169,18 @@ fn the_worked_examples_come_out() {
         assert_eq!(adaptive(&machine, budget).found().is_some(), has_adaptive);
         let uios = machine.states().iter().zip(shortest_uios(&machine, budget));
         let lacking = uios.filter(|(_, uio)| uio.status() == "absent");
-        assert_eq!(lacking.map(|(name, _)| name).collect::<Vec<_>>(), without_uio);
+        assert_eq!(
+            lacking.map(|(name, _)| name).collect::<Vec<_>>(),
+            without_uio
+        );
     }
 }
 
 #[test]
 fn cerny_machines_need_the_square() {
     for states in [2, 4, 9, 20] {
-        let moves = (0..states).map(|s| format!("{s} a 0 {}, {s} b 0 {}", (s + 1) % states, s.max(1)));
+        let moves =
+            (0..states).map(|s| format!("{s} a 0 {}, {s} b 0 {}", (s + 1) % states, s.max(1)));
         let machine = mealy(&moves.collect::<Vec<_>>().join(","));
         let word = shortest(&machine, Sequence::Synchronizing, &mut Budget::default());
         let word = word.found().unwrap();

@@ -4,8 +4,8 @@ use super::machines;
 use crate::engine::budget::Budget;
 use crate::engine::generate::ring;
 use crate::engine::identify::*;
-use crate::engine::model::{InputId, Mealy};
 use crate::engine::minimize::{is_minimal, minimal};
+use crate::engine::model::{InputId, Mealy};
 use crate::engine::random::Random;
 use crate::engine::testing::{mathur, random_machine, thesis, word, words_up_to};
 
@@ -75,7 +75,10 @@ fn a_long_ring_needs_one_word() {
 
 #[test]
 fn words_read_back_from_the_rounds_are_shortest() {
-    for machine in machines(200).chain(larger_machines()).filter(Mealy::is_complete) {
+    for machine in machines(200)
+        .chain(larger_machines())
+        .filter(Mealy::is_complete)
+    {
         let tables = RoundTables::of(&machine, &mut Budget::default()).unwrap();
         let separators = separators(&machine);
         for (one, other) in all_pairs(&machine) {
@@ -114,7 +117,10 @@ fn no_characterization_set_is_cheaper_than_the_cheapest() {
         let cost: usize = words.iter().map(|word| word.len() + 1).sum();
         // A set is spelled as one word, with an extra symbol between its members.
         let gap = InputId::new(machine.inputs().len());
-        for joined in cost.checked_sub(2).map_or(vec![], |n| words_up_to(gap.index() + 1, n)) {
+        for joined in cost
+            .checked_sub(2)
+            .map_or(vec![], |n| words_up_to(gap.index() + 1, n))
+        {
             let cheaper: Vec<_> = joined.split(|&i| i == gap).map(<[_]>::to_vec).collect();
             assert!(!classes_by_answers(&machine, &cheaper).is_discrete());
         }

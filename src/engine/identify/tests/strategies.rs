@@ -10,7 +10,10 @@ use crate::engine::testing::random_machine;
 fn can_win(machine: &Mealy, game: Game, position: &Position, inputs: usize) -> bool {
     let wins = |input| {
         let branches = position.branches(machine, game, input);
-        branches.is_ok_and(|all| all.iter().all(|(_, p)| can_win(machine, game, p, inputs - 1)))
+        branches.is_ok_and(|all| {
+            all.iter()
+                .all(|(_, p)| can_win(machine, game, p, inputs - 1))
+        })
     };
     position.is_won(game) || (inputs > 0 && machine.inputs().ids().any(wins))
 }
@@ -40,11 +43,17 @@ fn assert_wins(machine: &Mealy, game: Game, tree: &DecisionTree) {
 
 #[test]
 fn no_strategy_beats_par() {
-    let games = [Game::NameStart, Game::NameCurrent, Game::Reach(StateId::new(0)), Game::Blindfold];
+    let games = [
+        Game::NameStart,
+        Game::NameCurrent,
+        Game::Reach(StateId::new(0)),
+        Game::Blindfold,
+    ];
     for (machine, game) in itertools::iproduct!(machines(200), games) {
         let start = Position::start(&machine);
         let best = best_strategy(&machine, game, &start, &mut Budget::default()).found();
-        best.iter().for_each(|tree| assert_wins(&machine, game, tree));
+        best.iter()
+            .for_each(|tree| assert_wins(&machine, game, tree));
         let too_few = best.map_or(Some(6), |tree| tree.height().checked_sub(1));
         assert!(!too_few.is_some_and(|inputs| can_win(&machine, game, &start, inputs.min(7))));
     }
@@ -61,7 +70,10 @@ fn the_polynomial_test_agrees_with_the_game() {
         for work in [9_000, Budget::DEFAULT_WORK] {
             let outcome = adaptive(&machine, &mut Budget::new(work));
             assert!(outcome.status() == exists || (work == 9_000 && outcome.status() == "gave_up"));
-            outcome.found().iter().for_each(|tree| assert_wins(&machine, Game::NameStart, tree));
+            outcome
+                .found()
+                .iter()
+                .for_each(|tree| assert_wins(&machine, Game::NameStart, tree));
         }
     }
 }
@@ -74,7 +86,11 @@ fn large_machines_get_a_sequence_from_the_splitting_tree() {
         Random::new(input.index() as u64).shuffle(&mut targets);
         for (state, target) in shuffled.states().ids().zip(targets) {
             let step = shuffled.step(state, input).unwrap();
-            shuffled.set(state, input, Some(crate::engine::model::Step { target, ..step }));
+            shuffled.set(
+                state,
+                input,
+                Some(crate::engine::model::Step { target, ..step }),
+            );
         }
     }
     for machine in [shuffled, ring(300, 2).unwrap()] {

@@ -43,6 +43,36 @@ impl Entering {
     }
 }
 
+/// States sorted into numbered heaps, at a cost that does not depend on the heaps left empty.
+pub struct Heaps {
+    heaps: Vec<Vec<StateId>>,
+    used: Vec<usize>,
+}
+
+impl Heaps {
+    pub fn new(count: usize) -> Self {
+        Self {
+            heaps: vec![Vec::new(); count],
+            used: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, heap: usize, state: StateId) {
+        if self.heaps[heap].is_empty() {
+            self.used.push(heap);
+        }
+        self.heaps[heap].push(state);
+    }
+
+    pub fn drain(&mut self, mut take: impl FnMut(usize, &[StateId])) {
+        self.used.sort_unstable();
+        for heap in self.used.drain(..) {
+            take(heap, &self.heaps[heap]);
+            self.heaps[heap].clear();
+        }
+    }
+}
+
 /// A stretch of [`Blocks::members`], with its marked states first.
 #[derive(Clone, Copy)]
 struct Block {
@@ -104,6 +134,10 @@ impl Blocks {
 
     pub fn block_of(&self, state: StateId) -> ClassId {
         self.places[state.index()].block
+    }
+
+    pub fn states_of(&self, block: ClassId) -> &[StateId] {
+        self.at(self.blocks[block.index()].range())
     }
 
     /// The states at these places. Later splits only reorder the stretch of a block.
