@@ -1,5 +1,6 @@
 //! Cutting up the `input / output` labels that people and programs put on arrows.
 
+use super::lines::between;
 use super::notation::EMPTY_MOVE;
 
 /// The bytes of `text` that lie outside all brackets, with their offsets. An entity such as
@@ -23,10 +24,7 @@ pub(super) fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, u8)> 
 /// The trimmed parts of `text` between those of `marks` that lie outside brackets.
 pub(super) fn split_outside<'a>(text: &'a str, marks: &[u8]) -> impl Iterator<Item = &'a str> {
     let cuts = outside_brackets(text).filter(|(_, byte)| marks.contains(byte));
-    let ends = cuts.map(|(at, _)| at).chain([text.len()]);
-    ends.scan(0, |start, end| {
-        Some(text[std::mem::replace(start, end + 1)..end].trim())
-    })
+    between(text, cuts.map(|(at, _)| at)).map(str::trim)
 }
 
 /// The trimmed text before and after the first `mark` outside brackets.
@@ -97,7 +95,7 @@ fn compares(text: &str, in_guard: bool) -> bool {
     const SIGNS: [&str; 10] = ["==", "!=", "<=", ">=", "≤", "≥", "≠", " < ", " > ", "&&"];
     const IN_GUARD: [&str; 4] = ["<", ">", "=", "||"];
     let is_operand = |side: &str| side.contains(char::is_alphanumeric);
-    let between = |sign: &&str| {
+    let joins = |sign: &&str| {
         let sides = text.split_once(sign);
         sides.is_some_and(|(left, right)| is_operand(left) && is_operand(right))
     };
@@ -108,7 +106,7 @@ fn compares(text: &str, in_guard: bool) -> bool {
         sides.is_some_and(|(left, right)| is_operand(left) && right.parse::<f64>().is_ok())
     };
     text.contains(|c: char| "=<>≤≥≠&|!".contains(c))
-        && (SIGNS.iter().any(between)
+        && (SIGNS.iter().any(joins)
             || ['<', '>'].into_iter().any(before_number)
-            || in_guard && (IN_GUARD.iter().any(between) || text.starts_with('!')))
+            || in_guard && (IN_GUARD.iter().any(joins) || text.starts_with('!')))
 }

@@ -1,13 +1,23 @@
 //! Text to machine and back. Nothing here touches a file or the terminal.
 
+mod arrows;
+mod detect;
 mod dot;
 mod draft;
 mod error;
+mod fsmlib;
+mod jflap;
 mod label;
+mod lines;
+pub mod mermaid;
 pub mod notation;
+mod prague;
 mod state_table;
+mod table;
 pub mod toml;
+mod tomsk;
 pub mod words;
+pub mod xml;
 
 use std::borrow::Cow;
 use std::{fmt, io};
@@ -15,23 +25,76 @@ use std::{fmt, io};
 pub use draft::known_state;
 pub use error::{Problem, ReadError, Span, did_you_mean};
 
-use crate::engine::model::Machine;
+use crate::draw::{self, Diagram};
+use crate::engine::model::{Automaton, Machine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     Toml,
     Dot,
+    /// A table. Reading takes any separator, and the Prague course's tables too.
+    Csv,
+    Tsv,
+    Jff,
+    Mermaid,
+    /// `s -- i / o -> t`.
+    Arrow,
+    /// The Prague course's text.
+    Prague,
+    Fsmlib,
+    Tomsk,
+    Svg,
 }
 
 impl Format {
-    pub const READ: &[Format] = &[Format::Toml, Format::Dot];
-    pub const WRITTEN: &[Format] = &[Format::Toml, Format::Dot];
+    pub const READ: &[Format] = &[
+        Self::Toml,
+        Self::Dot,
+        Self::Csv,
+        Self::Tsv,
+        Self::Jff,
+        Self::Mermaid,
+        Self::Arrow,
+        Self::Prague,
+        Self::Fsmlib,
+        Self::Tomsk,
+    ];
+    pub const WRITTEN: &[Format] = &[
+        Self::Toml,
+        Self::Dot,
+        Self::Csv,
+        Self::Tsv,
+        Self::Jff,
+        Self::Mermaid,
+        Self::Svg,
+    ];
 
     /// The word that `--format` and `--to` take.
     pub fn keyword(self) -> &'static str {
         match self {
-            Format::Toml => "toml",
-            Format::Dot => "dot",
+            Self::Toml => "toml",
+            Self::Dot => "dot",
+            Self::Csv => "csv",
+            Self::Tsv => "tsv",
+            Self::Jff => "jff",
+            Self::Mermaid => "mermaid",
+            Self::Arrow => "arrow",
+            Self::Prague => "prague",
+            Self::Fsmlib => "fsmlib",
+            Self::Tomsk => "tomsk",
+            Self::Svg => "svg",
+        }
+    }
+
+    /// The format in which to write a file whose name ends in `extension`.
+    pub fn for_extension(extension: &str) -> Option<Self> {
+        match extension.to_lowercase().as_str() {
+            "gv" => Some(Self::Dot),
+            "mmd" => Some(Self::Mermaid),
+            other => Self::WRITTEN
+                .iter()
+                .copied()
+                .find(|format| format.keyword() == other),
         }
     }
 }
@@ -53,7 +116,12 @@ pub struct Loaded {
 impl Loaded {
     /// The same machine with another initial state, which makes a guess at one beside the point.
     pub fn starting_at(mut self, state: &str) -> Result<Self, ReadError> {
-        let Machine::Plain(automaton) = self.machine;
+        let Some(automaton) = self.machine.as_plain().cloned() else {
+            return Err(ReadError::at(
+                0..0,
+                "this kind of machine starts where its file says",
+            ));
+        };
         let mut builder = automaton.into_builder();
         builder.initial = vec![draft::known_state(&builder.states, state, 0..0)?];
         self.machine = Machine::Plain(builder.build());
@@ -70,16 +138,25 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Reads a machine. Without `format`, the content tells which it is.
 pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
-    let format = format.unwrap_or(if dot::starts_graph(text) {
-        Format::Dot
-    } else {
-        Format::Toml
-    });
+    let format = format.map_or_else(|| detect::format_of(text), Ok)?;
     let mut notes = Vec::new();
     let machine = match format {
         Format::Toml => toml::read(text, &mut notes)?,
         Format::Dot => Machine::Plain(dot::read(text, &mut notes)?),
+        Format::Csv | Format::Tsv => Machine::Plain(table::read(text, &mut notes)?),
+        Format::Prague if !arrows::is_course_text(text) => {
+            Machine::Plain(table::read(text, &mut notes)?)
+        }
+        Format::Arrow | Format::Prague => Machine::Plain(arrows::read(text, &mut notes)?),
+        Format::Jff => Machine::Plain(jflap::read(text, &mut notes)?),
+        Format::Mermaid => Machine::Plain(mermaid::read(text, &mut notes)?),
+        Format::Fsmlib => Machine::Plain(fsmlib::read(text, &mut notes)?),
+        Format::Tomsk => Machine::Plain(tomsk::read(text, &mut notes)?),
+        Format::Svg => return Err(ReadError::at(0..0, detect::SVG_IS_NOT_READ)),
     };
+    if let Some(automaton) = machine.as_plain() {
+        draft::check_decoded(automaton, text)?;
+    }
     Ok(Loaded {
         machine,
         format,
@@ -89,11 +166,29 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
 
 /// Writes a machine. One that the format cannot hold is refused before anything is written.
 pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io::Result<()> {
-    let Machine::Plain(automaton) = machine;
-    match format {
-        Format::Toml => toml::write(automaton, out),
-        Format::Dot => dot::write(automaton, out),
+    match machine {
+        Machine::Plain(automaton) => write_plain(automaton, format, out),
     }
+}
+
+fn write_plain(machine: &Automaton, format: Format, out: &mut impl io::Write) -> io::Result<()> {
+    match format {
+        Format::Toml => toml::write(machine, out),
+        Format::Dot => dot::write(machine, out),
+        Format::Csv => table::write(machine, b',', out),
+        Format::Tsv => table::write(machine, b'\t', out),
+        Format::Jff => jflap::write(machine, out),
+        Format::Mermaid => mermaid::write(machine, out),
+        Format::Svg => out.write_all(draw::svg(&Diagram::of(machine)).as_bytes()),
+        Format::Arrow | Format::Prague | Format::Fsmlib | Format::Tomsk => Err(unsupported(
+            format!("the format {format} is read, but not written"),
+        )),
+    }
+}
+
+/// Why a machine cannot be written in some format.
+fn unsupported(why: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::Unsupported, why.to_string())
 }
 
 /// As [`write()`], into a string.

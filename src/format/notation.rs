@@ -6,6 +6,7 @@
 
 use std::borrow::Cow;
 
+use super::lines::between;
 use super::{ReadError, Span};
 
 /// A name as it was written, bare or in quotes.
@@ -177,4 +178,37 @@ fn escape(text: &str) -> Option<(char, usize)> {
         }
     };
     Some((character, 1))
+}
+
+/// The value of `text` if all of it is one quoted string, else `text` itself.
+#[inline]
+pub fn unquoted(text: &str) -> Cow<'_, str> {
+    match text.starts_with('"').then(|| unquote(text)) {
+        Some(Ok((value, length))) if length == text.len() => value,
+        _ => Cow::Borrowed(text),
+    }
+}
+
+/// The bytes of `text` that lie outside all quotes and brackets, with their offsets.
+pub fn outer_characters(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut depth, mut quoted, mut escaped) = (0usize, false, false);
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        let outside = depth == 0 && !quoted;
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = quoted,
+            b'"' => quoted = !quoted,
+            _ if quoted => {}
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        outside
+    })
+}
+
+/// The parts of `text` between those of `marks` that lie outside all quotes and brackets.
+pub fn split_outer<'a>(text: &'a str, marks: &[u8]) -> impl Iterator<Item = &'a str> {
+    let cuts = outer_characters(text).filter(|(_, byte)| marks.contains(byte));
+    between(text, cuts.map(|(at, _)| at))
 }

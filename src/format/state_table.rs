@@ -24,13 +24,31 @@ impl StateTable {
 
     #[inline]
     pub fn intern(&mut self, name: &str) -> StateId {
+        let known = self.remembered(name, |names| Some(names.intern(name)));
+        known.unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn find(&mut self, name: &str) -> Option<StateId> {
+        self.remembered(name, |names| names.find(name))
+    }
+
+    #[inline]
+    fn remembered(
+        &mut self,
+        name: &str,
+        look_up: impl FnOnce(&mut Names<StateId>) -> Option<StateId>,
+    ) -> Option<StateId> {
         let Some(number) = self.number(name) else {
-            return self.names.intern(name);
+            return look_up(&mut self.names);
         };
         if self.by_number.len() <= number {
             self.by_number.resize(number + 1, None);
         }
-        *self.by_number[number].get_or_insert_with(|| self.names.intern(name))
+        if self.by_number[number].is_none() {
+            self.by_number[number] = look_up(&mut self.names);
+        }
+        self.by_number[number]
     }
 
     /// The number in a name that is spelled like the first numbered one.

@@ -137,8 +137,9 @@ impl Reading {
 
 /// The machine, if it has neither variables nor nesting.
 pub fn plain(machine: Machine) -> Result<Automaton> {
-    let Machine::Plain(automaton) = machine;
-    Ok(automaton)
+    match machine {
+        Machine::Plain(automaton) => Ok(automaton),
+    }
 }
 
 /// The flat table, or why there is none.

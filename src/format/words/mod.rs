@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+pub(super) use sets::is_one_item;
 pub use sets::{for_each_word, read_set, read_words};
 
 use super::ReadError;
@@ -39,7 +40,7 @@ pub fn quote(symbol: &str) -> Cow<'_, str> {
         || symbol.contains(breaks)
         || symbol.starts_with(['#', '{', '['])
         || EMPTY_WORD.contains(&symbol)
-        || !sets::is_one_item(symbol)
+        || !is_one_item(symbol)
         || crate::draw::printable(symbol) != symbol;
     if misleads {
         return Cow::Owned(in_quotes(symbol));

@@ -3,6 +3,7 @@
 use super::reader::Reader;
 use crate::engine::model::{Id, Names};
 use crate::format::ReadError;
+use crate::format::notation::{outer_characters, split_outer};
 
 /// What `a, b` on a line without braces is, when both are symbols.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,35 +96,13 @@ pub(super) fn unwrapped<'a>(text: &'a str, brackets: &str) -> Option<&'a str> {
         .strip_suffix(brackets.next()?)
 }
 
-/// The bytes of `text` that lie outside all quotes and brackets, with their offsets.
-fn outer_characters(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let (mut depth, mut quoted, mut escaped) = (0usize, false, false);
-    text.bytes().enumerate().filter(move |&(_, byte)| {
-        let outside = depth == 0 && !quoted;
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = quoted,
-            b'"' => quoted = !quoted,
-            _ if quoted => {}
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        outside
-    })
-}
-
 /// The parts of `text` between its outer commas and line breaks.
 fn items(text: &str) -> impl Iterator<Item = &str> {
-    let cuts = outer_characters(text).filter(|(_, byte)| matches!(byte, b',' | b'\n'));
-    let ends = cuts.map(|(at, _)| at).chain([text.len()]);
-    ends.scan(0, |start, end| {
-        Some(&text[std::mem::replace(start, end + 1)..end])
-    })
+    split_outer(text, b",\n")
 }
 
 /// Whether `text` stays in one piece among the items of a set.
-pub(super) fn is_one_item(text: &str) -> bool {
+pub(in crate::format) fn is_one_item(text: &str) -> bool {
     if !text.contains([',', '(', ')', '[', ']', '{', '}']) {
         return true;
     }

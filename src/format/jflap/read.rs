@@ -1,0 +1,234 @@
+//! Reading the files of JFLAP 4 to 8.
+
+use std::borrow::Cow;
+
+use roxmltree::Node;
+use rustc_hash::FxHashMap;
+
+use super::EXACT;
+use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, OutputId, StateId, Transition};
+use crate::format::label::{is_empty_move, listed};
+use crate::format::notation::unquoted;
+use crate::format::{ReadError, draft, xml};
+
+struct Reader<'a, 'n> {
+    builder: Builder,
+    by_id: FxHashMap<&'a str, StateId>,
+    exact: bool,
+    notes: &'n mut Vec<String>,
+    said: [bool; 3],
+}
+
+fn child<'a, 'i>(node: Node<'a, 'i>, name: &str) -> Option<Node<'a, 'i>> {
+    node.children().find(|child| child.has_tag_name(name))
+}
+
+/// The text of a child. A lone space is a symbol; other spaces round the text are layout.
+fn text_of<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    let text = child(node, name)?.text().unwrap_or_default();
+    Some(if text == " " { text } else { text.trim() })
+}
+
+fn section<'a, 'i>(machine: Node<'a, 'i>, name: &str) -> impl Iterator<Item = Node<'a, 'i>> {
+    let found = machine
+        .children()
+        .find(|part| part.attribute("type") == Some(name));
+    found
+        .into_iter()
+        .flat_map(|part| part.children())
+        .filter(Node::is_element)
+}
+
+pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
+    let document = xml::parse(text)?;
+    let root = document.root_element();
+    let mut reader = Reader {
+        builder: Builder::new(Kind::Acceptor),
+        by_id: FxHashMap::default(),
+        exact: root.has_attribute(EXACT),
+        notes,
+        said: [false; 3],
+    };
+    let is_wrapper = |name: &str| matches!(name, "editor_panel" | "transition_graph");
+    let is_machine =
+        |node: &Node<'_, '_>| node.attribute("type").is_some_and(|name| !is_wrapper(name));
+    if let Some(kind) = child(root, "type") {
+        reader.builder.kind = kind_of(kind.text().unwrap_or_default(), kind)?;
+        reader.classic(root)?;
+    } else if let Some(machine) = root.descendants().find(is_machine) {
+        let name = machine.attribute("type").unwrap_or_default();
+        if kind_of(name, machine)? != Kind::Acceptor {
+            let cause = "of JFLAP 8's files only finite automata are read; save it with JFLAP 7";
+            return Err(xml::error(machine, cause));
+        }
+        reader.version_eight(machine)?;
+    } else {
+        return Err(xml::error(
+            root,
+            "this has no <type>, so it is not a JFLAP machine",
+        ));
+    }
+    draft::finish(reader.builder, notes)
+}
+
+fn kind_of(name: &str, node: Node<'_, '_>) -> Result<Kind, ReadError> {
+    let name = name.trim().to_lowercase();
+    draft::kind_named(name.trim_end_matches("_machine")).ok_or_else(|| {
+        let what = match name.as_str() {
+            "pda" => "a pushdown automaton".into(),
+            "grammar" => "a grammar".into(),
+            "re" | "regex" => "a regular expression".into(),
+            _ if name.contains("turing") || name.ends_with("tm") => "a Turing machine".into(),
+            _ => format!("JFLAP's type `{name}`"),
+        };
+        xml::error(node, format!("this is {what}, not a finite-state machine"))
+    })
+}
+
+impl<'a> Reader<'a, '_> {
+    fn classic(&mut self, root: Node<'a, '_>) -> Result<(), ReadError> {
+        for key in &draft::DECLARATIONS[1..] {
+            if let Some(attribute) = root.attribute_node(*key) {
+                draft::declare(&mut self.builder, key, attribute.value(), attribute.range())?;
+            }
+        }
+        let parts = || child(root, "automaton").unwrap_or(root).children();
+        for node in parts().filter(|part| part.has_tag_name("state") || part.has_tag_name("block"))
+        {
+            let state = self.add_state(node, node.attribute("id"), node.attribute("name"))?;
+            self.builder
+                .initial
+                .extend(child(node, "initial").and(Some(state)));
+            match self.builder.kind {
+                Kind::Acceptor if child(node, "final").is_some() => {
+                    self.builder.set_state_output(state, ACCEPT)
+                }
+                Kind::Moore => {
+                    let output = self.output(node, "output");
+                    self.builder.set_state_output(state, output);
+                }
+                Kind::Acceptor | Kind::Mealy => {}
+            }
+        }
+        let transitions = parts().filter(|part| part.has_tag_name("transition"));
+        ReadError::gather(transitions.map(|node| self.add_transitions(node, "read")))
+    }
+
+    fn version_eight(&mut self, machine: Node<'a, '_>) -> Result<(), ReadError> {
+        let symbols = section(machine, "input_alph").filter_map(|symbol| symbol.text());
+        self.builder.inputs = symbols
+            .map(str::trim)
+            .filter(|&symbol| symbol != ",")
+            .collect();
+        for node in section(machine, "state_set") {
+            self.add_state(node, text_of(node, "id"), text_of(node, "name"))?;
+        }
+        for node in section(machine, "final_states") {
+            self.builder.set_state_output(self.state(node)?, ACCEPT);
+        }
+        for node in section(machine, "start_state") {
+            self.builder.initial.push(self.state(node)?);
+        }
+        let transitions = section(machine, "transition_set");
+        ReadError::gather(transitions.map(|node| self.add_transitions(node, "input")))
+    }
+
+    fn name<'t>(&self, written: &'t str) -> Cow<'t, str> {
+        if self.exact {
+            unquoted(written)
+        } else {
+            written.into()
+        }
+    }
+
+    fn output(&mut self, node: Node<'_, '_>, tag: &str) -> OutputId {
+        let name = self.name(text_of(node, tag).unwrap_or_default());
+        self.builder.outputs.intern(&name)
+    }
+
+    fn add_state(
+        &mut self,
+        node: Node<'_, '_>,
+        id: Option<&'a str>,
+        name: Option<&str>,
+    ) -> Result<StateId, ReadError> {
+        let id = id
+            .ok_or_else(|| xml::error(node, "this state has no id"))?
+            .trim();
+        let name = name.filter(|name| !name.is_empty());
+        let name = name.map_or_else(|| format!("q{id}").into(), |name| self.name(name));
+        let state = match self.builder.states.find(&name) {
+            None => self.builder.states.intern(&name),
+            Some(_) => {
+                let state = self.builder.states.add_fresh(&format!("{name}_{id}"));
+                let new = self.builder.states[state].to_owned();
+                self.say_once(0, || format!("states share names such as {name}; the later ones get their ids, as in {new}"));
+                state
+            }
+        };
+        match self.by_id.insert(id, state) {
+            Some(_) => Err(xml::error(node, format!("two states have the id {id}"))),
+            None => Ok(state),
+        }
+    }
+
+    /// The state whose id an element holds, as its text or in its `<id>`.
+    fn state(&self, node: Node<'_, '_>) -> Result<StateId, ReadError> {
+        let id = text_of(node, "id")
+            .or(node.text())
+            .unwrap_or_default()
+            .trim();
+        let state = self.by_id.get(id).copied();
+        state.ok_or_else(|| xml::error(node, format!("no state has the id `{id}`")))
+    }
+
+    fn add_transitions(&mut self, node: Node<'_, '_>, tag: &str) -> Result<(), ReadError> {
+        let end = |tag| {
+            let missing = || xml::error(node, format!("this transition has no <{tag}>"));
+            self.state(child(node, tag).ok_or_else(missing)?)
+        };
+        let (source, target) = (end("from")?, end("to")?);
+        // A Moore file repeats each target's output on the transition.
+        let output = match self.builder.kind {
+            Kind::Mealy => self.output(node, "transout"),
+            Kind::Moore | Kind::Acceptor => OutputId::default(),
+        };
+        for symbol in self.symbols(text_of(node, tag).unwrap_or_default()) {
+            let input = symbol.map(|symbol| self.builder.inputs.intern(&symbol));
+            self.builder.transitions.push(Transition {
+                source,
+                input,
+                output,
+                target,
+            });
+        }
+        Ok(())
+    }
+
+    /// The inputs that one `<read>` stands for.
+    fn symbols<'t>(&mut self, read: &'t str) -> Vec<Option<Cow<'t, str>>> {
+        let one = |symbol: &'t str| (!is_empty_move(symbol)).then(|| symbol.into());
+        if self.exact || read.chars().nth(1).is_none() {
+            return vec![one(read).map(|_| self.name(read))];
+        }
+        if let &[b'[', first, b'-', last, b']'] = read.as_bytes()
+            && first < last
+        {
+            return (first..=last)
+                .map(|byte| Some(char::from(byte).to_string().into()))
+                .collect();
+        }
+        let symbols = listed(read);
+        match symbols[..] {
+            [_] => self.say_once(1, || format!("took `{read}` and its like as one input each; JFLAP reads them letter by letter")),
+            _ => self.say_once(2, || format!("took `{read}` and its like as a list of inputs; JFLAP reads them letter by letter")),
+        }
+        symbols.into_iter().map(one).collect()
+    }
+
+    fn say_once(&mut self, topic: usize, note: impl FnOnce() -> String) {
+        if !std::mem::replace(&mut self.said[topic], true) {
+            self.notes.push(note());
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Finding the table under its titles, and telling its layout.
+
+use itertools::Itertools;
+
+use super::cells::{RowHead, members};
+use super::grid::{Cell, Grid, separator};
+use super::keywords::Keyword;
+use super::list::List;
+use super::matrix::Matrix;
+use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, TooLarge};
+use crate::format::error::span_of;
+use crate::format::lines::folded;
+use crate::format::notation::unquoted;
+use crate::format::prague::{self, Title};
+use crate::format::{ReadError, draft};
+
+type Row<'r, 'a> = &'r [Cell<'a>];
+
+/// What the rows above the header say.
+struct Titles<'a> {
+    builder: Builder,
+    kind: Option<Kind>,
+    entry: Option<Cell<'a>>,
+    /// `initial` or `accepting`, with the states.
+    marked: Vec<(Keyword, Cell<'a>)>,
+}
+
+pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
+    let grid = Grid::parse(text, separator(text).unwrap_or(b','))?;
+    let rows = grid.rows();
+    let mut titles = Titles {
+        builder: Builder::new(Kind::Mealy),
+        kind: None,
+        entry: None,
+        marked: Vec::new(),
+    };
+    let (mut rest, mut above): (&[Row<'_, '_>], Row<'_, '_>) = (&rows, &[]);
+    let mut skipped = None;
+    while let [row, below @ ..] = rest
+        && List::headed_by(row).is_none()
+    {
+        if names_blocks(row) && below.len() > 1 {
+            above = row;
+        } else if !titles.take(row, below, &grid)? {
+            if !is_title(row, below) {
+                break;
+            }
+            skipped = skipped.or(filled(row).next());
+        }
+        rest = below;
+    }
+    let [header, body @ ..] = rest else {
+        return Err(ReadError::at(
+            0..0,
+            "there is no table: a header and a row for each state",
+        ));
+    };
+    if body.is_empty() {
+        return Err(grid.error(header[0], "this header has no rows under it"));
+    }
+    notes.extend(
+        skipped.map(|title| format!("took `{}` as a title above the table", title.value())),
+    );
+
+    let Titles {
+        builder,
+        kind,
+        entry,
+        marked,
+    } = titles;
+    let list = List::headed_by(header);
+    let mut builder = match &list {
+        Some(list) => list.read(&grid, (header, body), builder, notes)?,
+        None => read_matrix(&grid, (above, rest), &builder, kind, notes)?,
+    };
+    for (keyword, cell) in marked {
+        for name in members(&cell.value()) {
+            let state =
+                draft::known_state(&builder.states, &unquoted(name), span_of(cell.0, text))?;
+            match keyword {
+                Keyword::Initial => builder.initial.push(state),
+                _ if builder.kind == Kind::Acceptor => builder.set_state_output(state, ACCEPT),
+                _ => {
+                    return Err(
+                        grid.error(cell, "only a machine without outputs has accepting states")
+                    );
+                }
+            }
+        }
+    }
+    if builder.kind == Kind::Acceptor && builder.state_outputs.is_empty() {
+        notes.push(draft::NOTHING_ACCEPTS.into());
+    }
+    if list.is_none() && builder.initial.is_empty() && entry.is_none() {
+        builder.initial.extend(builder.states.ids().next());
+        let name = builder.states.iter().next().unwrap_or_default();
+        notes.push(format!(
+            "{}; took {name}, the first in the table",
+            draft::UNMARKED_INITIAL
+        ));
+    }
+    let entry = entry.map(|cell| (cell.value(), span_of(cell.0, text)));
+    prague::finish(
+        builder,
+        entry.as_ref().map(|(name, span)| (&**name, span.clone())),
+        notes,
+    )
+}
+
+fn filled<'a>(row: Row<'_, 'a>) -> impl Iterator<Item = Cell<'a>> + Clone {
+    row.iter().copied().filter(|cell| !cell.is_empty())
+}
+
+/// Whether a row holds only words such as `next state` and `output`, over or under the inputs.
+fn names_blocks(row: Row<'_, '_>) -> bool {
+    let keywords = filled(row)
+        .map(|cell| Keyword::of(&cell.value()))
+        .collect::<Option<Vec<_>>>();
+    let over_inputs = |keyword: &Keyword| matches!(keyword, Keyword::Target | Keyword::Input);
+    keywords.is_some_and(|keywords| keywords.iter().any(over_inputs))
+}
+
+/// Whether a row is narrower than a header for the rows below it would be.
+fn is_title(row: Row<'_, '_>, below: &[Row<'_, '_>]) -> bool {
+    let widths = below
+        .iter()
+        .take(41)
+        .map(|row| row.len())
+        .sorted()
+        .collect_vec();
+    let usual = widths.get(widths.len() / 2).copied().unwrap_or(0);
+    let inputs = filled(row.get(1..).unwrap_or_default()).count();
+    inputs == 0 && !below.is_empty()
+        || row.len() < usual
+            && !(usual == 1 + 2 * inputs && inputs > 1 || usual == row.len() + 1 && inputs > 1)
+}
+
+impl<'a> Titles<'a> {
+    /// Takes in a row such as `initial, s0`, if that is what it is.
+    fn take(
+        &mut self,
+        row: Row<'_, 'a>,
+        below: &[Row<'_, '_>],
+        grid: &Grid<'_>,
+    ) -> Result<bool, ReadError> {
+        let mut cells = filled(row);
+        let (Some(key), Some(value)) = (cells.next(), cells.clone().next()) else {
+            return Ok(false);
+        };
+        let name = folded(&key.value()).replace(' ', "_");
+        let keyword = Keyword::of(&name).or((name == "start").then_some(Keyword::Initial));
+        let is_pair = cells.clone().count() == 1;
+        match (Title::named(&name), keyword) {
+            _ if below.len() < 2 || row[0].is_empty() && keyword.is_some() && !is_pair => {
+                return Ok(false);
+            }
+            (Some(Title::Entry), _) => self.entry = Some(value),
+            (Some(Title::Exit), _) => {}
+            (_, Some(keyword @ (Keyword::Initial | Keyword::Accepting))) => {
+                self.marked.extend(cells.map(|cell| (keyword, cell)))
+            }
+            _ if is_pair && draft::DECLARATIONS.contains(&name.as_str()) => {
+                draft::declare(
+                    &mut self.builder,
+                    &name,
+                    &value.value(),
+                    span_of(value.0, grid.text),
+                )?;
+                self.kind = self.kind.or((name == "kind").then_some(self.builder.kind));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
+
+/// Reads `table`, a header and its rows, with the states down the side or else across the top.
+fn read_matrix(
+    grid: &Grid<'_>,
+    (above, table): (Row<'_, '_>, &[Row<'_, '_>]),
+    builder: &Builder,
+    kind: Option<Kind>,
+    notes: &mut Vec<String>,
+) -> Result<Builder, ReadError> {
+    let attempt = |grid: &Grid<'_>, above: Row<'_, '_>, table: &[Row<'_, '_>]| {
+        let (header, mut rows) = table
+            .split_first()
+            .map_or((&[][..], table), |(&header, rows)| (header, rows));
+        if rows.len() > 1 && names_blocks(rows[0]) && rows[0].len() > 2 {
+            rows = &rows[1..];
+        }
+        let (rows, output_rows) = stacked(header, rows);
+        let mut notes = Vec::new();
+        let matrix = Matrix {
+            grid,
+            above,
+            header,
+            rows,
+            output_rows,
+        };
+        Ok((matrix.read(builder.clone(), kind, &mut notes)?, notes))
+    };
+    let size = TooLarge::check(table.len() - 1, table[0].len() / 2);
+    size.map_err(|why| grid.error(table[0][0], why.to_string()))?;
+    let (builder, said) = attempt(grid, above, table).or_else(|error: ReadError| {
+        let is_full = table.len() * table[0].len() <= grid.text.len();
+        let turned = grid.transposed(if is_full { table } else { &[] });
+        let turned = attempt(&turned, &[], &turned.rows()).ok();
+        let (builder, mut said) = turned
+            .filter(|(builder, _)| !builder.transitions.is_empty())
+            .ok_or(error)?;
+        said.push("took the columns as the states and the rows as the inputs".into());
+        Ok::<_, ReadError>((builder, said))
+    })?;
+    notes.extend(said);
+    Ok(builder)
+}
+
+/// The rows of next states, and the rows of outputs if the header comes again above them.
+fn stacked<'t, 'r, 'a>(
+    header: Row<'_, '_>,
+    rows: &'t [Row<'r, 'a>],
+) -> (&'t [Row<'r, 'a>], &'t [Row<'r, 'a>]) {
+    let state = |row: Row<'_, '_>| {
+        row.first()
+            .map(|cell| RowHead::of(&cell.value()).name.to_owned())
+    };
+    let is_again = |pair: &[Row<'_, '_>]| {
+        pair[0].get(1..) == header.get(1..) && state(pair[1]) == state(rows[0])
+    };
+    let Some(again) = rows.windows(2).position(is_again) else {
+        return (rows, &[]);
+    };
+    let outputs = &rows[again + 1..];
+    // A title may stand between the two tables.
+    let is_caption = |row: Row<'_, '_>| again > outputs.len() && filled(row).count() == 1;
+    let captions = usize::from(rows[..again].last().is_some_and(|row| is_caption(row)));
+    (&rows[..again - captions], outputs)
+}
