@@ -1,12 +1,33 @@
 //! Commands that build, judge and run test suites.
 
+mod print;
+mod run;
+mod suite;
+mod suite_file;
+
 use super::{Output, Result};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Build a test suite, a test a line
+    Suite(suite::Arguments),
+    /// Test a real program against the machine
+    Run(run::Arguments),
+}
 
 impl Command {
-    pub fn run(self, _output: &mut Output) -> Result {
-        match self {}
+    pub fn run(self, output: &mut Output) -> Result {
+        match self {
+            Command::Suite(arguments) => arguments.run(output),
+            Command::Run(arguments) => arguments.run(output),
+        }
+    }
+}
+
+/// `1 test`, `2 tests`.
+fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
     }
 }

@@ -1,0 +1,195 @@
+//! `run`: test a real program against the machine.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use itertools::Itertools;
+use serde_json::{Value, json};
+use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::consts::signal::SIGHUP;
+
+use super::counted;
+use super::suite_file::MachineAndSuite;
+use crate::cli::limits::seconds;
+use crate::cli::machines::input::{plain, table};
+use crate::cli::output::note;
+use crate::cli::{Output, Result};
+use crate::engine::model::{InputId, Names, Word};
+use crate::format::words::write_word;
+use crate::runner::{Failure, Oracle, Program, Report, Reset, Seen, TableOracle, write_junit};
+
+/// How many failing prefixes the text shows.
+const FAILURES_SHOWN: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Reset the program by sending this line, not by starting it again
+    #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
+    reset: Option<String>,
+    /// The line that answers the reset line, if the program prints one
+    #[arg(long, value_name = "LINE", requires = "reset", allow_hyphen_values = true)]
+    reset_answer: Option<String>,
+    /// How long one answer may take
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "5")]
+    timeout: Duration,
+    /// Run the other tests even after one has hung
+    #[arg(long)]
+    keep_going: bool,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    files: MachineAndSuite,
+    /// The program and its arguments. It reads an input a line and prints an output a line
+    #[arg(last = true, required = true, help_heading = None::<&str>)]
+    program: Vec<OsString>,
+}
+
+impl Arguments {
+    pub fn run(self, output: &mut Output) -> Result {
+        let machine = table(&plain(self.files.machine()?)?)?;
+        let tests = self.files.defined_tests(&machine)?;
+        self.test(&mut TableOracle::new(&machine), &tests, output)
+    }
+
+    /// Runs the tests against a specification of any kind, and reports.
+    fn test(&self, oracle: &mut dyn Oracle, tests: &[Word], output: &mut Output) -> Result {
+        ensure!(tests.iter().any(|test| !test.is_empty()), "the suite has no tests");
+        let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
+        // Opened first: a wrong path should not come to light only after a long run.
+        let junit = self.junit.as_ref().map(|path| {
+            let file = File::create(path).with_context(|| cannot_write(path));
+            file.map(|file| (path, BufWriter::new(file)))
+        });
+        let junit = junit.transpose()?;
+        let report = self.drive(oracle, tests)?;
+        if let Some((path, file)) = junit {
+            let name = self.files.input.file.display().to_string();
+            write_junit(&name, oracle.inputs(), tests, &report, file).with_context(|| cannot_write(path))?;
+        }
+        if output.wants_json() {
+            output.json(&to_json(&report, oracle.inputs()))?;
+        } else {
+            print(&report, oracle.inputs(), output)?;
+        }
+        self.advise(&report);
+        Ok(Some(report.failed() == 0).into())
+    }
+
+    fn drive(&self, oracle: &mut dyn Oracle, tests: &[Word]) -> Result<Report> {
+        let (command, arguments) = self.program.split_first().context("no program is named")?;
+        let answer = self.reset_answer.clone();
+        let program = Program {
+            command: command.clone(),
+            arguments: arguments.to_vec(),
+            reset: (self.reset.clone()).map_or(Reset::Restart, |line| Reset::Line { line, answer }),
+            patience: self.timeout,
+            go_on_after_hang: self.keep_going,
+        };
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} tests{msg}, {eta} left")?;
+        let bar = ProgressBar::new(tests.len() as u64).with_style(style);
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        let mut failed = 0;
+        let report = holding_signals(move |stop| {
+            program.run(oracle, tests, stop, |result| {
+                if result.failure.is_some() {
+                    failed += 1;
+                    bar.set_message(format!(", {failed} failed"));
+                }
+                bar.inc(1);
+            })
+        });
+        Ok(report??)
+    }
+
+    /// Points to the usual causes of a program that cannot be tested at all.
+    fn advise(&self, report: &Report) {
+        let failures = report.failures();
+        let never_answered = |failure: &Failure| failure.word.len() == 1 && matches!(failure.seen, Seen::Hung(_));
+        if failures.iter().any(|(failure, _)| never_answered(failure)) {
+            note("the program must flush its output after each line; a slow one needs a longer `--timeout`");
+        }
+        if report.skipped > 0 {
+            note("the run stopped because a test hung; `--keep-going` runs the rest");
+        }
+        let after_reset = |&(failure, _): &(&Failure, _)| failure.word.len() == 1;
+        if self.reset.is_some() && self.reset_answer.is_none() && failures.iter().any(after_reset) {
+            note("if the program answers the reset line, name that answer with `--reset-answer`");
+        }
+    }
+}
+
+/// Runs `job` with a flag that is set when we are told to quit, and only then quits. The program
+/// under test has a process group of its own, so Ctrl-C would not reach it.
+fn holding_signals<T>(job: impl FnOnce(&AtomicBool) -> T) -> Result<T> {
+    let [stop, finished] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    let received = Arc::new(AtomicUsize::new(0));
+    for &signal in TERM_SIGNALS.iter().chain(&[SIGHUP]) {
+        signal_hook::flag::register_conditional_default(signal, finished.clone())?;
+        signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
+        signal_hook::flag::register(signal, stop.clone())?;
+    }
+    let result = job(&stop);
+    finished.store(true, Ordering::SeqCst);
+    if let signal @ 1.. = received.load(Ordering::SeqCst) {
+        signal_hook::low_level::emulate_default_handler(signal as i32)?;
+    }
+    Ok(result)
+}
+
+fn to_json(report: &Report, inputs: &Names<InputId>) -> Value {
+    let failures = report.failures().into_iter().map(|(failure, places)| {
+        let seen = match &failure.seen {
+            Seen::Line(line) => Some(line),
+            _ => None,
+        };
+        json!({
+            "word": inputs.spell(&failure.word),
+            "accepted": failure.accepted,
+            "expected": failure.expected,
+            "seen": seen,
+            "kind": failure.seen.kind(),
+            "message": failure.summary(),
+            "stderr": failure.errors,
+            "tests": places.iter().map(|place| place + 1).collect_vec(),
+        })
+    });
+    json!({
+        "passed": report.passed(),
+        "failed": report.failed(),
+        "skipped": report.skipped,
+        "failures": failures.collect_vec(),
+    })
+}
+
+fn print(report: &Report, inputs: &Names<InputId>, output: &mut Output) -> Result<()> {
+    let failures = report.failures();
+    for (failure, places) in failures.iter().take(FAILURES_SHOWN) {
+        let others = match places.len() - 1 {
+            0 => String::new(),
+            others => format!(" and {}", counted(others, "other")),
+        };
+        let prefix = write_word(&failure.word, inputs);
+        output.line(format_args!("FAILED test {}{others}, at {prefix}", places[0] + 1))?;
+        for line in [failure.summary(), failure.details(inputs)].iter().flat_map(|text| text.lines()) {
+            output.line(format_args!("  {line}"))?;
+        }
+        output.line("")?;
+    }
+    if failures.len() > FAILURES_SHOWN {
+        let all = failures.len();
+        output.line(format_args!("These are the shortest of {all} failing prefixes; `--json` lists all."))?;
+    }
+    let skipped = match report.skipped {
+        0 => String::new(),
+        skipped => format!(", {skipped} not run"),
+    };
+    Ok(output.line(format_args!("{} passed, {} failed{skipped}", report.passed(), report.failed()))?)
+}

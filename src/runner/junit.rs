@@ -1,0 +1,49 @@
+//! A run as a JUnit XML report, which CI servers show.
+
+use std::io::{self, Write};
+
+use super::Report;
+use crate::draw::printable_lines;
+use crate::engine::model::{InputId, Names, Word};
+use crate::format::words::write_word;
+
+/// `text` as it may stand in an element or an attribute.
+fn escaped(text: &str) -> String {
+    let legal = printable_lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    html_escape::encode_double_quoted_attribute(&legal).into_owned()
+}
+
+/// Writes a test case for each of `tests`, in a suite called `name`.
+pub fn write_junit(
+    name: &str,
+    inputs: &Names<InputId>,
+    tests: &[Word],
+    report: &Report,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let name = escaped(name);
+    let time: f64 = report.results.iter().map(|r| r.time.as_secs_f64()).sum();
+    let (count, failed, skipped) = (tests.len(), report.failed(), report.skipped);
+    let totals = format!(r#"name="{name}" tests="{count}" failures="{failed}" errors="0" time="{time:.3}""#);
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(out, "<testsuites {totals}>")?;
+    writeln!(out, r#"  <testsuite {totals} skipped="{skipped}">"#)?;
+    for (place, test) in tests.iter().enumerate() {
+        let title = escaped(&format!("test {}: {}", place + 1, write_word(test, inputs)));
+        let result = report.results.get(place);
+        let time = result.map_or(0.0, |result| result.time.as_secs_f64());
+        write!(out, r#"    <testcase classname="{name}" name="{title}" time="{time:.3}">"#)?;
+        match result.map(|result| &result.failure) {
+            None => write!(out, r#"<skipped message="an earlier test hung"/>"#)?,
+            Some(None) => {}
+            Some(Some(failure)) => {
+                let (kind, message) = (failure.seen.kind(), escaped(&failure.summary()));
+                let details = escaped(&failure.details(inputs));
+                write!(out, r#"<failure type="{kind}" message="{message}">{details}</failure>"#)?;
+            }
+        }
+        writeln!(out, "</testcase>")?;
+    }
+    writeln!(out, "  </testsuite>\n</testsuites>")?;
+    out.flush()
+}

@@ -1,0 +1,234 @@
+//! One run of the program under test. No call here waits without a deadline or reads without a cap.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, ioctl_fionbio};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+use super::{Program, RunError, Seen};
+
+/// An answer longer than this is a flood.
+const LONGEST_LINE: usize = 1 << 20;
+/// How much of the end of standard error is kept.
+const ERRORS_KEPT: usize = 2000;
+/// How long a program whose input or output has ended gets to end itself.
+const GRACE: Duration = Duration::from_millis(500);
+/// The longest wait between two looks at the deadline and the stop flag.
+const NAP: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+
+/// Why a test cannot go on.
+pub(super) enum Stopped {
+    Misbehaved(Seen),
+    Broke(RunError),
+}
+
+impl From<Seen> for Stopped {
+    fn from(seen: Seen) -> Self {
+        Stopped::Misbehaved(seen)
+    }
+}
+
+impl From<RunError> for Stopped {
+    fn from(error: RunError) -> Self {
+        Stopped::Broke(error)
+    }
+}
+
+/// One end of a pipe, and the bytes that wait to be written to it or were read from it.
+struct Pipe {
+    /// `None` once closed.
+    file: Option<File>,
+    bytes: Vec<u8>,
+}
+
+impl Pipe {
+    fn new(end: Option<impl Into<OwnedFd>>) -> Self {
+        Self { file: end.map(|end| File::from(end.into())), bytes: Vec::new() }
+    }
+
+    fn read_some(&mut self) {
+        let mut chunk = [0; 1 << 12];
+        if let Some(count) = self.transfer(|file, _| file.read(&mut chunk)) {
+            self.bytes.extend_from_slice(&chunk[..count]);
+        }
+    }
+
+    fn write_some(&mut self) {
+        if let Some(count) = self.transfer(|file, bytes| file.write(bytes)) {
+            self.bytes.drain(..count);
+        }
+    }
+
+    /// How many bytes moved. The pipe is closed if its other end is.
+    fn transfer(&mut self, action: impl FnOnce(&mut File, &[u8]) -> io::Result<usize>) -> Option<usize> {
+        match action(self.file.as_mut()?, &self.bytes) {
+            Ok(count @ 1..) => return Some(count),
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            Ok(0) | Err(_) => self.file = None,
+        }
+        None
+    }
+}
+
+pub(super) struct Process<'a> {
+    child: Child,
+    input: Pipe,
+    output: Pipe,
+    errors: Pipe,
+    patience: Duration,
+    stop: &'a AtomicBool,
+}
+
+impl<'a> Process<'a> {
+    pub fn start(program: &Program, stop: &'a AtomicBool) -> Result<Self, RunError> {
+        let mut command = Command::new(&program.command);
+        // In a group of its own, whatever it starts can be ended with it.
+        command.args(&program.arguments).process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(|source| {
+            let command = program.command.display().to_string();
+            RunError::Start { command, source }
+        })?;
+        let process = Self {
+            input: Pipe::new(child.stdin.take()),
+            output: Pipe::new(child.stdout.take()),
+            errors: Pipe::new(child.stderr.take()),
+            patience: program.patience,
+            child,
+            stop,
+        };
+        for pipe in [&process.input, &process.output, &process.errors] {
+            (pipe.file.iter()).try_for_each(|file| ioctl_fionbio(file, true)).map_err(io::Error::from)?;
+        }
+        Ok(process)
+    }
+
+    /// What does not fit in the pipe now is written while waiting for the answer.
+    pub fn send(&mut self, line: &str) {
+        self.input.bytes.extend(line.bytes().chain(*b"\n"));
+        self.input.write_some();
+    }
+
+    /// The next line, without its end.
+    pub fn receive(&mut self) -> Result<String, Stopped> {
+        let start = Instant::now();
+        let mut has_exited = false;
+        loop {
+            if let Some(end) = memchr::memchr(b'\n', &self.output.bytes) {
+                let line: Vec<_> = self.output.bytes.drain(..=end).collect();
+                let line = line[..end].strip_suffix(b"\r").unwrap_or(&line[..end]);
+                return Ok(String::from_utf8_lossy(line).into_owned());
+            }
+            if self.output.bytes.len() > LONGEST_LINE {
+                return Err(Seen::EndlessLine.into());
+            }
+            if self.output.file.is_none() || has_exited {
+                return Err(self.how_it_ended()?.into());
+            }
+            if start.elapsed() >= self.patience {
+                return Err(Seen::Hung(self.patience).into());
+            }
+            // A process that it left behind may hold the pipe open.
+            if !self.wait_and_transfer()? && self.ending()?.is_some() {
+                has_exited = !self.wait_and_transfer()?;
+            }
+        }
+    }
+
+    /// Fails if the program has said more than it was asked.
+    pub fn require_silence(&mut self) -> Result<(), Seen> {
+        let Some(line) = self.output.bytes.split_inclusive(|&byte| byte == b'\n').next() else {
+            return Ok(());
+        };
+        Err(Seen::Unasked(String::from_utf8_lossy(line).trim_end().to_owned()))
+    }
+
+    /// Closes the program's input, and says whether it then ended soon.
+    pub fn let_end(mut self) -> Result<bool, RunError> {
+        self.input.file = None;
+        let start = Instant::now();
+        while self.output.file.is_some() && start.elapsed() < GRACE {
+            self.output.bytes.clear();
+            self.wait_and_transfer()?;
+        }
+        Ok(self.output.file.is_none())
+    }
+
+    /// The last whole lines that the program wrote to standard error.
+    pub fn last_errors(&mut self) -> String {
+        self.errors.read_some();
+        let cut = self.errors.bytes.len().saturating_sub(ERRORS_KEPT);
+        let text = String::from_utf8_lossy(&self.errors.bytes[cut..]);
+        let whole = text.trim_end().split_once('\n').filter(|_| cut > 0);
+        whole.map_or(text.trim_end(), |(_, rest)| rest).to_owned()
+    }
+
+    /// Waits a short while for any pipe, and says whether one was ready.
+    fn wait_and_transfer(&mut self) -> Result<bool, RunError> {
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(RunError::Interrupted);
+        }
+        let has_input = !self.input.bytes.is_empty();
+        let pipes = [
+            (self.output.file.as_ref(), PollFlags::IN),
+            (self.errors.file.as_ref(), PollFlags::IN),
+            (self.input.file.as_ref().filter(|_| has_input), PollFlags::OUT),
+        ];
+        let open = pipes.iter().filter_map(|&(file, flags)| Some(PollFd::new(file?, flags)));
+        match poll(&mut open.collect::<Vec<_>>(), Some(&NAP)) {
+            Ok(0) => return Ok(false),
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(io::Error::from(error).into()),
+        }
+        self.output.read_some();
+        self.errors.read_some();
+        let old_errors = self.errors.bytes.len().saturating_sub(2 * ERRORS_KEPT);
+        self.errors.bytes.drain(..old_errors);
+        if has_input {
+            self.input.write_some();
+        }
+        Ok(true)
+    }
+
+    fn how_it_ended(&mut self) -> Result<Seen, RunError> {
+        let start = Instant::now();
+        while start.elapsed() < GRACE {
+            if let Some(ending) = self.ending()? {
+                return Ok(ending);
+            }
+            self.output.bytes.clear();
+            if self.errors.file.is_some() {
+                self.wait_and_transfer()?;
+            } else {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+        }
+        Ok(Seen::ClosedOutput)
+    }
+
+    /// How the program ended, if it has. It is not reaped, so the number of its group stays ours.
+    fn ending(&self) -> Result<Option<Seen>, RunError> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = waitid(WaitId::Pid(Pid::from_child(&self.child)), options).map_err(io::Error::from)?;
+        Ok(status.and_then(|status| {
+            let killed = status.terminating_signal().map(Seen::Killed);
+            status.exit_status().map(Seen::Exited).or(killed)
+        }))
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        // These fail only where there is nothing left to end.
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
