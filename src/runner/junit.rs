@@ -24,7 +24,8 @@ pub fn write_junit(
     let name = escaped(name);
     let time: f64 = report.results.iter().map(|r| r.time.as_secs_f64()).sum();
     let (count, failed, skipped) = (tests.len(), report.failed(), report.skipped);
-    let totals = format!(r#"name="{name}" tests="{count}" failures="{failed}" errors="0" time="{time:.3}""#);
+    let totals =
+        format!(r#"name="{name}" tests="{count}" failures="{failed}" errors="0" time="{time:.3}""#);
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, "<testsuites {totals}>")?;
     writeln!(out, r#"  <testsuite {totals} skipped="{skipped}">"#)?;
@@ -32,14 +33,20 @@ pub fn write_junit(
         let title = escaped(&format!("test {}: {}", place + 1, write_word(test, inputs)));
         let result = report.results.get(place);
         let time = result.map_or(0.0, |result| result.time.as_secs_f64());
-        write!(out, r#"    <testcase classname="{name}" name="{title}" time="{time:.3}">"#)?;
+        write!(
+            out,
+            r#"    <testcase classname="{name}" name="{title}" time="{time:.3}">"#
+        )?;
         match result.map(|result| &result.failure) {
             None => write!(out, r#"<skipped message="an earlier test hung"/>"#)?,
             Some(None) => {}
             Some(Some(failure)) => {
                 let (kind, message) = (failure.seen.kind(), escaped(&failure.summary()));
                 let details = escaped(&failure.details(inputs));
-                write!(out, r#"<failure type="{kind}" message="{message}">{details}</failure>"#)?;
+                write!(
+                    out,
+                    r#"<failure type="{kind}" message="{message}">{details}</failure>"#
+                )?;
             }
         }
         writeln!(out, "</testcase>")?;

@@ -37,7 +37,10 @@ pub enum Reset {
     /// Each test starts the program afresh.
     Restart,
     /// This line goes between tests. After a failure the program is restarted all the same.
-    Line { line: String, answer: Option<String> },
+    Line {
+        line: String,
+        answer: Option<String>,
+    },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -65,13 +68,23 @@ impl Program {
         mut progress: impl FnMut(&TestResult),
     ) -> Result<Report, RunError> {
         self.check_lines(oracle)?;
-        let mut session = Session { program: self, stop, running: None, ends_by_itself: true };
+        let mut session = Session {
+            program: self,
+            stop,
+            running: None,
+            ends_by_itself: true,
+        };
         let mut results = Vec::with_capacity(tests.len());
         for test in tests {
             let start = Instant::now();
             let failure = session.run(oracle, test)?.map(Box::new);
-            let hung = failure.as_ref().is_some_and(|f| matches!(f.seen, Seen::Hung(_)));
-            let result = TestResult { time: start.elapsed(), failure };
+            let hung = failure
+                .as_ref()
+                .is_some_and(|f| matches!(f.seen, Seen::Hung(_)));
+            let result = TestResult {
+                time: start.elapsed(),
+                failure,
+            };
             progress(&result);
             results.push(result);
             if hung && !self.go_on_after_hang {
@@ -79,7 +92,10 @@ impl Program {
             }
         }
         session.let_end()?;
-        Ok(Report { skipped: tests.len() - results.len(), results })
+        Ok(Report {
+            skipped: tests.len() - results.len(),
+            results,
+        })
     }
 
     fn check_lines(&self, oracle: &dyn Oracle) -> Result<(), RunError> {
@@ -105,7 +121,11 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn run(&mut self, oracle: &mut dyn Oracle, test: &[InputId]) -> Result<Option<Failure>, RunError> {
+    fn run(
+        &mut self,
+        oracle: &mut dyn Oracle,
+        test: &[InputId],
+    ) -> Result<Option<Failure>, RunError> {
         let is_fresh = self.running.is_none();
         let mut process = match self.running.take() {
             Some(process) => process,
@@ -113,7 +133,9 @@ impl Session<'_> {
         };
         let mut so_far = Exchange::default();
         let reset = match &self.program.reset {
-            Reset::Line { line, answer } if !is_fresh => so_far.reset(&mut process, line, answer.as_deref()),
+            Reset::Line { line, answer } if !is_fresh => {
+                so_far.reset(&mut process, line, answer.as_deref())
+            }
             _ => Ok(()),
         };
         let seen = match reset.and_then(|()| so_far.test(&mut process, oracle, test)) {
@@ -154,7 +176,12 @@ struct Exchange {
 }
 
 impl Exchange {
-    fn reset(&mut self, process: &mut Process, line: &str, answer: Option<&str>) -> Result<(), Stopped> {
+    fn reset(
+        &mut self,
+        process: &mut Process,
+        line: &str,
+        answer: Option<&str>,
+    ) -> Result<(), Stopped> {
         self.expected.extend(answer.map(str::to_owned));
         process.send(line);
         if answer.is_some() {
@@ -163,7 +190,12 @@ impl Exchange {
         Ok(())
     }
 
-    fn test(&mut self, process: &mut Process, oracle: &mut dyn Oracle, test: &[InputId]) -> Result<(), Stopped> {
+    fn test(
+        &mut self,
+        process: &mut Process,
+        oracle: &mut dyn Oracle,
+        test: &[InputId],
+    ) -> Result<(), Stopped> {
         oracle.reset();
         for &input in test {
             self.expected = oracle.allowed(input);

@@ -21,7 +21,10 @@ const ERRORS_KEPT: usize = 2000;
 /// How long a program whose input or output has ended gets to end itself.
 const GRACE: Duration = Duration::from_millis(500);
 /// The longest wait between two looks at the deadline and the stop flag.
-const NAP: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const NAP: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 20_000_000,
+};
 
 /// Why a test cannot go on.
 pub(super) enum Stopped {
@@ -50,7 +53,10 @@ struct Pipe {
 
 impl Pipe {
     fn new(end: Option<impl Into<OwnedFd>>) -> Self {
-        Self { file: end.map(|end| File::from(end.into())), bytes: Vec::new() }
+        Self {
+            file: end.map(|end| File::from(end.into())),
+            bytes: Vec::new(),
+        }
     }
 
     fn read_some(&mut self) {
@@ -67,10 +73,14 @@ impl Pipe {
     }
 
     /// How many bytes moved. The pipe is closed if its other end is.
-    fn transfer(&mut self, action: impl FnOnce(&mut File, &[u8]) -> io::Result<usize>) -> Option<usize> {
+    fn transfer(
+        &mut self,
+        action: impl FnOnce(&mut File, &[u8]) -> io::Result<usize>,
+    ) -> Option<usize> {
         match action(self.file.as_mut()?, &self.bytes) {
             Ok(count @ 1..) => return Some(count),
-            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            Err(error)
+                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
             Ok(0) | Err(_) => self.file = None,
         }
         None
@@ -91,7 +101,10 @@ impl<'a> Process<'a> {
         let mut command = Command::new(&program.command);
         // In a group of its own, whatever it starts can be ended with it.
         command.args(&program.arguments).process_group(0);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().map_err(|source| {
             let command = program.command.display().to_string();
             RunError::Start { command, source }
@@ -105,7 +118,9 @@ impl<'a> Process<'a> {
             stop,
         };
         for pipe in [&process.input, &process.output, &process.errors] {
-            (pipe.file.iter()).try_for_each(|file| ioctl_fionbio(file, true)).map_err(io::Error::from)?;
+            (pipe.file.iter())
+                .try_for_each(|file| ioctl_fionbio(file, true))
+                .map_err(io::Error::from)?;
         }
         Ok(process)
     }
@@ -144,10 +159,17 @@ impl<'a> Process<'a> {
 
     /// Fails if the program has said more than it was asked.
     pub fn require_silence(&mut self) -> Result<(), Seen> {
-        let Some(line) = self.output.bytes.split_inclusive(|&byte| byte == b'\n').next() else {
+        let Some(line) = self
+            .output
+            .bytes
+            .split_inclusive(|&byte| byte == b'\n')
+            .next()
+        else {
             return Ok(());
         };
-        Err(Seen::Unasked(String::from_utf8_lossy(line).trim_end().to_owned()))
+        Err(Seen::Unasked(
+            String::from_utf8_lossy(line).trim_end().to_owned(),
+        ))
     }
 
     /// Closes the program's input, and says whether it then ended soon.
@@ -179,9 +201,14 @@ impl<'a> Process<'a> {
         let pipes = [
             (self.output.file.as_ref(), PollFlags::IN),
             (self.errors.file.as_ref(), PollFlags::IN),
-            (self.input.file.as_ref().filter(|_| has_input), PollFlags::OUT),
+            (
+                self.input.file.as_ref().filter(|_| has_input),
+                PollFlags::OUT,
+            ),
         ];
-        let open = pipes.iter().filter_map(|&(file, flags)| Some(PollFd::new(file?, flags)));
+        let open = pipes
+            .iter()
+            .filter_map(|&(file, flags)| Some(PollFd::new(file?, flags)));
         match poll(&mut open.collect::<Vec<_>>(), Some(&NAP)) {
             Ok(0) => return Ok(false),
             Ok(_) | Err(Errno::INTR) => {}
@@ -216,7 +243,8 @@ impl<'a> Process<'a> {
     /// How the program ended, if it has. It is not reaped, so the number of its group stays ours.
     fn ending(&self) -> Result<Option<Seen>, RunError> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status = waitid(WaitId::Pid(Pid::from_child(&self.child)), options).map_err(io::Error::from)?;
+        let status =
+            waitid(WaitId::Pid(Pid::from_child(&self.child)), options).map_err(io::Error::from)?;
         Ok(status.and_then(|status| {
             let killed = status.terminating_signal().map(Seen::Killed);
             status.exit_status().map(Seen::Exited).or(killed)

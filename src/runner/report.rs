@@ -64,10 +64,15 @@ impl Report {
     /// A failure for each failing prefix, shortest first, with the places of the tests that share it.
     pub fn failures(&self) -> Vec<(&Failure, Vec<usize>)> {
         let results = self.results.iter().enumerate();
-        let failures = results.filter_map(|(place, result)| Some((result.failure.as_deref()?, place)));
-        let sorted = failures.sorted_by_key(|(failure, _)| (failure.word.len(), &failure.word)).collect_vec();
+        let failures =
+            results.filter_map(|(place, result)| Some((result.failure.as_deref()?, place)));
+        let sorted = failures
+            .sorted_by_key(|(failure, _)| (failure.word.len(), &failure.word))
+            .collect_vec();
         let groups = sorted.chunk_by(|a, b| a.0.word == b.0.word);
-        groups.map(|group| (group[0].0, group.iter().map(|item| item.1).collect())).collect()
+        groups
+            .map(|group| (group[0].0, group.iter().map(|item| item.1).collect()))
+            .collect()
     }
 }
 
@@ -96,8 +101,15 @@ impl fmt::Display for Seen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Seen::Line(line) => write!(f, "the program answered {}", excerpt(line)),
-            Seen::Unasked(line) => write!(f, "the program flooded its output: after the answer came {}", excerpt(line)),
-            Seen::EndlessLine => write!(f, "the program flooded its output: a line went on past 1 MiB"),
+            Seen::Unasked(line) => write!(
+                f,
+                "the program flooded its output: after the answer came {}",
+                excerpt(line)
+            ),
+            Seen::EndlessLine => write!(
+                f,
+                "the program flooded its output: a line went on past 1 MiB"
+            ),
             Seen::Hung(time) => write!(f, "the program hung: no answer in {time:?}"),
             Seen::Exited(status) => write!(f, "the program died: it exited with status {status}"),
             Seen::Killed(signal) => write!(f, "the program died: signal {signal} ended it"),
@@ -113,8 +125,16 @@ impl Failure {
 
     /// What went wrong, in one line.
     pub fn summary(&self) -> String {
-        let when = if self.word.is_empty() { "to the reset line " } else { "" };
-        format!("{when}the answer should be {}, but {}", self.expectation(), self.seen)
+        let when = if self.word.is_empty() {
+            "to the reset line "
+        } else {
+            ""
+        };
+        format!(
+            "{when}the answer should be {}, but {}",
+            self.expectation(),
+            self.seen
+        )
     }
 
     /// The failing prefix, a step a row, and what the program last wrote to standard error.
@@ -123,11 +143,18 @@ impl Failure {
             Seen::Line(line) => excerpt(line),
             other => format!("({})", other.kind()),
         };
-        let right = self.accepted.iter().map(|output| [(); 2].map(|()| quote(output).into_owned()));
+        let right = self
+            .accepted
+            .iter()
+            .map(|output| [(); 2].map(|()| quote(output).into_owned()));
         let outputs = right.chain([[self.expectation(), seen]]);
-        let steps = self.word.iter().zip(outputs).map(|(&input, [expected, seen])| {
-            vec![quote(&inputs[input]).into_owned(), expected, seen]
-        });
+        let steps = self
+            .word
+            .iter()
+            .zip(outputs)
+            .map(|(&input, [expected, seen])| {
+                vec![quote(&inputs[input]).into_owned(), expected, seen]
+            });
         let heading = ["input", "expected", "seen"].map(str::to_owned).to_vec();
         let mut text = String::new();
         if !self.word.is_empty() {

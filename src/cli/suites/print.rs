@@ -28,18 +28,33 @@ impl<'a> TestPrinter<'a> {
             true => format!("{},", Value::from(name)),
             false => format!("{} ", quote(name)),
         };
-        let symbols = inputs.iter().map(|name| symbol(name).into_bytes().into()).collect();
+        let symbols = inputs
+            .iter()
+            .map(|name| symbol(name).into_bytes().into())
+            .collect();
         if output.wants_json() {
             output.write_all(br#"{"tests":["#)?;
         }
-        Ok(Self { output, symbols, line: Vec::new(), last: Vec::new(), cost: Cost::default() })
+        Ok(Self {
+            output,
+            symbols,
+            line: Vec::new(),
+            last: Vec::new(),
+            cost: Cost::default(),
+        })
     }
 
     /// The empty word is no test, and is left out.
     pub fn test(&mut self, test: &[InputId]) -> io::Result<()> {
-        let shared = self.last.iter().zip(test).take_while(|(old, new)| old.0 == **new).count();
+        let shared = self
+            .last
+            .iter()
+            .zip(test)
+            .take_while(|(old, new)| old.0 == **new)
+            .count();
         self.last.truncate(shared);
-        self.line.truncate(self.last.last().map_or(0, |&(_, end)| end));
+        self.line
+            .truncate(self.last.last().map_or(0, |&(_, end)| end));
         for &input in &test[shared..] {
             self.line.extend_from_slice(&self.symbols[input.index()]);
             self.last.push((input, self.line.len()));
@@ -48,7 +63,8 @@ impl<'a> TestPrinter<'a> {
             return Ok(());
         };
         if self.output.wants_json() {
-            self.output.write_all(if self.cost.tests == 0 { b"[" } else { b",[" })?;
+            self.output
+                .write_all(if self.cost.tests == 0 { b"[" } else { b",[" })?;
             self.output.write_all(text)?;
             self.output.write_all(b"]")?;
         } else {
@@ -64,7 +80,9 @@ impl<'a> TestPrinter<'a> {
     pub fn finish(self, guarantee: &str, more: Map<String, Value>) -> io::Result<()> {
         if self.output.wants_json() {
             write!(self.output, r#"],"cost":{}"#, self.cost.total())?;
-            let keys = [("guarantee".into(), guarantee.into())].into_iter().chain(more);
+            let keys = [("guarantee".into(), guarantee.into())]
+                .into_iter()
+                .chain(more);
             for (key, value) in keys {
                 write!(self.output, ",{}:{value}", Value::String(key))?;
             }

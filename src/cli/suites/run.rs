@@ -34,7 +34,12 @@ pub struct Arguments {
     #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
     reset: Option<String>,
     /// The line that answers the reset line, if the program prints one
-    #[arg(long, value_name = "LINE", requires = "reset", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "LINE",
+        requires = "reset",
+        allow_hyphen_values = true
+    )]
     reset_answer: Option<String>,
     /// How long one answer may take
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "5")]
@@ -61,7 +66,10 @@ impl Arguments {
 
     /// Runs the tests against a specification of any kind, and reports.
     fn test(&self, oracle: &mut dyn Oracle, tests: &[Word], output: &mut Output) -> Result {
-        ensure!(tests.iter().any(|test| !test.is_empty()), "the suite has no tests");
+        ensure!(
+            tests.iter().any(|test| !test.is_empty()),
+            "the suite has no tests"
+        );
         let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
         // Opened first: a wrong path should not come to light only after a long run.
         let junit = self.junit.as_ref().map(|path| {
@@ -72,7 +80,8 @@ impl Arguments {
         let report = self.drive(oracle, tests)?;
         if let Some((path, file)) = junit {
             let name = self.files.input.file.display().to_string();
-            write_junit(&name, oracle.inputs(), tests, &report, file).with_context(|| cannot_write(path))?;
+            write_junit(&name, oracle.inputs(), tests, &report, file)
+                .with_context(|| cannot_write(path))?;
         }
         if output.wants_json() {
             output.json(&to_json(&report, oracle.inputs()))?;
@@ -112,9 +121,12 @@ impl Arguments {
     /// Points to the usual causes of a program that cannot be tested at all.
     fn advise(&self, report: &Report) {
         let failures = report.failures();
-        let never_answered = |failure: &Failure| failure.word.len() == 1 && matches!(failure.seen, Seen::Hung(_));
+        let never_answered =
+            |failure: &Failure| failure.word.len() == 1 && matches!(failure.seen, Seen::Hung(_));
         if failures.iter().any(|(failure, _)| never_answered(failure)) {
-            note("the program must flush its output after each line; a slow one needs a longer `--timeout`");
+            note(
+                "the program must flush its output after each line; a slow one needs a longer `--timeout`",
+            );
         }
         if report.skipped > 0 {
             note("the run stopped because a test hung; `--keep-going` runs the rest");
@@ -177,19 +189,31 @@ fn print(report: &Report, inputs: &Names<InputId>, output: &mut Output) -> Resul
             others => format!(" and {}", counted(others, "other")),
         };
         let prefix = write_word(&failure.word, inputs);
-        output.line(format_args!("FAILED test {}{others}, at {prefix}", places[0] + 1))?;
-        for line in [failure.summary(), failure.details(inputs)].iter().flat_map(|text| text.lines()) {
+        output.line(format_args!(
+            "FAILED test {}{others}, at {prefix}",
+            places[0] + 1
+        ))?;
+        for line in [failure.summary(), failure.details(inputs)]
+            .iter()
+            .flat_map(|text| text.lines())
+        {
             output.line(format_args!("  {line}"))?;
         }
         output.line("")?;
     }
     if failures.len() > FAILURES_SHOWN {
         let all = failures.len();
-        output.line(format_args!("These are the shortest of {all} failing prefixes; `--json` lists all."))?;
+        output.line(format_args!(
+            "These are the shortest of {all} failing prefixes; `--json` lists all."
+        ))?;
     }
     let skipped = match report.skipped {
         0 => String::new(),
         skipped => format!(", {skipped} not run"),
     };
-    Ok(output.line(format_args!("{} passed, {} failed{skipped}", report.passed(), report.failed()))?)
+    Ok(output.line(format_args!(
+        "{} passed, {} failed{skipped}",
+        report.passed(),
+        report.failed()
+    ))?)
 }

@@ -68,15 +68,21 @@ impl Arguments {
 
     /// Builds and prints the suite of a deterministic machine.
     fn for_table(&self, automaton: Automaton, method: Method, output: &mut Output) -> Result {
-        let specification = Specification::of_automaton(&automaton).map_err(|why| refusal(&automaton, &why))?;
+        let specification =
+            Specification::of_automaton(&automaton).map_err(|why| refusal(&automaton, &why))?;
         let (kind, states) = (automaton.kind(), automaton.states().len());
         drop(automaton);
         let unreachable = states - specification.written().states().len();
         if unreachable > 0 {
-            note(format_args!("no test can reach {}", counted(unreachable, "state")));
+            note(format_args!(
+                "no test can reach {}",
+                counted(unreachable, "state")
+            ));
         }
         let extra_states = self.extra_states as usize;
-        let built = (self.limits).search(Budget::DEFAULT_WORK, |budget| method.build(&specification, extra_states, budget));
+        let built = (self.limits).search(Budget::DEFAULT_WORK, |budget| {
+            method.build(&specification, extra_states, budget)
+        });
         let suite = match built {
             Ok(suite) => suite,
             Err(NoSuite::GaveUp(why)) => return gave_up(why, output),
@@ -87,7 +93,9 @@ impl Arguments {
         };
         if io::stdout().is_terminal() && suite.estimated_tests() > HUGE {
             let tests = suite.estimated_tests();
-            note(format_args!("about {tests:.1e} tests follow; Ctrl-C stops them, and `> FILE` saves them"));
+            note(format_args!(
+                "about {tests:.1e} tests follow; Ctrl-C stops them, and `> FILE` saves them"
+            ));
             // Else the tests would push the note off the screen before it is read.
             std::thread::sleep(std::time::Duration::from_secs(2));
         }
@@ -96,29 +104,48 @@ impl Arguments {
         let bound = specification.minimal().states().len() + extra_states;
         let more = Map::from_iter([
             ("status".into(), json!("found")),
-            ("bound".into(), json!((suite.guarantee == Guarantee::Complete).then_some(bound))),
+            (
+                "bound".into(),
+                json!((suite.guarantee == Guarantee::Complete).then_some(bound)),
+            ),
         ]);
-        printer.finish(&describe(suite.guarantee, &specification, kind, extra_states), more)?;
+        printer.finish(
+            &describe(suite.guarantee, &specification, kind, extra_states),
+            more,
+        )?;
         Ok(Status::Yes)
     }
 }
 
 /// Reports that there is no suite, because building it stopped.
 fn gave_up(why: GaveUp, output: &mut Output) -> Result {
-    note(format_args!("no suite: {why}; `--method hsi` needs the least work and memory"));
+    note(format_args!(
+        "no suite: {why}; `--method hsi` needs the least work and memory"
+    ));
     if output.wants_json() {
         output.json(&json!({ "tests": null, "status": "gave_up" }))?;
     }
     Ok(Status::GaveUp)
 }
 
-fn describe(guarantee: Guarantee, specification: &Specification, kind: Kind, extra_states: usize) -> String {
+fn describe(
+    guarantee: Guarantee,
+    specification: &Specification,
+    kind: Kind,
+    extra_states: usize,
+) -> String {
     let (minimal, written) = (specification.minimal(), specification.written());
-    let as_written = format!("every single fault of the {} as written", counted(written.states().len(), "state"));
+    let as_written = format!(
+        "every single fault of the {} as written",
+        counted(written.states().len(), "state")
+    );
     let mut text = match guarantee {
-        Guarantee::States => return "the tests visit every reachable state; faults may go unseen".into(),
+        Guarantee::States => {
+            return "the tests visit every reachable state; faults may go unseen".into();
+        }
         Guarantee::Transitions => {
-            return "the tests take every reachable transition; a wrong target may go unseen".into();
+            return "the tests take every reachable transition; a wrong target may go unseen"
+                .into();
         }
         Guarantee::SingleFaults => format!(
             "NOT COMPLETE: the tests catch {as_written} that changes the answer to a defined word, and no \

@@ -37,7 +37,8 @@ impl MachineAndSuite {
         let tests = self.tests(machine.inputs())?;
         for (number, test) in (1..).zip(&tests) {
             let steps = machine.walk(machine.initial(), test);
-            let (length, state) = steps.fold((0, machine.initial()), |(n, _), step| (n + 1, step.target));
+            let (length, state) =
+                steps.fold((0, machine.initial()), |(n, _), step| (n + 1, step.target));
             if let Some(&input) = test.get(length) {
                 bail!(
                     "{}: test {number} applies {} in state {}, where it is undefined (after {}); \
