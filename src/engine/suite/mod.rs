@@ -16,3 +16,6 @@ pub use cover::{StateCover, transition_cover};
 pub use methods::{Guarantee, Method, NoSuite, Suite};
 pub use specification::Specification;
 pub use tour::{Cheapest, WalkCover, shortest_tour, transition_walks};
+
+#[cfg(test)]
+mod tests;
