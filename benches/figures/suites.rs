@@ -26,7 +26,10 @@ struct Model {
 
 impl Model {
     fn of(name: String, machine: &Mealy) -> Result<Self> {
-        let model = Self { name, folder: TempDir::new()? };
+        let model = Self {
+            name,
+            folder: TempDir::new()?,
+        };
         write_fsm(machine, &model.file("fsm"))?;
         let machine = Machine::Plain(machine.to_automaton());
         for format in [Format::Dot, Format::Toml] {
@@ -44,7 +47,10 @@ impl Model {
 
     fn real(folder: &Path) -> Result<Self> {
         let machine = format::read(&read_text(&folder.join(ESM))?, None)?.machine;
-        let machine = machine.as_plain().context("not a plain machine")?.to_mealy()?;
+        let machine = machine
+            .as_plain()
+            .context("not a plain machine")?
+            .to_mealy()?;
         Self::of("ESM".into(), &machine)
     }
 
@@ -64,7 +70,11 @@ impl Model {
 pub fn write_fsm(machine: &Mealy, path: &Path) -> Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     let (states, inputs) = (machine.states().len(), machine.inputs().len());
-    writeln!(file, "2 0\n{states} {inputs} {}\n{states}", machine.outputs().len())?;
+    writeln!(
+        file,
+        "2 0\n{states} {inputs} {}\n{states}",
+        machine.outputs().len()
+    )?;
     let tables: [fn(Step) -> usize; 2] = [|step| step.output.index(), |step| step.target.index()];
     for (cell, state) in itertools::iproduct!(tables, machine.states().ids()) {
         write!(file, "{}", state.index())?;
@@ -87,7 +97,9 @@ pub fn run() -> Result<()> {
     let hybrid_ads = from_environment("FSMTUTOR_HYBRID_ADS");
     let automatalib = from_environment("FSMTUTOR_AUTOMATALIB");
     let fsmlib = from_environment("FSMTUTOR_FSMLIB_MINIMIZE");
-    let real = from_environment("FSMTUTOR_MODELS").map(|folder| Model::real(&folder)).transpose()?;
+    let real = from_environment("FSMTUTOR_MODELS")
+        .map(|folder| Model::real(&folder))
+        .transpose()?;
     let (medium, large) = (Model::random(10_000)?, Model::random(100_000)?);
 
     let cases = (0..=2).map(|extra| (&medium, extra));
@@ -99,7 +111,12 @@ pub fn run() -> Result<()> {
             command.arg(model.file("dot"));
             command
         });
-        beside(format!("hsi, {}, k = {extra}", model.name), ours, "hybrid-ads", theirs)?;
+        beside(
+            format!("hsi, {}, k = {extra}", model.name),
+            ours,
+            "hybrid-ads",
+            theirs,
+        )?;
     }
 
     let theirs = automatalib.map(|binary| {
@@ -113,7 +130,9 @@ pub fn run() -> Result<()> {
     for (model, extension) in itertools::iproduct!(real.iter().chain([&large]), ["toml", "fsm"]) {
         let theirs = fsmlib.as_ref().map(|binary| {
             let mut command = Command::new(binary);
-            command.arg(model.file("fsm")).arg(model.folder.path().join(""));
+            command
+                .arg(model.file("fsm"))
+                .arg(model.folder.path().join(""));
             command
         });
         let job = format!("minimize, {}, from .{extension}", model.name);
@@ -121,7 +140,13 @@ pub fn run() -> Result<()> {
     }
 
     let (small, huge) = (Model::random(1000)?, Model::random(1_000_000)?);
-    let alone = [("h", &small), ("spy", &large), ("wp", &large), ("transitions", &large), ("hsi", &huge)];
+    let alone = [
+        ("h", &small),
+        ("spy", &large),
+        ("wp", &large),
+        ("transitions", &large),
+        ("hsi", &huge),
+    ];
     for (method, model) in alone {
         let usage = process(&mut model.ours(&format!("suite --method {method}"), "dot"))?;
         report(format_args!("{method}, {}", model.name), usage);

@@ -7,7 +7,7 @@
 use super::StateCover;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::{NodeId, TestTree};
-use crate::engine::identify::{Identifiers, Separators, separated_after};
+use crate::engine::identify::{Identifiers, Separators, drop_prefixes, separated_after};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 
 /// A suite complete for `extra_states`, for a minimal machine whose states can all be told apart.
@@ -60,17 +60,36 @@ pub(super) fn h(
         level = level.end..below.len();
     }
 
-    // The deepest nodes go first: their checks often serve the nodes before them too.
-    for &(spot, before) in below.iter().rev() {
-        let earlier = std::iter::successors(before, |&place| below[place].1);
-        let rivals = basis
-            .iter()
-            .copied()
-            .chain(earlier.map(|place| below[place].0));
-        suite.tell_apart(spot, rivals, budget)?;
+    // With these the words of the states are apart, and have much for the other nodes to share.
+    for &spot in &basis {
+        for word in identifiers.of(spot.state) {
+            suite.add(spot, word);
+        }
     }
-    for (place, &spot) in basis.iter().enumerate().rev() {
-        suite.tell_apart(spot, basis[..place].iter().copied(), budget)?;
+    // The deepest nodes go first: their checks often serve the nodes before them too. What tells
+    // one of the deepest from the states' words does so for each that is in the same state.
+    let mut endings: Vec<Option<Vec<Word>>> = vec![None; basis.len()];
+    for (place, &(spot, before)) in below.iter().enumerate().rev() {
+        let is_fresh =
+            level.contains(&place) && spot.node.is_some_and(|node| suite.tree.is_leaf(node));
+        match &mut endings[spot.state.index()] {
+            Some(words) if is_fresh => words.iter().for_each(|word| _ = suite.add(spot, word)),
+            known => {
+                let words = suite.tell_apart(spot, basis.iter().copied(), budget)?;
+                if is_fresh {
+                    let own = identifiers.of(spot.state).map(<[_]>::to_vec).collect();
+                    let cost = |words: &Vec<Word>| {
+                        words
+                            .iter()
+                            .map(|word| spot.depth + 1 + word.len())
+                            .sum::<usize>()
+                    };
+                    *known = [words, own].into_iter().min_by_key(cost);
+                }
+            }
+        }
+        let earlier = std::iter::successors(before, |&place| below[place].1);
+        suite.tell_apart(spot, earlier.map(|place| below[place].0), budget)?;
     }
     Ok(suite.tree)
 }
@@ -130,12 +149,14 @@ impl Growing<'_> {
 
     /// Adds words until `spot` is apart from each rival in another state. Each time the choice is
     /// between its identifiers and the cheapest word for one rival, by cost for each rival removed.
+    /// Returns the words that `spot` got.
     fn tell_apart(
         &mut self,
         spot: Spot,
         rivals: impl Iterator<Item = Spot>,
         budget: &mut Budget,
-    ) -> Result<(), GaveUp> {
+    ) -> Result<Vec<Word>, GaveUp> {
+        let mut added = Vec::new();
         let mut rivals: Vec<_> = rivals.filter(|rival| rival.state != spot.state).collect();
         loop {
             let mut work = 0;
@@ -143,7 +164,8 @@ impl Growing<'_> {
             budget.spend(work)?;
             budget.hold(self.tree.bytes())?;
             let Some(&rival) = rivals.last() else {
-                return Ok(());
+                drop_prefixes(&mut added);
+                return Ok(added);
             };
             // Two states of a Moore machine may differ only in the outputs seen on entering them.
             let Some(cheapest) = self.cheapest_word(spot, rival, budget)? else {
@@ -157,6 +179,7 @@ impl Growing<'_> {
             let (own, shared) = best.map_or((&cheapest[..], &cheapest[..]), |best| best.words);
             self.add(spot, own);
             self.add(rival, shared);
+            added.push(own.to_vec());
         }
     }
 
