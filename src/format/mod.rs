@@ -4,6 +4,7 @@ mod arrows;
 mod detect;
 mod dot;
 mod draft;
+pub mod efsm;
 mod error;
 mod fsmlib;
 mod jflap;
@@ -141,7 +142,10 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
     let format = format.map_or_else(|| detect::format_of(text), Ok)?;
     let mut notes = Vec::new();
     let machine = match format {
-        Format::Toml => toml::read(text, &mut notes)?,
+        Format::Toml => match toml::Document::parse(text)? {
+            file if efsm::is_meant(&file) => Machine::Efsm(efsm::read(file, &mut notes)?),
+            file => toml::read(file, &mut notes)?,
+        },
         Format::Dot => Machine::Plain(dot::read(text, &mut notes)?),
         Format::Csv | Format::Tsv => Machine::Plain(table::read(text, &mut notes)?),
         Format::Prague if !arrows::is_course_text(text) => {
@@ -168,6 +172,8 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
 pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io::Result<()> {
     match machine {
         Machine::Plain(automaton) => write_plain(automaton, format, out),
+        Machine::Efsm(machine) if format == Format::Toml => efsm::write(machine, out),
+        Machine::Efsm(_) => Err(unsupported("an extended machine is written only as TOML")),
     }
 }
 

@@ -139,6 +139,7 @@ impl Reading {
 pub fn plain(machine: Machine) -> Result<Automaton> {
     match machine {
         Machine::Plain(automaton) => Ok(automaton),
+        Machine::Efsm(_) => bail!("this needs a machine without variables"),
     }
 }
 

@@ -6,6 +6,7 @@
 mod automaton;
 mod builder;
 mod complete;
+pub mod efsm;
 mod ids;
 mod limits;
 mod machine;

@@ -41,6 +41,11 @@ impl<'a> Document<'a> {
         Some((kind.trim().to_lowercase(), value.span()))
     }
 
+    /// The value of a key at the top of the file.
+    pub fn get(&self, key: &str) -> Option<&DeValue<'a>> {
+        self.table.get_ref().get(key).map(Spanned::get_ref)
+    }
+
     /// The file as `T`, which should deny unknown fields and allow `version` and `kind`.
     pub fn fields<T: DeserializeOwned>(self) -> Result<T, ReadError> {
         Ok(T::deserialize(toml::de::Deserializer::from(self.table))?)

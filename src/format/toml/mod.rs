@@ -11,10 +11,9 @@ pub use write::{declare, key, list, string, write_transitions};
 use super::{ReadError, did_you_mean, draft};
 use crate::engine::model::Machine;
 
-const KINDS: [&str; 3] = ["mealy", "moore", "acceptor"];
+const KINDS: [&str; 4] = ["mealy", "moore", "acceptor", "efsm"];
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Machine, ReadError> {
-    let document = Document::parse(text)?;
+pub(super) fn read(document: Document<'_>, notes: &mut Vec<String>) -> Result<Machine, ReadError> {
     let Some((kind, span)) = document.kind() else {
         return plain::read(document, None, notes).map(Machine::Plain);
     };

@@ -1,0 +1,121 @@
+//! What a transition does.
+
+use super::{Arithmetic, EventId, Expr, Reference, SignalId, Type, Value, VariableId, Vocabulary};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Output {
+        signal: SignalId,
+        arguments: Vec<Expr>,
+    },
+    Assign {
+        variable: VariableId,
+        value: Expr,
+    },
+}
+
+/// An output with the values of its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Emission {
+    pub signal: SignalId,
+    pub arguments: Vec<(Type, Value)>,
+}
+
+/// Why a guard or an action cannot be carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunError {
+    Arithmetic(Arithmetic),
+    OutOfRange { variable: VariableId, value: Value },
+}
+
+impl From<Arithmetic> for RunError {
+    fn from(error: Arithmetic) -> Self {
+        RunError::Arithmetic(error)
+    }
+}
+
+impl RunError {
+    pub fn describe(self, vocabulary: &Vocabulary) -> String {
+        match self {
+            RunError::Arithmetic(error) => error.to_string(),
+            RunError::OutOfRange { variable, value } => format!(
+                "{} would be {value}, outside its range of {}",
+                &vocabulary.variable_names[variable],
+                vocabulary.domain(variable)
+            ),
+        }
+    }
+}
+
+impl Vocabulary {
+    /// The type of a name in a transition on `event`.
+    pub fn type_of(&self, reference: Reference, event: Option<EventId>) -> Type {
+        match (reference, event) {
+            (Reference::Variable(variable), _) => self.domain(variable).of_type(),
+            (Reference::Parameter(at), Some(event)) => self.parameters(event)[at].domain.of_type(),
+            _ => Type::Boolean,
+        }
+    }
+}
+
+impl Action {
+    pub fn expressions(&self) -> &[Expr] {
+        match self {
+            Action::Output { arguments, .. } => arguments,
+            Action::Assign { value, .. } => std::slice::from_ref(value),
+        }
+    }
+
+    pub fn expressions_mut(&mut self) -> &mut [Expr] {
+        match self {
+            Action::Output { arguments, .. } => arguments,
+            Action::Assign { value, .. } => std::slice::from_mut(value),
+        }
+    }
+
+    pub fn assigned(&self) -> Option<VariableId> {
+        match *self {
+            Action::Output { .. } => None,
+            Action::Assign { variable, .. } => Some(variable),
+        }
+    }
+
+    /// Carries the action out in a transition on `event`. `other` gives the value of each name
+    /// that is not a variable.
+    pub fn perform(
+        &self,
+        vocabulary: &Vocabulary,
+        event: Option<EventId>,
+        values: &mut [Value],
+        other: &mut impl FnMut(Reference) -> Value,
+    ) -> Result<Option<Emission>, RunError> {
+        let mut name = |reference| match reference {
+            Reference::Variable(variable) => values[variable.index()],
+            _ => other(reference),
+        };
+        match *self {
+            Action::Output {
+                signal,
+                ref arguments,
+            } => {
+                let typed = |argument: &Expr| {
+                    let of_type = argument.of_type(&|own| vocabulary.type_of(own, event));
+                    argument.evaluate(&mut name).map(|value| (of_type, value))
+                };
+                let arguments = arguments.iter().map(typed).collect::<Result<_, _>>()?;
+                Ok(Some(Emission { signal, arguments }))
+            }
+            Action::Assign {
+                variable,
+                ref value,
+            } => {
+                let value = value.evaluate(&mut name)?;
+                if !vocabulary.domain(variable).values().contains(&value) {
+                    return Err(RunError::OutOfRange { variable, value });
+                }
+                values[variable.index()] = value;
+                Ok(None)
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The machine file of an extended machine, or of a mutation machine.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::{Inputs, Scope, Variables};
+use crate::engine::model::efsm::{Efsm, Rule, RuleId};
+use crate::format::notation::Cursor;
+use crate::format::toml::{Declared, Document, Nothing, OneOrMany, Text};
+use crate::format::{ReadError, draft, toml as file};
+
+/// Starts a line that is an alternative to the transition above it.
+const ALTERNATIVE: &str = "| ";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    #[serde(rename = "kind")]
+    _kind: IgnoredAny,
+    initial: Option<Spanned<OneOrMany>>,
+    default_output: Option<Text>,
+    transitions: Vec<Spanned<String>>,
+    states: Declared<Nothing>,
+    inputs: Inputs,
+    outputs: Declared<Nothing>,
+    variables: Variables,
+}
+
+/// Whether the file says that it holds an extended machine, or has what only such a file has.
+/// A Mealy machine with alternatives is read as an extended machine without variables.
+pub(in crate::format) fn is_meant(document: &Document<'_>) -> bool {
+    let has_alternatives = || {
+        let lines = document.get("transitions").and_then(|all| all.as_array());
+        let mut texts = (lines.into_iter().flatten()).filter_map(|line| line.get_ref().as_str());
+        texts.any(|text| text.trim_start().starts_with(ALTERNATIVE))
+    };
+    match document.kind() {
+        Some((kind, _)) => kind == "efsm" || (kind == "mealy" && has_alternatives()),
+        None => document.get("variables").is_some() || has_alternatives(),
+    }
+}
+
+pub(in crate::format) fn read(
+    document: Document<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Efsm, ReadError> {
+    let text = document.text;
+    let file: File = document.fields()?;
+    let mut machine = Efsm {
+        vocabulary: super::vocabulary(&file.inputs, &file.outputs, &file.variables)?,
+        states: file.states.names().collect(),
+        default_output: file.default_output.map(|name| name.0),
+        ..Efsm::default()
+    };
+    ReadError::gather(file.transitions.iter().map(|line| {
+        let added = add_line(line.get_ref(), &mut machine);
+        added.map_err(|error| error.inside(line.get_ref(), line.span(), text))
+    }))?;
+    if let Some(initial) = &file.initial {
+        let [name] = &initial.get_ref().0[..] else {
+            let cause = "an extended machine has exactly one initial state";
+            return Err(ReadError::at(initial.span(), cause));
+        };
+        if machine.states.is_empty() {
+            machine.states.intern(name);
+        }
+        machine.initial = draft::known_state(&machine.states, name, initial.span())?;
+    } else if machine.states.is_empty() {
+        return Err(ReadError::at(0..0, "the file has no states"));
+    } else {
+        let first = machine.rules.first().map(|rule| rule.source);
+        machine.initial = first.unwrap_or_default();
+        let name = &machine.states[machine.initial];
+        notes.push(format!("{}; took {name}", draft::UNMARKED_INITIAL));
+    }
+    Ok(machine)
+}
+
+fn add_line(line: &str, machine: &mut Efsm) -> Result<(), ReadError> {
+    let mut cursor = Cursor::new(line);
+    let is_alternative = cursor.eat(ALTERNATIVE);
+    let rule = rule(&mut cursor, machine)?;
+    if !is_alternative {
+        machine.rules.push(rule);
+        return Ok(());
+    }
+    let above = machine.rules.last();
+    if above.is_none_or(|above| (above.source, above.event) != (rule.source, rule.event)) {
+        let cause = "an alternative stands below its transition, and has the same source and input";
+        return Err(ReadError::at(0..line.len(), cause));
+    }
+    let above = RuleId::new(machine.rules.len() - 1);
+    machine.alternatives.push((above, rule));
+    Ok(())
+}
+
+fn rule(cursor: &mut Cursor<'_>, machine: &mut Efsm) -> Result<Rule, ReadError> {
+    let (source, target) = cursor.ends()?;
+    let [source, target] = [source, target].map(|name| machine.states.intern(&name.text));
+    let vocabulary = &mut machine.vocabulary;
+    let event = super::trigger(cursor, vocabulary)?;
+    let guard = super::guard(cursor, &Scope::of(vocabulary, event))?;
+    let mut actions = Vec::new();
+    let mut more = cursor.eat("/");
+    while more && !cursor.at_end() {
+        if cursor.rest().starts_with("raise ") {
+            return Err(
+                cursor.error("only a statechart raises events: use `kind = \"statechart\"`")
+            );
+        }
+        actions.push(super::action(cursor, vocabulary, Some(event), None)?);
+        more = cursor.eat(";") || cursor.eat(",");
+    }
+    if !cursor.at_end() {
+        return Err(cursor.error(
+            "the transition should end here; it is `source -> target : input [guard] / action; \
+             action`, and a name with spaces or punctuation goes in double quotes",
+        ));
+    }
+    Ok(Rule {
+        source,
+        target,
+        event,
+        guard,
+        actions,
+    })
+}
+
+pub(in crate::format) fn write(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "kind = \"efsm\"")?;
+    let initial = file::string(&machine.states[machine.initial]);
+    writeln!(out, "initial = {initial}")?;
+    if let Some(output) = &machine.default_output {
+        writeln!(out, "default_output = {}", file::string(output))?;
+    }
+    let own = machine.numbered_rules().map(|(id, rule)| (id, false, rule));
+    let others = (machine.alternatives.iter()).map(|(id, rule)| (*id, true, rule));
+    let all = own.chain(others).sorted_by_key(|line| (line.0, line.1));
+    let lines = all.clone().map(|(_, is_alternative, rule)| {
+        let line = super::transition(machine, rule);
+        match is_alternative {
+            true => format!("{ALTERNATIVE}{line}"),
+            false => line,
+        }
+    });
+    file::write_transitions(lines, out)?;
+    let uses = all.flat_map(|(.., rule)| [rule.source, rule.target]);
+    if !draft::come_up_in_order(&machine.states, uses) {
+        file::declare("states", &machine.states, out)?;
+    }
+    super::write_vocabulary(&machine.vocabulary, out)
+}
