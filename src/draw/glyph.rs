@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use super::diagram::EMPTY_MOVE;
 use super::printable;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,20 +35,32 @@ impl Charset {
         }
     }
 
-    /// A user's text as one [`printable`] line, with what this charset lacks escaped too.
+    /// A user's text as one [`printable`] line. What this charset lacks is escaped too, and so is
+    /// what would take no room, and leave two names looking the same.
     pub fn spell(self, text: &str) -> Cow<'_, str> {
-        if self == Self::Unicode || text.is_ascii() {
-            return printable(text);
+        let text = printable(text);
+        if text.is_ascii() {
+            return text;
         }
-        let mut ascii = String::new();
-        for character in printable(text).chars() {
-            match character {
-                'ε' => ascii.push_str("eps"),
-                _ if character.is_ascii() => ascii.push(character),
-                _ => ascii.extend(character.escape_unicode()),
+        let mut spelled = String::new();
+        for cluster in text.graphemes(true) {
+            match self {
+                Self::Unicode if cluster.width() > 0 => spelled.push_str(cluster),
+                Self::Ascii if cluster == EMPTY_MOVE => spelled.push_str("eps"),
+                _ if cluster.is_ascii() => spelled.push_str(cluster),
+                _ => spelled.extend(cluster.escape_default()),
             }
         }
-        Cow::Owned(ascii)
+        Cow::Owned(spelled)
+    }
+}
+
+/// The cells that printable text takes. Terminals place one cluster at a time, so ligatures
+/// between clusters save nothing.
+pub(super) fn columns(text: &str) -> usize {
+    match text.is_ascii() {
+        true => text.len(),
+        false => text.graphemes(true).map(UnicodeWidthStr::width).sum(),
     }
 }
 

@@ -9,10 +9,13 @@ mod layout;
 mod neighbourhood;
 mod paint;
 mod picture;
+mod plate;
 mod scene;
 mod sketch;
 mod svg;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use diagram::{Diagram, Edge, Node, transition_label};
@@ -21,6 +24,6 @@ pub use layout::{Fit, graph, graph_is_practical};
 pub use neighbourhood::neighbourhood;
 pub use picture::{Ink, Marks, Picture};
 pub use sketch::Bounds;
-pub use svg::svg;
+pub use svg::{marked_svg, svg, text_svg};
 pub use table::{aligned, cell_text, table};
 pub use text::{printable, printable_lines};

@@ -1,11 +1,10 @@
 //! From a sketch to strokes of characters.
 
 use itertools::Itertools;
-use unicode_width::UnicodeWidthStr;
 
-use super::glyph::Glyph;
-use super::scene::Label;
-use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Sketch, Wire};
+use super::glyph::{Glyph, columns};
+use super::plate::{INDENT, Plate, Row};
+use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Sketch, Wire};
 
 /// A rectangle of one glyph, or a piece of text. Later strokes cover earlier ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +25,7 @@ pub(super) enum Fill {
 pub(super) enum Owner {
     Nobody,
     Node(Option<usize>),
-    Edge(usize),
+    Edge(Option<usize>),
     /// Any edge of the bundle with this number.
     Bundle(usize),
 }
@@ -42,7 +41,7 @@ impl Painting {
     pub fn of(sketch: &Sketch) -> Self {
         let mut painting = Self::default();
         let owners = sketch.wires.iter();
-        let owners = owners.map(|wire| painting.bundle(wire.labels.rows.iter().copied().flatten()));
+        let owners = owners.map(|wire| painting.bundle(&wire.plate.rows));
         let owners = owners.collect_vec();
         // Upright lines come second, so that at a crossing the level one passes behind.
         for glyph in [Glyph::ACROSS, Glyph::UPRIGHT] {
@@ -65,8 +64,9 @@ impl Painting {
         painting
     }
 
-    fn bundle<'a>(&mut self, labels: impl IntoIterator<Item = &'a Label>) -> Owner {
-        let edges = labels.into_iter().map(|label| label.edge);
+    fn bundle<'a>(&mut self, rows: impl IntoIterator<Item = &'a Row<'a>>) -> Owner {
+        let pieces = rows.into_iter().flat_map(|row| &row.pieces);
+        let edges = pieces.filter_map(|piece| piece.edge);
         self.bundles.push(edges.collect());
         Owner::Bundle(self.bundles.len() - 1)
     }
@@ -91,7 +91,7 @@ impl Painting {
     }
 
     pub fn write(&mut self, (x, y): Point, text: &str, owner: Owner) {
-        let (width, height) = (text.width(), 1);
+        let (width, height) = (columns(text), 1);
         let bounds = Bounds {
             x,
             y,
@@ -106,17 +106,14 @@ impl Painting {
         });
     }
 
-    /// Writes labels with spaces between them, and gives the column after the last.
-    fn labels(&mut self, (mut x, y): Point, labels: &[Label]) -> usize {
-        for (index, label) in labels.iter().enumerate() {
+    fn labels(&mut self, (mut x, y): Point, row: &Row) {
+        for (index, piece) in row.pieces.iter().enumerate() {
             if index > 0 {
-                self.write((x, y), " ", Owner::Nobody);
-                x += 1;
+                self.write((x - 1, y), " ", Owner::Nobody);
             }
-            self.write((x, y), &label.text, Owner::Edge(label.edge));
-            x += label.width;
+            self.write((x, y), piece.text, Owner::Edge(piece.edge));
+            x += columns(piece.text) + 1;
         }
-        x
     }
 
     fn frame(&mut self, frame: &Frame) {
@@ -140,13 +137,15 @@ impl Painting {
             self.put((x - 1, y + 1), Glyph::HEAD_RIGHT, Owner::Nobody);
         }
         for (row, line) in (y + 1..).zip(&frame.state.title) {
-            self.write((x + (width - line.width()) / 2, row), line, owner);
+            self.write((x + (width - columns(line)) / 2, row), line, owner);
         }
-        let left = x + (width - frame.loops.width - 1) / 2;
-        for (row, labels) in (y + 1 + frame.state.title.len()..).zip(&frame.loops.rows) {
-            let owner = self.bundle(*labels);
-            self.put((left, row), Glyph::LOOP, owner);
-            self.labels((left + 1, row), labels);
+        let (left, top) = frame.loops_at();
+        for (y, row) in (top..).zip(&frame.loops.rows) {
+            if !row.continues {
+                let owner = self.bundle([row]);
+                self.put((left, y), Glyph::LOOP, owner);
+            }
+            self.labels((left + 1 + row.indent(), y), row);
         }
     }
 
@@ -173,61 +172,57 @@ impl Painting {
             };
             self.put(corner, glyph, owner);
         }
-        let (at, head) = match Side::of(before, end) {
-            Side::Up => ((end.0, end.1 + 1), Glyph::HEAD_UP),
-            Side::Down => ((end.0, end.1 - 1), Glyph::HEAD_DOWN),
-            Side::Left => ((end.0 + 1, end.1), Glyph::HEAD_LEFT),
-            Side::Right => ((end.0 - 1, end.1), Glyph::HEAD_RIGHT),
-        };
-        self.put(at, head, owner);
+        let heads = [
+            Glyph::HEAD_UP,
+            Glyph::HEAD_DOWN,
+            Glyph::HEAD_LEFT,
+            Glyph::HEAD_RIGHT,
+        ];
+        let head = heads[Side::of(before, end) as usize];
+        self.put(Side::of(end, before).beside(end), head, owner);
     }
 
     fn plate(&mut self, wire: &Wire, owner: Owner) {
-        let (x, y) = wire.plate;
-        match wire.labels.rows[..] {
-            [labels] if wire.padded => self.padded_labels((x, y), labels),
-            [labels] => drop(self.labels((x, y), labels)),
-            ref rows => {
-                let right = x + wire.labels.plate_width() - 1;
-                for (index, labels) in rows.iter().enumerate() {
-                    let (opening, closing) = match index {
-                        0 => (Glyph::FORK_DOWN, Glyph::FORK_DOWN),
-                        _ if index + 1 < rows.len() => (Glyph::FORK_RIGHT, Glyph::FORK_LEFT),
-                        _ => (Glyph::TURN_UP_RIGHT, Glyph::TURN_UP_LEFT),
-                    };
-                    let row = y + index;
-                    self.fill((x, row), (right, row), Glyph::ACROSS, owner);
-                    self.put((x, row), opening, owner);
-                    self.put((right, row), closing, owner);
-                    self.padded_labels((x + 2, row), labels);
-                }
+        let (plate, (x, y)) = (&wire.plate, wire.plate_at);
+        if wire.upright {
+            for (y, row) in (y..).zip(&plate.rows) {
+                self.write((x, y), &" ".repeat(plate.text_width), Owner::Nobody);
+                self.labels((x + row.centring(plate.text_width), y), row);
             }
+            return;
+        }
+        if plate.is_forked() {
+            self.forks(wire.plate_at, plate, owner);
+        }
+        for (y, row) in (y..).zip(&plate.rows) {
+            let x = x + plate.margin();
+            if row.continues {
+                self.labels((x + INDENT, y), row);
+                continue;
+            }
+            if plate.margin() > 0 {
+                self.write((x - 1, y), &" ".repeat(row.width + 2), Owner::Nobody);
+            }
+            self.labels((x, y), row);
         }
     }
 
-    fn padded_labels(&mut self, (x, y): Point, labels: &[Label]) {
-        self.write((x, y), " ", Owner::Nobody);
-        let end = self.labels((x + 1, y), labels);
-        self.write((end, y), " ", Owner::Nobody);
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
-    Up,
-    Down,
-    Left,
-    Right,
-}
-
-impl Side {
-    /// The side of `from` on which `to` lies.
-    fn of(from: Point, to: Point) -> Self {
-        match (to.0.cmp(&from.0), to.1 < from.1) {
-            (std::cmp::Ordering::Less, _) => Self::Left,
-            (std::cmp::Ordering::Greater, _) => Self::Right,
-            (_, true) => Self::Up,
-            (_, false) => Self::Down,
+    /// The line parts into a branch for each row of labels, and joins again.
+    fn forks(&mut self, (x, y): Point, plate: &Plate, owner: Owner) {
+        let right = x + plate.width() - 1;
+        let branches = plate.rows.iter().positions(|row| !row.continues);
+        let last = branches.clone().next_back().unwrap_or(0);
+        self.fill((x, y), (x, y + last), Glyph::UPRIGHT, owner);
+        self.fill((right, y), (right, y + last), Glyph::UPRIGHT, owner);
+        for branch in branches {
+            let (opening, closing) = match branch {
+                0 => (Glyph::FORK_DOWN, Glyph::FORK_DOWN),
+                _ if branch < last => (Glyph::FORK_RIGHT, Glyph::FORK_LEFT),
+                _ => (Glyph::TURN_UP_RIGHT, Glyph::TURN_UP_LEFT),
+            };
+            self.fill((x, y + branch), (right, y + branch), Glyph::ACROSS, owner);
+            self.put((x, y + branch), opening, owner);
+            self.put((right, y + branch), closing, owner);
         }
     }
 }

@@ -139,7 +139,7 @@ impl Picture {
         match owner {
             Owner::Node(Some(node)) if marks.nodes.contains(&node) => Ink::LitNode,
             Owner::Node(_) => Ink::Node,
-            Owner::Edge(edge) if marked(&edge) => Ink::LitEdge,
+            Owner::Edge(Some(edge)) if marked(&edge) => Ink::LitEdge,
             Owner::Edge(_) => Ink::Label,
             Owner::Bundle(index) if self.painting.bundles[index].iter().any(marked) => Ink::LitEdge,
             Owner::Bundle(_) | Owner::Nobody => Ink::Line,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use unicode_width::UnicodeWidthStr;
+use super::glyph::columns;
+use super::{Charset, Diagram, Node};
 
-use super::{Charset, Node};
+/// What stands round the name of an accepting state, for the usual double circle.
+pub(super) const ACCEPTING: (&str, &str) = ("((", "))");
 
 pub(super) struct Scene {
-    pub charset: Charset,
     pub states: Vec<State>,
     /// By source, then by target. None leads from a state to itself.
     pub arrows: Vec<Arrow>,
@@ -19,6 +20,7 @@ pub(super) struct State {
     /// The name, then the note if there is one.
     pub title: Vec<String>,
     pub initial: bool,
+    pub accepting: bool,
     pub loops: Vec<Label>,
 }
 
@@ -29,8 +31,8 @@ pub(super) struct Arrow {
 }
 
 pub(super) struct Label {
-    /// The caller's number for the edge.
-    pub edge: usize,
+    /// The caller's number for the edge; `None` for a label that stands for several.
+    pub edge: Option<usize>,
     pub text: String,
     pub width: usize,
 }
@@ -39,7 +41,7 @@ pub(super) struct Label {
 pub(super) struct Link<'a> {
     pub source: usize,
     pub target: usize,
-    pub edge: usize,
+    pub edge: Option<usize>,
     pub label: &'a str,
 }
 
@@ -47,7 +49,7 @@ impl State {
     pub fn new(number: Option<usize>, node: &Node, charset: Charset) -> Self {
         let name = charset.spell(&node.name);
         let name = match node.accepting {
-            true => format!("(({name}))"),
+            true => format!("{}{name}{}", ACCEPTING.0, ACCEPTING.1),
             false => name.into_owned(),
         };
         let note = node
@@ -58,17 +60,30 @@ impl State {
             node: number,
             title: std::iter::once(name).chain(note).collect(),
             initial: node.initial,
+            accepting: node.accepting,
             loops: Vec::new(),
         }
     }
 
     pub fn title_width(&self) -> usize {
-        let widths = self.title.iter().map(|line| line.width());
+        let widths = self.title.iter().map(|line| columns(line));
         widths.max().unwrap_or(0)
     }
 }
 
 impl Scene {
+    pub fn of(diagram: &Diagram, charset: Charset) -> Self {
+        let states = diagram.nodes.iter().enumerate();
+        let states = states.map(|(number, node)| State::new(Some(number), node, charset));
+        let links = diagram.numbered_edges().map(|(number, edge)| Link {
+            source: edge.source,
+            target: edge.target,
+            edge: Some(number),
+            label: &edge.label,
+        });
+        Self::new(states.collect(), links, charset)
+    }
+
     pub fn new<'a>(
         mut states: Vec<State>,
         links: impl Iterator<Item = Link<'a>>,
@@ -77,7 +92,7 @@ impl Scene {
         let mut parallel = BTreeMap::<_, Vec<Label>>::new();
         for link in links {
             let text = charset.spell(link.label).into_owned();
-            let (edge, width) = (link.edge, text.width());
+            let (edge, width) = (link.edge, columns(&text));
             let labels = match link.source == link.target {
                 true => &mut states[link.source].loops,
                 false => parallel.entry((link.source, link.target)).or_default(),
@@ -91,47 +106,41 @@ impl Scene {
             labels,
         });
         Self {
-            charset,
             states,
             arrows: arrows.collect(),
         }
     }
-}
 
-/// Labels broken into rows.
-#[derive(Clone, Default)]
-pub(super) struct Rows<'a> {
-    pub rows: Vec<&'a [Label]>,
-    pub width: usize,
-}
+    /// Each state's loops as an arrow to itself, for layouts that give loops a wire.
+    pub fn loops(&self) -> impl Iterator<Item = Span<'_>> {
+        let looped = self.states.iter().enumerate();
+        let looped = looped.filter(|(_, state)| !state.loops.is_empty());
+        looped.map(|(at, state)| (at, at, &state.loops[..]))
+    }
 
-impl<'a> Rows<'a> {
-    /// Fills rows up to `limit` columns. A space parts the labels of a row, so a label that holds
-    /// a space or is empty gives each its own row.
-    pub fn new(labels: &'a [Label], limit: usize) -> Self {
-        let blurs = |label: &Label| label.width == 0 || label.text.contains(char::is_whitespace);
-        let limit = if labels.iter().any(blurs) { 0 } else { limit };
-        let mut all = Self::default();
-        let mut rest = labels;
-        while let Some(first) = rest.first() {
-            let (mut count, mut width) = (1, first.width);
-            while let Some(next) = rest.get(count).filter(|next| width + next.width < limit) {
-                (count, width) = (count + 1, width + 1 + next.width);
-            }
-            all.rows.push(&rest[..count]);
-            all.width = all.width.max(width);
-            rest = &rest[count..];
+    pub fn spans(&self) -> impl Iterator<Item = Span<'_>> {
+        self.arrows
+            .iter()
+            .map(|arrow| (arrow.source, arrow.target, &arrow.labels[..]))
+    }
+
+    pub fn widest_label(&self) -> usize {
+        let labels = self.loops().chain(self.spans()).flat_map(|span| span.2);
+        labels.map(|label| label.width).max().unwrap_or(0)
+    }
+
+    /// For each state, the others that an arrow joins it to: its targets, then its sources.
+    pub fn neighbours(&self) -> Vec<Vec<usize>> {
+        let mut neighbours = vec![Vec::new(); self.states.len()];
+        for arrow in &self.arrows {
+            neighbours[arrow.source].push(arrow.target);
         }
-        all
-    }
-
-    pub fn height(&self) -> usize {
-        self.rows.len()
-    }
-
-    /// The columns that the labels take on a wire, with a space on each side and the forks that
-    /// several rows need.
-    pub fn plate_width(&self) -> usize {
-        self.width + if self.height() > 1 { 6 } else { 2 }
+        for arrow in &self.arrows {
+            neighbours[arrow.target].push(arrow.source);
+        }
+        neighbours
     }
 }
+
+/// A source, a target and the labels between them.
+pub(super) type Span<'a> = (usize, usize, &'a [Label]);

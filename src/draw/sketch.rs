@@ -1,8 +1,13 @@
 //! Where a layout has put everything, in cells.
 
-use super::scene::{Rows, State};
+use std::cmp::Ordering;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use itertools::Itertools;
+
+use super::plate::Plate;
+use super::scene::State;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bounds {
     pub x: usize,
     pub y: usize,
@@ -27,6 +32,42 @@ impl Bounds {
 /// A column and a row.
 pub(super) type Point = (usize, usize);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Side {
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    /// The side of `from` on which `to` lies.
+    pub fn of(from: Point, to: Point) -> Self {
+        match (to.0.cmp(&from.0), to.1 < from.1) {
+            (Ordering::Less, _) => Self::Left,
+            (Ordering::Greater, _) => Self::Right,
+            (Ordering::Equal, true) => Self::Up,
+            (Ordering::Equal, false) => Self::Down,
+        }
+    }
+
+    pub fn is_upright(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+
+    /// The next cell on this side, which must exist.
+    pub fn beside(self, (x, y): Point) -> Point {
+        match self {
+            Self::Up => (x, y - 1),
+            Self::Down => (x, y + 1),
+            Self::Left => (x - 1, y),
+            Self::Right => (x + 1, y),
+        }
+    }
+}
+
 /// The columns left of an initial state's name that its entry arrow takes.
 pub(super) const ENTRY_WIDTH: usize = 2;
 
@@ -37,11 +78,12 @@ pub(super) struct Sketch<'a> {
 }
 
 /// A state's box.
+#[derive(Clone)]
 pub(super) struct Frame<'a> {
     pub state: &'a State,
     pub bounds: Bounds,
     /// The loops that are listed inside, and so have no wire.
-    pub loops: Rows<'a>,
+    pub loops: Plate<'a>,
 }
 
 pub(super) struct Wire<'a> {
@@ -49,9 +91,104 @@ pub(super) struct Wire<'a> {
     pub source: usize,
     /// From the source's border, by way of each corner, to the target's border.
     pub path: Vec<Point>,
-    pub labels: Rows<'a>,
-    /// Where the labels start on a level stretch of the path. Further rows hang below.
-    pub plate: Point,
-    /// Whether a space parts the labels from the line. Several rows always have one.
-    pub padded: bool,
+    pub plate: Plate<'a>,
+    /// The plate's top left corner. On a level stretch its first row lies on the line.
+    pub plate_at: Point,
+    /// Whether the plate interrupts an upright stretch, with its rows centred on the line.
+    pub upright: bool,
+}
+
+impl<'a> Frame<'a> {
+    /// The smallest box that holds the title and the loops, not yet placed.
+    pub fn new(state: &'a State, loops: Plate<'a>) -> Self {
+        let bounds = Bounds {
+            width: (state.title_width() + 4).max(loops.text_width + 3),
+            height: state.title.len() + loops.height() + 2,
+            ..Bounds::default()
+        };
+        Self {
+            state,
+            bounds,
+            loops,
+        }
+    }
+
+    /// Where the sign of the first loop goes.
+    pub fn loops_at(&self) -> Point {
+        let Bounds { x, y, width, .. } = self.bounds;
+        (
+            x + (width - self.loops.text_width - 1) / 2,
+            y + 1 + self.state.title.len(),
+        )
+    }
+}
+
+impl<'a> Wire<'a> {
+    /// A wire whose plate lies on a level stretch.
+    pub fn level(source: usize, path: Vec<Point>, plate: Plate<'a>, plate_at: Point) -> Self {
+        Self {
+            source,
+            path,
+            plate,
+            plate_at,
+            upright: false,
+        }
+    }
+
+    pub fn plate_bounds(&self) -> Bounds {
+        let ((x, y), height) = (self.plate_at, self.plate.height());
+        let width = if self.upright {
+            self.plate.text_width
+        } else {
+            self.plate.width()
+        };
+        Bounds {
+            x,
+            y,
+            width,
+            height,
+        }
+    }
+}
+
+impl Sketch<'_> {
+    /// The smallest rectangle that holds everything.
+    pub fn extent(&self) -> Bounds {
+        let corners = |b: Bounds| [(b.x, b.y), (b.right(), b.bottom())];
+        let frames = self.frames.iter().flat_map(|frame| {
+            let [(x, y), far] = corners(frame.bounds);
+            [(x - usize::from(frame.state.initial) * ENTRY_WIDTH, y), far]
+        });
+        let plates = self
+            .wires
+            .iter()
+            .flat_map(|wire| corners(wire.plate_bounds()));
+        let paths = self.wires.iter().flat_map(|wire| wire.path.iter().copied());
+        let points = frames.chain(plates).chain(paths);
+        let range = |axis: fn(Point) -> usize| {
+            let ends = points.clone().map(axis).minmax().into_option();
+            ends.map_or((0, 0), |(low, high)| (low, high - low + 1))
+        };
+        let ((x, width), (y, height)) = (range(|point| point.0), range(|point| point.1));
+        Bounds {
+            x,
+            y,
+            width,
+            height,
+        }
+    }
+
+    /// The same, with no empty rows above or columns to the left.
+    pub fn trimmed(mut self) -> Self {
+        let Bounds { x, y, .. } = self.extent();
+        for Frame { bounds, .. } in &mut self.frames {
+            (bounds.x, bounds.y) = (bounds.x - x, bounds.y - y);
+        }
+        for wire in &mut self.wires {
+            for point in wire.path.iter_mut().chain([&mut wire.plate_at]) {
+                *point = (point.0 - x, point.1 - y);
+            }
+        }
+        self
+    }
 }

@@ -1,27 +1,294 @@
-//! Graphs as SVG.
+//! Graphs as SVG: the same layouts as in the terminal, drawn with curves and real arrowheads.
 
-use super::{Charset, Diagram, Fit, graph};
+use itertools::Itertools;
+
+use super::glyph::columns;
+use super::layout::{Loops, Room, UNLIMITED, lay_out, refusal};
+use super::plate::Row;
+use super::scene::{ACCEPTING, Scene};
+use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Wire};
+use super::{Charset, Diagram, Marks, printable};
+
+/// A cell in pixels. Its width is that of a character of a monospace font at `FONT_SIZE`.
+const CELL: (f64, f64) = (9.6, 22.0);
+const FONT_SIZE: usize = 16;
+const MARGIN: f64 = 16.0;
+const BEND_RADIUS: f64 = 14.0;
+const HEAD_LENGTH: f64 = 10.0;
+/// As many columns as stay readable on a slide.
+const SLIDE_COLUMNS: usize = 140;
+
+const INK: &str = "#1f2933";
+const LIT_INK: &str = "#c2410c";
+const PAPER: &str = "#ffffff";
+const STATE_FILL: &str = "#e8f0fa";
+const LIT_STATE_FILL: &str = "#ffe8d1";
 
 /// The diagram as a whole SVG document.
 pub fn svg(diagram: &Diagram) -> String {
-    let picture = graph(
-        diagram,
-        Fit {
-            width: 120,
-            height: 40,
-            charset: Charset::Unicode,
-        },
-    );
-    let (width, height) = (picture.width() * 9, picture.height() * 18 + 9);
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" font-family=\"monospace\" font-size=\"15\" xml:space=\"preserve\">\n"
-    );
-    for (row, line) in (1..).zip(picture.to_string().lines()) {
-        svg += &format!(
-            "<text y=\"{}\">{}</text>\n",
-            row * 18,
-            html_escape::encode_text(line)
-        );
+    marked_svg(diagram, &Marks::default())
+}
+
+/// As [`svg`], with the marked nodes and edges in bold lines of another colour.
+pub fn marked_svg(diagram: &Diagram, marks: &Marks) -> String {
+    if let Some(reason) = refusal(diagram) {
+        return text_svg(&reason);
     }
-    svg + "</svg>\n"
+    let scene = Scene::of(diagram, Charset::Unicode);
+    let room = Room {
+        width: SLIDE_COLUMNS,
+        height: UNLIMITED,
+    };
+    let sketch = lay_out(&scene, room, Loops::Wired);
+    let mut drawing = Drawing {
+        marks,
+        body: String::new(),
+    };
+    for wire in &sketch.wires {
+        drawing.line(wire);
+    }
+    for frame in &sketch.frames {
+        drawing.frame(frame);
+    }
+    for wire in &sketch.wires {
+        drawing.plate(wire);
+        if let [.., before, end] = wire.path[..] {
+            drawing.head(
+                centre(end),
+                Side::of(before, end),
+                drawing.is_lit(&wire.plate.rows),
+            );
+        }
+    }
+    let Bounds { width, height, .. } = sketch.extent();
+    document(width, height, &drawing.body)
+}
+
+/// Lines of text, such as a table, as an SVG document that keeps their columns.
+pub fn text_svg(text: &str) -> String {
+    let lines = text.lines().map(printable).collect_vec();
+    let mut body = String::new();
+    for (y, line) in lines.iter().enumerate() {
+        // Each word has its own place, so a font with other widths cannot shift the columns.
+        let mut x = 0;
+        for word in line.split(' ') {
+            if !word.is_empty() {
+                body += &text_element((x, y), word, "");
+            }
+            x += columns(word) + 1;
+        }
+    }
+    let width = lines.iter().map(|line| columns(line)).max().unwrap_or(0);
+    document(width, lines.len(), &body)
+}
+
+fn document(columns: usize, rows: usize, body: &str) -> String {
+    let width = (columns as f64 * CELL.0 + 2.0 * MARGIN).ceil();
+    let height = (rows as f64 * CELL.1 + 2.0 * MARGIN).ceil();
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\" font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" \
+         font-size=\"{FONT_SIZE}\" text-anchor=\"middle\" fill=\"{INK}\" xml:space=\"preserve\">\n\
+         <rect width=\"{width}\" height=\"{height}\" fill=\"{PAPER}\"/>\n{body}</svg>\n"
+    )
+}
+
+type Pixel = (f64, f64);
+
+fn centre((x, y): Point) -> Pixel {
+    (
+        MARGIN + (x as f64 + 0.5) * CELL.0,
+        MARGIN + (y as f64 + 0.5) * CELL.1,
+    )
+}
+
+fn moved((x, y): Pixel, side: Side, distance: f64) -> Pixel {
+    match side {
+        Side::Up => (x, y - distance),
+        Side::Down => (x, y + distance),
+        Side::Left => (x - distance, y),
+        Side::Right => (x + distance, y),
+    }
+}
+
+fn pair((x, y): Pixel) -> String {
+    format!("{x:.1},{y:.1}")
+}
+
+/// Printable text whose first cell is `start`.
+fn text_element(start: Point, text: &str, attributes: &str) -> String {
+    let middle = moved(
+        centre(start),
+        Side::Right,
+        (columns(text) as f64 - 1.0) * CELL.0 / 2.0,
+    );
+    centred_text(middle, text, attributes)
+}
+
+fn centred_text((x, y): Pixel, text: &str, attributes: &str) -> String {
+    // XML has no way to write these two.
+    let text = text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let (text, baseline) = (html_escape::encode_text(&text), y + FONT_SIZE as f64 / 3.0);
+    format!("<text x=\"{x:.1}\" y=\"{baseline:.1}\"{attributes}>{text}</text>\n")
+}
+
+fn pen(lit: bool) -> String {
+    let (colour, width) = if lit { (LIT_INK, 3.0) } else { (INK, 1.4) };
+    format!("stroke=\"{colour}\" stroke-width=\"{width}\"")
+}
+
+fn rectangle((left, top): Pixel, (right, bottom): Pixel, attributes: &str) -> String {
+    let size = format!(
+        "width=\"{:.1}\" height=\"{:.1}\"",
+        right - left,
+        bottom - top
+    );
+    format!("<rect x=\"{left:.1}\" y=\"{top:.1}\" {size} {attributes}/>\n")
+}
+
+struct Drawing<'a> {
+    marks: &'a Marks,
+    body: String,
+}
+
+impl Drawing<'_> {
+    fn is_lit(&self, rows: &[Row]) -> bool {
+        let mut edges = rows
+            .iter()
+            .flat_map(|row| &row.pieces)
+            .filter_map(|piece| piece.edge);
+        edges.any(|edge| self.marks.edges.contains(&edge))
+    }
+
+    fn stroke(&mut self, path: &str, lit: bool) {
+        self.body += &format!("<path d=\"{path}\" fill=\"none\" {}/>\n", pen(lit));
+    }
+
+    fn line(&mut self, wire: &Wire) {
+        let (&[start, ..], &[.., before, end]) = (&wire.path[..], &wire.path[..]) else {
+            return;
+        };
+        let mut path = format!("M{}", pair(centre(start)));
+        for (&from, &corner, &to) in wire.path.iter().tuple_windows() {
+            let [entry, exit] = [from, to].map(|other| {
+                let (a, b) = (centre(corner), centre(other));
+                let half = ((a.0 - b.0).abs() + (a.1 - b.1).abs()) / 2.0;
+                pair(moved(a, Side::of(corner, other), half.min(BEND_RADIUS)))
+            });
+            path += &format!(" L{entry} Q{} {exit}", pair(centre(corner)));
+        }
+        path += &format!(
+            " L{}",
+            pair(moved(centre(end), Side::of(end, before), HEAD_LENGTH - 1.0))
+        );
+        // A rim of paper round each line makes it pass over those that it crosses.
+        self.body +=
+            &format!("<path d=\"{path}\" fill=\"none\" stroke=\"{PAPER}\" stroke-width=\"8\"/>\n");
+        self.stroke(&path, self.is_lit(&wire.plate.rows));
+    }
+
+    fn head(&mut self, tip: Pixel, heading: Side, lit: bool) {
+        let base = moved(tip, heading, -HEAD_LENGTH);
+        let across = if heading.is_upright() {
+            Side::Right
+        } else {
+            Side::Down
+        };
+        let corners = [tip, moved(base, across, 4.5), moved(base, across, -4.5)];
+        let (points, colour) = (corners.map(pair).join(" "), if lit { LIT_INK } else { INK });
+        self.body += &format!("<polygon points=\"{points}\" fill=\"{colour}\"/>\n");
+    }
+
+    fn frame(&mut self, frame: &Frame) {
+        let (state, bounds) = (frame.state, frame.bounds);
+        let lit = state
+            .node
+            .is_some_and(|node| self.marks.nodes.contains(&node));
+        let (near, far) = (
+            centre((bounds.x, bounds.y)),
+            centre((bounds.right(), bounds.bottom())),
+        );
+        let look = format!(
+            "fill=\"{}\" {}",
+            if lit { LIT_STATE_FILL } else { STATE_FILL },
+            pen(lit)
+        );
+        self.body += &rectangle(near, far, &format!("rx=\"10\" {look}"));
+        if state.accepting {
+            let (near, far) = ((near.0 + 4.0, near.1 + 4.0), (far.0 - 4.0, far.1 - 4.0));
+            self.body += &rectangle(near, far, &format!("rx=\"7\" {look}"));
+        }
+        if state.initial {
+            let tip = centre((bounds.x, bounds.y + 1));
+            let tail = moved(tip, Side::Left, (ENTRY_WIDTH as f64 + 0.5) * CELL.0);
+            self.stroke(&format!("M{} L{}", pair(tail), pair(tip)), false);
+            self.head(tip, Side::Right, false);
+        }
+        let lines = (state.title.len() + frame.loops.height()) as f64;
+        let top = (near.1 + far.1 - (lines - 1.0) * CELL.1) / 2.0;
+        let mut places = (0..).map(|line| ((near.0 + far.0) / 2.0, top + f64::from(line) * CELL.1));
+        for ((index, line), place) in state.title.iter().enumerate().zip(&mut places) {
+            self.body += &match index {
+                0 if state.accepting => centred_text(
+                    place,
+                    &line[ACCEPTING.0.len()..line.len() - ACCEPTING.1.len()],
+                    BOLD,
+                ),
+                0 => centred_text(place, line, BOLD),
+                _ => centred_text(place, line, ""),
+            };
+        }
+        for (row, place) in frame.loops.rows.iter().zip(places) {
+            let labels = row.pieces.iter().map(|piece| piece.text).join(" ");
+            let sign = if row.continues { "" } else { "↺" };
+            let look = label_look(self.is_lit(std::slice::from_ref(row)));
+            self.body += &centred_text(place, &format!("{sign}{labels}"), &look);
+        }
+    }
+
+    /// Labels on a patch of paper that interrupts the line. Several rows get a thin frame.
+    fn plate(&mut self, wire: &Wire) {
+        let (plate, bounds) = (&wire.plate, wire.plate_bounds());
+        let left = bounds.x + (bounds.width - plate.text_width) / 2;
+        let (near, far) = (
+            centre((left, bounds.y)),
+            centre((left + plate.text_width - 1, bounds.bottom())),
+        );
+        let rim = if plate.height() > 1 {
+            "#9aa5b1"
+        } else {
+            "none"
+        };
+        let look = format!("rx=\"4\" fill=\"{PAPER}\" stroke=\"{rim}\"");
+        self.body += &rectangle(
+            (near.0 - CELL.0, near.1 - 10.0),
+            (far.0 + CELL.0, far.1 + 10.0),
+            &look,
+        );
+        for (y, row) in (bounds.y..).zip(&plate.rows) {
+            let mut x = left
+                + if wire.upright {
+                    row.centring(plate.text_width)
+                } else {
+                    row.indent()
+                };
+            for piece in &row.pieces {
+                let lit = piece
+                    .edge
+                    .is_some_and(|edge| self.marks.edges.contains(&edge));
+                self.body += &text_element((x, y), piece.text, &label_look(lit));
+                x += columns(piece.text) + 1;
+            }
+        }
+    }
+}
+
+const BOLD: &str = " font-weight=\"bold\"";
+
+fn label_look(lit: bool) -> String {
+    if lit {
+        format!("{BOLD} fill=\"{LIT_INK}\"")
+    } else {
+        String::new()
+    }
 }

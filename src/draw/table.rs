@@ -3,9 +3,9 @@
 use std::iter::{once, repeat_n};
 
 use itertools::Itertools;
-use unicode_width::UnicodeWidthStr;
 
 use super::diagram::EMPTY_MOVE;
+use super::glyph::columns;
 use super::{Charset, printable};
 use crate::engine::model::{Automaton, InputId, Kind, StateId, Transition};
 
@@ -75,7 +75,7 @@ pub fn aligned<S: AsRef<str>>(
         for cell in row {
             let cell = printable(cell.as_ref());
             widths.resize(widths.len().max(length + 1), 0);
-            widths[length] = cell.width().min(MAX_COLUMN_WIDTH).max(widths[length]);
+            widths[length] = columns(&cell).min(MAX_COLUMN_WIDTH).max(widths[length]);
             // Printable text holds no tab, so one string can keep all the cells.
             cells.extend([&cell, "\t"]);
             length += 1;
@@ -86,7 +86,7 @@ pub fn aligned<S: AsRef<str>>(
     for length in row_lengths {
         for (width, cell) in widths[..length].iter().zip(&mut cells) {
             text.push_str(cell);
-            text.extend(repeat_n(' ', width.saturating_sub(cell.width()) + GUTTER));
+            text.extend(repeat_n(' ', width.saturating_sub(columns(cell)) + GUTTER));
         }
         text.truncate(text.trim_end_matches(' ').len());
         text.push('\n');

@@ -1,9 +1,18 @@
 //! Choosing where boxes and arrows go.
 
+mod board;
 mod column;
+pub(super) mod fan;
+mod grid;
+mod route;
+mod seating;
+mod tree;
+mod wiring;
 
-use super::scene::{Link, Scene, State};
+use super::scene::Scene;
+use super::sketch::Sketch;
 use super::{Charset, Diagram, Picture};
+use tree::Tree;
 
 /// The room that a picture should fit. It guides the layout, and never crops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,32 +22,86 @@ pub struct Fit {
     pub charset: Charset,
 }
 
-/// [`graph`] refuses more nodes and edges together than this.
-const MAX_PARTS: usize = 5000;
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Room {
+    pub fn of(fit: Fit) -> Self {
+        // No layout wants more, and sums of such sizes cannot overflow.
+        let (width, height) = (fit.width.min(1000), fit.height.min(UNLIMITED));
+        Self { width, height }
+    }
+
+    fn holds(self, sketch: &Sketch) -> bool {
+        let extent = sketch.extent();
+        extent.width <= self.width && extent.height <= self.height
+    }
+}
+
+/// How a grid shows the transitions from a state to itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Loops {
+    /// Inside the state's box, which saves room.
+    Listed,
+    Wired,
+}
+
+/// More rows than any routed layout takes.
+pub(super) const UNLIMITED: usize = 1000;
+/// Labels are not wrapped to fewer columns than this, however narrow the room.
+const NARROWEST_LABELS: usize = 20;
+/// The most nodes and edges together that are drawn.
+const MAX_PARTS: usize = 10_000;
 
 /// Whether the whole graph is worth showing, or only one state with its neighbours.
 pub fn graph_is_practical(states: usize, transitions: usize) -> bool {
-    states <= 30 && transitions <= 1500
+    let may_be_tree = transitions < states && states <= 1000;
+    may_be_tree || states <= 30 && transitions <= 1500
 }
 
 /// The whole diagram, or a line that says that it is too large to draw.
 pub fn graph(diagram: &Diagram, fit: Fit) -> Picture {
-    let (states, transitions) = (diagram.nodes.len(), diagram.edges.len());
-    if states + transitions > MAX_PARTS {
-        let size = format!("{states} states and {transitions} transitions");
-        return Picture::note(&format!("Too large to draw whole: {size}."));
+    match refusal(diagram) {
+        Some(reason) => Picture::note(&reason),
+        None => {
+            let scene = Scene::of(diagram, fit.charset);
+            Picture::of(&lay_out(&scene, Room::of(fit), Loops::Listed), fit.charset)
+        }
     }
-    let states = diagram.nodes.iter().enumerate();
-    let states = states.map(|(number, node)| State::new(Some(number), node, fit.charset));
-    let links = diagram.numbered_edges().map(|(number, edge)| Link {
-        source: edge.source,
-        target: edge.target,
-        edge: number,
-        label: &edge.label,
-    });
-    draw(&Scene::new(states.collect(), links, fit.charset), fit)
 }
 
-pub(super) fn draw(scene: &Scene, fit: Fit) -> Picture {
-    Picture::of(&column::lay_out(scene, fit.width / 2), scene.charset)
+/// Why a diagram is not drawn whole, if it is not.
+pub(super) fn refusal(diagram: &Diagram) -> Option<String> {
+    let (states, transitions) = (diagram.nodes.len(), diagram.edges.len());
+    let reason =
+        || format!("Too large to draw whole: {states} states and {transitions} transitions.");
+    (states + transitions > MAX_PARTS).then(reason)
+}
+
+/// The best layout that fits. Failing that, one that needs panning only up and down.
+pub(super) fn lay_out(scene: &Scene, room: Room, loops: Loops) -> Sketch<'_> {
+    if scene.states.is_empty() {
+        return Sketch::default();
+    }
+    if let Some(tree) = Tree::of(scene) {
+        let sketch = tree.lay_out(room);
+        if room.holds(&sketch) || scene.loops().next().is_none() {
+            return sketch;
+        }
+    }
+    if let Some(sketch) = grid::lay_out(scene, room, loops) {
+        return sketch;
+    }
+    let column = column::lay_out(scene, room.width);
+    if room.holds(&column) || room.height == UNLIMITED {
+        return column;
+    }
+    let tall = Room {
+        height: column.extent().height.min(UNLIMITED),
+        ..room
+    };
+    grid::lay_out(scene, tall, loops).unwrap_or(column)
 }
