@@ -3,6 +3,7 @@
 //! A [`Diagram`] says what to draw. A layout turns it into a sketch of boxes and wires, and a
 //! [`Picture`] turns the sketch into characters, one row at a time.
 
+mod charset;
 mod diagram;
 mod glyph;
 mod layout;
@@ -18,12 +19,12 @@ mod table;
 mod tests;
 mod text;
 
+pub use charset::{Charset, width};
 pub use diagram::{Diagram, Edge, Node, transition_label};
-pub use glyph::Charset;
 pub use layout::{Fit, graph, graph_is_practical};
 pub use neighbourhood::neighbourhood;
 pub use picture::{Ink, Marks, Picture};
 pub use sketch::Bounds;
 pub use svg::{marked_svg, svg, text_svg};
-pub use table::{aligned, cell_text, table};
+pub use table::{Column, Columns, aligned, cell_text, numeral, table};
 pub use text::{printable, printable_lines};

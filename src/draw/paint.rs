@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::glyph::{Glyph, columns};
+use super::charset;
+use super::glyph::Glyph;
 use super::plate::{INDENT, Plate, Row};
 use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Sketch, Wire};
 
@@ -91,7 +92,7 @@ impl Painting {
     }
 
     pub fn write(&mut self, (x, y): Point, text: &str, owner: Owner) {
-        let (width, height) = (columns(text), 1);
+        let (width, height) = (charset::width(text), 1);
         let bounds = Bounds {
             x,
             y,
@@ -112,7 +113,7 @@ impl Painting {
                 self.write((x - 1, y), " ", Owner::Nobody);
             }
             self.write((x, y), piece.text, Owner::Edge(piece.edge));
-            x += columns(piece.text) + 1;
+            x += charset::width(piece.text) + 1;
         }
     }
 
@@ -137,7 +138,7 @@ impl Painting {
             self.put((x - 1, y + 1), Glyph::HEAD_RIGHT, Owner::Nobody);
         }
         for (row, line) in (y + 1..).zip(&frame.state.title) {
-            self.write((x + (width - columns(line)) / 2, row), line, owner);
+            self.write((x + (width - charset::width(line)) / 2, row), line, owner);
         }
         let (left, top) = frame.loops_at();
         for (y, row) in (top..).zip(&frame.loops.rows) {

@@ -1,6 +1,6 @@
 //! The labels of one arrow, broken into rows.
 
-use super::glyph::columns;
+use super::charset;
 use super::scene::Label;
 
 /// How far the rest of a wrapped label is set in.
@@ -82,7 +82,7 @@ impl<'a> Plate<'a> {
                         .enumerate()
                         .map(|(index, text)| Row {
                             pieces: vec![piece(text)],
-                            width: columns(text),
+                            width: charset::width(text),
                             continues: index > 0,
                         }),
                 ),
@@ -133,12 +133,12 @@ fn wrapped(text: &str, limit: usize) -> impl Iterator<Item = &str> {
     let (mut start, mut end, mut width) = (0, 0, 0);
     for word in text.split_inclusive([' ', '/', ',', ';', '|', '+', '&']) {
         let is_blank = |text: &str| text.trim_end().is_empty();
-        let overflows = width + columns(word.trim_end()) > limit;
+        let overflows = width + charset::width(word.trim_end()) > limit;
         if overflows && !is_blank(word) && !is_blank(&text[start..end]) {
             rows.push(text[start..end].trim_end());
             (start, width) = (end, INDENT);
         }
-        (end, width) = (end + word.len(), width + columns(word));
+        (end, width) = (end + word.len(), width + charset::width(word));
     }
     rows.into_iter().chain([&text[start..]])
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::glyph::columns;
+use super::charset;
 use super::layout::{Loops, Room, UNLIMITED, lay_out, refusal};
 use super::plate::Row;
 use super::scene::{ACCEPTING, Scene};
@@ -75,10 +75,14 @@ pub fn text_svg(text: &str) -> String {
             if !word.is_empty() {
                 body += &text_element((x, y), word, "");
             }
-            x += columns(word) + 1;
+            x += charset::width(word) + 1;
         }
     }
-    let width = lines.iter().map(|line| columns(line)).max().unwrap_or(0);
+    let width = lines
+        .iter()
+        .map(|line| charset::width(line))
+        .max()
+        .unwrap_or(0);
     document(width, lines.len(), &body)
 }
 
@@ -120,7 +124,7 @@ fn text_element(start: Point, text: &str, attributes: &str) -> String {
     let middle = moved(
         centre(start),
         Side::Right,
-        (columns(text) as f64 - 1.0) * CELL.0 / 2.0,
+        (charset::width(text) as f64 - 1.0) * CELL.0 / 2.0,
     );
     centred_text(middle, text, attributes)
 }
@@ -277,7 +281,7 @@ impl Drawing<'_> {
                     .edge
                     .is_some_and(|edge| self.marks.edges.contains(&edge));
                 self.body += &text_element((x, y), piece.text, &label_look(lit));
-                x += columns(piece.text) + 1;
+                x += charset::width(piece.text) + 1;
             }
         }
     }

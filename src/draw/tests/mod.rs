@@ -315,10 +315,7 @@ fn a_slice_of_a_row_is_as_wide_as_asked_even_through_a_wide_character() {
     assert_eq!(picture.node_at(0, 0), None);
     for (start, length) in iproduct!(0..picture.width() - 3, 0..4) {
         let runs = picture.row(place.y + 1, start..start + length, &Marks::default());
-        assert_eq!(
-            runs.iter().map(|run| glyph::columns(&run.0)).sum::<usize>(),
-            length
-        );
+        assert_eq!(runs.iter().map(|run| width(&run.0)).sum::<usize>(), length);
     }
 }
 
@@ -402,4 +399,18 @@ fn the_locale_chooses_the_charset() {
     ] {
         assert_eq!(Charset::for_locale(Some(locale)), CHARSETS[charset]);
     }
+}
+
+#[test]
+fn ascii_has_stand_ins_for_signs_and_escapes_for_letters() {
+    let spelled = Charset::Ascii.spell("╭─ R¹² › log₂ ≠ ε č");
+    assert_eq!(spelled, "+- R^12 > log2 != eps \\u{10d}");
+}
+
+#[test]
+fn groups_have_roman_numerals() {
+    assert_eq!(
+        [0, 3, 13, 1993, 3999].map(numeral),
+        ["I", "IV", "XIV", "MCMXCIV", "4000"]
+    );
 }
