@@ -13,6 +13,7 @@ mod lines;
 pub mod mermaid;
 pub mod notation;
 mod prague;
+pub mod sequences;
 mod state_table;
 mod table;
 pub mod toml;

@@ -14,6 +14,7 @@ mod separating;
 mod sequence;
 mod shortest;
 mod splitting;
+mod subject;
 mod tree;
 
 pub use adaptive::{Decision, DecisionTree, Game, Position, adaptive, best_strategy};
@@ -25,6 +26,7 @@ pub use rounds::RoundTables;
 pub use separating::{Separators, separated_after};
 pub use sequence::{Failure, Flaw, Obstacle, Sequence, classes_by_answers};
 pub use shortest::{cheapest_characterization_set, shortest, shortest_uios};
+pub use subject::{NoSubject, Subject};
 pub use tree::{End, NodeId, Rule, Successors, Tree, Vector};
 
 use super::budget::{GaveUp, Outcome};

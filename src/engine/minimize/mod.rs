@@ -7,7 +7,7 @@ pub(in crate::engine) mod blocks;
 mod hopcroft;
 mod rounds;
 
-pub use rounds::{Split, first_round, next_round, rounds, splits};
+pub use rounds::{Split, first_round, next_round, rounds};
 
 use super::model::{Automaton, Mealy, NoTable, Partition, StateId};
 

@@ -88,13 +88,3 @@ impl Split {
         Some(Split { one, other, input })
     }
 }
-
-/// For each class of `after` that broke away from a class of `before`: its first state, set
-/// against the first state of the class that it left.
-pub fn splits(machine: &Mealy, before: &Partition, after: &Partition) -> Vec<Split> {
-    let firsts = after.first_states().iter();
-    firsts
-        .filter(|&&state| before.first_with(state) != state)
-        .filter_map(|&state| Split::of(machine, before, before.first_with(state), state))
-        .collect()
-}

@@ -30,8 +30,6 @@ fn round_k_is_k_equivalence_and_both_algorithms_end_at_equivalence() {
         let mut before = all.clone();
         for (length, round) in (1..).zip(rounds(&machine, &all)) {
             assert_eq!(round, by_definition(&machine, length));
-            let new_classes = round.class_count() - before.class_count();
-            assert_eq!(splits(&machine, &before, &round).len(), new_classes);
             before = round;
         }
         let equivalence = by_definition(&machine, states);

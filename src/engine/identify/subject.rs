@@ -1,0 +1,69 @@
+//! Machines of any kind as subjects of an experiment.
+
+use rustc_hash::FxHashMap;
+
+use super::Sequence;
+use crate::engine::model::{Automaton, Kind, Mealy, Names, NoTable, Partition, StateId, Step};
+
+/// A deterministic machine whose steps show all that can be seen of it.
+///
+/// A Moore state or an acceptor's shows its own output before any input. So there each step gives
+/// the outputs of both its ends, as `0>1`, and only the empty word needs a rule of its own.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub machine: Mealy,
+    /// The states that look alike before any input.
+    at_sight: Partition,
+    /// The size of each of those classes.
+    look_alikes: Vec<usize>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum NoSubject {
+    #[error(transparent)]
+    NoTable(#[from] NoTable),
+    /// Without a step a state could not show its output.
+    #[error("a Moore machine or an acceptor must be completed before its states are told apart")]
+    Partial,
+}
+
+impl Subject {
+    pub fn of(automaton: &Automaton) -> Result<Self, NoSubject> {
+        let mut machine = automaton.to_mealy()?;
+        if automaton.kind() != Kind::Mealy {
+            if !machine.is_complete() {
+                return Err(NoSubject::Partial);
+            }
+            let (mut names, mut known) = (Names::new(), FxHashMap::default());
+            for (state, input, Step { target, .. }) in machine.clone().transitions() {
+                let ends = [state, target].map(|s| automaton.state_output(s).unwrap_or_default());
+                let output = *known.entry(ends).or_insert_with(|| {
+                    names.add_fresh(&automaton.outputs().spell(&ends).join(">"))
+                });
+                machine.set(state, input, Some(Step { target, output }));
+            }
+            *machine.outputs_mut() = names;
+        }
+        let at_sight = automaton.by_state_output();
+        let mut look_alikes = vec![0; at_sight.class_count()];
+        (machine.states().ids()).for_each(|s| look_alikes[at_sight.class_of(s).index()] += 1);
+        Ok(Self {
+            machine,
+            at_sight,
+            look_alikes,
+        })
+    }
+
+    pub fn apart_at_sight(&self, one: StateId, other: StateId) -> bool {
+        !self.at_sight.together(one, other)
+    }
+
+    /// Whether the states' own outputs already do what `sequence` is for.
+    pub fn needs_no_input(&self, sequence: Sequence) -> bool {
+        match sequence {
+            Sequence::Distinguishing | Sequence::Homing => self.at_sight.is_discrete(),
+            Sequence::Synchronizing => false,
+            Sequence::Uio(own) => self.look_alikes[self.at_sight.class_of(own).index()] == 1,
+        }
+    }
+}

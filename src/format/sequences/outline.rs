@@ -1,0 +1,104 @@
+//! Any tree as an outline: one node a row, with lines that show the branches.
+
+use std::io;
+use std::ops::Range;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::draw::Charset;
+
+/// What is said at a leaf.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub success: bool,
+    pub reason: String,
+}
+
+impl Ending {
+    pub fn text(&self, charset: Charset) -> String {
+        let mark = match self.success {
+            true => charset.pick("✓", "ok"),
+            false => charset.pick("✗", "x"),
+        };
+        format!("{mark} {}", charset.spell(&self.reason))
+    }
+}
+
+/// What is shown of the selected node.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Details {
+    /// The inputs that lead to it.
+    pub word: String,
+    /// A table, its headings first.
+    pub rows: Vec<Vec<String>>,
+}
+
+/// A tree whose nodes are numbered from the root, 0.
+pub trait Outline {
+    fn node_count(&self) -> usize;
+    fn parent(&self, node: usize) -> Option<usize>;
+    fn children(&self, node: usize) -> Range<usize>;
+    /// The label on the way into a node.
+    fn edge(&self, node: usize) -> String;
+    fn text(&self, node: usize) -> String;
+    fn ending(&self, node: usize) -> Option<Ending>;
+    fn details(&self, node: usize) -> Details;
+}
+
+/// The nodes from top to bottom, without those below a folded one.
+pub fn rows<O: Outline + ?Sized>(
+    outline: &O,
+    is_folded: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = usize> {
+    let mut pending = vec![0];
+    std::iter::from_fn(move || {
+        let node = pending.pop()?;
+        if !is_folded(node) {
+            pending.extend(outline.children(node).rev());
+        }
+        Some(node)
+    })
+}
+
+/// What stands before a node's text, one piece for each level from the top. A child's lines start
+/// under its parent's text.
+pub fn branch<O: Outline + ?Sized>(outline: &O, node: usize, charset: Charset) -> Vec<String> {
+    let mut pieces = Vec::new();
+    let mut below = node;
+    while let Some(above) = outline.parent(below) {
+        let edge = outline.edge(below);
+        let edge = charset.spell(&edge);
+        let is_last = outline.children(above).end == below + 1;
+        let dash = charset.pick('─', '-');
+        let indent = edge.width() + 3;
+        pieces.push(match (below == node, is_last) {
+            (true, true) => format!("{}{dash}{edge}{dash} ", charset.pick('└', '`')),
+            (true, false) => format!("{}{dash}{edge}{dash} ", charset.pick('├', '|')),
+            (false, true) => format!(" {:indent$}", ""),
+            (false, false) => format!("{}{:indent$}", charset.pick('│', '|'), ""),
+        });
+        below = above;
+    }
+    pieces.reverse();
+    pieces
+}
+
+pub fn write_outline(
+    outline: &impl Outline,
+    charset: Charset,
+    out: &mut impl io::Write,
+) -> io::Result<()> {
+    /// Reasons line up here, as far as the rows allow.
+    const REASON_COLUMN: usize = 44;
+    for node in rows(outline, |_| false) {
+        let mut row = branch(outline, node, charset).concat();
+        row.push_str(&charset.spell(&outline.text(node)));
+        if let Some(ending) = outline.ending(node) {
+            let gap = REASON_COLUMN.saturating_sub(row.width()).max(2);
+            row.extend(std::iter::repeat_n(' ', gap));
+            row.push_str(&ending.text(charset));
+        }
+        writeln!(out, "{row}")?;
+    }
+    Ok(())
+}
