@@ -5,6 +5,8 @@ use super::scene::Label;
 
 /// How far the rest of a wrapped label is set in.
 pub(super) const INDENT: usize = 2;
+/// Wider labels are easier to find with a row each.
+const WIDEST_PACKED: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Setting {
@@ -63,7 +65,9 @@ impl Row<'_> {
 impl<'a> Plate<'a> {
     pub fn new(labels: &'a [Label], setting: Setting) -> Self {
         // A space parts the labels of a row, so it must mean nothing else there.
-        let blurs = |label: &Label| label.width == 0 || label.text.contains(char::is_whitespace);
+        let blurs = |label: &Label| {
+            !(1..=WIDEST_PACKED).contains(&label.width) || label.text.contains(char::is_whitespace)
+        };
         let pack = if labels.iter().any(blurs) {
             0
         } else {
@@ -127,18 +131,25 @@ impl<'a> Plate<'a> {
     }
 }
 
-/// The rows of a label. It breaks at a space or after a separator, and never inside a name.
+/// The rows of a label. It breaks between clauses if it can, else at a space or after a
+/// separator, and never inside a name.
 fn wrapped(text: &str, limit: usize) -> impl Iterator<Item = &str> {
+    let parts = text.split_inclusive(['/', ';']).flat_map(|clause| {
+        let is_long = INDENT + charset::width(clause.trim()) > limit;
+        clause.split_inclusive(move |c| is_long && [' ', ',', '|', '+', '&'].contains(&c))
+    });
     let mut rows = Vec::new();
     let (mut start, mut end, mut width) = (0, 0, 0);
-    for word in text.split_inclusive([' ', '/', ',', ';', '|', '+', '&']) {
-        let is_blank = |text: &str| text.trim_end().is_empty();
-        let overflows = width + charset::width(word.trim_end()) > limit;
-        if overflows && !is_blank(word) && !is_blank(&text[start..end]) {
+    for part in parts {
+        let overflows = width + charset::width(part.trim_end()) > limit;
+        if overflows && !part.trim().is_empty() && !text[start..end].trim().is_empty() {
             rows.push(text[start..end].trim_end());
-            (start, width) = (end, INDENT);
+            let rest = part.trim_start();
+            (start, width) = (end + part.len() - rest.len(), INDENT + charset::width(rest));
+        } else {
+            width += charset::width(part);
         }
-        (end, width) = (end + word.len(), width + charset::width(word));
+        end += part.len();
     }
     rows.into_iter().chain([&text[start..]])
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::charset;
-use super::layout::{Loops, Room, UNLIMITED, lay_out, refusal};
+use super::layout::{Medium, Room, UNLIMITED, lay_out, refusal};
 use super::plate::Row;
 use super::scene::{ACCEPTING, Scene};
 use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Wire};
@@ -39,7 +39,7 @@ pub fn marked_svg(diagram: &Diagram, marks: &Marks) -> String {
         width: SLIDE_COLUMNS,
         height: UNLIMITED,
     };
-    let sketch = lay_out(&scene, room, Loops::Wired);
+    let sketch = lay_out(&scene, room, Medium::Slide);
     let mut drawing = Drawing {
         marks,
         body: String::new(),

@@ -6,6 +6,7 @@ pub(super) mod fan;
 mod grid;
 mod route;
 mod seating;
+mod spacing;
 mod tree;
 mod wiring;
 
@@ -41,12 +42,13 @@ impl Room {
     }
 }
 
-/// How a grid shows the transitions from a state to itself.
+/// What a layout is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Loops {
-    /// Inside the state's box, which saves room.
-    Listed,
-    Wired,
+pub(super) enum Medium {
+    /// Room and time are short: loops are listed inside their boxes.
+    Terminal,
+    /// Loops get wires, and the search for a good layout goes on longer.
+    Slide,
 }
 
 /// More rows than any routed layout takes.
@@ -68,7 +70,10 @@ pub fn graph(diagram: &Diagram, fit: Fit) -> Picture {
         Some(reason) => Picture::note(&reason),
         None => {
             let scene = Scene::of(diagram, fit.charset);
-            Picture::of(&lay_out(&scene, Room::of(fit), Loops::Listed), fit.charset)
+            Picture::of(
+                &lay_out(&scene, Room::of(fit), Medium::Terminal),
+                fit.charset,
+            )
         }
     }
 }
@@ -82,7 +87,7 @@ pub(super) fn refusal(diagram: &Diagram) -> Option<String> {
 }
 
 /// The best layout that fits. Failing that, one that needs panning only up and down.
-pub(super) fn lay_out(scene: &Scene, room: Room, loops: Loops) -> Sketch<'_> {
+pub(super) fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Sketch<'_> {
     if scene.states.is_empty() {
         return Sketch::default();
     }
@@ -92,7 +97,7 @@ pub(super) fn lay_out(scene: &Scene, room: Room, loops: Loops) -> Sketch<'_> {
             return sketch;
         }
     }
-    if let Some(sketch) = grid::lay_out(scene, room, loops) {
+    if let Some(sketch) = grid::lay_out(scene, room, medium) {
         return sketch;
     }
     let column = column::lay_out(scene, room.width);
@@ -103,5 +108,5 @@ pub(super) fn lay_out(scene: &Scene, room: Room, loops: Loops) -> Sketch<'_> {
         height: column.extent().height.min(UNLIMITED),
         ..room
     };
-    grid::lay_out(scene, tall, loops).unwrap_or(column)
+    grid::lay_out(scene, tall, medium).unwrap_or(column)
 }

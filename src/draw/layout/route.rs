@@ -242,7 +242,7 @@ impl Search<'_> {
                     heading,
                     labelled: true,
                 },
-                price + usize::from(heading.is_upright()) * 3,
+                price + usize::from(heading.is_upright()) * self.request.plate.text_width,
             );
         }
     }

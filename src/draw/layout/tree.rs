@@ -1,17 +1,11 @@
 //! Trees: from the top down where that fits, else from left to right.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
-use super::route::Router;
-use super::wiring::Plan;
 use super::{NARROWEST_LABELS, Room};
 use crate::draw::plate::{Plate, Setting};
 use crate::draw::scene::{Arrow, Scene};
 use crate::draw::sketch::{Bounds, ENTRY_WIDTH, Frame, Sketch, Wire};
-
-/// Larger trees are not routed from the top down.
-const MAX_ROUTED_STATES: usize = 64;
-const MAX_ROUTED_CELLS: usize = 40_000;
 
 pub struct Tree<'a> {
     scene: &'a Scene,
@@ -79,11 +73,8 @@ impl<'a> Tree<'a> {
                     state,
                     Plate::new(&state.loops, Setting { pack: 0, ..setting }),
                 );
-                // Each branch but one may need a port of its own in the lower side.
-                frame.bounds.width = frame
-                    .bounds
-                    .width
-                    .max((2 * branches.len()).saturating_sub(1));
+                // Each branch may need a port of its own in the lower side.
+                frame.bounds.width = frame.bounds.width.max(2 * branches.len() + 1);
                 frame
             });
         frames.collect()
@@ -105,62 +96,106 @@ impl<'a> Tree<'a> {
             .map(move |arrow| Plate::new(&arrow.labels, setting))
     }
 
-    /// The root at the top, and each parent over the middle of its children.
+    /// The root at the top and each parent over the middle of its children, if `width` allows.
     fn hanging(&self, width: usize) -> Option<Sketch<'a>> {
-        if self.preorder.len() > MAX_ROUTED_STATES {
-            return None;
-        }
         let setting = Setting {
             pack: 0,
-            wrap: usize::MAX,
-            padded: true,
+            ..Setting::filling(usize::MAX)
         };
         let mut frames = self.frames(setting);
         let widest = frames.iter().map(|frame| frame.bounds.width).max()?;
-        let heights = self.by_depth(|state| frames[state].bounds.height);
-        let gaps = self.by_depth(|state| {
-            let labels = self
-                .plates(state, setting)
-                .map(|plate| plate.height())
-                .max();
-            labels.map_or(0, |rows| {
-                rows + 2 + self.branches[state].len().saturating_sub(2) / 2
-            })
-        });
         let leaves = self
             .preorder
             .iter()
             .filter(|(state, _)| self.branches[*state].is_empty());
-        let least_pitch = widest.max(self.scene.widest_label()) + 1;
-        let pitch = ((width + 1) / leaves.clone().count()).min(least_pitch + 5);
-        let (span, height) = (
-            pitch * leaves.clone().count(),
-            heights.iter().chain(&gaps).sum::<usize>(),
-        );
-        if pitch < least_pitch || span * height > MAX_ROUTED_CELLS {
+        let least_pitch = (widest + 1).max(self.scene.widest_label() + 4);
+        let pitch = ((width + 1) / leaves.clone().count()).min(least_pitch + 3);
+        let mut plates = (0..frames.len()).flat_map(|state| self.plates(state, setting));
+        if pitch < least_pitch || !plates.all(|plate| plate.can_stand_upright()) {
             return None;
         }
         let mut middles = vec![0; frames.len()];
         for (place, &(leaf, _)) in leaves.enumerate() {
-            middles[leaf] = ENTRY_WIDTH + 2 + place * pitch + pitch / 2;
+            middles[leaf] = ENTRY_WIDTH + place * pitch + pitch / 2;
         }
-        for &(state, depth) in self.preorder.iter().rev() {
-            if let (Some(first), Some(last)) =
-                (self.branches[state].first(), self.branches[state].last())
-            {
-                middles[state] = (middles[first.target] + middles[last.target]) / 2;
+        for &(state, _) in self.preorder.iter().rev() {
+            let children = self.branches[state]
+                .iter()
+                .map(|arrow| middles[arrow.target]);
+            if let Some((first, last)) = children.minmax().into_option() {
+                middles[state] = first.midpoint(last);
             }
-            let bounds = &mut frames[state].bounds;
-            (bounds.x, bounds.width) = (middles[state] - widest / 2, widest);
-            bounds.y = 1 + heights[..depth].iter().chain(&gaps[..depth]).sum::<usize>();
-            bounds.height = heights[depth];
         }
-        let arrows = self
-            .scene
-            .spans()
-            .map(|(from, to, labels)| (from, to, Plate::new(labels, setting)));
-        let mut plan = Plan::new(span + ENTRY_WIDTH + 4, height + 2, frames, arrows.collect());
-        let (sketch, _) = plan.wire(&mut Router::default(), usize::MAX).ok()?;
+        // The column where each branch leaves its parent, and the track on which it runs aside.
+        let forks = |state: usize| {
+            let (count, middles) = (self.branches[state].len(), &middles);
+            self.branches[state]
+                .iter()
+                .enumerate()
+                .map(move |(index, arrow)| {
+                    let (port, child) = (
+                        middles[state] + 2 * index + 1 - count,
+                        middles[arrow.target],
+                    );
+                    let track = if child < port {
+                        index + 1
+                    } else {
+                        count - index
+                    };
+                    (port, (port.abs_diff(child) > 1).then_some(track))
+                })
+        };
+        let heights = self.by_depth(|state| frames[state].bounds.height);
+        let tracks =
+            self.by_depth(|state| forks(state).filter_map(|fork| fork.1).fold(1, usize::max));
+        let label_rows = self.by_depth(|state| {
+            self.plates(state, setting)
+                .map(|plate| plate.height())
+                .max()
+                .unwrap_or(0)
+        });
+        let tops = starts(
+            0,
+            izip!(&heights, &tracks, &label_rows).map(|(a, b, c)| a + b + c + 1),
+        );
+        let mut wires = Vec::new();
+        for &(state, depth) in &self.preorder {
+            let (x, y) = (middles[state] - widest / 2, tops[depth]);
+            frames[state].bounds = Bounds {
+                x,
+                y,
+                width: widest,
+                height: heights[depth],
+            };
+            let bottom = frames[state].bounds.bottom();
+            for (arrow, (port, track), plate) in izip!(
+                self.branches[state],
+                forks(state),
+                self.plates(state, setting)
+            ) {
+                let x = if track.is_some() {
+                    middles[arrow.target]
+                } else {
+                    port
+                };
+                let mut path = vec![(port, bottom)];
+                path.extend(
+                    track
+                        .into_iter()
+                        .flat_map(|track| [(port, bottom + track), (x, bottom + track)]),
+                );
+                path.push((x, tops[depth + 1]));
+                let plate_at = (x - plate.text_width / 2, bottom + tracks[depth] + 1);
+                wires.push(Wire {
+                    source: state,
+                    path,
+                    plate,
+                    plate_at,
+                    upright: true,
+                });
+            }
+        }
+        let sketch = Sketch { frames, wires }.trimmed();
         (sketch.extent().width <= width).then_some(sketch)
     }
 
@@ -181,13 +216,10 @@ impl<'a> Tree<'a> {
                 .max()
                 .unwrap_or(0)
         });
-        let lefts = widths
-            .iter()
-            .zip(&gaps)
-            .scan(ENTRY_WIDTH, |x, (width, gap)| {
-                Some(std::mem::replace(x, *x + width + gap))
-            });
-        let lefts = lefts.collect_vec();
+        let lefts = starts(
+            ENTRY_WIDTH,
+            widths.iter().zip(gaps).map(|(width, gap)| width + gap),
+        );
         let mut label_rows = vec![0; frames.len()];
         for (_, target, labels) in self.scene.spans() {
             label_rows[target] = Plate::new(labels, setting).height();
@@ -226,4 +258,13 @@ impl<'a> Tree<'a> {
         }
         Sketch { frames, wires }.trimmed()
     }
+}
+
+/// Where each of a row of things starts.
+fn starts(first: usize, sizes: impl Iterator<Item = usize>) -> Vec<usize> {
+    sizes
+        .scan(first, |next, size| {
+            Some(std::mem::replace(next, *next + size))
+        })
+        .collect()
 }

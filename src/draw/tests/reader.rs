@@ -289,6 +289,12 @@ impl Page {
         }
         let mut start = self.past(step(first.min(last), LEFT), RIGHT, " ");
         let mut labels = self.words(start);
+        let padding = start.0 - first.0.min(last.0);
+        let span = labels.width() as isize + 2 * padding;
+        assert!(
+            padding <= 1 && span == (last.0 - first.0).abs() + 1,
+            "a gap beside {start:?}"
+        );
         start.0 += 2;
         while !is_whole(&labels) {
             start.1 += 1;
@@ -338,5 +344,24 @@ impl Page {
             }
         }
         (labels, (join.unwrap(), top.1))
+    }
+}
+
+#[test]
+fn a_picture_that_lacks_any_one_character_reads_differently() {
+    let lines = [
+        "  ┌───┐        ┌────┐",
+        "─►│ A ├─ a/0 ─►│ B  │",
+        "  └─┬─┘        │↺b/1│",
+        "    ╰─ b/0 ───►│    │",
+        "               └────┘",
+    ];
+    let text = lines.join("\n");
+    let whole = read(&text);
+    assert_eq!(whole.transitions.len(), 3);
+    for (at, character) in text.match_indices(|c: char| !c.is_whitespace()) {
+        let damaged = format!("{} {}", &text[..at], &text[at + character.len()..]);
+        let reading = std::panic::catch_unwind(|| read(&damaged));
+        assert_ne!(reading.as_ref().ok(), Some(&whole), "\n{damaged}");
     }
 }
