@@ -17,6 +17,8 @@ pub mod sequences;
 mod state_table;
 mod table;
 pub mod toml;
+#[cfg(test)]
+mod tests;
 mod tomsk;
 pub mod words;
 pub mod xml;
