@@ -1,5 +1,146 @@
-//! Figures for formats.
+//! The speed of each reader, and `minimize` from a file to a file.
 
-pub fn run() -> anyhow::Result<()> {
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use fsmtutor::engine::generate::{ring, uniform};
+use fsmtutor::engine::model::{Machine, Mealy};
+use fsmtutor::engine::random::Random;
+use fsmtutor::format::{self, Format};
+
+use crate::measure::{Usage, call, from_environment, fsmtutor, process, report, report_beside};
+
+pub fn run() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    // First, because a child's peak memory counts from that of this process.
+    beside_fsmlib(folder.path())?;
+    large_dot_files(folder.path())?;
+    readers()
+}
+
+fn random(states: usize) -> Result<Mealy> {
+    Ok(uniform(states, 5, 5, &mut Random::new(1))?)
+}
+
+/// The machine in any format that is read, those that we do not write included.
+fn text(machine: &Mealy, format: Format) -> Result<String> {
+    let (states, inputs) = (machine.states().len(), machine.inputs().len());
+    let outputs = machine.outputs().len();
+    let rows = machine.transitions().map(|(state, input, step)| {
+        [
+            state.index(),
+            input.index(),
+            step.output.index(),
+            step.target.index(),
+        ]
+    });
+    let mut text = String::new();
+    match format {
+        Format::Arrow => {
+            for [s, i, o, t] in rows {
+                writeln!(text, "s{s} -- i{i} / o{o} -> s{t}")?;
+            }
+        }
+        Format::Prague => {
+            for [s, i, o, t] in rows {
+                writeln!(text, "transition: s{s} -> e{i}/o{o} -> s{t}")?;
+            }
+        }
+        Format::Tomsk => {
+            writeln!(text, "F 0\ns {states}\ni {inputs}\no {outputs}\nn0 0")?;
+            for [s, i, o, t] in rows {
+                writeln!(text, "{s} {i} {t} {o}")?;
+            }
+        }
+        Format::Fsmlib => {
+            write!(text, "2 0\n{states} {inputs} {outputs}\n{states}")?;
+            for (field, row) in itertools::iproduct!([2, 3], rows) {
+                if row[1] == 0 {
+                    write!(text, "\n{}", row[0])?;
+                }
+                write!(text, "\t{}", row[field])?;
+            }
+        }
+        written => text = format::to_text(&Machine::from(machine), written)?,
+    }
+    Ok(text)
+}
+
+fn readers() -> Result<()> {
+    let machine = random(100_000)?;
+    let plain = [
+        Format::Toml,
+        Format::Dot,
+        Format::Csv,
+        Format::Jff,
+        Format::Mermaid,
+        Format::Arrow,
+        Format::Prague,
+        Format::Fsmlib,
+        Format::Tomsk,
+    ];
+    for format in plain {
+        let text = text(&machine, format)?;
+        format::read(&text, None)?;
+        let (time, megabytes) = (call(|| format::read(&text, None)), text.len() as f64 / 1e6);
+        let speed = megabytes / time.as_secs_f64();
+        let job = format!("read 500,000 transitions, {format} ({megabytes:.0} MB)");
+        report(job, format!("{time:.1?}, {speed:.0} MB/s"));
+    }
+    Ok(())
+}
+
+fn save(machine: &Mealy, format: Format, folder: &Path) -> Result<PathBuf> {
+    let path = folder.join(format!("machine.{format}"));
+    std::fs::write(&path, text(machine, format)?)?;
+    Ok(path)
+}
+
+fn run_on(command: &str, file: &Path) -> Result<Usage> {
+    process(fsmtutor([command]).arg(file))
+}
+
+fn large_dot_files(folder: &Path) -> Result<()> {
+    let file = save(&random(200_000)?, Format::Dot, folder)?;
+    report(
+        "load a million edges of DOT (`trace`)",
+        run_on("trace", &file)?,
+    );
+    for states in [100_000, 1_000_000] {
+        for (shape, machine) in [("random", random(states)?), ("ring", ring(states, 5)?)] {
+            let file = save(&machine, Format::Dot, folder)?;
+            drop(machine);
+            report(
+                format!("minimize from DOT, {shape}, {states} states"),
+                run_on("minimize", &file)?,
+            );
+        }
+    }
+    Ok(())
+}
+
+fn beside_fsmlib(folder: &Path) -> Result<()> {
+    let peer = from_environment("FSMTUTOR_FSMLIB_MINIMIZE");
+    let models = from_environment("FSMTUTOR_MODELS");
+    let esm = models.map(|models| ("ESM", models.join("fsm-soucha/fsmlib__Mealy_3410_esm.fsm")));
+    let generated = (
+        "100,000 states",
+        save(&random(100_000)?, Format::Fsmlib, folder)?,
+    );
+    for (name, file) in std::iter::once(generated).chain(esm) {
+        let (job, ours) = (
+            format!("minimize from .fsm, {name}"),
+            run_on("minimize", &file)?,
+        );
+        match &peer {
+            Some(peer) => {
+                let theirs = process(Command::new(peer).arg(&file).arg(folder.join("")))?;
+                report_beside(job, ours, "FSMlib", theirs);
+            }
+            None => report(job, ours),
+        }
+    }
     Ok(())
 }

@@ -29,7 +29,11 @@ fn title(line: &str) -> Option<(Title, &str)> {
 }
 
 pub(super) fn is_transition(line: &str) -> bool {
-    parts(line).is_some_and(|[_, label, _]| label.contains('/'))
+    parts(line).is_some_and(|[source, label, _]| {
+        label.contains('/')
+            && !source.contains(['"', '\t', ';', '/'])
+            && cut_outside(source, b',').is_none()
+    })
 }
 
 /// Whether a line near the top starts with the course's `transition:`.

@@ -13,12 +13,13 @@ mod lines;
 pub mod mermaid;
 pub mod notation;
 mod prague;
+mod rewrite;
 pub mod sequences;
 mod state_table;
 mod table;
-pub mod toml;
 #[cfg(test)]
 mod tests;
+pub mod toml;
 mod tomsk;
 pub mod words;
 pub mod xml;
@@ -28,6 +29,7 @@ use std::{fmt, io};
 
 pub use draft::known_state;
 pub use error::{Problem, ReadError, Span, did_you_mean};
+pub use rewrite::{losses, rewrite};
 
 use crate::draw::{self, Diagram};
 use crate::engine::model::{Automaton, Machine};

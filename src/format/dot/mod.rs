@@ -4,6 +4,7 @@
 mod graph;
 mod labels;
 mod lexer;
+mod losses;
 mod nodes;
 mod parser;
 mod read;
@@ -11,5 +12,6 @@ mod value;
 mod write;
 
 pub(super) use lexer::starts_graph;
+pub(super) use losses::losses;
 pub(super) use read::read;
 pub(super) use write::write;

@@ -9,7 +9,7 @@ use super::value::entity;
 use crate::draw::printable;
 use crate::engine::model::{Automaton, Kind};
 use crate::format::draft::declarations;
-use crate::format::label::{has_guard_or_assignment, is_acceptors_empty_move, listed};
+use crate::format::label::{cut_outside, has_guard_or_assignment, is_acceptors_empty_move};
 use crate::format::notation::EMPTY_MOVE;
 
 pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io::Result<()> {
@@ -39,6 +39,7 @@ pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io:
                     .map(|part| escaped(part, |c| "/|()[]{}".contains(c)));
                 writeln!(out, "  {id} [shape=\"{shape}\" label=\"{name} / {own}\"];")?;
             }
+            None if name.is_empty() => writeln!(out, "  {id} [shape=\"{shape}\"];")?,
             None => writeln!(
                 out,
                 "  {id} [shape=\"{shape}\" label=\"{}\"];",
@@ -158,10 +159,7 @@ fn input(name: &str) -> Cow<'_, str> {
     if is_acceptors_empty_move(name) {
         return name.chars().map(entity).collect();
     }
-    let is_one = is_balanced(name)
-        && listed(name) == [name]
-        && !name.starts_with(',')
-        && !name.ends_with(',');
+    let is_one = is_balanced(name) && cut_outside(name, b',').is_none();
     escaped(name, |c| c == '/' || !is_one && ",()[]{}".contains(c))
 }
 

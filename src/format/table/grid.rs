@@ -43,9 +43,13 @@ pub(super) struct Grid<'a> {
 /// The separator that cuts the most of the first rows into one same number of cells.
 pub(in crate::format) fn separator(text: &str) -> Option<u8> {
     let agreement = |&mark: &u8| {
-        let widths = Scanner { text, mark, at: 0 }
+        let cells = Scanner { text, mark, at: 0 }
             .take(100_000)
             .map_while(Result::ok);
+        // A cell that holds quotes but does not stand in them was cut inside them.
+        let cuts = cells
+            .map(|(cell, ends_row)| (!cell.0.contains('"') || cell.value() != cell.0, ends_row));
+        let widths = cuts.filter(|&(is_whole, ends_row)| is_whole || ends_row);
         let widths = widths.batching(|cells| cells.position(|(_, ends_row)| ends_row));
         let counts = widths.take(40).filter(|&cuts| cuts > 0).counts();
         counts.into_values().max().unwrap_or(0)

@@ -6,7 +6,7 @@ use super::cells::{RowHead, cut, inside, is_undefined, members, output_name};
 use super::columns::{Columns, InputColumns};
 use super::grid::{Cell, Grid, cell_at};
 use super::keywords::flag;
-use crate::engine::model::{ACCEPT, Builder, Kind, OutputId, StateId, Transition};
+use crate::engine::model::{ACCEPT, Builder, Kind, OutputId, REJECT, StateId, Transition};
 use crate::format::notation::{split_outer, unquoted};
 use crate::format::state_table::StateTable;
 use crate::format::{ReadError, did_you_mean, draft};
@@ -138,6 +138,8 @@ impl<'a> Reader<'_, '_, 'a> {
                 self.builder.set_state_output(state, output);
             } else if head.accepting || accepting {
                 self.builder.set_state_output(state, ACCEPT);
+            } else if columns.accepting.is_some() {
+                self.builder.set_state_output(state, REJECT);
             }
             accepts |= head.accepting;
             if is_moore && accepts {
@@ -202,12 +204,9 @@ impl<'a> Reader<'_, '_, 'a> {
         };
         if (self.mark.is_some() || columns.order_is_open) && are_states(true) {
             self.output_first = !are_states(false);
-            let order = if self.output_first {
-                "the output comes first, then the next state"
-            } else {
-                "the next state comes first, then the output; the other order would fit too"
-            };
-            notes.extend(cells().next().map(|_| format!("took it that {order}")));
+        }
+        if self.output_first {
+            notes.push("took it that the output comes first, and then the next state".into());
         }
         Ok(())
     }

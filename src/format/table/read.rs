@@ -1,6 +1,7 @@
 //! Finding the table under its titles, and telling its layout.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::cells::{RowHead, members};
 use super::grid::{Cell, Grid, separator};
@@ -15,6 +16,8 @@ use crate::format::prague::{self, Title};
 use crate::format::{ReadError, draft};
 
 type Row<'r, 'a> = &'r [Cell<'a>];
+
+const MOST_TITLES: usize = 30;
 
 /// What the rows above the header say.
 struct Titles<'a> {
@@ -42,7 +45,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
         if names_blocks(row) && below.len() > 1 {
             above = row;
         } else if !titles.take(row, below, &grid)? {
-            if !is_title(row, below) {
+            if !above.is_empty() || rows.len() - rest.len() > MOST_TITLES || !is_title(row, below) {
                 break;
             }
             skipped = skipped.or(filled(row).next());
@@ -120,19 +123,26 @@ fn names_blocks(row: Row<'_, '_>) -> bool {
     keywords.is_some_and(|keywords| keywords.iter().any(over_inputs))
 }
 
-/// Whether a row is narrower than a header for the rows below it would be.
+/// Whether a row is too narrow to be the header, with a better one under it.
 fn is_title(row: Row<'_, '_>, below: &[Row<'_, '_>]) -> bool {
-    let widths = below
-        .iter()
-        .take(41)
-        .map(|row| row.len())
-        .sorted()
-        .collect_vec();
+    let Some((next, sample)) = below[..below.len().min(40)].split_first() else {
+        return false;
+    };
+    let widths = sample.iter().map(|row| row.len()).sorted().collect_vec();
     let usual = widths.get(widths.len() / 2).copied().unwrap_or(0);
-    let inputs = filled(row.get(1..).unwrap_or_default()).count();
-    inputs == 0 && !below.is_empty()
-        || row.len() < usual
-            && !(usual == 1 + 2 * inputs && inputs > 1 || usual == row.len() + 1 && inputs > 1)
+    if row.len() == 1 || row.len() >= usual {
+        return row.len() == 1;
+    }
+    let head = |row: &Row<'_, '_>| Some(RowHead::of(&row.first()?.value()).name.to_owned());
+    let states: FxHashSet<_> = below.iter().filter_map(head).collect();
+    let names_state = |cell: Cell<'_>| {
+        cell.value()
+            .split(['/', ','])
+            .any(|part| states.contains(part.trim()))
+    };
+    let has_corner = next[0].is_empty() || Keyword::of(&next[0].value()).is_some();
+    let next_is_data = !has_corner && filled(next).skip(1).any(names_state);
+    !next_is_data && !(row[0].is_empty() && names_blocks(next) && filled(row).count() > 1)
 }
 
 impl<'a> Titles<'a> {

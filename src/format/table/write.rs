@@ -9,7 +9,7 @@ use super::keywords::Keyword;
 use crate::engine::model::{Automaton, InputId, Kind, StateId, TooLarge, Transition};
 use crate::format::label::is_acceptors_empty_move;
 use crate::format::notation::{EMPTY_MOVE, in_quotes};
-use crate::format::words::is_one_item;
+use crate::format::words::{is_one_item, quote, split_symbols};
 use crate::format::{draft, unsupported};
 
 pub(in crate::format) fn write(
@@ -31,18 +31,20 @@ pub(in crate::format) fn write(
     };
     for (key, value) in draft::declarations(machine) {
         if key != "inputs" {
-            // A spreadsheet takes a cell that starts with a sign for a formula.
-            let guard = if value.starts_with(['=', '+', '-', '@']) {
-                " "
-            } else {
-                ""
-            };
-            write_row(&[key.into(), format!("{guard}{value}").into()])?;
+            let symbols = split_symbols(&value).map_err(io::Error::other)?;
+            let mut spelled = symbols.iter().map(|symbol| match spell(symbol) {
+                Cow::Borrowed(plain) => quote(plain),
+                quoted => quoted,
+            });
+            write_row(&[key.into(), spelled.join(" ").into()])?;
         }
     }
     let has_empty_moves = machine.transitions().iter().any(|t| t.input.is_none());
     let empty = (has_empty_moves || machine.inputs().is_empty()).then_some(None);
-    let inputs: Vec<_> = machine.inputs().ids().map(Some).chain(empty).collect();
+    let inputs: Vec<_> = empty
+        .into_iter()
+        .chain(machine.inputs().ids().map(Some))
+        .collect();
     let names = Spelled {
         machine,
         states: machine.states().iter().map(spell).collect(),

@@ -21,14 +21,17 @@ pub(super) fn odd_names<I: Id>(random: &mut Random, most: usize) -> Names<I> {
     let count = random.between(1, most);
     let name = |_| {
         let length = [0, 1, 1, 1, 1, 2, 2, 3, 3, 4][random.below(10)];
-        (0..length).map(|_| PIECES[random.below(PIECES.len())]).collect::<String>()
+        (0..length)
+            .map(|_| PIECES[random.below(PIECES.len())])
+            .collect::<String>()
     };
     (0..count).map(name).collect()
 }
 
 pub(super) fn odd_machine(seed: u64) -> Automaton {
     let random = &mut Random::new(seed);
-    let mut builder = Builder::new([Kind::Mealy, Kind::Mealy, Kind::Moore, Kind::Acceptor][random.below(4)]);
+    let mut builder =
+        Builder::new([Kind::Mealy, Kind::Mealy, Kind::Moore, Kind::Acceptor][random.below(4)]);
     builder.states = odd_names(random, 4);
     builder.outputs = odd_names(random, 3);
     if !random.one_in(20) {
@@ -36,14 +39,32 @@ pub(super) fn odd_machine(seed: u64) -> Automaton {
     }
     let (states, outputs) = (builder.states.len(), builder.outputs.len());
     let (choices, empty_moves) = (random.between(1, 2), random.one_in(4));
-    let inputs = builder.inputs.ids().map(Some).chain(empty_moves.then_some(None));
+    let inputs = builder
+        .inputs
+        .ids()
+        .map(Some)
+        .chain(empty_moves.then_some(None));
     for (source, input, _) in iproduct!(builder.states.ids(), inputs, 0..choices) {
-        let (output, target) = (Id::new(random.below(outputs)), Id::new(random.below(states)));
-        let transition = Transition { source, input, output, target };
-        builder.transitions.extend((!random.one_in(3)).then_some(transition));
+        let (output, target) = (
+            Id::new(random.below(outputs)),
+            Id::new(random.below(states)),
+        );
+        let transition = Transition {
+            source,
+            input,
+            output,
+            target,
+        };
+        builder
+            .transitions
+            .extend((!random.one_in(3)).then_some(transition));
     }
     for state in builder.states.ids() {
-        let most = if builder.kind == Kind::Acceptor { ACCEPT.index() + 1 } else { outputs };
+        let most = if builder.kind == Kind::Acceptor {
+            ACCEPT.index() + 1
+        } else {
+            outputs
+        };
         builder.set_state_output(state, Id::new(random.below(most)));
         builder.initial.extend(random.one_in(4).then_some(state));
     }
@@ -65,7 +86,11 @@ fn comes_back(format: Format) {
         assert_eq!(printable_lines(&without_tabs), without_tabs);
         let loaded = read(&text, None);
         let loaded = loaded.unwrap_or_else(|error| panic!("{text}\n{}", error.render("it", &text)));
-        assert!(loaded.machine == machine, "{text}\n{machine:?}\n{:?}", loaded.machine);
+        assert!(
+            loaded.machine == machine,
+            "{text}\n{machine:?}\n{:?}",
+            loaded.machine
+        );
         assert_eq!((loaded.format, loaded.notes), (format, vec![]), "{text}");
     }
 }

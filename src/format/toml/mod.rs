@@ -2,9 +2,11 @@
 
 mod document;
 mod plain;
+mod update;
 mod write;
 
 pub use document::{Declared, Document, Nothing, OneOrMany, Text};
+pub(super) use update::update;
 pub(super) use write::write;
 pub use write::{declare, key, list, string, write_transitions};
 

@@ -98,7 +98,7 @@ fn known_states(names: &Spanned<OneOrMany>, builder: &Builder) -> Result<Vec<Sta
 }
 
 /// `source -> target : input, input / output, output`, where each part after the target is optional.
-fn add_transition(line: &str, builder: &mut Builder) -> Result<(), ReadError> {
+pub(super) fn add_transition(line: &str, builder: &mut Builder) -> Result<(), ReadError> {
     let mut cursor = Cursor::new(line);
     let (source, target) = cursor.ends()?;
     let mut inputs = Vec::new();

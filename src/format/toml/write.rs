@@ -5,25 +5,26 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use crate::engine::model::{Automaton, Id, Kind, Names};
+use crate::draw::printable;
+use crate::engine::model::{Automaton, Id, Kind, Names, Transition};
 use crate::format::draft::{come_up_in_order, inputs_need_declaring, outputs_need_declaring};
 use crate::format::notation::{EMPTY_MOVE, spell};
 
 /// A TOML string.
 pub fn string(text: &str) -> String {
-    if text.contains(['"', '\\']) && !text.contains('\'') && crate::draw::printable(text) == text {
+    let is_printable = printable(text) == text;
+    if is_printable && !text.contains(['"', '\\']) {
+        return format!("\"{text}\"");
+    }
+    if is_printable && !text.contains('\'') {
         return format!("'{text}'");
     }
-    let mut quoted = String::with_capacity(text.len() + 2);
-    quoted.push('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            _ if character.is_control() => quoted += &format!("\\u{:04X}", character as u32),
-            _ => quoted.push(character),
-        }
-    }
-    quoted + "\""
+    let escape = |character: char| match character.to_string() {
+        own if own == "\"" || own == "\\" => format!("\\{own}"),
+        own if printable(&own) != own => format!("\\u{:04X}", u32::from(character)),
+        own => own,
+    };
+    format!("\"{}\"", text.chars().map(escape).format(""))
 }
 
 /// A TOML key.
@@ -66,7 +67,7 @@ pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io:
     if let Some(output) = machine.default_output() {
         writeln!(out, "default_output = {}", string(output))?;
     }
-    write_transitions(transition_lines(machine), out)?;
+    Notation::of(machine).write_all(transitions, out)?;
 
     if machine.kind() == Kind::Moore {
         writeln!(out, "\n[states]")?;
@@ -90,31 +91,72 @@ pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io:
     Ok(())
 }
 
-fn transition_lines(machine: &Automaton) -> impl Iterator<Item = String> {
-    machine.transitions().iter().map(|transition| {
-        let [source, target] =
-            [transition.source, transition.target].map(|state| spell(&machine.states()[state]));
-        let input =
-            (transition.input).map_or(EMPTY_MOVE[0].into(), |i| spell(&machine.inputs()[i]));
-        match &machine.outputs()[transition.output] {
-            output if machine.kind() == Kind::Mealy && !output.is_empty() => [
-                &source,
-                " -> ",
-                &target,
-                " : ",
-                &input,
-                " / ",
-                &spell(output),
-            ]
-            .concat(),
-            _ => [&source, " -> ", &target, " : ", &input].concat(),
+/// The pieces of a machine's transitions, each spelled once.
+pub(super) struct Notation<'a> {
+    states: Vec<Cow<'a, str>>,
+    /// Last comes the empty move.
+    inputs: Vec<String>,
+    outputs: Vec<String>,
+}
+
+impl<'a> Notation<'a> {
+    pub fn of(machine: &'a Automaton) -> Self {
+        let inputs = machine
+            .inputs()
+            .iter()
+            .map(spell)
+            .chain([EMPTY_MOVE[0].into()]);
+        let output = |name: &str| match machine.kind() {
+            Kind::Mealy if !name.is_empty() => format!(" / {}", spell(name)),
+            _ => String::new(),
+        };
+        Self {
+            states: machine.states().iter().map(spell).collect(),
+            inputs: inputs.map(|input| format!(" : {input}")).collect(),
+            outputs: machine.outputs().iter().map(output).collect(),
         }
-    })
+    }
+
+    #[inline]
+    pub fn pieces(&self, transition: &Transition) -> [&str; 5] {
+        let input = transition
+            .input
+            .map_or(self.inputs.len() - 1, |input| input.index());
+        [
+            &self.states[transition.source.index()],
+            " -> ",
+            &self.states[transition.target.index()],
+            &self.inputs[input],
+            &self.outputs[transition.output.index()],
+        ]
+    }
+
+    fn write_all(&self, transitions: &[Transition], out: &mut impl Write) -> io::Result<()> {
+        let mut symbols = self.inputs.iter().chain(&self.outputs);
+        if symbols.any(|name| name.ends_with('"'))
+            || self.states.iter().any(|name| name.ends_with('"'))
+        {
+            return write_transitions(transitions.iter().map(|t| self.pieces(t).concat()), out);
+        }
+        // Nothing needs an escape, so the pieces go out as they are.
+        writeln!(out, "transitions = [")?;
+        for transition in transitions {
+            out.write_all(b"  \"")?;
+            for piece in self.pieces(transition) {
+                out.write_all(piece.as_bytes())?;
+            }
+            out.write_all(b"\",\n")?;
+        }
+        writeln!(out, "]")
+    }
 }
 
 /// Writes a table that gives the names their order.
 pub fn declare<I: Id>(table: &str, names: &Names<I>, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "\n[{table}]")?;
     let mut names = names.iter();
-    names.try_for_each(|name| writeln!(out, "{} = {{}}", key(name)))
+    names.try_for_each(|name| {
+        out.write_all(key(name).as_bytes())?;
+        out.write_all(b" = {}\n")
+    })
 }
