@@ -1,5 +1,30 @@
-//! Faulty machines, and whether a suite catches them.
+//! Faulty machines, and whether a suite catches them. `docs/completeness.md` has the arguments.
 
+mod certify;
+pub(crate) mod chain;
+mod graph;
+mod hidden;
+mod judge;
+mod killing;
+mod kills;
+mod mutation;
+#[cfg(test)]
+pub(crate) mod oracle;
+mod reference;
+mod search;
+mod sieve;
+mod single;
+mod survivor;
 mod tree;
+mod windows;
 
+pub use judge::{Bound, Judgement, Proof, judge, judge_moore};
+pub use killing::{kill_single_faults, surviving_faults};
+pub use kills::{Coverage, Kills};
+pub use mutation::MutationMachine;
+pub use single::{Change, Fault, single_faults};
+pub use survivor::Survivor;
 pub use tree::{Cost, NodeId, TestTree};
+
+#[cfg(test)]
+mod tests;

@@ -163,6 +163,17 @@ impl TestTree {
         depths
     }
 
+    /// How many nodes lie at or below each node.
+    pub(super) fn sizes(&self) -> Vec<u32> {
+        let mut sizes = vec![1; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                sizes[parent.index()] += sizes[index];
+            }
+        }
+        sizes
+    }
+
     /// The state that each node's word leads to, by node; none past an undefined input.
     pub fn states(&self, machine: &Mealy) -> Vec<Option<StateId>> {
         let mut states = Vec::with_capacity(self.nodes.len());

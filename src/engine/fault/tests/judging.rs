@@ -1,0 +1,156 @@
+use itertools::Itertools;
+
+use super::{fails, passes, random_tests};
+use crate::engine::budget::{Budget, GaveUp, Outcome};
+use crate::engine::fault::oracle::{is_complete, is_complete_moore};
+use crate::engine::fault::{Judgement, Proof, TestTree, judge, judge_moore, surviving_faults};
+use crate::engine::minimize::minimal;
+use crate::engine::model::{Mealy, OutputId, Step, Word};
+use crate::engine::random::Random;
+use crate::engine::testing::{
+    small_machines, small_partial_machines, thesis, trap, word, words_up_to,
+};
+
+/// How often each verdict came: a single fault, another survivor, a certificate, a search.
+type Tally = [usize; 4];
+
+/// Grows a random suite by the words that expose survivors, then prunes it, so that most of the
+/// suites judged are on the edge of completeness. Each verdict is checked.
+fn probe(
+    machine: &Mealy,
+    random: &mut Random,
+    tally: &mut Tally,
+    judge: impl Fn(&TestTree) -> Judgement,
+    is_complete: impl Fn(&TestTree, usize) -> bool,
+) {
+    let mut check = |tests: &[Word]| {
+        let suite: TestTree = tests.iter().collect();
+        let Judgement { bound, outcome } = judge(&suite);
+        match outcome {
+            Outcome::Found(survivor) => {
+                assert!(passes(machine, &survivor.machine, &suite));
+                assert!(fails(machine, &survivor.machine, &survivor.word));
+                let states = survivor.machine.states().len();
+                assert!(survivor.fault.is_some() || states <= bound.states());
+                for (.., step) in survivor.machine.transitions() {
+                    let own = survivor.own_outputs.as_ref();
+                    assert!(own.is_none_or(|own| own[step.target.index()] == step.output));
+                }
+                tally[usize::from(survivor.fault.is_none())] += 1;
+                return Some(survivor.word);
+            }
+            Outcome::Absent(proof) => tally[2 + usize::from(proof == Proof::Search)] += 1,
+            Outcome::GaveUp(why) => panic!("{why}"),
+        }
+        assert!(is_complete(&suite, bound.states()), "{machine:?} {tests:?}");
+        None
+    };
+    let mut tests = random_tests(machine, random.below(5), 10, random);
+    while let Some(word) = check(&tests) {
+        tests.push(word);
+    }
+    for _ in 0..tests.len().min(8) {
+        let (mut shorter, at) = (tests.clone(), random.below(tests.len()));
+        shorter[at].pop();
+        if check(&shorter).is_none() {
+            tests = shorter;
+        }
+    }
+}
+
+fn small_enough(machine: &Mealy, k: usize) -> bool {
+    (minimal(machine).states().len() + k) * machine.inputs().len() <= 10
+}
+
+#[test]
+fn verdicts_agree_with_brute_force() {
+    let random = &mut Random::new(5);
+    for (k, count) in [(0, 500), (1, 250), (2, 100)] {
+        let mut tally = Tally::default();
+        let machines = small_machines(count).chain(small_partial_machines(count));
+        for machine in machines.filter(|machine| small_enough(machine, k)) {
+            let budget = Budget::unlimited;
+            let judge = |suite: &TestTree| judge(&machine, suite, k, &mut budget());
+            let is_complete = |suite: &TestTree, states| {
+                let single = surviving_faults(&machine, suite, &mut budget());
+                single == Ok(vec![]) && is_complete(&machine, suite, states)
+            };
+            probe(&machine, random, &mut tally, judge, is_complete);
+        }
+        assert!(tally.iter().all(|&count| count > 20), "{k}: {tally:?}");
+    }
+}
+
+#[test]
+fn moore_verdicts_agree_with_brute_force() {
+    let (random, mut tally) = (&mut Random::new(6), Tally::default());
+    for (k, mut table) in (0..2)
+        .cycle()
+        .zip(small_machines(300).chain(small_partial_machines(300)))
+    {
+        let own = table
+            .states()
+            .ids()
+            .map(|_| random.below(table.outputs().len()));
+        let own = own.collect_vec();
+        let outputs = own
+            .iter()
+            .map(|&output| OutputId::new(output))
+            .collect_vec();
+        for (state, input, Step { target, .. }) in table.clone().transitions() {
+            let output = outputs[target.index()];
+            table.set(state, input, Some(Step { target, output }));
+        }
+        if small_enough(&table, k + 1) {
+            let judge =
+                |suite: &_| judge_moore(&table, &outputs, suite, k, &mut Budget::unlimited());
+            let is_complete = |suite: &_, states| is_complete_moore(&table, &own, suite, states);
+            probe(&table, random, &mut tally, judge, is_complete);
+        }
+    }
+    assert!(tally.iter().all(|&count| count > 20), "{tally:?}");
+}
+
+fn product(machine: &Mealy, cover: &[&str], middle: usize, checks: &[&str]) -> Vec<Word> {
+    let middles = words_up_to(machine.inputs().len(), middle);
+    let parts = itertools::iproduct!(cover, middles, checks);
+    parts
+        .map(|(a, b, c)| [word(machine, a), b, word(machine, c)].concat())
+        .collect()
+}
+
+#[test]
+fn the_textbook_suites_are_complete_for_their_k_and_no_more() {
+    let (written, machine) = (thesis(), minimal(&thesis()));
+    let (cover, checks) = (["", "t64", "t80", "t64 t80"], ["t80", "t86", "t80 t86"]);
+    for k in 0..2 {
+        let suite: TestTree = product(&machine, &cover, k + 1, &checks).iter().collect();
+        let outcome = |machine, k| judge(machine, &suite, k, &mut Budget::default()).outcome;
+        assert_eq!(outcome(&machine, k), Outcome::Absent(Proof::Certificate));
+        let survivor = outcome(&machine, k + 1).found().unwrap();
+        assert_eq!(survivor.machine.states().len(), 4 + k + 1);
+        let missed = surviving_faults(&written, &suite, &mut Budget::default()).unwrap();
+        assert_eq!(missed.len(), [8, 0][k]);
+        assert_eq!(outcome(&written, k).found().is_some(), k == 0);
+    }
+}
+
+#[test]
+fn the_trap_needs_one_more_test() {
+    let machine = trap();
+    let mut tests = product(&machine, &["", "a", "a a"], 1, &["b a"]);
+    tests.retain(|test| *test != word(&machine, "b a"));
+    let mut suite: TestTree = tests.iter().collect();
+    let outcome = |suite: &_| judge(&machine, suite, 0, &mut Budget::default()).outcome;
+    assert_eq!(outcome(&suite).found().unwrap().machine.states().len(), 3);
+    suite.insert(&word(&machine, "b a"));
+    assert!(matches!(outcome(&suite), Outcome::Absent(_)));
+}
+
+#[test]
+fn a_spent_budget_is_no_verdict() {
+    let machine = trap();
+    let suite: TestTree = words_up_to(2, 6).iter().collect();
+    let outcome = judge(&machine, &suite, 1, &mut Budget::new(100)).outcome;
+    assert_eq!(outcome, Outcome::GaveUp(GaveUp::Work));
+}
