@@ -1,1 +1,4 @@
-//! Tests of the suites commands.
+//! Tests of the commands that build and run suites.
+
+mod run;
+mod suite;
