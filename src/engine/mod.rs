@@ -2,6 +2,7 @@
 
 pub mod budget;
 pub mod compare;
+pub mod cover;
 pub mod efsm;
 pub mod fault;
 pub mod generate;

@@ -2,7 +2,6 @@
 
 mod checks;
 mod counting;
-mod cover;
 mod flow;
 mod h;
 mod masked;
@@ -12,7 +11,7 @@ mod specification;
 mod spy;
 mod tour;
 
-pub use cover::{StateCover, transition_cover};
+pub use super::cover::{StateCover, transition_cover};
 pub use methods::{Guarantee, Method, NoSuite, Suite};
 pub use specification::Specification;
 pub use tour::{Cheapest, WalkCover, shortest_tour, transition_walks};
