@@ -1,7 +1,7 @@
 //! Commands that tell states apart.
 
 mod by_state;
-mod preset;
+pub mod preset;
 mod sets;
 
 use anyhow::{anyhow, bail};

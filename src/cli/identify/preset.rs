@@ -119,7 +119,7 @@ pub fn successor_tree(
     let mut tree = Tree::new(&rule);
     // A tree that is cut short, for whatever reason, is still worth showing.
     let _ = search.run(|budget| tree.grow(&rule, MOST_NODES, budget));
-    let word = tree.goal().map(|goal| tree.word(goal));
+    let word = tree.goal_word();
     if word.is_none() && !tree.is_closed() {
         note(format_args!(
             "only the first {} nodes are shown",

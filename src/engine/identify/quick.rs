@@ -31,6 +31,10 @@ pub(super) fn construct(
         machine,
         vector: rule.root(),
         rule,
+        nodes_before_table: match pair_count(machine) {
+            pairs @ ..=MOST_PAIRS_IN_TABLE => pairs * machine.inputs().len() / NODE_IN_TABLE_CELLS,
+            _ => usize::MAX,
+        },
         table: None,
         tree: None,
     };
@@ -94,12 +98,15 @@ struct Construction<'a> {
     machine: &'a Mealy,
     rule: Successors<&'a Mealy>,
     vector: Vector,
+    /// Pairs are searched one by one until that has cost a good part of what their table would.
+    nodes_before_table: usize,
     /// These are built only if short words do not do.
     table: Option<PairTable<'a>>,
     tree: Option<SplittingTree>,
 }
 
 const MOST_PAIRS_IN_TABLE: usize = 1 << 23;
+const NODE_IN_TABLE_CELLS: usize = 128;
 
 impl Construction<'_> {
     fn after(&self, input: InputId, budget: &mut Budget) -> Result<Option<Vector>, GaveUp> {
@@ -111,12 +118,7 @@ impl Construction<'_> {
         }))
     }
 
-    fn progress(
-        &self,
-        root: &Vector,
-        nodes: usize,
-        budget: &mut Budget,
-    ) -> Result<Option<Word>, GaveUp> {
+    fn progress(&self, root: &Vector, nodes: usize, budget: &mut Budget) -> Result<Tree, GaveUp> {
         let (rule, surplus) = (&self.rule, surplus(root));
         let rule = Progress {
             rule,
@@ -125,7 +127,7 @@ impl Construction<'_> {
         };
         let mut tree = Tree::new(&rule);
         tree.grow(&rule, nodes, budget)?;
-        Ok(tree.goal().map(|goal| tree.word(goal)))
+        Ok(tree)
     }
 
     /// The input that helps most, else the first short word that helps at all.
@@ -143,7 +145,7 @@ impl Construction<'_> {
         // In a random machine two of m states meet under about one word in n / m².
         let size = self.vector.states().len();
         let nodes = 64 + (16 * machine.states().len()).div_ceil(size * size);
-        self.progress(&self.vector, nodes, budget)
+        Ok(self.progress(&self.vector, nodes, budget)?.goal_word())
     }
 
     /// A word that settles some pair within a block.
@@ -157,21 +159,23 @@ impl Construction<'_> {
                 return Ok(Ok(word));
             }
         }
-        if self.table.is_none() && pair_count(machine) <= MOST_PAIRS_IN_TABLE {
+        let (mut one, mut other) = (block[0], block[block.len() - 1]);
+        if self.table.is_none() {
+            let pair = Vector::of_blocks([[one, other]]);
+            let tree = self.progress(&pair, self.nodes_before_table, budget)?;
+            if tree.goal().is_some() || tree.is_closed() {
+                self.nodes_before_table -= tree.node_count().min(self.nodes_before_table);
+                return Ok(tree.goal_word().ok_or(sequence.unsettled(one, other)));
+            }
             self.table = Some(PairTable::of(machine, sequence, budget)?);
         }
-        let (mut one, mut other) = (block[0], block[block.len() - 1]);
-        let word = match &self.table {
-            Some(table) => {
-                budget.spend(block.len() * block.len() / 2)?;
-                // A pair with no distance comes first, and ends the construction.
-                let pairs = block.iter().copied().array_combinations();
-                [one, other] =
-                    (pairs.min_by_key(|&[a, b]| table.distance(a, b))).unwrap_or_default();
-                table.word(one, other)
-            }
-            None => self.progress(&Vector::of_blocks([[one, other]]), usize::MAX, budget)?,
-        };
+        let word = self.table.as_ref().and_then(|table| {
+            // A pair with no distance comes first, and ends the construction.
+            let pairs = block.iter().copied().array_combinations();
+            [one, other] = pairs.min_by_key(|&[a, b]| table.distance(a, b))?;
+            table.word(one, other)
+        });
+        budget.spend(block.len() * block.len() / 2)?;
         Ok(word.ok_or(sequence.unsettled(one, other)))
     }
 }

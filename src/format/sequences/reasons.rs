@@ -19,6 +19,7 @@ pub fn name(sequence: Sequence, machine: &Mealy) -> String {
 /// A clause that can follow "there is none:".
 pub fn why_none(obstacle: &Obstacle, machine: &Mealy) -> String {
     const MOST_STATES: usize = 12;
+    const MOST_INPUTS: usize = 8;
     let name = |state: StateId| &machine.states()[state];
     let pair = |one, other| format!("{} and {}", name(one), name(other));
     let remedy = match machine.is_complete() {
@@ -34,11 +35,16 @@ pub fn why_none(obstacle: &Obstacle, machine: &Mealy) -> String {
         }
         Obstacle::Stuck(ref states, ref failures) => {
             let each = machine.inputs().iter().zip(failures);
-            let mut each = each.map(|(input, failure)| match *failure {
-                Failure::Merges(a, b) => format!("{input} merges {}", pair(a, b)),
-                Failure::Undefined(state) => format!("{input} is undefined in {}", name(state)),
-                Failure::OnlyMoves => format!("{input} keeps them in a set that is stuck too"),
-            });
+            let each = each
+                .take(MOST_INPUTS)
+                .map(|(input, failure)| match *failure {
+                    Failure::Merges(a, b) => format!("{input} merges {}", pair(a, b)),
+                    Failure::Undefined(state) => format!("{input} is undefined in {}", name(state)),
+                    Failure::OnlyMoves => format!("{input} keeps them in a set that is stuck too"),
+                });
+            let more = failures.len().saturating_sub(MOST_INPUTS);
+            let more = (more > 0).then(|| format!("{more} more inputs fail in these ways"));
+            let mut each = each.chain(more);
             let states = listed(states, machine.states(), MOST_STATES);
             format!(
                 "no input can start to tell ({states}) apart: {}",

@@ -144,5 +144,5 @@ pub(super) fn search(
             }
         }
     }
-    Ok(tree.goal().map(|goal| tree.word(goal)))
+    Ok(tree.goal_word())
 }

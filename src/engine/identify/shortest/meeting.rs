@@ -60,65 +60,72 @@ impl<const W: usize> Set<W> {
     }
 }
 
-/// One of the two breadth-first searches.
+/// The set that another was made from, and the input that made it.
+type Origin = Option<(u32, InputId)>;
+
+/// One of the two breadth-first searches. Most sets are in the last level and are never followed,
+/// so a level is cleared of repeats only when the search goes on from it.
 struct Side<const W: usize> {
     /// By state and then input, the states that it leads to in this direction.
     moves: Vec<Set<W>>,
     inputs: usize,
-    sets: Vec<Set<W>>,
-    /// By set, the earlier set and the input that gave it.
-    origins: Vec<Option<(u32, InputId)>>,
+    /// The sets that have been followed.
     seen: FxHashSet<Set<W>>,
-    level_start: usize,
+    origins: Vec<Origin>,
+    /// By parent and then input.
+    level: Vec<Set<W>>,
+    first_parent: Option<usize>,
+    /// How many sets of the level are not empty.
+    breadth: usize,
 }
 
 impl<const W: usize> Side<W> {
-    fn new(moves: Vec<Set<W>>, inputs: usize, sets: Vec<Set<W>>) -> Self {
+    fn new(moves: Vec<Set<W>>, inputs: usize, level: Vec<Set<W>>) -> Self {
         Self {
             moves,
             inputs,
-            origins: vec![None; sets.len()],
-            seen: sets.iter().copied().chain([Set::EMPTY]).collect(),
-            sets,
-            level_start: 0,
+            seen: FxHashSet::default(),
+            origins: Vec::new(),
+            first_parent: None,
+            breadth: level.len(),
+            level,
         }
     }
 
-    fn level(&self) -> &[Set<W>] {
-        &self.sets[self.level_start..]
-    }
-
-    fn bytes(&self) -> usize {
-        self.sets.len() * (3 * size_of::<Set<W>>() + size_of::<(u32, InputId)>())
+    fn origin(&self, place: usize) -> Origin {
+        let parent = self.first_parent? + place / self.inputs;
+        Some((parent as u32, InputId::new(place % self.inputs)))
     }
 
     fn advance(&mut self, budget: &mut Budget) -> Result<(), GaveUp> {
-        let level = self.level_start..self.sets.len();
-        self.level_start = level.end;
-        let mut next = vec![Set::EMPTY; self.inputs];
-        for index in level {
-            let set = self.sets[index];
-            budget.spend(self.inputs * (32 + set.size() as usize))?;
-            budget.hold(2 * self.bytes())?;
-            next.fill(Set::EMPTY);
+        let sets = (self.seen.len() + self.breadth) * 3 + self.breadth * self.inputs;
+        budget.hold(2 * sets * size_of::<Set<W>>())?;
+        self.seen.reserve(self.breadth);
+        let first_parent = self.origins.len();
+        let mut next = Vec::with_capacity(self.breadth * self.inputs);
+        for (place, &set) in self.level.iter().enumerate() {
+            if set == Set::EMPTY || !self.seen.insert(set) {
+                continue;
+            }
+            budget.spend(32 + self.inputs * (4 + set.size() as usize / 2))?;
+            self.origins.push(self.origin(place));
+            let start = next.len();
+            next.resize(start + self.inputs, Set::EMPTY);
+            let children = &mut next[start..];
             set.for_each(|state| {
                 let moves = &self.moves[state * self.inputs..];
-                (next.iter_mut().zip(moves)).for_each(|(set, more)| *set = set.union(more));
+                (children.iter_mut().zip(moves)).for_each(|(set, more)| *set = set.union(more));
             });
-            for (input, &set) in next.iter().enumerate() {
-                if self.seen.insert(set) {
-                    self.sets.push(set);
-                    self.origins.push(Some((index as u32, InputId::new(input))));
-                }
-            }
         }
+        self.breadth = next.iter().filter(|&&set| set != Set::EMPTY).count();
+        (self.level, self.first_parent) = (next, Some(first_parent));
         Ok(())
     }
 
     /// The inputs from a set of the last level back to the start.
     fn trail(&self, set: Set<W>) -> Word {
-        let index = self.sets.iter().rposition(|&other| other == set);
-        let last = index.and_then(|index| self.origins[index]);
+        let place = self.level.iter().position(|&other| other == set);
+        let last = place.and_then(|place| self.origin(place));
         let trail = std::iter::successors(last, |&(index, _)| self.origins[index as usize]);
         trail.map(|(_, input)| input).collect()
     }
@@ -137,14 +144,14 @@ fn search<const W: usize>(machine: &Mealy, budget: &mut Budget) -> Result<Option
     let singles = (0..states).map(|state| Set::EMPTY.with(state));
     let mut forward = Side::new(images, inputs, vec![everything]);
     let mut backward = Side::new(preimages, inputs, singles.collect());
-    while !forward.level().is_empty() && !backward.level().is_empty() {
-        if let Some((image, preimage)) = meet(forward.level(), backward.level(), budget)? {
+    while forward.breadth > 0 && backward.breadth > 0 {
+        if let Some((image, preimage)) = meet(&forward.level, &backward.level, budget)? {
             let mut word = forward.trail(image);
             word.reverse();
             word.extend(backward.trail(preimage));
             return Ok(Some(word));
         }
-        if forward.level().len() <= backward.level().len() {
+        if forward.breadth <= backward.breadth {
             forward.advance(budget)?;
         } else {
             backward.advance(budget)?;

@@ -63,7 +63,7 @@ fn search(
 fn by_tree(rule: &impl super::Rule, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
     let mut tree = Tree::new(rule);
     tree.grow(rule, usize::MAX, budget)?;
-    Ok(tree.goal().map(|goal| tree.word(goal)))
+    Ok(tree.goal_word())
 }
 
 #[cfg(test)]

@@ -152,7 +152,7 @@ impl Tree {
     /// Grows to the first goal, whose word is the first of the shortest.
     pub fn search<R: Rule + ?Sized>(&mut self, rule: &R, budget: &mut Budget) -> Outcome<Word> {
         let grown = self.grow(rule, usize::MAX, budget);
-        (grown.map(|()| self.goal.map(|goal| self.word(goal)))).into()
+        (grown.map(|()| self.goal_word())).into()
     }
 
     pub fn node_count(&self) -> usize {
@@ -172,6 +172,10 @@ impl Tree {
     /// The first node that is a goal.
     pub fn goal(&self) -> Option<NodeId> {
         self.goal
+    }
+
+    pub fn goal_word(&self) -> Option<Word> {
+        self.goal.map(|goal| self.word(goal))
     }
 
     pub fn end(&self, node: NodeId) -> Option<End> {
