@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod compare;
 pub mod cover;
+pub mod dataflow;
 pub mod efsm;
 pub mod fault;
 pub mod generate;

@@ -2,7 +2,7 @@
 
 use super::error::span_of;
 use super::lines::content_lines;
-use super::{Format, ReadError, arrows, dot, mermaid, table, tomsk, xml};
+use super::{Format, ReadError, arrows, chart, dot, table, tomsk, xml};
 
 /// So many lines are enough to tell, whatever titles stand above the machine.
 const SAMPLE: usize = 20;
@@ -22,17 +22,18 @@ pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
     if dot::starts_graph(text) {
         return Ok(Format::Dot);
     }
+    if chart::mermaid::is_meant(text) {
+        return Ok(Format::Mermaid);
+    }
     if let Some(root) = xml::root_name(text).filter(|_| !first.starts_with("<-")) {
         return match root {
             "structure" => Ok(Format::Jff),
+            "scxml" => Ok(Format::Scxml),
             "svg" => refuse(SVG_IS_NOT_READ),
             _ => refuse(&format!(
                 "XML whose outermost element is <{root}> is no machine that can be read"
             )),
         };
-    }
-    if mermaid::is_plain(text) {
-        return Ok(Format::Mermaid);
     }
     if is_toml(first) {
         return Ok(Format::Toml);

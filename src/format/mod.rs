@@ -1,6 +1,7 @@
 //! Text to machine and back. Nothing here touches a file or the terminal.
 
 mod arrows;
+pub mod chart;
 mod detect;
 mod dot;
 mod draft;
@@ -43,6 +44,7 @@ pub enum Format {
     Tsv,
     Jff,
     Mermaid,
+    Scxml,
     /// `s -- i / o -> t`.
     Arrow,
     /// The Prague course's text.
@@ -60,6 +62,7 @@ impl Format {
         Self::Tsv,
         Self::Jff,
         Self::Mermaid,
+        Self::Scxml,
         Self::Arrow,
         Self::Prague,
         Self::Fsmlib,
@@ -84,6 +87,7 @@ impl Format {
             Self::Tsv => "tsv",
             Self::Jff => "jff",
             Self::Mermaid => "mermaid",
+            Self::Scxml => "scxml",
             Self::Arrow => "arrow",
             Self::Prague => "prague",
             Self::Fsmlib => "fsmlib",
@@ -122,15 +126,17 @@ pub struct Loaded {
 impl Loaded {
     /// The same machine with another initial state, which makes a guess at one beside the point.
     pub fn starting_at(mut self, state: &str) -> Result<Self, ReadError> {
-        let Some(automaton) = self.machine.as_plain().cloned() else {
-            return Err(ReadError::at(
-                0..0,
-                "this kind of machine starts where its file says",
-            ));
-        };
-        let mut builder = automaton.into_builder();
-        builder.initial = vec![draft::known_state(&builder.states, state, 0..0)?];
-        self.machine = Machine::Plain(builder.build());
+        match &mut self.machine {
+            Machine::Plain(automaton) => {
+                let mut builder = automaton.clone().into_builder();
+                builder.initial = vec![draft::known_state(&builder.states, state, 0..0)?];
+                *automaton = builder.build();
+            }
+            Machine::Efsm(machine) => {
+                machine.initial = draft::known_state(&machine.states, state, 0..0)?;
+            }
+            Machine::Chart(machine) => chart::start_at(machine, state)?,
+        }
         let notes = &mut self.notes;
         notes.retain(|note| !note.starts_with(draft::UNMARKED_INITIAL));
         Ok(self)
@@ -148,6 +154,7 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
     let mut notes = Vec::new();
     let machine = match format {
         Format::Toml => match toml::Document::parse(text)? {
+            file if chart::is_meant(&file) => chart::read(file, &mut notes)?.into(),
             file if efsm::is_meant(&file) => Machine::Efsm(efsm::read(file, &mut notes)?),
             file => toml::read(file, &mut notes)?,
         },
@@ -158,7 +165,8 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
         }
         Format::Arrow | Format::Prague => Machine::Plain(arrows::read(text, &mut notes)?),
         Format::Jff => Machine::Plain(jflap::read(text, &mut notes)?),
-        Format::Mermaid => Machine::Plain(mermaid::read(text, &mut notes)?),
+        Format::Mermaid => chart::mermaid::read(text, None, &mut notes)?,
+        Format::Scxml => chart::scxml::read(text, &mut notes)?.into(),
         Format::Fsmlib => Machine::Plain(fsmlib::read(text, &mut notes)?),
         Format::Tomsk => Machine::Plain(tomsk::read(text, &mut notes)?),
         Format::Svg => return Err(ReadError::at(0..0, detect::SVG_IS_NOT_READ)),
@@ -173,10 +181,21 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
     })
 }
 
+/// Reads one of the state diagrams of a Markdown page, counted from 1.
+pub fn read_diagram(text: &str, number: usize) -> Result<Loaded, ReadError> {
+    let mut notes = Vec::new();
+    Ok(Loaded {
+        machine: chart::mermaid::read(text, Some(number), &mut notes)?,
+        format: Format::Mermaid,
+        notes,
+    })
+}
+
 /// Writes a machine. One that the format cannot hold is refused before anything is written.
 pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io::Result<()> {
     match machine {
         Machine::Plain(automaton) => write_plain(automaton, format, out),
+        Machine::Chart(machine) => chart::write_as(machine, format, out),
         Machine::Efsm(machine) if format == Format::Toml => efsm::write(machine, out),
         Machine::Efsm(_) => Err(unsupported("an extended machine is written only as TOML")),
     }
@@ -191,9 +210,9 @@ fn write_plain(machine: &Automaton, format: Format, out: &mut impl io::Write) ->
         Format::Jff => jflap::write(machine, out),
         Format::Mermaid => mermaid::write(machine, out),
         Format::Svg => out.write_all(draw::svg(&Diagram::of(machine)).as_bytes()),
-        Format::Arrow | Format::Prague | Format::Fsmlib | Format::Tomsk => Err(unsupported(
-            format!("the format {format} is read, but not written"),
-        )),
+        Format::Scxml | Format::Arrow | Format::Prague | Format::Fsmlib | Format::Tomsk => Err(
+            unsupported(format!("the format {format} is read, but not written")),
+        ),
     }
 }
 

@@ -53,6 +53,9 @@ pub struct Reading {
     /// The file's format, where its content should not decide
     #[arg(long, ignore_case = true, value_parser = one_of(Format::READ))]
     format: Option<Format>,
+    /// Which state diagram of a Markdown page to read, counted from 1
+    #[arg(long, value_name = "N", conflicts_with = "format")]
+    diagram: Option<usize>,
     /// Start in this state
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     initial: Option<String>,
@@ -114,7 +117,10 @@ impl Reading {
     /// Reads a machine, applies the flags, and prints the notes.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
         let source = Source::read(path)?;
-        let mut loaded = source.parse(|text| format::read(text, self.format))?;
+        let mut loaded = source.parse(|text| match self.diagram {
+            Some(number) => format::read_diagram(text, number),
+            None => format::read(text, self.format),
+        })?;
         let Source { name, text } = source;
         drop(text);
         if let Some(state) = &self.initial {
@@ -139,7 +145,7 @@ impl Reading {
 pub fn plain(machine: Machine) -> Result<Automaton> {
     match machine {
         Machine::Plain(automaton) => Ok(automaton),
-        Machine::Efsm(_) => bail!("this needs a machine without variables"),
+        Machine::Efsm(_) | Machine::Chart(_) => bail!("this needs a machine without variables"),
     }
 }
 

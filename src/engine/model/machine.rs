@@ -1,5 +1,6 @@
 //! Any machine that a file can hold.
 
+use super::chart::Chart;
 use super::efsm::Efsm;
 use super::{Automaton, Mealy};
 
@@ -8,6 +9,7 @@ pub enum Machine {
     /// One without variables or nesting.
     Plain(Automaton),
     Efsm(Efsm),
+    Chart(Box<Chart>),
 }
 
 impl Machine {
@@ -16,6 +18,12 @@ impl Machine {
             Machine::Plain(automaton) => Some(automaton),
             _ => None,
         }
+    }
+}
+
+impl From<Chart> for Machine {
+    fn from(chart: Chart) -> Self {
+        Machine::Chart(Box::new(chart))
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod automaton;
 mod builder;
+pub mod chart;
 mod complete;
 pub mod efsm;
 mod ids;

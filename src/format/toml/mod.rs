@@ -13,7 +13,7 @@ pub use write::{declare, key, list, string, write_transitions};
 use super::{ReadError, did_you_mean, draft};
 use crate::engine::model::Machine;
 
-const KINDS: [&str; 4] = ["mealy", "moore", "acceptor", "efsm"];
+const KINDS: [&str; 5] = ["mealy", "moore", "acceptor", "efsm", "statechart"];
 
 pub(super) fn read(document: Document<'_>, notes: &mut Vec<String>) -> Result<Machine, ReadError> {
     let Some((kind, span)) = document.kind() else {

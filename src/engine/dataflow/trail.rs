@@ -1,0 +1,89 @@
+//! What a transition does, as far as coverage goes.
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::model::StateId;
+use crate::engine::model::chart::ArrowId;
+use crate::engine::model::efsm::{Efsm, RuleId, VariableId};
+
+/// Where in a model a variable is given a value or read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Site {
+    /// The initial value.
+    Start,
+    Rule(RuleId),
+    Arrow(ArrowId),
+    Entry(StateId),
+    Exit(StateId),
+    Default(StateId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Usage {
+    /// In the guard of a transition that fires, or in an `if`: a p-use.
+    Condition,
+    /// In an assignment or an output: a c-use.
+    Computation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Define(VariableId, Site),
+    Use(VariableId, Site, Usage),
+    /// A chart's transition fires.
+    Fire(ArrowId),
+    /// A chart's state is entered.
+    Enter(StateId),
+}
+
+/// The marks that the start and each transition of an extended machine leave, in order.
+#[derive(Clone, Debug, Default)]
+pub struct Trails {
+    pub start: Vec<Mark>,
+    /// For each transition, its place in `distinct`: those of a flat chart repeat a few trails.
+    pub of_rule: Vec<u32>,
+    distinct: Vec<Vec<Mark>>,
+    places: FxHashMap<Vec<Mark>, u32>,
+}
+
+impl Trails {
+    pub fn of(machine: &Efsm) -> Self {
+        let mut trails = Self::default();
+        for (id, rule) in machine.numbered_rules() {
+            let site = Site::Rule(id);
+            let guarded = rule.guard.iter().flat_map(|guard| guard.variables());
+            let mut trail: Vec<_> = guarded
+                .map(|v| Mark::Use(v, site, Usage::Condition))
+                .collect();
+            for action in &rule.actions {
+                let read = action
+                    .expressions()
+                    .iter()
+                    .flat_map(|expr| expr.variables());
+                trail.extend(read.map(|variable| Mark::Use(variable, site, Usage::Computation)));
+                trail.extend(
+                    action
+                        .assigned()
+                        .map(|variable| Mark::Define(variable, site)),
+                );
+            }
+            trails.push(&trail);
+        }
+        trails
+    }
+
+    /// Adds the trail of the next transition.
+    pub fn push(&mut self, trail: &[Mark]) {
+        let place = self.places.get(trail).copied().unwrap_or_else(|| {
+            let place = self.distinct.len() as u32;
+            self.distinct.push(trail.to_vec());
+            self.places.insert(trail.to_vec(), place);
+            place
+        });
+        self.of_rule.push(place);
+    }
+
+    pub fn trail(&self, rule: RuleId) -> &[Mark] {
+        &self.distinct[self.of_rule[rule.index()] as usize]
+    }
+}

@@ -1,0 +1,257 @@
+//! A statechart as a file gives it.
+
+mod tree;
+
+pub use tree::{BadTree, Shape, Tree};
+
+use itertools::Itertools;
+
+use super::efsm::{Action, ChoiceId, EventId, Expr, RuleId, Vocabulary};
+use super::{Names, StateId, id_type, ids};
+
+id_type!(
+    /// A transition of a [`Chart`].
+    ArrowId
+);
+
+/// `t1`, `t2`, …, as for an extended machine.
+impl std::fmt::Display for ArrowId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        RuleId::new(self.index()).fmt(f)
+    }
+}
+
+/// The event that stands for every event.
+pub const ANY_EVENT: &str = "*";
+/// `done.state.X` is raised when the state X is complete.
+pub const COMPLETION: &str = "done.state";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Statement {
+    Do(Action),
+    /// Queues an event that is taken within this step.
+    Raise(EventId),
+    /// Queues an event that is taken after all raised ones.
+    Send(EventId),
+    If {
+        condition: Expr,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+}
+
+/// A transition.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Arrow {
+    pub source: StateId,
+    /// In document order, each in a region of its own. With none, no state is left or entered.
+    pub targets: Vec<StateId>,
+    /// Any of these sets it off, and so does `a.b` for `a`. With none it is eventless.
+    pub events: Vec<EventId>,
+    pub guard: Option<Expr>,
+    pub actions: Vec<Statement>,
+    /// An OR state is not left on the way to a state inside it.
+    pub internal: bool,
+}
+
+/// What a state does by itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Behaviour {
+    pub entry: Vec<Statement>,
+    pub exit: Vec<Statement>,
+    /// Where an OR state starts, if not in its first child; where a history state leads before
+    /// it has a memory, if not to its parent's default. In document order.
+    pub default: Vec<StateId>,
+    /// Runs when that default is taken.
+    pub on_default: Vec<Statement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chart {
+    pub tree: Tree,
+    /// One for each state of the tree.
+    pub behaviours: Vec<Behaviour>,
+    /// Among those of one source, the earlier has priority.
+    pub arrows: Vec<Arrow>,
+    pub vocabulary: Vocabulary,
+    /// Conditions that only the world outside can decide. Each is asked anew in every step.
+    pub choices: Names<ChoiceId>,
+    /// The events that are inputs even if the chart raises them.
+    pub declared_inputs: Vec<EventId>,
+}
+
+/// Why some states cannot be entered together.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadTargets {
+    #[error("`{0}` and `{1}` are not in different regions, so they cannot be entered together")]
+    Exclusive(String, String),
+    #[error("the default `{target}` is not inside `{holder}`")]
+    Outside { target: String, holder: String },
+    #[error("`{0}` is not an OR state or a history state, so it has no default")]
+    NoDefault(String),
+}
+
+impl Chart {
+    /// A chart of these states that does nothing yet.
+    pub fn of(tree: Tree) -> Self {
+        Self {
+            behaviours: vec![Behaviour::default(); tree.names().len()],
+            tree,
+            arrows: Vec::new(),
+            vocabulary: Vocabulary::default(),
+            choices: Names::new(),
+            declared_inputs: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn arrow(&self, arrow: ArrowId) -> &Arrow {
+        &self.arrows[arrow.index()]
+    }
+
+    pub fn arrow_ids(&self) -> impl Iterator<Item = ArrowId> + Clone + use<> {
+        ids(self.arrows.len())
+    }
+
+    #[inline]
+    pub fn behaviour(&self, state: StateId) -> &Behaviour {
+        &self.behaviours[state.index()]
+    }
+
+    /// The states as the targets of one transition.
+    pub fn targets(&self, mut states: Vec<StateId>) -> Result<Vec<StateId>, BadTargets> {
+        let tree = &self.tree;
+        states.sort_unstable_by_key(|&state| (tree.stands_for(state), state));
+        states.dedup();
+        for (&one, &other) in states.iter().tuple_windows() {
+            if !tree.are_concurrent(tree.stands_for(one), tree.stands_for(other)) {
+                let [one, other] = [one, other].map(|state| tree.name(state).to_owned());
+                return Err(BadTargets::Exclusive(one, other));
+            }
+        }
+        Ok(states)
+    }
+
+    /// Makes `targets` the default of an OR state or a history state.
+    pub fn set_default(&mut self, state: StateId, targets: Vec<StateId>) -> Result<(), BadTargets> {
+        let (tree, targets) = (&self.tree, self.targets(targets)?);
+        let holder = tree.stands_for(state);
+        if holder == state && tree.shape(state) != Shape::Or {
+            return Err(BadTargets::NoDefault(tree.name(state).to_owned()));
+        }
+        // A state may start in its own history, but one history may not lead to another beside it.
+        let inside = |target| match holder == state {
+            true => target != holder && tree.holds(holder, target),
+            false => tree.stands_for(target) != holder && tree.holds(holder, target),
+        };
+        if let Some(&target) = targets.iter().find(|&&target| !inside(target)) {
+            let [target, holder] = [target, holder].map(|state| tree.name(state).to_owned());
+            return Err(BadTargets::Outside { target, holder });
+        }
+        let is_usual = holder == state && targets[..] == tree.children(state)[..1];
+        self.behaviours[state.index()].default = if is_usual { Vec::new() } else { targets };
+        Ok(())
+    }
+
+    /// The child of an OR state that is, or holds, its default.
+    pub fn default_child(&self, state: StateId) -> StateId {
+        let first = self.behaviour(state).default.first();
+        let towards = first.and_then(|&target| self.tree.child_towards(state, target));
+        towards.unwrap_or(self.tree.children(state)[0])
+    }
+
+    /// Calls `visit` with every statement of the chart, those inside an `if` too.
+    pub fn each_statement<'a>(&'a self, mut visit: impl FnMut(&'a Statement)) {
+        let of_states = self.behaviours.iter();
+        let of_states = of_states.flat_map(|own| [&own.entry, &own.exit, &own.on_default]);
+        let mut blocks = (of_states.chain(self.arrows.iter().map(|a| &a.actions))).collect_vec();
+        while let Some(block) = blocks.pop() {
+            for statement in block {
+                visit(statement);
+                if let Statement::If {
+                    then, otherwise, ..
+                } = statement
+                {
+                    blocks.extend([then, otherwise]);
+                }
+            }
+        }
+    }
+
+    /// For each event, whether a `raise` or a `send` names it.
+    pub fn raised(&self) -> Vec<bool> {
+        let mut raised = vec![false; self.vocabulary.events.len()];
+        self.each_statement(|statement| {
+            if let Statement::Raise(event) | Statement::Send(event) = statement {
+                raised[event.index()] = true;
+            }
+        });
+        raised
+    }
+
+    /// The events that come from outside: those that the chart does not make itself, and those
+    /// declared as inputs.
+    pub fn inputs(&self) -> Vec<EventId> {
+        let mut own = self.raised();
+        let events = &self.vocabulary.events;
+        let completions = self.tree.states().filter(|&state| self.can_complete(state));
+        let names = completions.flat_map(|state| [self.completion(state), COMPLETION.to_owned()]);
+        for event in names.filter_map(|name| events.find(&name)) {
+            own[event.index()] = true;
+        }
+        for event in &self.declared_inputs {
+            own[event.index()] = false;
+        }
+        events.ids().filter(|event| !own[event.index()]).collect()
+    }
+
+    /// The vocabulary with only the [`Chart::inputs`] as its events, numbered in that order.
+    pub fn outer_vocabulary(&self) -> Vocabulary {
+        let (own, mut outer) = (&self.vocabulary, Vocabulary::default());
+        for input in self.inputs() {
+            let event = outer.events.intern(&own.events[input]);
+            for parameter in own.parameters(input) {
+                outer.add_parameter(event, parameter.clone());
+            }
+        }
+        outer.signals = own.signals.clone();
+        outer.variable_names = own.variable_names.clone();
+        outer.variables = own.variables.clone();
+        outer
+    }
+
+    /// Whether an OR state has a final child, or every region of an AND state can complete.
+    pub fn can_complete(&self, state: StateId) -> bool {
+        let mut children = self.tree.children(state).iter();
+        match self.tree.shape(state) {
+            Shape::Or => children.any(|&child| self.tree.shape(child) == Shape::Final),
+            Shape::And => children.all(|&child| self.can_complete(child)),
+            Shape::Basic | Shape::Final | Shape::History { .. } => false,
+        }
+    }
+
+    /// The name of the event that says that `state` is complete.
+    pub fn completion(&self, state: StateId) -> String {
+        format!("{COMPLETION}.{}", self.tree.name(state))
+    }
+
+    /// The known event that `name` counts as: itself, else the nearest that is more general.
+    pub fn event_like(&self, name: &str) -> Option<EventId> {
+        let exact = self.vocabulary.events.find(name);
+        exact.or_else(|| self.more_general(name))
+    }
+
+    /// The longest known dotted prefix of `name`, else [`ANY_EVENT`] if the chart uses it. The
+    /// everyday word `done` does not catch completions.
+    pub fn more_general(&self, name: &str) -> Option<EventId> {
+        let shortest = if name.starts_with(COMPLETION) {
+            COMPLETION.len()
+        } else {
+            1
+        };
+        let dots = name.rmatch_indices('.').filter(|&(at, _)| at >= shortest);
+        let prefixes = dots.map(|(at, _)| &name[..at]);
+        let mut general = prefixes.chain((name != ANY_EVENT).then_some(ANY_EVENT));
+        general.find_map(|name| self.vocabulary.events.find(name))
+    }
+}

@@ -1,0 +1,426 @@
+//! From the arrows of a Mermaid diagram to transitions. Every guess leaves a note.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::drawing::{Drawing, Link, NodeKind};
+use super::label::Label;
+use super::states::States;
+use crate::engine::model::chart::{Arrow, Chart, Statement};
+use crate::engine::model::efsm::{Action, Expr, Reference};
+use crate::engine::model::{MAX_NESTING, StateId};
+use crate::format::ReadError;
+use crate::format::chart::outside_condition;
+
+/// One arrow may lead through choices and forks in at most so many ways.
+const MOST_ROUTES: usize = 10_000;
+
+const UNLABELLED: &str =
+    "an arrow without a label is an event named after its target, as in `to Moving`";
+const ACTIONS: &str = "what follows a label's `/`, or `entry /` or `exit /`, is shown as an output; it changes no data";
+const LAST_BRANCH: &str =
+    "a <<choice>> takes its `else`, or its last branch, when no other is chosen";
+
+/// One way from an arrow's head to the states that it enters.
+#[derive(Clone, Default)]
+struct Route {
+    conditions: Vec<Expr>,
+    actions: Vec<Statement>,
+    targets: Vec<StateId>,
+}
+
+impl Route {
+    fn then(&self, next: &Route) -> Route {
+        Route {
+            conditions: [&self.conditions[..], &next.conditions].concat(),
+            actions: [&self.actions[..], &next.actions].concat(),
+            targets: [&self.targets[..], &next.targets].concat(),
+        }
+    }
+}
+
+struct Reader<'a> {
+    drawing: &'a Drawing<'a>,
+    /// For each node, the links that leave it.
+    out: Vec<Vec<&'a Link<'a>>>,
+    of_node: Vec<Option<StateId>>,
+    joins: &'a [(usize, Vec<usize>)],
+    chart: Chart,
+    notes: BTreeSet<String>,
+}
+
+pub(super) fn chart_of(mut drawing: Drawing, notes: &mut Vec<String>) -> Result<Chart, ReadError> {
+    drawing.check_nesting()?;
+    drawing.enclose_forks();
+    let joins = drawing.wait_at_joins();
+    wait_at_open_starts(&mut drawing, notes);
+    let States {
+        tree,
+        of_node,
+        of_place,
+    } = States::of(&drawing)?;
+    let mut reader = Reader {
+        drawing: &drawing,
+        out: vec![Vec::new(); drawing.nodes.len()],
+        of_node,
+        joins: &joins,
+        chart: Chart::of(tree),
+        notes: BTreeSet::new(),
+    };
+    for link in &drawing.links {
+        reader.out[link.source].push(link);
+    }
+    let mut started = BTreeSet::new();
+    for (index, node) in drawing.nodes.iter().enumerate() {
+        if node.id == "[*]" && node.kind != NodeKind::End {
+            let holder = of_place.get(&node.place).copied();
+            started.extend(holder);
+            holder.map_or(Ok(()), |holder| reader.start(index, holder))?;
+        }
+        reader.describe(index);
+    }
+    ReadError::gather(drawing.links.iter().map(|link| reader.link(link)))?;
+    ReadError::gather(
+        joins
+            .iter()
+            .map(|(join, waiting)| reader.join(*join, waiting)),
+    )?;
+    reader.let_user_pick_among_equals();
+    let tree = &reader.chart.tree;
+    let forked = |&state: &StateId| tree.name(state).contains(".branches.");
+    for &state in of_place
+        .values()
+        .sorted()
+        .filter(|s| !started.contains(s) && !forked(s))
+    {
+        if let Some(&first) = tree.children(state).first() {
+            let first = tree.name(first);
+            notes.push(format!(
+                "no `[*]` marks where to start beside `{first}`, which comes first and is taken"
+            ));
+        }
+    }
+    notes.extend(reader.notes);
+    Ok(reader.chart)
+}
+
+/// A `[*]` that may lead more than one way becomes a state, from which the user picks the way.
+fn wait_at_open_starts(drawing: &mut Drawing, notes: &mut Vec<String>) {
+    let is_start = |link: &&Link| drawing.nodes[link.source].kind == NodeKind::Start;
+    let starts = drawing
+        .links
+        .iter()
+        .filter(is_start)
+        .unique_by(|l| (l.source, l.target));
+    let starts = starts.into_group_map_by(|link| link.source).into_iter();
+    let branches = |link: &Link| drawing.nodes[link.target].kind == NodeKind::Choice;
+    let open = starts.filter(|(_, links)| links.len() > 1 || branches(links[0]));
+    let open = open.map(|(start, _)| start).collect_vec();
+    if !open.is_empty() {
+        notes.push(
+            "a `[*]` that leads more than one way is a state, `start`, in which you pick the way"
+                .into(),
+        );
+    }
+    for start in open {
+        drawing.nodes[start].kind = NodeKind::State;
+    }
+}
+
+impl Reader<'_> {
+    fn note(&mut self, text: impl Into<String>) {
+        self.notes.insert(text.into());
+    }
+
+    fn start(&mut self, start: usize, holder: StateId) -> Result<(), ReadError> {
+        let link = self.out[start][0];
+        let route = match self.of_node[start] {
+            Some(waiting) => Route {
+                targets: vec![waiting],
+                ..Route::default()
+            },
+            None => self.only_route(link)?,
+        };
+        self.set_default(holder, route, link)
+    }
+
+    fn only_route(&mut self, link: &Link) -> Result<Route, ReadError> {
+        let label = Label::read(link.label);
+        self.pass_over(&label, "an arrow from `[*]` or a history");
+        let routes = self
+            .routes_by(link, &label, None, 0)?
+            .into_iter()
+            .exactly_one();
+        routes.map_err(|_| {
+            ReadError::at(
+                link.span.clone(),
+                "a default entry cannot lead on to a choice",
+            )
+        })
+    }
+
+    fn set_default(&mut self, state: StateId, route: Route, link: &Link) -> Result<(), ReadError> {
+        self.chart.behaviours[state.index()].on_default = route.actions;
+        let set = self.chart.set_default(state, route.targets);
+        set.map_err(|why| ReadError::at(link.span.clone(), why.to_string()))
+    }
+
+    fn pass_over(&mut self, label: &Label, what: &str) {
+        for text in [&label.event, &label.guard]
+            .into_iter()
+            .filter(|text| !text.is_empty())
+        {
+            self.note(format!(
+                "{what} waits for nothing, so `{text}` there is only a caption"
+            ));
+        }
+    }
+
+    /// `entry / …` and `exit / …` in a description are actions.
+    fn describe(&mut self, node: usize) {
+        let Some(state) = self.of_node[node] else {
+            return;
+        };
+        for text in &self.drawing.nodes[node].descriptions {
+            let label = Label::read(text);
+            let keyword = label.event.to_lowercase().replace(['_', ' '], "");
+            match keyword.trim_start_matches("on") {
+                _ if label.actions.is_empty() => {}
+                "entry" | "enter" => {
+                    let actions = self.actions(&label);
+                    self.chart.behaviours[state.index()].entry.extend(actions);
+                }
+                "exit" => {
+                    let actions = self.actions(&label);
+                    self.chart.behaviours[state.index()].exit.extend(actions);
+                }
+                _ => self.note(format!("the description `{text}` is only a caption")),
+            }
+        }
+    }
+
+    fn actions(&mut self, label: &Label) -> Vec<Statement> {
+        if !label.actions.is_empty() {
+            self.note(ACTIONS);
+        }
+        let vocabulary = &mut self.chart.vocabulary;
+        let statement = |action: &String| match action.strip_prefix("raise ") {
+            Some(event) => Statement::Raise(vocabulary.events.intern(event)),
+            None => Statement::Do(Action::Output {
+                signal: vocabulary.signals.intern(action),
+                arguments: Vec::new(),
+            }),
+        };
+        label.actions.iter().map(statement).collect()
+    }
+
+    fn condition(&mut self, text: &str) -> Expr {
+        let is_one_term = |rest: &&str| {
+            !rest.contains(['&', '|', '=', '<', '>'])
+                && !rest.contains(" and ")
+                && !rest.contains(" or ")
+        };
+        let denied = text.strip_prefix('!').or_else(|| text.strip_prefix("not "));
+        let denied = denied.filter(is_one_term).map(str::trim);
+        let text = denied.unwrap_or(text);
+        let inside = text
+            .strip_prefix("In(")
+            .and_then(|rest| rest.strip_suffix(')'));
+        let condition =
+            match inside.and_then(|name| self.chart.tree.find(name.trim_matches(['\'', '"']))) {
+                Some(state) => Expr::Name(Reference::In(state)),
+                None => outside_condition(&mut self.chart, text),
+            };
+        if denied.is_some() {
+            condition.negated()
+        } else {
+            condition
+        }
+    }
+
+    /// What an arrow with no words of its own is called.
+    fn towards(&self, target: usize) -> String {
+        let join = self
+            .joins
+            .iter()
+            .find(|(_, waiting)| waiting.contains(&target));
+        let target = join.map_or(target, |(join, _)| *join);
+        match self.of_node[target] {
+            Some(state) => format!("to {}", self.chart.tree.name(state)),
+            None => format!("to {}", self.drawing.nodes[target].id),
+        }
+    }
+
+    /// The routes that start with `link`, in order of priority.
+    fn routes_by(
+        &mut self,
+        link: &Link,
+        label: &Label,
+        condition: Option<Expr>,
+        depth: usize,
+    ) -> Result<Vec<Route>, ReadError> {
+        let first = Route {
+            conditions: condition.into_iter().collect(),
+            actions: self.actions(label),
+            targets: self.of_node[link.target].into_iter().collect(),
+        };
+        if !first.targets.is_empty() {
+            return Ok(vec![first]);
+        }
+        let (node, out) = (
+            &self.drawing.nodes[link.target],
+            self.out[link.target].clone(),
+        );
+        let refuse = |why: &str| {
+            Err(ReadError::at(
+                node.span.clone(),
+                format!("`{}` {why}", node.id),
+            ))
+        };
+        if out.is_empty() {
+            return refuse("is a choice, fork or join from which no arrow leads");
+        }
+        if depth > MAX_NESTING {
+            return refuse("is in a circle of choices and forks with no state in it");
+        }
+        let branches = out.iter().map(|&link| (link, Label::read(link.label)));
+        let branches = branches
+            .sorted_by_key(|(_, label)| label.is_else())
+            .collect_vec();
+        let is_fork = node.kind == NodeKind::Fork;
+        let mut routes = if is_fork {
+            vec![first.clone()]
+        } else {
+            Vec::new()
+        };
+        for (at, (branch, label)) in branches.iter().enumerate() {
+            let asks = !is_fork && at + 1 < branches.len();
+            let condition = asks.then(|| self.question(&node.id, branch, label));
+            let onward = self.routes_by(branch, label, condition, depth + 1)?;
+            if is_fork {
+                self.pass_over(label, "a branch of a fork");
+                let pairs = routes
+                    .iter()
+                    .cartesian_product(&onward)
+                    .take(MOST_ROUTES + 1);
+                routes = pairs.map(|(so_far, next)| so_far.then(next)).collect();
+            } else {
+                self.note(LAST_BRANCH);
+                routes.extend(onward.iter().map(|next| first.then(next)));
+            }
+            if routes.len() > MOST_ROUTES {
+                return refuse(&format!(
+                    "leads on in more ways than the limit of {MOST_ROUTES}"
+                ));
+            }
+        }
+        Ok(routes)
+    }
+
+    fn question(&mut self, choice: &str, branch: &Link, label: &Label) -> Expr {
+        let words = label.event.strip_prefix("if ").unwrap_or(&label.event);
+        match (label.guard.as_str(), words) {
+            ("", "") => self.condition(&format!("{choice}: {}", self.towards(branch.target))),
+            ("", words) => self.condition(&format!("{choice}: {words}")),
+            (guard, _) => self.condition(guard),
+        }
+    }
+
+    fn link(&mut self, link: &Link) -> Result<(), ReadError> {
+        let Some(source) = self.of_node[link.source] else {
+            return Ok(());
+        };
+        if self.chart.tree.shape(source).is_history() {
+            let route = self.only_route(link)?;
+            return self.set_default(source, route, link);
+        }
+        let mut label = Label::read(link.label);
+        if label.event.is_empty() {
+            label.event = if self.chart.can_complete(source) {
+                self.chart.completion(source)
+            } else if label.guard.is_empty() {
+                self.note(UNLABELLED);
+                self.towards(link.target)
+            } else {
+                self.note("a label that is all in brackets is taken as an event");
+                std::mem::take(&mut label.guard)
+            };
+        }
+        self.transitions(source, link, &label, Vec::new())
+    }
+
+    /// A join leads on once every branch waits at it.
+    fn join(&mut self, join: usize, waiting: &[usize]) -> Result<(), ReadError> {
+        let waiting = waiting
+            .iter()
+            .filter_map(|&node| self.of_node[node])
+            .collect_vec();
+        let others = waiting[1..]
+            .iter()
+            .map(|&state| Expr::Name(Reference::In(state)));
+        let node = &self.drawing.nodes[join];
+        let [link] = self.out[join][..] else {
+            let cause = format!("exactly one arrow must lead from the join `{}`", node.id);
+            return Err(ReadError::at(node.span.clone(), cause));
+        };
+        self.transitions(waiting[0], link, &Label::read(link.label), others.collect())
+    }
+
+    fn transitions(
+        &mut self,
+        source: StateId,
+        link: &Link,
+        label: &Label,
+        given: Vec<Expr>,
+    ) -> Result<(), ReadError> {
+        let event =
+            (!label.event.is_empty()).then(|| self.chart.vocabulary.events.intern(&label.event));
+        let is_guarded = !label.guard.is_empty() && !label.is_else();
+        let guard = is_guarded.then(|| self.condition(&label.guard));
+        for route in self.routes_by(link, label, guard, 0)? {
+            let conditions = [&given[..], &route.conditions].concat();
+            let targets = self.chart.targets(route.targets);
+            self.chart.arrows.push(Arrow {
+                source,
+                targets: targets
+                    .map_err(|why| ReadError::at(link.span.clone(), why.to_string()))?,
+                events: event.into_iter().collect(),
+                guard: (!conditions.is_empty()).then(|| Expr::all(conditions)),
+                actions: route.actions,
+                internal: false,
+            });
+        }
+        Ok(())
+    }
+
+    /// A diagram has no order of priority, so no arrow may hide another that has the same event.
+    fn let_user_pick_among_equals(&mut self) {
+        let mut arrows = std::mem::take(&mut self.chart.arrows);
+        let rivals = (0..arrows.len())
+            .into_group_map_by(|&at| (arrows[at].source, arrows[at].events.clone()));
+        for places in rivals.into_values().sorted() {
+            let ordered = places.iter().map(|&at| arrows[at].clone());
+            let mut ordered = ordered
+                .sorted_by_key(|arrow| arrow.guard.is_none())
+                .collect_vec();
+            for arrow in ordered
+                .iter_mut()
+                .rev()
+                .skip(1)
+                .filter(|a| a.guard.is_none())
+            {
+                let events = self.chart.vocabulary.events.spell(&arrow.events).join(" ");
+                let targets = self.chart.tree.names().spell(&arrow.targets).join(" ");
+                arrow.guard = Some(outside_condition(
+                    &mut self.chart,
+                    &format!("{events}: to {targets}"),
+                ));
+            }
+            for (at, arrow) in places.into_iter().zip(ordered) {
+                arrows[at] = arrow;
+            }
+        }
+        self.chart.arrows = arrows;
+    }
+}

@@ -1,0 +1,116 @@
+//! A chart as a Mermaid diagram.
+//!
+//! Mermaid has no variables, history or priorities, so the machine file follows the picture in
+//! comments, and that is what is read back.
+
+use std::io::{self, Write};
+
+use crate::engine::model::chart::{Chart, Shape, Tree};
+use crate::engine::model::{Machine, StateId};
+use crate::format::chart::{self, Detail, Words};
+use crate::format::lines::all_lines;
+use crate::format::mermaid::escape;
+use crate::format::toml::Document;
+use crate::format::{ReadError, error::span_of};
+
+/// Starts a line of the machine file.
+const CARRIED: &str = "%%|";
+
+pub(in crate::format) fn write(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
+    let mut file = Vec::new();
+    chart::write(chart, &mut file)?;
+    writeln!(out, "{}", picture(chart).join("\n"))?;
+    let file = String::from_utf8_lossy(&file);
+    file.lines()
+        .try_for_each(|line| writeln!(out, "  {}", format!("{CARRIED} {line}").trim_end()))
+}
+
+/// The chart in the comments, if there is one. It must be the one that the picture shows.
+pub(super) fn read_back(text: &str, notes: &mut Vec<String>) -> Result<Option<Machine>, ReadError> {
+    if !all_lines(text).any(|line| line.starts_with(CARRIED)) {
+        return Ok(None);
+    }
+    // All else turns into spaces, so that a problem keeps its place.
+    let blanked = |line: &str| {
+        let kept = line.trim_start().strip_prefix(CARRIED);
+        let kept = kept.unwrap_or(if line.ends_with('\n') { "\n" } else { "" });
+        " ".repeat(line.len() - kept.len()) + kept
+    };
+    let file: String = text.split_inclusive('\n').map(blanked).collect();
+    let chart = chart::read(Document::parse(&file)?, notes)?;
+    let is_drawn = |line: &&str| !line.starts_with("%%") && !line.starts_with("direction ");
+    let (mut drawn, expected) = (all_lines(text).filter(is_drawn), picture(&chart));
+    let mut expected = expected.iter().map(|line| line.trim());
+    let differing = drawn.find(|&line| expected.next() != Some(line));
+    if let Some(line) = differing.or_else(|| expected.next().map(|_| &text[..0])) {
+        let cause = format!(
+            "the picture no longer agrees with the machine file in its `{CARRIED}` comments; delete \
+             the comments to read the picture alone, or keep just them as a TOML file"
+        );
+        return Err(ReadError::at(span_of(line, text), cause));
+    }
+    Ok(Some(chart.into()))
+}
+
+fn picture(chart: &Chart) -> Vec<String> {
+    let mut lines = vec!["stateDiagram-v2".to_owned()];
+    inside(chart, Tree::ROOT, "  ", &mut lines);
+    for arrow in &chart.arrows {
+        let mut label = Words(chart).label(arrow, Detail::Actions);
+        if arrow.internal || arrow.targets.is_empty() {
+            label += " (internal)";
+        }
+        let label = Some(label).filter(|label| !label.is_empty());
+        let label = label
+            .map(|label| format!(" : {}", escape(&label)))
+            .unwrap_or_default();
+        let stays = arrow.targets.is_empty().then_some(&arrow.source);
+        for target in arrow.targets.iter().chain(stays) {
+            lines.push(format!(
+                "  n{} --> n{}{label}",
+                arrow.source.index(),
+                target.index()
+            ));
+        }
+    }
+    lines
+}
+
+fn inside(chart: &Chart, holder: StateId, indent: &str, lines: &mut Vec<String>) {
+    let (tree, words) = (&chart.tree, Words(chart));
+    let (children, is_and) = (tree.children(holder), tree.shape(holder) == Shape::And);
+    for (at, &state) in children.iter().chain(tree.histories(holder)).enumerate() {
+        if is_and && (1..children.len()).contains(&at) {
+            lines.push(format!("{indent}--"));
+        }
+        let (id, own) = (state.index(), chart.behaviour(state));
+        let name = match tree.shape(state) {
+            Shape::History { deep } => {
+                format!("{} (H{})", tree.name(state), if deep { "*" } else { "" })
+            }
+            _ => tree.name(state).to_owned(),
+        };
+        lines.push(format!("{indent}state \"{}\" as n{id}", escape(&name)));
+        match tree.shape(state) {
+            Shape::Or | Shape::And => {
+                lines.push(format!("{indent}state n{id} {{"));
+                inside(chart, state, &format!("{indent}  "), lines);
+                lines.push(format!("{indent}}}"));
+            }
+            Shape::Final => lines.push(format!("{indent}n{id} --> [*]")),
+            Shape::Basic | Shape::History { .. } => {}
+        }
+        for (word, block) in [("entry", &own.entry), ("exit", &own.exit)] {
+            if !block.is_empty() {
+                let text = format!("{word} / {}", words.statements(block, None));
+                lines.push(format!("{indent}note right of n{id} : {}", escape(&text)));
+            }
+        }
+    }
+    if !is_and {
+        lines.push(format!(
+            "{indent}[*] --> n{}",
+            chart.default_child(holder).index()
+        ));
+    }
+}

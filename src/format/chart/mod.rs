@@ -1,0 +1,67 @@
+//! Statecharts as text: our machine file, SCXML and Mermaid.
+
+mod file;
+pub(super) mod mermaid;
+mod notation;
+mod print;
+pub(super) mod scxml;
+mod write;
+
+use std::io;
+
+use itertools::Itertools;
+
+pub(super) use file::{is_meant, read};
+pub use print::{Detail, Words};
+use write::write;
+
+use super::{Format, ReadError, unsupported};
+use crate::engine::model::chart::{Chart, Tree};
+use crate::engine::model::efsm::{Expr, Reference};
+
+pub(super) fn write_as(chart: &Chart, format: Format, out: &mut impl io::Write) -> io::Result<()> {
+    match format {
+        Format::Toml => write(chart, out),
+        Format::Mermaid => mermaid::write(chart, out),
+        _ => Err(unsupported(format!(
+            "the format {format} cannot hold a statechart"
+        ))),
+    }
+}
+
+/// Makes a state the initial one, or several joined by `+` as in a configuration's name.
+pub(super) fn start_at(chart: &mut Chart, name: &str) -> Result<(), ReadError> {
+    let targets = match chart.tree.find(name) {
+        Some(state) => vec![state],
+        None => name
+            .split('+')
+            .map(|part| notation::state(chart, part, 0..0))
+            .try_collect()?,
+    };
+    let set = chart.set_default(Tree::ROOT, targets);
+    set.map_err(|why| ReadError::at(0..0, why.to_string()))
+}
+
+/// A condition that only the world outside the chart can decide.
+fn outside_condition(chart: &mut Chart, text: &str) -> Expr {
+    let mut text = text.split_whitespace().join(" ");
+    while chart.vocabulary.variable_names.find(&text).is_some() {
+        text.push('?');
+    }
+    Expr::Name(Reference::Choice(chart.choices.intern(&text)))
+}
+
+/// Says which guards became choices.
+fn note_choices(chart: &Chart, notes: &mut Vec<String>) {
+    if !chart.choices.is_empty() {
+        let all = chart
+            .choices
+            .iter()
+            .map(|choice| format!("`{choice}`"))
+            .format(", ");
+        notes.push(format!(
+            "the chart cannot decide these guards, so each is a choice that you make while \
+             driving: {all}"
+        ));
+    }
+}

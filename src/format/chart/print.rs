@@ -1,0 +1,172 @@
+//! The parts of a chart, and what they do, in words.
+
+use itertools::Itertools;
+
+use super::notation::{only_event, scope};
+use crate::engine::dataflow::Site;
+use crate::engine::model::StateId;
+use crate::engine::model::chart::{Arrow, ArrowId, Chart, Statement};
+use crate::engine::model::efsm::EventId;
+use crate::engine::statechart::{Failure, Happening, MAX_ROUNDS, Move};
+use crate::format::notation::{in_quotes, spell};
+
+/// How much of a label to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    Event,
+    Guard,
+    Actions,
+}
+
+#[derive(Clone, Copy)]
+pub struct Words<'a>(pub &'a Chart);
+
+impl Words<'_> {
+    fn state(self, state: StateId) -> String {
+        spell(self.0.tree.name(state)).into_owned()
+    }
+
+    /// A name that ends in a dot stays in quotes, where the dot is part of it.
+    fn event(self, event: EventId) -> String {
+        match &self.0.vocabulary.events[event] {
+            name if name.ends_with('.') => in_quotes(name),
+            name => spell(name).into_owned(),
+        }
+    }
+
+    pub fn statements(self, statements: &[Statement], event: Option<EventId>) -> String {
+        let scope = scope(self.0, event);
+        let one = |statement: &Statement| match statement {
+            Statement::Do(action) => match scope.action(action) {
+                text if text.starts_with("if(") => format!("\"if\"{}", &text[2..]),
+                text => text,
+            },
+            &Statement::Raise(event) => format!("raise {}", self.event(event)),
+            &Statement::Send(event) => format!("send {}", self.event(event)),
+            Statement::If {
+                condition,
+                then,
+                otherwise,
+            } => {
+                let (condition, then) = (scope.expr(condition), self.statements(then, event));
+                let rest = match (&otherwise[..], self.statements(otherwise, event)) {
+                    ([], nothing) => nothing,
+                    ([Statement::If { .. }], chained) => format!(" else {chained}"),
+                    (_, block) => format!(" else {{ {block} }}"),
+                };
+                format!("if ({condition}) {{ {then} }}{rest}")
+            }
+        };
+        statements.iter().map(one).join("; ")
+    }
+
+    /// `event [guard] / actions`, or as much of it as there is.
+    pub fn label(self, arrow: &Arrow, detail: Detail) -> String {
+        let event = only_event(&arrow.events);
+        let has_parameters = |&event: &EventId| !self.0.vocabulary.parameters(event).is_empty();
+        let events = match event.filter(has_parameters) {
+            Some(_) => scope(self.0, event).trigger(),
+            None => arrow.events.iter().map(|&own| self.event(own)).join(", "),
+        };
+        let guard = (arrow.guard.as_ref()).filter(|_| detail >= Detail::Guard || events.is_empty());
+        let guard = guard.map(|guard| format!("[{}]", scope(self.0, event).expr(guard)));
+        let acts = detail == Detail::Actions && !arrow.actions.is_empty();
+        let actions = acts.then(|| format!("/ {}", self.statements(&arrow.actions, event)));
+        let events = Some(events).filter(|events| !events.is_empty());
+        [events, guard, actions].into_iter().flatten().join(" ")
+    }
+
+    /// `source -> target : label`.
+    pub fn transition(self, arrow: &Arrow, detail: Detail) -> String {
+        let mut text = if arrow.internal { "internal " } else { "" }.to_owned();
+        text += &self.state(arrow.source);
+        if !arrow.targets.is_empty() {
+            text += &format!(
+                " -> {}",
+                arrow.targets.iter().map(|&s| self.state(s)).format(", ")
+            );
+        }
+        match self.label(arrow, detail) {
+            label if label.is_empty() && !arrow.targets.is_empty() => text,
+            label => format!("{text} : {label}"),
+        }
+    }
+
+    /// `t3 (empty -> paid : coin)`.
+    pub fn arrow(self, arrow: ArrowId) -> String {
+        format!(
+            "{arrow} ({})",
+            self.transition(self.0.arrow(arrow), Detail::Guard)
+        )
+    }
+
+    /// `t3`, or `entry of paid`.
+    pub fn site(self, site: Site) -> String {
+        match site {
+            Site::Start => "start".into(),
+            Site::Rule(rule) => rule.to_string(),
+            Site::Arrow(arrow) => arrow.to_string(),
+            Site::Entry(state) => format!("entry:{}", self.0.tree.name(state)),
+            Site::Exit(state) => format!("exit:{}", self.0.tree.name(state)),
+            Site::Default(state) => format!("initial:{}", self.0.tree.name(state)),
+        }
+    }
+
+    /// A line of a step's story: a verb and what it acts on.
+    pub fn happening(self, happening: &Happening) -> Option<(&'static str, String)> {
+        let (vocabulary, name) = (&self.0.vocabulary, |state| {
+            self.0.tree.name(state).to_owned()
+        });
+        Some(match *happening {
+            Happening::Move(Move::Select(_)) => return None,
+            Happening::Move(Move::Take(event)) => ("take", vocabulary.events[event].to_owned()),
+            Happening::Move(Move::Exit(state)) => ("exit", name(state)),
+            Happening::Move(Move::Fire(arrow)) => ("fire", self.arrow(arrow)),
+            Happening::Move(Move::Enter(state)) => ("enter", name(state)),
+            Happening::Move(Move::Default(state)) => ("default", format!("of {}", name(state))),
+            Happening::Move(Move::Raise(event)) => ("raise", vocabulary.events[event].to_owned()),
+            Happening::Move(Move::Send(event)) => ("send", vocabulary.events[event].to_owned()),
+            Happening::Move(Move::Complete(state)) => ("raise", self.0.completion(state)),
+            Happening::Move(Move::End(state)) => ("end", format!("in {}", name(state))),
+            Happening::Output(ref emission) => (
+                "output",
+                vocabulary.answer_name(std::slice::from_ref(emission)),
+            ),
+            Happening::Assigned(variable, value) => {
+                let value = vocabulary.domain(variable).of_type().show(value);
+                (
+                    "set",
+                    format!("{} = {value}", &vocabulary.variable_names[variable]),
+                )
+            }
+            Happening::Asked(choice, holds) => (
+                "ask",
+                format!(
+                    "{}: {}",
+                    &self.0.choices[choice],
+                    if holds { "yes" } else { "no" }
+                ),
+            ),
+        })
+    }
+
+    pub fn failure(self, failure: &Failure) -> String {
+        const MOST_SHOWN: usize = 8;
+        match failure {
+            Failure::Run(error) => error.describe(&self.0.vocabulary),
+            Failure::Unsettled(arrows) if arrows.is_empty() => {
+                format!(
+                    "the step never settles: after {MAX_ROUNDS} rounds, raised events are still waiting"
+                )
+            }
+            Failure::Unsettled(arrows) => format!(
+                "the step never settles: after {MAX_ROUNDS} rounds these still fire, with no event from outside: {}",
+                arrows
+                    .iter()
+                    .take(MOST_SHOWN)
+                    .map(|&arrow| self.arrow(arrow))
+                    .format(", ")
+            ),
+        }
+    }
+}

@@ -1,0 +1,409 @@
+//! The integer and boolean part of ECMAScript and JEXL expressions.
+//!
+//! All else is foreign. Where a truth value is wanted, a foreign part becomes a choice.
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::model::MAX_NESTING;
+use crate::engine::model::chart::Chart;
+use crate::engine::model::efsm::{Expr, Operator, Reference, Type, VariableId};
+use crate::format::chart::outside_condition;
+
+use Operator::*;
+
+/// Longer spellings come before their own beginnings.
+const OPERATORS: [(&str, Operator); 25] = [
+    ("===", Equal),
+    ("!==", Unequal),
+    ("==", Equal),
+    ("!=", Unequal),
+    ("<=", AtMost),
+    (">=", AtLeast),
+    ("&&", And),
+    ("||", Or),
+    ("<", Less),
+    (">", Greater),
+    ("+", Add),
+    ("-", Subtract),
+    ("*", Multiply),
+    ("/", Divide),
+    ("%", Remainder),
+    ("and", And),
+    ("or", Or),
+    ("eq", Equal),
+    ("ne", Unequal),
+    ("lt", Less),
+    ("le", AtMost),
+    ("gt", Greater),
+    ("ge", AtLeast),
+    ("div", Divide),
+    ("mod", Remainder),
+];
+const STATEMENTS: [&str; 6] = ["return", "var", "if", "for", "while", "break"];
+const MOST_POWER: i64 = 63;
+const LARGEST_COPY: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Unread {
+    /// No SCXML processor could evaluate it.
+    Invalid,
+    /// It goes beyond integers and booleans.
+    Foreign,
+    Refused(String),
+}
+
+enum Term<'a> {
+    Known(Expr, Type),
+    /// `undefined`, `'undefined'` or `null`.
+    Nothing,
+    TypeOf(Expr),
+    Foreign(&'a str),
+}
+
+pub(super) struct Script<'a, 'text> {
+    pub chart: &'a mut Chart,
+    /// For a variable that starts with no value, the one that says whether it still has none.
+    pub unset: &'a FxHashMap<VariableId, VariableId>,
+    /// Whether `/` drops the fraction here.
+    pub divides_whole: bool,
+    pub rest: &'text str,
+    pub depth: usize,
+}
+
+fn word_at(text: &str) -> &str {
+    let in_word = |c: char| c.is_alphanumeric() || "_$".contains(c);
+    &text[..text.find(|c| !in_word(c)).unwrap_or(text.len())]
+}
+
+/// The length of the string or the brackets that `text` starts with.
+fn group_length(text: &str) -> Option<usize> {
+    let (mut depth, mut quote, mut escaped) = (0usize, None, false);
+    text.char_indices().find_map(|(at, c)| {
+        match (quote, c) {
+            _ if std::mem::take(&mut escaped) => {}
+            (Some(_), '\\') => escaped = true,
+            (Some(open), _) => quote = Some(open).filter(|&open| open != c),
+            (None, '\'' | '"') => quote = Some(c),
+            (None, '(' | '[' | '{') => depth += 1,
+            (None, ')' | ']' | '}') => depth = depth.saturating_sub(1),
+            (None, _) => {}
+        }
+        (depth == 0 && quote.is_none()).then_some(at + c.len_utf8())
+    })
+}
+
+/// The value of an expression that is one string.
+pub(super) fn string_literal(text: &str) -> Option<&str> {
+    let text = text.trim();
+    let is_whole = text.starts_with(['\'', '"']) && group_length(text) == Some(text.len());
+    is_whole.then(|| &text[1..text.len() - 1])
+}
+
+impl<'text> Script<'_, 'text> {
+    pub fn value(mut self) -> Result<(Expr, Type), Unread> {
+        match self.whole()? {
+            Term::Known(expr, _)
+                if expr
+                    .references()
+                    .any(|name| matches!(name, Reference::Choice(_))) =>
+            {
+                Err(Unread::Foreign)
+            }
+            Term::Known(expr, of_type) => Ok((expr, of_type)),
+            _ => Err(Unread::Foreign),
+        }
+    }
+
+    pub fn condition(mut self) -> Result<Expr, Unread> {
+        let (text, choices) = (self.rest, self.chart.choices.clone());
+        match self.whole() {
+            Ok(term) => Ok(self.truth(term)),
+            Err(Unread::Foreign) => {
+                self.chart.choices = choices;
+                Ok(outside_condition(self.chart, text))
+            }
+            Err(why) => Err(why),
+        }
+    }
+
+    fn whole(&mut self) -> Result<Term<'text>, Unread> {
+        self.rest = self.rest.trim().trim_end_matches(';');
+        if self.rest.is_empty() || STATEMENTS.contains(&word_at(self.rest)) {
+            return Err(Unread::Invalid);
+        }
+        let term = self.conditional()?;
+        self.refuse_changes()?;
+        self.rest.is_empty().then_some(term).ok_or(Unread::Foreign)
+    }
+
+    fn refuse_changes(&self) -> Result<(), Unread> {
+        let starts = |mark: &&str| self.rest.starts_with(mark) && !self.rest.starts_with("==");
+        match ["++", "--", "+=", "-=", "*=", "="].into_iter().find(starts) {
+            Some(mark) => Err(Unread::Refused(format!(
+                "`{mark}` changes data inside an expression; use <assign>"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn take(&mut self, length: usize) -> &'text str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest.trim_start();
+        taken
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        let found = match word_at(token) {
+            "" => self.rest.starts_with(token),
+            word => word_at(self.rest) == word && self.rest.starts_with(token),
+        };
+        if found {
+            self.take(token.len());
+        }
+        found
+    }
+
+    fn expect(&mut self, token: &str) -> Result<(), Unread> {
+        self.refuse_changes()?;
+        self.eat(token).then_some(()).ok_or(Unread::Foreign)
+    }
+
+    fn foreign_since(&self, start: &'text str) -> Term<'text> {
+        Term::Foreign(start[..start.len() - self.rest.len()].trim_end())
+    }
+
+    fn truth(&mut self, term: Term) -> Expr {
+        match term {
+            Term::Known(expr, Type::Boolean) => expr,
+            Term::Known(expr, Type::Integer) => Expr::binary(Unequal, expr, Expr::Integer(0)),
+            Term::Nothing => Expr::Boolean(false),
+            Term::TypeOf(_) => Expr::Boolean(true),
+            Term::Foreign(text) => match string_literal(text) {
+                Some(string) => Expr::Boolean(!string.is_empty()),
+                None => outside_condition(self.chart, text),
+            },
+        }
+    }
+
+    fn deeper(&mut self) -> Result<(), Unread> {
+        self.depth += 1;
+        let cause = || {
+            Unread::Refused(format!(
+                "the expression nests deeper than the limit of {MAX_NESTING}"
+            ))
+        };
+        (self.depth <= 2 * MAX_NESTING)
+            .then_some(())
+            .ok_or_else(cause)
+    }
+
+    fn conditional(&mut self) -> Result<Term<'text>, Unread> {
+        let (start, depth) = (self.rest, self.depth);
+        self.deeper()?;
+        let mut term = self.binary(0)?;
+        if self.eat("?") {
+            let (condition, then) = (self.truth(term), self.conditional()?);
+            self.expect(":")?;
+            term = match (then, self.conditional()?) {
+                (Term::Known(a, of_type), Term::Known(b, other)) if of_type == other => {
+                    Term::Known(Expr::conditional(condition, a, b), of_type)
+                }
+                _ => self.foreign_since(start),
+            };
+        }
+        self.depth = depth;
+        Ok(term)
+    }
+
+    fn binary(&mut self, looser: u8) -> Result<Term<'text>, Unread> {
+        let (start, depth) = (self.rest, self.depth);
+        let mut left = self.unary()?;
+        loop {
+            self.refuse_changes()?;
+            let mut tighter = OPERATORS.iter().filter(|own| own.1.precedence() > looser);
+            let Some(&(spelling, operator)) = tighter.find(|own| self.eat(own.0)) else {
+                self.depth = depth;
+                return Ok(left);
+            };
+            self.deeper()?;
+            let right = self.binary(operator.precedence())?;
+            let joined = self.join(operator, spelling, left, right)?;
+            left = joined.map_or(self.foreign_since(start), |expr| {
+                Term::Known(expr, operator.gives())
+            });
+        }
+    }
+
+    fn join(
+        &mut self,
+        operator: Operator,
+        spelling: &str,
+        left: Term,
+        right: Term,
+    ) -> Result<Option<Expr>, Unread> {
+        let number = |expr, of_type| match of_type {
+            Type::Integer => expr,
+            Type::Boolean => Expr::conditional(expr, Expr::Integer(1), Expr::Integer(0)),
+        };
+        Ok(match (operator, left, right) {
+            (And | Or, left, right) => {
+                Some(Expr::binary(operator, self.truth(left), self.truth(right)))
+            }
+            (Equal | Unequal, Term::TypeOf(value) | Term::Known(value, _), Term::Nothing) => {
+                let is_unset = self.is_unset(&value);
+                Some(if operator == Equal {
+                    is_unset
+                } else {
+                    is_unset.negated()
+                })
+            }
+            (Divide, Term::Known(..), Term::Known(..)) if !self.divides_whole => {
+                let cause = "`/` gives fractions in ECMAScript, and data here is integers; write Math.trunc(a / b)";
+                return Err(Unread::Refused(cause.into()));
+            }
+            (Equal | Unequal, Term::Known(a, of_a), Term::Known(b, of_b)) if of_a == of_b => {
+                Some(Expr::binary(operator, a, b))
+            }
+            (_, Term::Known(..), Term::Known(..)) if ["===", "!=="].contains(&spelling) => {
+                Some(Expr::Boolean(operator == Unequal))
+            }
+            (_, Term::Known(a, of_a), Term::Known(b, of_b)) => {
+                Some(Expr::binary(operator, number(a, of_a), number(b, of_b)))
+            }
+            _ => None,
+        })
+    }
+
+    fn is_unset(&self, value: &Expr) -> Expr {
+        let flag = value
+            .variables()
+            .next()
+            .and_then(|variable| self.unset.get(&variable));
+        flag.map_or(Expr::Boolean(false), |&flag| Expr::variable(flag))
+    }
+
+    fn unary(&mut self) -> Result<Term<'text>, Unread> {
+        let start = self.rest;
+        self.refuse_changes()?;
+        let Some(sign) = ["!", "not", "-", "+", "typeof"]
+            .into_iter()
+            .find(|sign| self.eat(sign))
+        else {
+            return self.primary();
+        };
+        self.deeper()?;
+        Ok(match (sign, self.unary()?) {
+            ("!" | "not", term) => Term::Known(self.truth(term).negated(), Type::Boolean),
+            ("-", Term::Known(expr, Type::Integer)) => {
+                Term::Known(Expr::Negate(Box::new(expr)).simplified(), Type::Integer)
+            }
+            ("+", term @ Term::Known(_, Type::Integer)) => term,
+            ("typeof", Term::Known(expr, _)) => Term::TypeOf(expr),
+            _ => self.foreign_since(start),
+        })
+    }
+
+    fn primary(&mut self) -> Result<Term<'text>, Unread> {
+        let start = self.rest;
+        if self.eat("(") {
+            let inner = self.conditional()?;
+            return self.expect(")").map(|()| inner);
+        }
+        let functions = [
+            "empty(",
+            "Math.pow(",
+            "Math.abs(",
+            "Math.min(",
+            "Math.max(",
+            "Math.trunc(",
+        ];
+        if let Some(function) = functions.into_iter().find(|function| self.eat(function)) {
+            return Ok(self.call(function)?.unwrap_or(self.foreign_since(start)));
+        }
+        // A name or a string, with all that is called on it or picked from it.
+        let mut first = true;
+        while self.rest.starts_with(['.', '(', '[']) || first {
+            self.eat(".");
+            let is_group = self.rest.starts_with(['(', '[', '{', '\'', '"']);
+            let length = if is_group {
+                group_length(self.rest)
+            } else {
+                Some(word_at(self.rest).len())
+            };
+            self.take(length.filter(|&length| length > 0).ok_or(Unread::Foreign)?);
+            first = false;
+        }
+        self.atom(start[..start.len() - self.rest.len()].trim_end())
+    }
+
+    fn atom(&self, text: &'text str) -> Result<Term<'text>, Unread> {
+        let inside = text
+            .strip_prefix("In")
+            .and_then(|call| call.trim().strip_prefix('(')?.strip_suffix(')'));
+        if let Some(name) = inside.map(|inside| string_literal(inside).unwrap_or(inside.trim())) {
+            let unknown = || Unread::Refused(format!("there is no state `{name}`"));
+            let state = self.chart.tree.find(name).ok_or_else(unknown)?;
+            return Ok(Term::Known(Expr::Name(Reference::In(state)), Type::Boolean));
+        }
+        let vocabulary = &self.chart.vocabulary;
+        Ok(
+            match (text, text.parse(), vocabulary.variable_names.find(text)) {
+                ("true" | "false", ..) => Term::Known(Expr::Boolean(text == "true"), Type::Boolean),
+                ("undefined" | "null" | "'undefined'" | "\"undefined\"", ..) => Term::Nothing,
+                (_, Ok(number), _) => Term::Known(Expr::Integer(number), Type::Integer),
+                (_, _, Some(variable)) => Term::Known(
+                    Expr::variable(variable),
+                    vocabulary.domain(variable).of_type(),
+                ),
+                _ if text.starts_with(|c: char| c.is_ascii_digit()) => {
+                    return Err(Unread::Refused(format!(
+                        "{text} is no whole number of 64 bits"
+                    )));
+                }
+                _ => Term::Foreign(text),
+            },
+        )
+    }
+
+    fn call(&mut self, function: &str) -> Result<Option<Term<'text>>, Unread> {
+        let outside = self.divides_whole;
+        // Only one division, of whole numbers, truncates as ours does.
+        let inside = self.rest.split(')').next().unwrap_or_default();
+        self.divides_whole |=
+            function == "Math.trunc(" && inside.matches(['/', '*', '+', '-', '%', '(']).eq(["/"]);
+        let mut arguments = vec![self.conditional()?];
+        while self.eat(",") {
+            arguments.push(self.conditional()?);
+        }
+        self.expect(")")?;
+        self.divides_whole = outside;
+        if let ("empty(", [Term::Known(value, _)]) = (function, &arguments[..]) {
+            return Ok(Some(Term::Known(self.is_unset(value), Type::Boolean)));
+        }
+        // These functions copy their arguments, which nested calls would multiply.
+        let number = |term| match term {
+            Term::Known(expr, Type::Integer) if expr.nodes().count() <= LARGEST_COPY => Some(expr),
+            _ => None,
+        };
+        let numbers: Option<Vec<_>> = arguments.into_iter().map(number).collect();
+        let pick = |operator, a: &Expr, b: &Expr| {
+            Expr::conditional(
+                Expr::binary(operator, a.clone(), b.clone()),
+                a.clone(),
+                b.clone(),
+            )
+        };
+        let expr = match (function, &numbers.unwrap_or_default()[..]) {
+            ("Math.trunc(", [whole]) => whole.clone(),
+            ("Math.abs(", [a]) => pick(Greater, a, &Expr::Negate(Box::new(a.clone()))),
+            ("Math.min(", [a, b]) => pick(Less, a, b),
+            ("Math.max(", [a, b]) => pick(Greater, a, b),
+            ("Math.pow(", [base, Expr::Integer(power @ 0..=MOST_POWER)]) => {
+                Expr::chain(Multiply, vec![base.clone(); *power as usize])
+                    .unwrap_or(Expr::Integer(1))
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Term::Known(expr, Type::Integer)))
+    }
+}
