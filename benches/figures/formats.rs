@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 use fsmtutor::engine::generate::{ring, uniform};
@@ -10,12 +9,11 @@ use fsmtutor::engine::model::{Machine, Mealy};
 use fsmtutor::engine::random::Random;
 use fsmtutor::format::{self, Format};
 
-use crate::measure::{Usage, call, from_environment, fsmtutor, process, report, report_beside};
+use crate::measure::{Usage, call, fsmtutor, process, report};
 
 pub fn run() -> Result<()> {
     let folder = tempfile::tempdir()?;
     // First, because a child's peak memory counts from that of this process.
-    beside_fsmlib(folder.path())?;
     large_dot_files(folder.path())?;
     readers()
 }
@@ -116,30 +114,6 @@ fn large_dot_files(folder: &Path) -> Result<()> {
                 format!("minimize from DOT, {shape}, {states} states"),
                 run_on("minimize", &file)?,
             );
-        }
-    }
-    Ok(())
-}
-
-fn beside_fsmlib(folder: &Path) -> Result<()> {
-    let peer = from_environment("FSMTUTOR_FSMLIB_MINIMIZE");
-    let models = from_environment("FSMTUTOR_MODELS");
-    let esm = models.map(|models| ("ESM", models.join("fsm-soucha/fsmlib__Mealy_3410_esm.fsm")));
-    let generated = (
-        "100,000 states",
-        save(&random(100_000)?, Format::Fsmlib, folder)?,
-    );
-    for (name, file) in std::iter::once(generated).chain(esm) {
-        let (job, ours) = (
-            format!("minimize from .fsm, {name}"),
-            run_on("minimize", &file)?,
-        );
-        match &peer {
-            Some(peer) => {
-                let theirs = process(Command::new(peer).arg(&file).arg(folder.join("")))?;
-                report_beside(job, ours, "FSMlib", theirs);
-            }
-            None => report(job, ours),
         }
     }
     Ok(())

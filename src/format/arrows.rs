@@ -56,7 +56,7 @@ fn after_keyword(line: &str) -> Option<&str> {
 
 pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
     let mut builder = Builder::new(Kind::Mealy);
-    let mut states = StateTable::for_text(text);
+    let mut states = StateTable::for_size(text.len());
     let mut labels: FxHashMap<&str, (Option<InputId>, OutputId)> = FxHashMap::default();
     let mut entry = None;
     ReadError::gather(content_lines(text).map(|line| {

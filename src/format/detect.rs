@@ -54,7 +54,9 @@ pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
     if arrows::is_course_text(text) {
         return Ok(Format::Prague);
     }
-    if lines.iter().take(4).any(|line| arrows::is_transition(line)) {
+    if table::after_corner(text).is_none()
+        && lines.iter().take(4).any(|line| arrows::is_transition(line))
+    {
         return Ok(Format::Arrow);
     }
     if first.starts_with(".i ") || first.starts_with(".model") {

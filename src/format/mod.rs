@@ -153,6 +153,9 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
     let format = format.map_or_else(|| detect::format_of(text), Ok)?;
     let mut notes = Vec::new();
     let machine = match format {
+        Format::Toml if let Some(automaton) = toml::read_lean(text, &mut notes) => {
+            Machine::Plain(automaton)
+        }
         Format::Toml => match toml::Document::parse(text)? {
             file if chart::is_meant(&file) => chart::read(file, &mut notes)?.into(),
             file if efsm::is_meant(&file) => Machine::Efsm(efsm::read(file, &mut notes)?),

@@ -13,12 +13,12 @@ pub(super) struct StateTable {
 }
 
 impl StateTable {
-    pub fn for_text(text: &str) -> Self {
+    pub fn for_size(file_bytes: usize) -> Self {
         Self {
             names: Names::new(),
             prefix: None,
             by_number: Vec::new(),
-            number_bound: text.len() / 8,
+            number_bound: file_bytes / 8,
         }
     }
 

@@ -57,7 +57,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, Rea
     let [_, states, inputs, outputs, initial, promised] = header.map(Option::unwrap_or_default);
 
     let mut builder = Builder::new(Kind::Mealy);
-    let mut table = StateTable::for_text(text);
+    let mut table = StateTable::for_size(text.len());
     let column = |at| {
         rows.clone()
             .filter_map(move |row| row.split_ascii_whitespace().nth(at))

@@ -6,7 +6,7 @@ use super::input::{Input, refusal};
 use super::print::Printer;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
-use crate::engine::minimize::Minimization;
+use crate::engine::minimize::{Minimization, refine};
 use crate::engine::model::{Automaton, Kind, Machine};
 
 #[derive(clap::Args)]
@@ -27,20 +27,31 @@ struct Report<'a> {
 impl Minimize {
     pub fn run(self, output: &mut Output) -> Result {
         let machine = self.input.automaton()?;
-        let minimization = Minimization::of(&machine).map_err(|why| refusal(&machine, &why))?;
-        drop(machine);
-        if has_gaps_and_dead_states(&minimization.reachable) {
+        // A large machine is mostly connected and often minimal, and then is never copied.
+        let reachable = match machine {
+            connected if connected.is_connected() => connected,
+            other => other.reachable_part(),
+        };
+        let table = reachable
+            .to_mealy()
+            .map_err(|why| refusal(&reachable, &why))?;
+        let classes = refine(&table, &reachable.by_state_output());
+        drop(table);
+        if has_gaps_and_dead_states(&reachable) {
             note(
                 "a missing transition is not the same as one to a state that never accepts; \
                  `--complete sink` gives the smallest complete acceptor for these words",
             );
         }
-        let minimal = Machine::Plain(minimization.minimal());
-        if output.wants_json() {
-            let (states, classes) = (
-                minimization.reachable.states(),
-                minimization.classes.classes(),
-            );
+        let (states, members) = (
+            reachable.states().clone(),
+            output.wants_json().then(|| classes.classes()),
+        );
+        let minimal = Machine::Plain(match classes.is_discrete() {
+            true => reachable,
+            false => Minimization { reachable, classes }.minimal(),
+        });
+        if let Some(classes) = members {
             let classes = classes.iter().map(|class| states.spell(class)).collect();
             let (format, machine) = self.printer.text(&minimal)?;
             output.json(&Report {

@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 
 use super::input::Input;
+use super::print::charset;
 use crate::cli::{Output, Result, Status};
-use crate::draw::{self, Charset, Diagram, Fit};
+use crate::draw::{self, Diagram, Fit};
 use crate::format::known_state;
 
 #[derive(clap::Args)]
@@ -63,16 +64,7 @@ impl Show {
             width: self.width.or(columns).unwrap_or(80).into(),
             // Printed text scrolls, so this only keeps small pictures compact.
             height: 24,
-            charset: if self.ascii {
-                Charset::Ascii
-            } else {
-                Charset::for_locale(locale().as_deref())
-            },
+            charset: charset(self.ascii),
         }
     }
-}
-
-fn locale() -> Option<String> {
-    let values = ["LC_ALL", "LC_CTYPE", "LANG"].map(std::env::var);
-    values.into_iter().flatten().find(|value| !value.is_empty())
 }

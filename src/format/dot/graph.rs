@@ -59,7 +59,7 @@ pub(super) struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn new(text: &str) -> Self {
         Self {
-            names: StateTable::for_text(text),
+            names: StateTable::for_size(text.len()),
             nodes: Vec::new(),
             edges: Vec::new(),
             labels: Vec::new(),

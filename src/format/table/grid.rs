@@ -9,6 +9,9 @@ use itertools::Itertools;
 
 use crate::format::ReadError;
 use crate::format::error::span_of;
+use crate::format::lines::all_lines;
+
+const SEPARATORS: [u8; 4] = *b",|;\t";
 
 /// A trimmed slice of the file, with its quotes if it has any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +43,20 @@ pub(super) struct Grid<'a> {
     ends: Vec<usize>,
 }
 
+/// The separator after the `state` that starts a header like our own.
+pub(in crate::format) fn after_corner(text: &str) -> Option<u8> {
+    let mark = |line: &str| line.strip_prefix("state")?.bytes().next();
+    all_lines(text)
+        .take(3)
+        .filter_map(mark)
+        .find(|mark| SEPARATORS.contains(mark))
+}
+
 /// The separator that cuts the most of the first rows into one same number of cells.
 pub(in crate::format) fn separator(text: &str) -> Option<u8> {
+    if let Some(mark) = after_corner(text) {
+        return Some(mark);
+    }
     let agreement = |&mark: &u8| {
         let cells = Scanner { text, mark, at: 0 }
             .take(100_000)
@@ -55,7 +70,7 @@ pub(in crate::format) fn separator(text: &str) -> Option<u8> {
         counts.into_values().max().unwrap_or(0)
     };
     // The last of equals wins: a comma is the likeliest to be part of a cell.
-    let best = [b',', b'|', b';', b'\t'].into_iter().max_by_key(agreement);
+    let best = SEPARATORS.into_iter().max_by_key(agreement);
     best.filter(|mark| agreement(mark) > 0)
 }
 

@@ -70,7 +70,7 @@ impl List {
         } else {
             Kind::Acceptor
         };
-        let mut states = StateTable::for_text(grid.text);
+        let mut states = StateTable::for_size(grid.text.len());
         ReadError::gather(rows.iter().filter(|&&row| row != header).map(|row| {
             if let Some(&stray) = row.get(header.len()) {
                 return Err(grid.error(stray, "this row has more cells than the header"));

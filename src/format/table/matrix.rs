@@ -65,7 +65,7 @@ impl Matrix<'_, '_> {
         let mut reader = Reader {
             matrix: self,
             builder,
-            states: StateTable::for_text(self.grid.text),
+            states: StateTable::for_size(self.grid.text.len()),
             mark: None,
             output_first: false,
         };

@@ -9,6 +9,6 @@ mod matrix;
 mod read;
 mod write;
 
-pub(super) use grid::separator;
+pub(super) use grid::{after_corner, separator};
 pub(super) use read::read;
 pub(super) use write::write;

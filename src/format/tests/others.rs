@@ -26,6 +26,32 @@ fn toml_holds_every_kind() {
 }
 
 #[test]
+fn only_the_real_list_of_transitions_is_read() {
+    reads(
+        "kind = 'mealy'\ninitial = 'A'\ndefault_output = '''\ntransitions = [\n\"X -> X : a\",\n'''\n\
+         transitions = [\n  'A -> B : a / 0',\n]",
+        "mealy >A B: A a~0 B",
+        &[],
+    );
+    reads(
+        "kind = 'moore'\r\ninitial = 'A'\r\ntransitions = [\r\n  'A -> B : a',\r\n\r\n  'B -> A : a' # back\n]\n\
+         [states]\nB = { output = 'x' }\nA.output = 'y'",
+        "moore B=x >A=y: B a A, A a B",
+        &[],
+    );
+    refuses(
+        "kind = 'mealy'\ntransitions = [\n'A -> A : a',\n'A A',\n]",
+        4,
+        "expected `->`",
+    );
+    refuses(
+        "kind = 'mealy'\ntransitions = [\n]\n[states]\nA = {}\nA = {}\n",
+        6,
+        "duplicate",
+    );
+}
+
+#[test]
 fn toml_errors_point_at_their_cause() {
     refuses("kind = 'mealy'\nintial = 'A'", 2, "did you mean `initial`");
     refuses("kind = 'meely'", 1, "did you mean `mealy`");

@@ -46,6 +46,12 @@ impl<'a> Document<'a> {
         self.table.get_ref().get(key).map(Spanned::get_ref)
     }
 
+    /// Where a key of the outermost table is written.
+    pub(super) fn place_of(&self, key: &str) -> Option<usize> {
+        let (key, _) = self.table.get_ref().get_key_value(key)?;
+        Some(key.span().start)
+    }
+
     /// The file as `T`, which should deny unknown fields and allow `version` and `kind`.
     pub fn fields<T: DeserializeOwned>(self) -> Result<T, ReadError> {
         Ok(T::deserialize(toml::de::Deserializer::from(self.table))?)

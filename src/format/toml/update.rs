@@ -1,14 +1,16 @@
 //! Changing a machine file in place, so that its comments and its order stay.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use toml_edit::{Array, Decor, DocumentMut, Item, RawString, Table, Value};
 
 use super::Document;
-use super::plain::add_transition;
+use super::plain::{Label, label};
 use super::write::Notation;
-use crate::engine::model::{Automaton, Builder, Id, Kind, Names, StateId, Transition};
+use crate::engine::model::{Automaton, Id, Kind, Names, StateId, Transition};
+use crate::format::notation::Cursor;
 
 /// `original` changed to hold `machine`, whose plain text is `fresh`. `None` if it is no TOML.
 pub(in crate::format) fn update(
@@ -76,45 +78,43 @@ fn set(table: &mut Table, key: &str, value: Option<&Value>) {
     }
 }
 
-/// The transitions of `machine` that a line states, if it has them all.
-fn stated(line: &str, machine: &Automaton) -> Option<Vec<Transition>> {
-    let mut own = Builder::new(machine.kind());
-    add_transition(line, &mut own).ok()?;
-    let same = |t: &Transition| {
-        let source = machine.states().find(&own.states[t.source])?;
-        let input = match t.input {
-            Some(input) => Some(machine.inputs().find(&own.inputs[input])?),
-            None => None,
-        };
-        machine.on(source, input).iter().copied().find(|other| {
-            machine.states()[other.target] == own.states[t.target]
-                && (machine.kind() != Kind::Mealy
-                    || machine.outputs()[other.output] == own.outputs[t.output])
-        })
-    };
-    own.transitions.iter().map(same).collect()
+/// What a machine has in the cells that a line speaks of.
+#[derive(Default)]
+struct Cells {
+    /// The transitions that the line states, if the machine has them all.
+    stated: Option<Vec<Transition>>,
+    all: Vec<Transition>,
 }
 
-/// The transitions of `machine` with the source and the inputs of a line.
-fn in_place_of(line: &str, machine: &Automaton) -> Vec<Transition> {
-    let mut own = Builder::new(Kind::Mealy);
-    let cell = |own: &Builder, t: &Transition| {
-        let source = machine.states().find(&own.states[t.source])?;
-        Some(
-            machine.on(
-                source,
-                t.input
-                    .and_then(|input| machine.inputs().find(&own.inputs[input])),
-            ),
-        )
-    };
-    let parsed = add_transition(line, &mut own).is_ok();
-    let cells = own
-        .transitions
-        .iter()
-        .filter(|_| parsed)
-        .filter_map(|t| cell(&own, t));
-    cells.flatten().copied().collect()
+impl Cells {
+    fn of(line: &str, machine: &Automaton) -> Option<Self> {
+        let mut cursor = Cursor::new(line);
+        let (source, target) = cursor.ends().ok()?;
+        let Label { inputs, output } = label(cursor, machine.kind()).ok()?;
+        let (source, target) = (
+            machine.states().find(&source.text)?,
+            machine.states().find(&target.text),
+        );
+        let cell = |input: &Option<Cow<'_, str>>| match input
+            .as_ref()
+            .map(|name| machine.inputs().find(name))
+        {
+            Some(None) => &[],
+            input => machine.on(source, input.flatten()),
+        };
+        let is_stated = |t: &&Transition| {
+            Some(t.target) == target
+                && (machine.kind() != Kind::Mealy
+                    || Some(t.output) == machine.outputs().find(&output))
+        };
+        Some(Self {
+            stated: inputs
+                .iter()
+                .map(|input| cell(input).iter().find(is_stated).copied())
+                .collect(),
+            all: inputs.iter().flat_map(cell).copied().collect(),
+        })
+    }
 }
 
 /// Lines that still hold stay as they are, changed cells keep their place, and new ones come last.
@@ -126,10 +126,10 @@ fn updated(old: &Array, machine: &Automaton) -> Array {
             .parse()
             .unwrap_or_else(|_| Value::from(text))
     };
-    let texts = || old.iter().map(|value| value.as_str().unwrap_or_default());
-    let statements = texts().map(|text| stated(text, machine)).collect_vec();
+    let cells = old.iter().map(|line| Cells::of(line.as_str()?, machine));
+    let cells = cells.map(Option::unwrap_or_default).collect_vec();
     let mut open: BTreeSet<_> = machine.transitions().iter().copied().collect();
-    for transition in statements.iter().flatten().flatten() {
+    for transition in cells.iter().flat_map(|cells| cells.stated.iter().flatten()) {
         open.remove(transition);
     }
     let mut new = old.clone();
@@ -153,14 +153,12 @@ fn updated(old: &Array, machine: &Automaton) -> Array {
             *before = more.to_owned();
         }
     };
-    for (value, text, statement) in itertools::izip!(old, texts(), statements) {
+    for (value, cells) in old.iter().zip(cells) {
         append(&mut before, raw(value.decor().prefix()));
-        match statement {
+        match cells.stated {
             Some(_) => push(value.clone(), &mut before),
             None => {
-                let successors = in_place_of(text, machine)
-                    .into_iter()
-                    .filter(|t| open.remove(t));
+                let successors = cells.all.into_iter().filter(|t| open.remove(t));
                 successors.for_each(|transition| push(line(&transition), &mut before));
             }
         }

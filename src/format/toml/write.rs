@@ -29,11 +29,15 @@ pub fn string(text: &str) -> String {
 
 /// A TOML key.
 pub fn key(name: &str) -> Cow<'_, str> {
-    let bare = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    if !name.is_empty() && name.bytes().all(bare) {
+    if is_bare_key(name) {
         return Cow::Borrowed(name);
     }
     Cow::Owned(string(name))
+}
+
+pub(super) fn is_bare_key(name: &str) -> bool {
+    let bare = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    !name.is_empty() && name.bytes().all(bare)
 }
 
 /// A TOML list of strings, on one line.
