@@ -4,7 +4,6 @@
 
 use std::cmp::Reverse;
 
-use itertools::partition;
 use rustc_hash::FxHashSet;
 
 use crate::engine::budget::{Budget, GaveUp};
@@ -185,6 +184,17 @@ fn meet<const W: usize>(small: &[Set<W>], large: &[Set<W>], budget: &mut Budget)
     divide(&mut small, &mut large, &order, budget)
 }
 
+/// Moves the sets that pass `test` to the front and counts them. It has no branch to mispredict.
+fn partition<const W: usize>(sets: &mut [Set<W>], test: impl Fn(&Set<W>) -> bool) -> usize {
+    let mut passed = 0;
+    for place in 0..sets.len() {
+        let passes = test(&sets[place]);
+        sets.swap(passed, place);
+        passed += usize::from(passes);
+    }
+    passed
+}
+
 /// Sets that hold a state can lie only within sets that hold it too.
 fn divide<const W: usize>(
     mut small: &mut [Set<W>],
@@ -192,19 +202,19 @@ fn divide<const W: usize>(
     mut order: &[usize],
     budget: &mut Budget,
 ) -> Meeting<W> {
-    const FEW: usize = 4;
+    const FEW: usize = 8;
     while let Some((&state, rest)) = order.split_first()
         && small.len().min(large.len()) > FEW
     {
         order = rest;
         budget.spend(small.len() + large.len())?;
-        let holding = partition(&mut *small, |set| set.has(state));
+        let holding = partition(small, |set| set.has(state));
         let (with, without) = small.split_at_mut(holding);
         small = without;
         if with.is_empty() {
             continue;
         }
-        let holding = partition(&mut *large, |set| set.has(state));
+        let holding = partition(large, |set| set.has(state));
         if let Some(met) = divide(with, &mut large[..holding], rest, budget)? {
             return Ok(Some(met));
         }
