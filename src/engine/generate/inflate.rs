@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::naming::shuffled;
 use crate::engine::model::{InputId, Mealy, Names, OutputId, StateId, Step, TooLarge, ids};
 use crate::engine::random::Random;
 
@@ -40,6 +41,21 @@ fn redirect(machine: &mut Mealy, (state, input): Cell, target: StateId) {
     machine.set(state, input, step.map(|step| Step { target, ..step }));
 }
 
+/// An equivalent machine with `copies` more states, named `p0`, `p1`, … in another order, or
+/// `None` if there is no room for them.
+pub fn disguised(
+    machine: &Mealy,
+    copies: usize,
+    random: &mut Random,
+) -> Result<Option<Mealy>, TooLarge> {
+    let larger = inflate(machine.clone(), copies, 0, random)?;
+    let rename = |larger: Mealy| {
+        let states = Names::numbered("p", larger.states().len());
+        shuffled(&larger, states, machine.inputs().clone(), random)
+    };
+    larger.map(rename).transpose()
+}
+
 /// An equivalent machine with more states and no more gaps, or `None` if this core has no room.
 pub(super) fn inflate(
     core: Mealy,
@@ -53,6 +69,7 @@ pub(super) fn inflate(
     let originals = core.states().len();
     let states = Names::numbered("s", originals + copies + unreachable);
     let mut machine = Mealy::blank(states, core.inputs().clone(), core.outputs().clone())?;
+    machine.set_initial(core.initial());
     for (state, input, step) in core.transitions() {
         machine.set(state, input, Some(step));
     }

@@ -5,6 +5,7 @@ mod naming;
 mod profile;
 mod shapes;
 
+pub use inflate::disguised;
 pub use naming::Naming;
 pub use profile::{Profile, ProfileError};
 pub use shapes::{letters, ring, uniform};

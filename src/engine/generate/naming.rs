@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::engine::model::{Id, Mealy, Names, StateId, Step, TooLarge};
+use crate::engine::model::{Id, InputId, Mealy, Names, StateId, Step, TooLarge};
 use crate::engine::random::Random;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -40,13 +40,24 @@ impl Naming {
                 scattered("s", count, random)
             }
         };
-        let mut image: Vec<StateId> = states.ids().collect();
-        random.shuffle(&mut image[1..]);
-        let mut named = Mealy::blank(states, inputs, machine.outputs().clone())?;
-        for (state, input, step) in machine.transitions() {
-            let target = image[step.target.index()];
-            named.set(image[state.index()], input, Some(Step { target, ..step }));
-        }
-        Ok(named)
+        shuffled(&machine, states, inputs, random)
     }
+}
+
+/// The machine under new names, with its initial state first and the others in random order.
+pub(super) fn shuffled(
+    machine: &Mealy,
+    states: Names<StateId>,
+    inputs: Names<InputId>,
+    random: &mut Random,
+) -> Result<Mealy, TooLarge> {
+    let mut image: Vec<StateId> = states.ids().collect();
+    random.shuffle(&mut image[1..]);
+    image.swap(0, machine.initial().index());
+    let mut named = Mealy::blank(states, inputs, machine.outputs().clone())?;
+    for (state, input, step) in machine.transitions() {
+        let target = image[step.target.index()];
+        named.set(image[state.index()], input, Some(Step { target, ..step }));
+    }
+    Ok(named)
 }

@@ -1,0 +1,70 @@
+//! Proving that a course can be taken.
+
+use rayon::prelude::*;
+
+use super::{Content, Course, Exercise, Fault, Item};
+use crate::engine::budget::Budget;
+use crate::tutor::{Answer, AnswerFile, Instance, Posed, Verdict};
+
+/// How many variants of each exercise are proved, besides the exercise as written.
+pub const VARIANTS_CHECKED: u64 = 100;
+
+impl Course {
+    /// For each item, its first fault if it has one.
+    pub fn verify(&self, variants: u64) -> Vec<Result<(), Fault>> {
+        let verify = |item: &Item| match &item.content {
+            Content::Lesson(lesson) => lesson.machine(self).map(drop),
+            Content::Exercise(exercise) => {
+                let all = (0..=variants).into_par_iter();
+                let fault = all.find_map_first(|variant| exercise.verify(variant).err());
+                fault.map_or(Ok(()), Err)
+            }
+        };
+        self.items.par_iter().map(verify).collect()
+    }
+}
+
+impl Exercise {
+    /// The variant can be dealt and stored, its solution passes, and a blank answer fails.
+    fn verify(&self, variant: u64) -> Result<(), Fault> {
+        let fault = |cause: String| self.fault(format_args!("variant {variant}: {cause}"));
+        let dealt = self.deal(variant)?;
+        let stored = serde_json::to_value(&dealt).and_then(serde_json::from_value::<Instance>);
+        let stored = stored.map_err(|error| fault(format!("it cannot be stored: {error}")))?;
+        if stored != dealt {
+            return Err(fault("it comes back changed from being stored".to_owned()));
+        }
+        verify_question(&self.pose(&stored)?).map_err(fault)
+    }
+}
+
+fn verify_question(posed: &Posed) -> Result<(), String> {
+    let check = |file: &str| -> Result<Verdict, String> {
+        let read = AnswerFile::read(file, posed.parts()).map_err(|error| error.to_string())?;
+        Ok(posed.check(&read.answer, &mut Budget::default()))
+    };
+    let (solution, _) = posed.solution();
+    let verdict = check(&solution.to_file(posed.parts(), false))?;
+    if let Some((part, _)) = verdict.first_failure() {
+        let finding = Verdict::describe(&verdict.parts[part]);
+        return Err(format!("the worked solution does not pass: {finding}"));
+    }
+    if !verdict.is_at_par() {
+        return Err("the worked solution is above par".to_owned());
+    }
+    for blank in [String::new(), posed.template()] {
+        if check(&blank)?.correct() != Some(false) {
+            return Err("a blank answer does not fail".to_owned());
+        }
+    }
+    for part in 0..posed.parts().len() {
+        if posed
+            .hints(part, &Answer::default())
+            .iter()
+            .any(String::is_empty)
+        {
+            return Err("a hint is empty".to_owned());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The random choices that turn an exercise into one of its variants.
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use super::{Instance, Unfit};
+use crate::engine::budget::Budget;
+use crate::engine::generate::Profile;
+use crate::engine::model::{Machine, Mealy};
+use crate::engine::random::Random;
+
+/// An instance in the making. What the exercise fixed is in it already, and stays.
+///
+/// A task that finds the draw unsuitable returns [`Unfit`], and is dealt again.
+pub struct Deal<'a> {
+    pub instance: Instance,
+    pub random: &'a mut Random,
+    /// Shared by all tries, so that a profile which cannot be met fails soon.
+    pub budget: &'a mut Budget,
+    pub(super) profile: Option<&'a toml::Table>,
+}
+
+impl Deal<'_> {
+    /// The exercise's `[profile]`, read as whatever the task generates from.
+    pub fn profile<T: DeserializeOwned>(&self) -> Result<T, Unfit> {
+        let missing = || Unfit::because("the exercise has neither a machine nor a profile");
+        let profile = self.profile.ok_or_else(missing)?.clone().try_into();
+        let wrong = |error| {
+            Unfit(format!(
+                "profile: {}",
+                crate::format::ReadError::from(error)
+            ))
+        };
+        profile.map_err(wrong)
+    }
+
+    /// Makes the machine at `index`, the next one, unless the exercise gives it.
+    pub fn machine_or(
+        &mut self,
+        index: usize,
+        make: impl FnOnce(&mut Self) -> Result<Machine, Unfit>,
+    ) -> Result<(), Unfit> {
+        if self.instance.machines.len() <= index {
+            let machine = make(self)?;
+            self.instance.machines.push(Arc::new(machine));
+        }
+        Ok(())
+    }
+
+    pub fn generate(&mut self, profile: &Profile) -> Result<Mealy, Unfit> {
+        Ok(profile.generate(self.random, self.budget)?)
+    }
+
+    /// The first machine: the exercise's own, or one generated to its profile.
+    pub fn mealy(&mut self) -> Result<Mealy, Unfit> {
+        self.machine_or(0, |deal| Ok((&deal.generate(&deal.profile()?)?).into()))?;
+        self.instance.mealy(0)
+    }
+
+    /// Sets `key`, unless the exercise did.
+    pub fn choose<V: Into<toml::Value>>(
+        &mut self,
+        key: &str,
+        choice: impl FnOnce(&mut Random) -> V,
+    ) {
+        if !self.instance.settings.contains_key(key) {
+            let value = choice(self.random).into();
+            self.instance.settings.insert(key.to_owned(), value);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A question that is ready to be answered.
+
+use super::{Answer, Checked, Exhibit, Instance, Mistake, Part, Question, Task, Turn, Unfit};
+use super::{Pass, Verdict, tasks};
+use crate::draw::Fit;
+use crate::engine::budget::Budget;
+
+pub struct Posed {
+    task: Box<dyn Task>,
+    question: Question,
+}
+
+impl Posed {
+    /// The setting that holds an exercise's own words, which go before the task's.
+    pub const INTRODUCTION: &str = "text";
+
+    pub fn new(instance: &Instance) -> Result<Self, Unfit> {
+        let task = (tasks::named(&instance.task)?.pose)(instance)?;
+        let mut question = task.question();
+        Unfit::unless(!question.parts.is_empty(), "the task has nothing to ask")?;
+        if let Some(introduction) = instance.optional::<String>(Self::INTRODUCTION)? {
+            let one_line = itertools::join(introduction.split_whitespace(), " ");
+            question.text = format!("{one_line} {}", question.text);
+        }
+        Ok(Self { task, question })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.question.text
+    }
+
+    /// At least one. Every `part` below is an index into these.
+    pub fn parts(&self) -> &[Part] {
+        &self.question.parts
+    }
+
+    fn at<T>(&self, part: usize, answer: &Answer, ask: impl FnOnce(Turn) -> T) -> T {
+        let texts: Vec<_> = self.parts().iter().map(|part| answer.text(part)).collect();
+        let texts = &texts;
+        ask(Turn { part, texts })
+    }
+
+    pub fn exhibits(&self, part: usize, answer: &Answer) -> Vec<Exhibit> {
+        self.at(part, answer, |turn| self.task.exhibits(turn))
+    }
+
+    /// What the part's editor holds: the answer so far, else the task's opening.
+    pub fn starting_text(&self, part: usize, answer: &Answer) -> String {
+        self.at(part, answer, |turn| match turn.text() {
+            "" => self.task.opening(turn),
+            text => text.to_owned(),
+        })
+    }
+
+    pub fn hints(&self, part: usize, answer: &Answer) -> [String; 3] {
+        self.at(part, answer, |turn| self.task.hints(turn))
+    }
+
+    pub fn check_part(&self, part: usize, answer: &Answer, budget: &mut Budget) -> Checked {
+        self.at(part, answer, |turn| match turn.text() {
+            "" => Mistake::new("blank", "There is no answer yet.").fail(),
+            _ => self.task.check(turn, budget),
+        })
+    }
+
+    /// Each part may take the budget that the earlier ones left, less a share for each later one.
+    pub fn check(&self, answer: &Answer, budget: &mut Budget) -> Verdict {
+        self.check_all_but(None, answer, budget)
+    }
+
+    /// As [`Posed::check`], when one part has passed already.
+    pub fn check_rest(
+        &self,
+        part: usize,
+        pass: Pass,
+        answer: &Answer,
+        budget: &mut Budget,
+    ) -> Verdict {
+        self.check_all_but(Some((part, pass)), answer, budget)
+    }
+
+    fn check_all_but(
+        &self,
+        mut known: Option<(usize, Pass)>,
+        answer: &Answer,
+        budget: &mut Budget,
+    ) -> Verdict {
+        let reserve = budget.remaining() / (10 * self.parts().len() as u64);
+        let check = |part| match known.take_if(|(passed, _)| *passed == part) {
+            Some((_, pass)) => Ok(pass),
+            None => {
+                let later = (self.parts().len() - 1 - part) as u64;
+                let share = budget.remaining().saturating_sub(later * reserve);
+                budget.within(share, |budget| self.check_part(part, answer, budget))
+            }
+        };
+        Verdict {
+            parts: (0..self.parts().len()).map(check).collect(),
+        }
+    }
+
+    /// A right answer, and the explanation of each part.
+    pub fn solution(&self) -> (Answer, Vec<String>) {
+        let (mut answer, mut explanations) = (Answer::default(), Vec::new());
+        for (index, part) in self.parts().iter().enumerate() {
+            let worked = self.at(index, &answer, |turn| self.task.solve(turn));
+            answer.set(part, worked.text);
+            explanations.push(worked.explanation);
+        }
+        (answer, explanations)
+    }
+
+    /// The question as a sheet of text, with the first part's exhibits.
+    pub fn printed(&self, fit: Fit) -> String {
+        let wrapped = |text: &str| textwrap::fill(&fit.charset.spell(text), fit.width.min(100));
+        let mut blocks = vec![wrapped(self.text())];
+        // Later parts' exhibits may build on the right answers to earlier ones.
+        for exhibit in self.exhibits(0, &Answer::default()) {
+            blocks.push(format!(
+                "{}\n{}",
+                fit.charset.spell(&exhibit.title),
+                exhibit.printed(fit).trim_end()
+            ));
+        }
+        let asked = self.parts().iter().filter(|part| !part.prompt.is_empty());
+        blocks.extend(asked.map(|part| wrapped(&format!("{}: {}", part.name, part.prompt))));
+        blocks.retain(|block| !block.is_empty());
+        blocks.join("\n\n") + "\n"
+    }
+
+    /// An answer file that is still to be filled in.
+    pub fn template(&self) -> String {
+        let mut answer = Answer::default();
+        for (index, part) in self.parts().iter().enumerate() {
+            let opening = self.starting_text(index, &Answer::default());
+            answer.set(part, part.shape.skeleton(&opening));
+        }
+        answer.to_file(self.parts(), true)
+    }
+}

@@ -1,0 +1,147 @@
+//! The shapes that an answer can have. Each has one text form, here, and one editor on screen.
+
+pub mod choice;
+pub mod grid;
+pub mod groups;
+pub mod machine;
+pub mod word;
+
+use crate::engine::model::{Id, InputId, Kind, Names, StateId};
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// A division of these states into groups; read by [`groups::read`].
+    Groups(Names<StateId>),
+    /// One word; read by `words::read_word`, or where it may be "none" by [`word::read`].
+    Word {
+        symbols: Vec<String>,
+        may_be_none: bool,
+    },
+    /// Words, one a line; read by `words::read_set`.
+    Words { symbols: Vec<String> },
+    /// A table with fixed rows and columns; read by [`grid::Grid::read`].
+    Table(grid::Grid),
+    /// A transition table with as many rows as the student likes; read by [`machine::read`].
+    Machine { kind: Kind, inputs: Names<InputId> },
+    /// One option, or with `many` any number of them; read by [`choice::read`].
+    Choice { options: Vec<String>, many: bool },
+    /// A line that the task reads itself. The text says what it is, such as "a number".
+    Line(String),
+}
+
+fn owned<I: Id>(names: &Names<I>) -> Vec<String> {
+    names.iter().map(str::to_owned).collect()
+}
+
+impl Shape {
+    pub fn word<I: Id>(alphabet: &Names<I>) -> Self {
+        Shape::Word {
+            symbols: owned(alphabet),
+            may_be_none: false,
+        }
+    }
+
+    pub fn word_or_none<I: Id>(alphabet: &Names<I>) -> Self {
+        Shape::Word {
+            symbols: owned(alphabet),
+            may_be_none: true,
+        }
+    }
+
+    pub fn words<I: Id>(alphabet: &Names<I>) -> Self {
+        let symbols = owned(alphabet);
+        Shape::Words { symbols }
+    }
+
+    pub fn one_of<S: ToString>(options: impl IntoIterator<Item = S>) -> Self {
+        let options = options.into_iter().map(|o| o.to_string()).collect();
+        let many = false;
+        Shape::Choice { options, many }
+    }
+
+    pub fn any_of<S: ToString>(options: impl IntoIterator<Item = S>) -> Self {
+        let options = options.into_iter().map(|o| o.to_string()).collect();
+        let many = true;
+        Shape::Choice { options, many }
+    }
+
+    /// One line for an answer file's template.
+    pub fn how_to_write(&self) -> String {
+        let word = |symbols: &[String]| format!("symbols from {} ", symbols.join(", "));
+        match self {
+            Shape::Groups(_) => "Each group in parentheses, like (A B)(C).".to_owned(),
+            Shape::Word {
+                symbols,
+                may_be_none,
+            } => {
+                let none = if *may_be_none { " Or: none" } else { "" };
+                format!("A word: {}with spaces between.{none}", word(symbols))
+            }
+            Shape::Words { symbols } => {
+                format!(
+                    "A word a line: {}with spaces between; eps is empty.",
+                    word(symbols)
+                )
+            }
+            Shape::Table(grid) => format!("A table, with | between cells. A cell: {}.", grid.cell),
+            Shape::Machine { kind, .. } => format!(
+                "A row for each state, the initial one first. A cell: {}.",
+                machine::cell_form(*kind)
+            ),
+            Shape::Choice { options, many } => {
+                let how_many = if *many { "none, or any" } else { "one" };
+                format!("Write {how_many} of: {}", options.join(", "))
+            }
+            Shape::Line(what) => format!("Write {what}."),
+        }
+    }
+
+    /// The frame that an answer file starts from, with what `opening` puts in it.
+    pub fn skeleton(&self, opening: &str) -> String {
+        match self {
+            Shape::Table(grid) => grid.write(&grid.salvage(opening)),
+            Shape::Machine { kind, inputs } if opening.is_empty() => {
+                machine::grid(*kind, inputs).write(&[])
+            }
+            Shape::Machine { .. } => opening.to_owned(),
+            _ => String::new(),
+        }
+    }
+}
+
+/// The pieces of `text` between those `separators` that stand outside double quotes, each with
+/// its offset.
+pub fn pieces<'a>(text: &'a str, separators: &[char]) -> Vec<(usize, &'a str)> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    let (mut quoted, mut escaped) = (false, false);
+    for (at, character) in text.char_indices() {
+        match character {
+            _ if escaped => escaped = false,
+            '\\' => escaped = quoted,
+            '"' => quoted = !quoted,
+            _ if !quoted && separators.contains(&character) => {
+                pieces.push((start, &text[start..at]));
+                start = at + character.len_utf8();
+            }
+            _ => {}
+        }
+    }
+    pieces.push((start, &text[start..]));
+    pieces
+}
+
+/// A name as it is written among separators: in quotes if it holds one.
+pub fn quoted(name: &str) -> String {
+    if name.contains(['|', '/', ',', ';', ':', '(', ')', '[', ']', '{', '}']) {
+        return crate::format::notation::in_quotes(name);
+    }
+    crate::format::words::quote(name).into_owned()
+}
+
+/// The name that [`quoted`] wrote, or any other text as it stands.
+pub fn unquoted(text: &str) -> String {
+    match crate::format::words::split_symbols(text).as_deref() {
+        Ok([name]) => name.to_string(),
+        _ => text.trim().to_owned(),
+    }
+}

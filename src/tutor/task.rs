@@ -1,0 +1,108 @@
+//! What a kind of task provides. A new task is one file that implements [`Task`].
+
+use super::shapes::Shape;
+use super::{Checked, Deal, Exhibit, Instance, Unfit};
+use crate::engine::budget::Budget;
+
+/// A task's entry in the list of tasks.
+pub struct TaskKind {
+    /// The `task` of an exercise file.
+    pub name: &'static str,
+    /// The keys that `[options]` and `[fixed]` may hold, each with what it means.
+    pub settings: &'static [(&'static str, &'static str)],
+    pub deal: fn(&mut Deal) -> Result<(), Unfit>,
+    /// Makes no random choice: the same instance is always the same question.
+    pub pose: fn(&Instance) -> Result<Box<dyn Task>, Unfit>,
+}
+
+pub trait Task: Send + Sync {
+    fn question(&self) -> Question;
+
+    /// What the student looks at for this part, the most useful first.
+    fn exhibits(&self, turn: Turn) -> Vec<Exhibit>;
+
+    /// The text that the editor starts from, such as the groups of the round before.
+    fn opening(&self, _turn: Turn) -> String {
+        String::new()
+    }
+
+    /// Checks a part that is not blank, by definition and against the student's earlier parts.
+    fn check(&self, turn: Turn, budget: &mut Budget) -> Checked;
+
+    /// The idea, where to look, and one worked step.
+    fn hints(&self, turn: Turn) -> [String; 3];
+
+    /// A right answer to this part, given that the earlier parts hold this method's answers.
+    fn solve(&self, turn: Turn) -> Worked;
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// What holds for all parts. With a part's prompt it should fit four lines of 78 columns.
+    pub text: String,
+    /// At least one.
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Its label in answer files and on the screen: lower case, with dashes.
+    pub name: String,
+    pub prompt: String,
+    pub shape: Shape,
+}
+
+impl Question {
+    pub fn new(text: impl Into<String>, parts: impl IntoIterator<Item = Part>) -> Self {
+        let (text, parts) = (text.into(), parts.into_iter().collect());
+        Self { text, parts }
+    }
+
+    /// A question with one part.
+    pub fn single(name: &str, text: impl Into<String>, shape: Shape) -> Self {
+        Self::new(text, [Part::new(name, "", shape)])
+    }
+}
+
+impl Part {
+    pub fn new(name: impl Into<String>, prompt: impl Into<String>, shape: Shape) -> Self {
+        let (name, prompt) = (name.into(), prompt.into());
+        Self {
+            name,
+            prompt,
+            shape,
+        }
+    }
+}
+
+/// The part in hand, and what the student has written for every part.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn<'a> {
+    pub part: usize,
+    pub(super) texts: &'a [&'a str],
+}
+
+impl<'a> Turn<'a> {
+    pub fn text(self) -> &'a str {
+        self.text_of(self.part)
+    }
+
+    pub fn text_of(self, part: usize) -> &'a str {
+        self.texts.get(part).copied().unwrap_or_default()
+    }
+}
+
+/// A solution to one part.
+#[derive(Clone, Debug)]
+pub struct Worked {
+    /// In the text form of the part's shape.
+    pub text: String,
+    pub explanation: String,
+}
+
+impl Worked {
+    pub fn new(text: impl Into<String>, explanation: impl Into<String>) -> Self {
+        let (text, explanation) = (text.into(), explanation.into());
+        Self { text, explanation }
+    }
+}

@@ -1,0 +1,5 @@
+//! Tasks on statecharts.
+
+use crate::tutor::TaskKind;
+
+pub(super) const TASKS: &[TaskKind] = &[];

@@ -1,0 +1,5 @@
+//! Tasks on telling states apart.
+
+use crate::tutor::TaskKind;
+
+pub(super) const TASKS: &[TaskKind] = &[];

@@ -1,0 +1,167 @@
+//! Build the table of the minimal machine.
+
+use super::subject;
+use crate::engine::budget::Budget;
+use crate::engine::compare::shortest_difference;
+use crate::engine::minimize::Minimization;
+use crate::engine::model::{Automaton, StateId};
+use crate::tutor::shapes::{Shape, groups, machine};
+use crate::tutor::walkthrough::Subject;
+use crate::tutor::wording::counted;
+use crate::tutor::{Checked, Exhibit, Fail, Instance, Mistake, Pass, Question};
+use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+
+pub const KIND: TaskKind = TaskKind {
+    name: "minimal-table",
+    settings: &[("groups", "true gives the groups of equivalent states away")],
+    deal: crate::tutor::tasks::machines::deal_machine,
+    pose: |instance| Ok(Box::new(MinimalTable::new(instance)?)),
+};
+
+struct MinimalTable {
+    given: Subject,
+    minimization: Minimization,
+    shows_groups: bool,
+}
+
+impl MinimalTable {
+    fn new(instance: &Instance) -> Result<Self, Unfit> {
+        let given = subject(instance)?;
+        Ok(Self {
+            minimization: Minimization::of(&given.automaton)?,
+            shows_groups: instance.optional("groups")?.unwrap_or(false),
+            given,
+        })
+    }
+
+    fn groups(&self) -> String {
+        let Minimization { reachable, classes } = &self.minimization;
+        groups::write(classes, reachable.states())
+    }
+}
+
+fn own_output(machine: &Automaton) -> Option<&str> {
+    let output = machine.state_output(machine.initial())?;
+    Some(&machine.outputs()[output])
+}
+
+/// Fails unless the student's machine answers every word as the given one does.
+pub(crate) fn check_equivalent(given: &Subject, theirs: &Automaton) -> Result<(), Fail> {
+    if own_output(theirs) != own_output(&given.automaton) {
+        let reason = "The initial states differ in their own output. Your first row is initial.";
+        return Mistake::new("not-equivalent", reason).fail();
+    }
+    let too_large = |why| Mistake::new("too-large", format!("In your answer {why}."));
+    let theirs = theirs.to_mealy().map_err(too_large)?;
+    let Some(difference) = shortest_difference(&given.table, &theirs) else {
+        return Ok(());
+    };
+    let word = difference.inputs.spell(&difference.word);
+    let reason = format!(
+        "Your machine answers {} differently. Check the cells along that word, from your first \
+         row on.",
+        word.join(" ")
+    );
+    let mut mistake = Mistake::new("not-equivalent", reason);
+    let known: Vec<_> = word.iter().map_while(|i| theirs.inputs().find(i)).collect();
+    for (&state, input) in theirs
+        .run(theirs.initial(), &known)
+        .states
+        .iter()
+        .zip(&word)
+    {
+        mistake = mistake.at_cell(&theirs.states()[state], input);
+    }
+    let witness = Witness::of(word)
+        .on("given", &given.table)
+        .on("yours", &theirs);
+    mistake.shown_by(witness).fail()
+}
+
+/// Fails if a state of the student's machine could go.
+pub(crate) fn check_minimal(theirs: &Automaton) -> Result<(), Fail> {
+    let states = theirs.states();
+    if let Some(state) = theirs.reachable().zeroes().next().map(StateId::new) {
+        let reason = format!(
+            "It is equivalent, but no word reaches {}: drop it.",
+            &states[state]
+        );
+        return Mistake::new("unreachable-state-kept", reason)
+            .at_cell(&states[state], "")
+            .fail();
+    }
+    let classes = Minimization::of(theirs).map(|minimization| minimization.classes);
+    let twins = classes.ok().and_then(|classes| {
+        let twin = states
+            .ids()
+            .find(|&state| classes.first_with(state) != state)?;
+        Some((&states[classes.first_with(twin)], &states[twin]))
+    });
+    let Some((one, other)) = twins else {
+        return Ok(());
+    };
+    let reason =
+        format!("It is equivalent but not minimal: {one} and {other} behave alike. Keep only one.");
+    Mistake::new("not-minimal", reason)
+        .at_cell(one, "")
+        .at_cell(other, "")
+        .fail()
+}
+
+impl Task for MinimalTable {
+    fn question(&self) -> Question {
+        let machine = &self.given.automaton;
+        let groups = match self.shows_groups {
+            true => format!("The groups of equivalent states are {}. ", self.groups()),
+            false => String::new(),
+        };
+        let text = format!(
+            "{groups}Write the table of the minimal machine. Name its states as you like; the \
+             first row is the initial state."
+        );
+        let (kind, inputs) = (machine.kind(), machine.inputs().clone());
+        Question::single("table", text, Shape::Machine { kind, inputs })
+    }
+
+    fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
+        Exhibit::machine(&self.given.automaton)
+    }
+
+    fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
+        let given = &self.given.automaton;
+        let theirs = machine::read(turn.text(), given.kind(), given.inputs())?;
+        check_equivalent(&self.given, &theirs)?;
+        check_minimal(&theirs)?;
+        Ok(Pass::plain())
+    }
+
+    fn hints(&self, _: Turn) -> [String; 3] {
+        let minimal = self.minimization.minimal();
+        let cells = minimal.inputs().ids();
+        let cells = cells.map(|input| machine::write_cell(&minimal, minimal.initial(), input));
+        [
+            "Drop what is unreachable. Keep one state of each group, copy its row, and replace \
+             each target by the state that you kept of the target's group."
+                .to_owned(),
+            format!(
+                "The groups are {}, so the table has {}.",
+                self.groups(),
+                counted(minimal.states().len(), "row")
+            ),
+            format!(
+                "If you keep each group's first state, the row of {} is {}.",
+                &minimal.states()[minimal.initial()],
+                itertools::join(cells, "  ")
+            ),
+        ]
+    }
+
+    fn solve(&self, _: Turn) -> Worked {
+        let explanation = format!(
+            "The reachable states fall into the groups {}. The first of each stays, and stands \
+             for the others as a target.",
+            self.groups()
+        );
+        Worked::new(machine::write(&self.minimization.minimal()), explanation)
+    }
+}

@@ -1,0 +1,36 @@
+//! The kinds of task: a folder for each chapter, a file for each task.
+
+mod charts;
+mod extended;
+mod identify;
+mod kinds;
+mod machines;
+mod minimize;
+mod nondet;
+mod paths;
+mod suites;
+
+use super::{TaskKind, Unfit};
+use crate::format::did_you_mean;
+
+pub fn all() -> impl Iterator<Item = &'static TaskKind> + Clone {
+    let chapters = [
+        machines::TASKS,
+        minimize::TASKS,
+        kinds::TASKS,
+        identify::TASKS,
+        suites::TASKS,
+        nondet::TASKS,
+        paths::TASKS,
+        extended::TASKS,
+        charts::TASKS,
+    ];
+    chapters.into_iter().flatten()
+}
+
+pub fn named(name: &str) -> Result<&'static TaskKind, Unfit> {
+    all().find(|kind| kind.name == name).ok_or_else(|| {
+        let suggestion = did_you_mean(name, all().map(|kind| kind.name));
+        Unfit(format!("there is no task `{name}`{suggestion}"))
+    })
+}

@@ -1,0 +1,5 @@
+//! Tasks on nondeterministic machines.
+
+use crate::tutor::TaskKind;
+
+pub(super) const TASKS: &[TaskKind] = &[];

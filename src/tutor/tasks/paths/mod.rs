@@ -1,0 +1,5 @@
+//! Tasks on paths from the transition matrix.
+
+use crate::tutor::TaskKind;
+
+pub(super) const TASKS: &[TaskKind] = &[];

@@ -1,0 +1,5 @@
+//! Tasks on test suites.
+
+use crate::tutor::TaskKind;
+
+pub(super) const TASKS: &[TaskKind] = &[];

@@ -1,0 +1,191 @@
+//! What a check finds, as data.
+
+use super::Witness;
+use crate::engine::budget::GaveUp;
+use crate::format::{ReadError, Span};
+
+/// The finding on one part of an answer.
+pub type Checked = Result<Pass, Fail>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Pass {
+    /// Scored apart from validity.
+    pub size: Option<Size>,
+    /// Something to learn from the right answer.
+    pub remark: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub yours: usize,
+    pub par: usize,
+    /// What is measured, such as "length" or "cost".
+    pub measure: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub enum Fail {
+    Wrong(Box<Mistake>),
+    /// The check ran out of budget. That is never held against the student.
+    Undecided(GaveUp),
+}
+
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    /// Stable, in lower case with dashes: marking counts a class's mistakes by it.
+    pub code: &'static str,
+    /// One concrete reason, which says what to change.
+    pub reason: String,
+    pub witness: Option<Witness>,
+    /// Cells to mark in the tables on screen, each by its row's and its column's label.
+    pub cells: Vec<(String, String)>,
+    /// For text that could not be read: the place in the part's text.
+    pub unreadable: Option<Span>,
+}
+
+impl Pass {
+    pub fn plain() -> Self {
+        Self::default()
+    }
+
+    pub fn sized(measure: &'static str, yours: usize, par: usize) -> Self {
+        let size = Size {
+            yours,
+            par,
+            measure,
+        };
+        Self {
+            size: Some(size),
+            remark: None,
+        }
+    }
+
+    pub fn remarking(mut self, remark: impl Into<String>) -> Self {
+        self.remark = Some(remark.into());
+        self
+    }
+}
+
+impl Mistake {
+    pub fn new(code: &'static str, reason: impl Into<String>) -> Self {
+        Self {
+            code,
+            reason: reason.into(),
+            witness: None,
+            cells: Vec::new(),
+            unreadable: None,
+        }
+    }
+
+    pub fn shown_by(mut self, witness: Witness) -> Self {
+        self.witness = Some(witness);
+        self
+    }
+
+    pub fn at_cell(mut self, row: &str, column: &str) -> Self {
+        self.cells.push((row.to_owned(), column.to_owned()));
+        self
+    }
+
+    /// Whether the answer is unfinished or cannot be read, rather than wrong in what it says.
+    pub fn is_of_form(&self) -> bool {
+        self.unreadable.is_some() || ["blank", "empty-cell"].contains(&self.code)
+    }
+
+    /// Ends a check with this mistake.
+    pub fn fail<T>(self) -> Result<T, Fail> {
+        Err(self.into())
+    }
+}
+
+impl From<Mistake> for Fail {
+    fn from(mistake: Mistake) -> Self {
+        Fail::Wrong(Box::new(mistake))
+    }
+}
+
+impl From<GaveUp> for Fail {
+    fn from(why: GaveUp) -> Self {
+        Fail::Undecided(why)
+    }
+}
+
+impl From<ReadError> for Fail {
+    fn from(error: ReadError) -> Self {
+        let mut mistake = Mistake::new("unreadable", "This cannot be read.");
+        if let Some(first) = error.problems.into_iter().next() {
+            mistake.reason = format!("This cannot be read: {}", first.cause);
+            mistake.unreadable = Some(first.span);
+        }
+        mistake.into()
+    }
+}
+
+impl Size {
+    pub fn is_at_par(self) -> bool {
+        self.yours <= self.par
+    }
+}
+
+/// The findings on all parts of an answer, in the question's order.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub parts: Vec<Checked>,
+}
+
+impl Verdict {
+    /// `None` if no part is wrong but some are undecided.
+    pub fn correct(&self) -> Option<bool> {
+        match self.first_failure() {
+            None => Some(true),
+            Some((_, Fail::Wrong(_))) => Some(false),
+            Some((_, Fail::Undecided(_))) => None,
+        }
+    }
+
+    /// The first wrong part, else the first undecided one.
+    pub fn first_failure(&self) -> Option<(usize, &Fail)> {
+        let parts = self.parts.iter().enumerate();
+        let failures = parts.filter_map(|(part, checked)| Some((part, checked.as_ref().err()?)));
+        failures.min_by_key(|(_, fail)| matches!(fail, Fail::Undecided(_)))
+    }
+
+    /// Whether every part is right, and none larger than par.
+    pub fn is_at_par(&self) -> bool {
+        let at_par = |pass: &Pass| pass.size.is_none_or(Size::is_at_par);
+        (self.parts.iter()).all(|checked| checked.as_ref().is_ok_and(at_par))
+    }
+
+    /// A finding, with the run that shows a mistake under it.
+    pub fn describe_fully(checked: &Checked) -> String {
+        let witness = match checked {
+            Err(Fail::Wrong(mistake)) => mistake.witness.as_ref(),
+            Ok(_) | Err(Fail::Undecided(_)) => None,
+        };
+        let table = witness.map(Witness::table).unwrap_or_default();
+        let rows = table.lines().map(|row| format!("\n    {row}"));
+        Self::describe(checked) + &rows.collect::<String>()
+    }
+
+    /// A finding in a sentence or two.
+    pub fn describe(checked: &Checked) -> String {
+        let pass = match checked {
+            Ok(pass) => pass,
+            Err(Fail::Wrong(mistake)) => return mistake.reason.clone(),
+            Err(Fail::Undecided(why)) => {
+                return format!("Undecided: the check {why}. That does not mean wrong.");
+            }
+        };
+        let size = pass.size.map(|size| {
+            let Size { yours, par, .. } = size;
+            let standing = match yours.cmp(&par) {
+                std::cmp::Ordering::Less => format!("under the par of {par}"),
+                std::cmp::Ordering::Equal => "which is par".to_owned(),
+                std::cmp::Ordering::Greater => format!("and par is {par}: it can be smaller"),
+            };
+            format!("Its {} is {yours}, {standing}.", size.measure)
+        });
+        let sentences = ["Right.".to_owned()].into_iter().chain(size);
+        itertools::join(sentences.chain(pass.remark.clone()), " ")
+    }
+}

@@ -1,0 +1,191 @@
+//! One step of a minimization: a table with some cells marked, and a sentence of why.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+use super::round::{Round, group_of};
+use crate::draw::{Columns, aligned};
+use crate::engine::model::{Automaton, StateId};
+
+#[derive(Clone, Debug)]
+pub struct Page {
+    pub title: String,
+    pub why: String,
+    pub(super) stage: Stage,
+    machine: Arc<Automaton>,
+    columns: Columns,
+    /// The state of each row.
+    order: Vec<StateId>,
+    first_split: Option<(StateId, StateId)>,
+    marked_rows: FixedBitSet,
+    /// By state and column; in a round, by group and column.
+    marked_cells: FixedBitSet,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Stage {
+    Drop,
+    Complete,
+    Round(Round),
+    Merge,
+}
+
+impl Page {
+    pub(super) fn new(stage: Stage, title: &str, why: String, machine: &Arc<Automaton>) -> Self {
+        Self {
+            title: title.to_owned(),
+            why,
+            stage,
+            columns: Columns::of(machine),
+            order: machine.states().ids().collect(),
+            first_split: None,
+            marked_rows: FixedBitSet::new(),
+            marked_cells: FixedBitSet::new(),
+            machine: machine.clone(),
+        }
+    }
+
+    pub(super) fn of_round(round: Round) -> Self {
+        let (machine, columns) = (round.subject.automaton.clone(), round.column_count());
+        let mut marked = FixedBitSet::with_capacity(round.before.class_count() * columns);
+        for &state in round.after.first_states() {
+            let (first, group) = (round.before.first_with(state), round.before.class_of(state));
+            let differs = |&column: &usize| round.key(state, column) != round.key(first, column);
+            let differing = (0..columns).filter(|column| first != state && differs(column));
+            marked.extend(differing.map(|column| group.index() * columns + column));
+        }
+        let first_split = round.before.pair_split_by(&round.after);
+        let why = match first_split {
+            Some((one, other)) => round.why(one, other),
+            None => "No group splits, so no later round could split one: the states that still \
+                     share a group are equivalent."
+                .to_owned(),
+        };
+        let (title, order) = (format!("Round {}", round.number), round.order());
+        Self {
+            order,
+            first_split,
+            marked_cells: marked,
+            ..Self::new(Stage::Round(round), &title, why, &machine)
+        }
+    }
+
+    pub(super) fn mark_row(&mut self, state: StateId) {
+        self.marked_rows.grow_and_insert(state.index());
+    }
+
+    pub(super) fn mark_cell(&mut self, state: StateId, column: usize) {
+        let cell = state.index() * self.columns.len() + column;
+        self.marked_cells.grow_and_insert(cell);
+    }
+
+    pub fn round(&self) -> Option<&Round> {
+        match &self.stage {
+            Stage::Round(round) => Some(round),
+            Stage::Drop | Stage::Complete | Stage::Merge => None,
+        }
+    }
+
+    /// With the row of headings, which is row 0.
+    pub fn row_count(&self) -> usize {
+        self.order.len() + 1
+    }
+
+    /// With the column of names, which is column 0.
+    pub fn column_count(&self) -> usize {
+        1 + (self.round()).map_or(self.columns.len(), |round| round.column_count() + 1)
+    }
+
+    fn state_in(&self, row: usize) -> Option<StateId> {
+        self.order.get(row.checked_sub(1)?).copied()
+    }
+
+    /// In a round, column 1 is the result, so that it stays in sight however many inputs follow.
+    pub fn text(&self, row: usize, column: usize) -> String {
+        let machine = &self.machine;
+        match (self.round(), self.state_in(row), column) {
+            (_, None, 0) => String::new(),
+            (None, None, _) => self.columns.heading(machine, column - 1).to_owned(),
+            (None, Some(state), 0) => {
+                let mark = if state == machine.initial() {
+                    '►'
+                } else {
+                    ' '
+                };
+                format!("{mark}{}", &machine.states()[state])
+            }
+            (None, Some(state), _) => self.columns.cell(machine, state, column - 1),
+            (Some(_), None, 1) => "new group".to_owned(),
+            (Some(round), None, _) => round.heading(column - 2).to_owned(),
+            (Some(round), Some(state), 0) => round.marker(state) + &machine.states()[state],
+            (Some(round), Some(state), 1) => group_of(&round.after, state),
+            (Some(round), Some(state), _) => round.cell(state, column - 2),
+        }
+    }
+
+    pub fn is_marked(&self, row: usize, column: usize) -> bool {
+        let Some(state) = self.state_in(row) else {
+            return false;
+        };
+        let cell = match self.round() {
+            None if column == 0 => return self.marked_rows.contains(state.index()),
+            None => state.index() * self.columns.len() + column - 1,
+            Some(_) if column < 2 => return false,
+            Some(round) => round.before.class_of(state).index() * round.column_count() + column - 2,
+        };
+        self.marked_cells.contains(cell)
+    }
+
+    pub fn is_last(&self) -> bool {
+        matches!(self.stage, Stage::Merge)
+    }
+
+    /// The row and column of the cell that [`Page::why`] speaks of, or of the first with a mark.
+    pub fn first_mark(&self) -> (usize, usize) {
+        let (state, column) = match (self.round(), self.first_split) {
+            (Some(round), Some((one, other))) => (
+                Some(other),
+                round.differing_column(one, other).map(|c| c + 2),
+            ),
+            (Some(_), None) => (None, None),
+            (None, _) => match self.marked_cells.minimum() {
+                Some(cell) => {
+                    let (state, column) = (cell / self.columns.len(), cell % self.columns.len());
+                    (Some(StateId::new(state)), Some(column + 1))
+                }
+                None => (self.marked_rows.minimum().map(StateId::new), None),
+            },
+        };
+        let row = state.and_then(|state| self.order.iter().position(|&s| s == state));
+        (1 + row.unwrap_or(0), column.unwrap_or(0))
+    }
+
+    /// In a round that splits something, why the state in `row` goes where it does.
+    pub fn why_of(&self, row: usize) -> Option<String> {
+        let (round, state) = (self.round()?, self.state_in(row)?);
+        if !round.splits_something() {
+            return None;
+        }
+        let mates = self.order.iter().copied();
+        let mut mates = mates.filter(|&s| s != state && round.before.together(s, state));
+        let parting = mates.clone().find(|&s| !round.after.together(s, state));
+        Some(match parting.or_else(|| mates.next()) {
+            Some(mate) => round.why(mate.min(state), mate.max(state)),
+            None => format!(
+                "{} is alone in its group already.",
+                &self.machine.states()[state]
+            ),
+        })
+    }
+
+    /// The table as lines of text, with the marked cells in brackets.
+    pub fn printed_table(&self) -> String {
+        aligned((0..self.row_count()).map(|row| {
+            (0..self.column_count()).map(move |column| match self.is_marked(row, column) {
+                true => format!("[{}]", self.text(row, column)),
+                false => format!(" {}", self.text(row, column)),
+            })
+        }))
+    }
+}

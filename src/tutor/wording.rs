@@ -1,0 +1,25 @@
+//! Small pieces of English that many messages share.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+/// `A`, `A and B`, `A, B and C`; past eight items, `… and 12 more`.
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    const MOST: usize = 8;
+    let mut items = items.into_iter();
+    let mut shown = (items.by_ref().take(MOST).map(|item| item.to_string())).collect_vec();
+    let last = match items.count() {
+        0 => shown.pop().unwrap_or_else(|| "none".to_owned()),
+        more => format!("{more} more"),
+    };
+    if shown.is_empty() {
+        return last;
+    }
+    format!("{} and {last}", shown.join(", "))
+}
+
+/// `1 state`, `2 states`, for a noun whose plural takes an s.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
