@@ -1,3 +1,21 @@
 //! What is kept on disk between runs.
 
+pub mod archive;
+pub mod courses;
+mod draft;
 pub mod files;
+mod location;
+pub mod practice;
+mod progress;
+mod saver;
+mod shelf;
+mod stamp;
+mod student;
+
+pub use draft::{Attempt, Draft};
+pub use location::data_folder;
+pub use progress::{Mastery, Progress, Record};
+pub use saver::{News, Saver};
+pub use shelf::{Document, Shelf, Trouble};
+pub use stamp::{Latest, Stamp};
+pub use student::Student;

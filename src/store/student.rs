@@ -1,0 +1,223 @@
+//! One student's work on one course, in memory, with every change on its way to disk.
+
+use std::collections::HashMap;
+
+use super::{Attempt, Document, Draft, Progress, Record, Saver, Shelf, Trouble};
+
+pub(super) const COURSES: &str = "courses";
+
+pub(super) fn progress_name(course: &str) -> String {
+    format!("{COURSES}/{course}/progress")
+}
+
+pub(super) fn drafts_name(course: &str) -> String {
+    format!("{COURSES}/{course}/drafts")
+}
+
+pub struct Student {
+    shelf: Shelf,
+    saver: Saver,
+    course: String,
+    progress: Progress,
+    /// Only these are saved, so what was reset elsewhere does not come back.
+    changes: Progress,
+    drafts: HashMap<String, Draft>,
+    troubles: Vec<Trouble>,
+}
+
+impl Student {
+    /// Whatever the disk holds or refuses, this works; see [`Student::take_troubles`].
+    pub fn open(shelf: Shelf, saver: Saver, course: &str) -> Self {
+        let mut student = Self {
+            shelf,
+            saver,
+            course: course.to_owned(),
+            progress: Progress::default(),
+            changes: Progress::default(),
+            drafts: HashMap::new(),
+            troubles: Vec::new(),
+        };
+        student.refresh();
+        student
+    }
+
+    /// Takes in what other tutors have saved meanwhile.
+    pub fn refresh(&mut self) {
+        let stored =
+            (self.shelf).load::<Progress>(&progress_name(&self.course), &mut self.troubles);
+        self.progress = stored.unwrap_or_default().merge(self.changes.clone());
+    }
+
+    /// Saves what is pending, lets `change` rearrange the folder, and starts afresh from it.
+    pub fn rearrange<T>(
+        &mut self,
+        change: impl FnOnce(&Shelf, &str) -> std::io::Result<T>,
+    ) -> std::io::Result<T> {
+        self.saver.flush().map_err(std::io::Error::other)?;
+        let result = change(&self.shelf, &self.course);
+        self.changes = Progress::default();
+        self.drafts.clear();
+        self.refresh();
+        result
+    }
+
+    pub fn shelf(&self) -> &Shelf {
+        &self.shelf
+    }
+
+    pub fn saver(&self) -> &Saver {
+        &self.saver
+    }
+
+    /// What went wrong in reading since the last call. Trouble in saving comes from the saver.
+    pub fn take_troubles(&mut self) -> Vec<Trouble> {
+        std::mem::take(&mut self.troubles)
+    }
+
+    /// Reads a document that belongs to no course.
+    pub fn load<T: Document>(&mut self, name: &str) -> Option<T> {
+        self.shelf.load(name, &mut self.troubles)
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub fn record(&mut self, id: &str, record: Record) {
+        self.progress.add(id, record);
+        self.changes.add(id, record);
+        (self.saver).save(progress_name(&self.course), self.changes.clone());
+    }
+
+    /// Notes that the item is open, and is the place to come back to.
+    pub fn visit(&mut self, id: &str) {
+        self.progress.place = self.progress.place.replaced_by(Some(id.to_owned()));
+        self.changes.place = self.progress.place.clone();
+        self.record(id, Record::seen_now());
+    }
+
+    fn draft_name(&self, id: &str) -> String {
+        format!("{}/{id}", drafts_name(&self.course))
+    }
+
+    /// The latest work on an exercise, by this tutor or another.
+    pub fn draft(&mut self, id: &str) -> Option<&Draft> {
+        let stored = self.load::<Draft>(&self.draft_name(id));
+        let known = stored.into_iter().chain(self.drafts.remove(id));
+        let latest = known.reduce(Draft::merge)?.taken_up();
+        Some(self.drafts.entry(id.to_owned()).or_insert(latest))
+    }
+
+    /// Adds to `attempt` the help that was given on the same variant before.
+    pub fn recall_help(&mut self, id: &str, attempt: &mut Attempt) {
+        if let Some(draft) = self.draft(id) {
+            let known = draft.set_aside.iter().chain([&draft.attempt]);
+            known.for_each(|other| attempt.remember_help_of(other));
+        }
+    }
+
+    /// Remembers that a variant's solution was seen, and leaves the half-done answer as it is.
+    pub fn note_revealed(&mut self, id: &str, mut seen: Attempt) {
+        seen.revealed = true;
+        let mut current = self
+            .draft(id)
+            .map_or(seen.clone(), |draft| draft.attempt.clone());
+        current.remember_help_of(&seen);
+        if let Some(draft) = self
+            .drafts
+            .get_mut(id)
+            .filter(|_| current.instance != seen.instance)
+        {
+            draft.set_aside.insert(0, seen);
+        }
+        self.save_attempt(id, &current);
+    }
+
+    /// Call this before saving another variant in the place of an unfinished one.
+    pub fn set_aside(&mut self, id: &str) {
+        self.drafts
+            .get_mut(id)
+            .into_iter()
+            .for_each(Draft::set_aside);
+    }
+
+    pub fn save_attempt(&mut self, id: &str, attempt: &Attempt) {
+        let name = self.draft_name(id);
+        let draft = (self.drafts.entry(id.to_owned()))
+            .and_modify(|draft| draft.change_to(attempt.clone()))
+            .or_insert_with(|| Draft::new(attempt.clone()));
+        self.saver.save(name, draft.clone());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Mastery;
+    use crate::tutor::shapes::Shape;
+    use crate::tutor::{Instance, Part};
+
+    fn student(folder: &tempfile::TempDir) -> Student {
+        let shelf = Shelf::new(folder.path().to_owned());
+        Student::open(shelf.clone(), Saver::start(shelf, drop), "course")
+    }
+
+    fn attempt(text: &str) -> Attempt {
+        let instance = Instance {
+            task: "task".to_owned(),
+            machines: Vec::new(),
+            settings: toml::Table::new(),
+        };
+        let mut attempt = Attempt::new(0, instance);
+        let part = Part::new("part", "", Shape::Line(String::new()));
+        attempt.answer.set(&part, text.to_owned());
+        attempt
+    }
+
+    fn finish(student: &mut Student, id: &str, best: Mastery) {
+        let best = Some(best);
+        student.record(
+            id,
+            Record {
+                best,
+                ..Record::seen_now()
+            },
+        );
+        student.saver().flush().unwrap();
+    }
+
+    #[test]
+    fn two_tutors_at_once_keep_each_others_progress_and_the_best_of_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut one, mut other) = (student(&folder), student(&folder));
+        finish(&mut one, "a", Mastery::Solved);
+        finish(&mut other, "a", Mastery::Revealed);
+        finish(&mut other, "b", Mastery::SolvedWithHints);
+        finish(&mut one, "c", Mastery::Revealed);
+
+        let later = student(&folder);
+        let statuses = ["a", "b", "c", "d"].map(|id| later.progress().record(id).status());
+        assert_eq!(statuses, ["solved", "solved_with_hints", "revealed", "new"]);
+    }
+
+    #[test]
+    fn a_rival_draft_is_set_aside_but_an_earlier_one_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let save = |student: &mut Student, text| {
+            student.save_attempt("a", &attempt(text));
+            student.saver().flush().unwrap();
+        };
+        save(&mut student(&folder), "yesterday");
+        let (mut one, mut other) = (student(&folder), student(&folder));
+        assert_eq!(one.draft("a").unwrap().attempt, attempt("yesterday"));
+        other.draft("a");
+        save(&mut one, "on");
+        save(&mut one, "one");
+        save(&mut other, "oth");
+        save(&mut other, "other");
+
+        let draft = student(&folder).draft("a").cloned().unwrap();
+        assert_eq!(draft.attempt, attempt("other"));
+        assert_eq!(draft.set_aside, [attempt("one")]);
+    }
+}
