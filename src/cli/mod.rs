@@ -1,13 +1,17 @@
 //! The command line. Each command reads its input, calls the library and prints.
 
 mod charts;
+mod course;
 mod extended;
+mod generate;
 mod identify;
 mod limits;
 mod machines;
 mod nondet;
 mod output;
 mod suites;
+mod terminal;
+mod tutor;
 
 use std::process::ExitCode;
 
@@ -16,19 +20,25 @@ use clap::{Parser, Subcommand};
 use output::{Output, Status};
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, subcommand_precedence_over_arg = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
     /// Print one JSON object
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    study: course::Study,
+    #[command(flatten)]
+    tutor: tutor::Tutor,
 }
 
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
     Machines(machines::Command),
+    /// Print a random machine of a stated difficulty
+    Generate(generate::Generate),
     #[command(flatten)]
     Identify(identify::Command),
     #[command(flatten)]
@@ -39,19 +49,34 @@ enum Command {
     Extended(extended::Command),
     #[command(flatten)]
     Nondet(nondet::Command),
+    #[command(flatten)]
+    Course(course::Command),
+}
+
+impl Command {
+    fn run(self, study: &course::Study, output: &mut Output) -> Result {
+        match self {
+            Command::Machines(command) => command.run(output),
+            Command::Generate(command) => command.run(output),
+            Command::Identify(command) => command.run(output),
+            Command::Suites(command) => command.run(output),
+            Command::Nondet(command) => command.run(output),
+            Command::Extended(command) => command.run(output),
+            Command::Charts(command) => command.run(output),
+            Command::Course(command) => command.run(study, output),
+        }
+    }
 }
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let mut output = Output::new(cli.json);
-    let result = match cli.command {
-        Command::Machines(command) => command.run(&mut output),
-        Command::Identify(command) => command.run(&mut output),
-        Command::Suites(command) => command.run(&mut output),
-        Command::Charts(command) => command.run(&mut output),
-        Command::Extended(command) => command.run(&mut output),
-        Command::Nondet(command) => command.run(&mut output),
+    let Some(command) = cli.command else {
+        // The tutor writes from several threads, so standard output is not locked while it runs.
+        let result = cli.tutor.run(&cli.study);
+        return Output::new(cli.json).finish(result);
     };
+    let mut output = Output::new(cli.json);
+    let result = command.run(&cli.study, &mut output);
     output.finish(result)
 }
 

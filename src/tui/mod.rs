@@ -1,1 +1,27 @@
 //! The full-screen tutor.
+//!
+//! A key becomes an [`Action`](keys::Action), a [`View`](view::View) updates its plain state, and
+//! drawing only reads that state. Long work runs as a [`Job`](job::Job).
+
+mod app;
+mod canvas;
+mod chrome;
+mod editors;
+mod events;
+mod job;
+mod keys;
+mod screens;
+mod session;
+mod split_keys;
+mod terminal;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod view;
+mod widgets;
+
+pub use app::{Launch, Opened};
+pub use keys::key_table;
+pub use session::run;

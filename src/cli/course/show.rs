@@ -1,0 +1,85 @@
+//! `course show`: an exercise as text, its blank answer file, its machine or its solution.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::study::{Study, Which};
+use crate::cli::output::note;
+use crate::cli::terminal::Drawing;
+use crate::cli::{Output, Result, Status};
+use crate::format::{self, Format};
+use crate::store::{Attempt, Record};
+use crate::tutor::Posed;
+
+#[derive(clap::Args)]
+pub struct Show {
+    #[command(flatten)]
+    which: Which,
+    /// Print a blank answer file
+    #[arg(long, group = "what")]
+    template: bool,
+    /// Print the exercise's first machine as a file that every command reads
+    #[arg(long, group = "what")]
+    machine: bool,
+    /// Print a right answer as an answer file; the exercise then counts as revealed
+    #[arg(long, group = "what")]
+    solution: bool,
+    #[command(flatten)]
+    drawing: Drawing,
+}
+
+fn commented_solution(posed: &Posed) -> String {
+    let (answer, explanations) = posed.solution();
+    let comments = explanations.iter().dedup().flat_map(|text| text.lines());
+    let comments = comments.map(|line| format!("# {line}\n")).join("");
+    comments + &answer.to_file(posed.parts(), false)
+}
+
+impl Show {
+    pub fn run(self, study: &Study, output: &mut Output) -> Result {
+        let course = study.course()?;
+        let (item, exercise) = self.which.find(&course)?;
+        let instance = exercise.deal(self.which.variant)?;
+        let posed = exercise.pose(&instance)?;
+        let machines = instance
+            .machines
+            .iter()
+            .map(|m| format::to_text(m, Format::Toml));
+        let machines: Vec<_> = machines.try_collect()?;
+        let text = if self.template {
+            format!(
+                "# {} (variant {})\n{}",
+                item.id,
+                self.which.variant,
+                posed.template()
+            )
+        } else if self.machine {
+            machines.first().cloned().unwrap_or_default()
+        } else if self.solution {
+            let mut student = study.student(&course)?;
+            student.record(&item.id, Record::revealed_now());
+            student.note_revealed(&item.id, Attempt::new(self.which.variant, instance.clone()));
+            student.saver().flush().unwrap_or_else(note);
+            commented_solution(&posed)
+        } else {
+            format!("{}\n\n{}", item.title, posed.printed(self.drawing.fit()))
+        };
+        if !output.wants_json() {
+            output.line(text.trim_end())?;
+            return Ok(Status::Yes);
+        }
+        let parts = posed.parts().iter().map(|part| {
+            json!({ "name": part.name, "prompt": part.prompt, "form": part.shape.how_to_write() })
+        });
+        output.json(&json!({
+            "id": item.id,
+            "task": exercise.task(),
+            "variant": self.which.variant,
+            "question": posed.text(),
+            "parts": parts.collect_vec(),
+            "machines": machines,
+            "text": text,
+        }))?;
+        Ok(Status::Yes)
+    }
+}

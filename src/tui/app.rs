@@ -1,0 +1,301 @@
+//! The stack of screens, and the way from an input event to the one on top.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossterm::event::{Event, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect, Size};
+
+use super::canvas::{Canvas, span, split_bottom, split_top};
+use super::keys::{Action, Key, Offer};
+use super::screens::{self, Help, Home, Themes, Workbench};
+use super::split_keys::{Joined, Joiner};
+use super::theme::{self, Picked, Role, Theme};
+use super::view::{Context, Request, View};
+use super::{chrome, widgets};
+use crate::draw::Charset;
+use crate::format::Loaded;
+use crate::store::{News, Saver, Shelf, Student, Trouble};
+use crate::tutor::course::Course;
+
+const SMALLEST: Size = Size::new(40, 12);
+
+pub struct Launch {
+    pub course: Course,
+    pub shelf: Shelf,
+    pub charset: Charset,
+    /// A theme to use and to remember, in place of the one remembered.
+    pub theme: Option<String>,
+    pub no_colour: bool,
+    /// A machine to open in the workbench, in place of the course.
+    pub machine: Option<Opened>,
+}
+
+pub struct Opened {
+    /// `None` if it came from standard input.
+    pub path: Option<PathBuf>,
+    pub loaded: Loaded,
+}
+
+/// What the event loop is to do after an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    GoOn,
+    Redraw,
+    Suspend,
+    Quit,
+}
+
+pub struct App {
+    bottom: Box<dyn View>,
+    above: Vec<Box<dyn View>>,
+    /// The view that Esc has just closed, in case that Esc was the start of an arrow key.
+    escaped: Option<Box<dyn View>>,
+    joiner: Joiner,
+    context: Context,
+    charset: Charset,
+    /// Why work is not being saved. It stays on screen for as long as that lasts.
+    unsaved: Option<String>,
+    told: HashSet<String>,
+    buttons: RefCell<Vec<(Rect, Action)>>,
+}
+
+impl App {
+    pub fn new(launch: Launch, saver: Saver) -> anyhow::Result<Self> {
+        let mut context = Context {
+            student: Student::open(launch.shelf, saver, &launch.course.id),
+            course: Arc::new(launch.course),
+            theme: Theme::default(),
+            requests: Vec::new(),
+            notice: None,
+        };
+        choose_theme(&mut context, launch.theme, launch.no_colour)?;
+        let bottom: Box<dyn View> = match launch.machine {
+            Some(opened) => Box::new(Workbench::on_file(opened.path, opened.loaded, &mut context)),
+            None => {
+                let place = context.student.progress().place.value.as_deref();
+                let place = place.and_then(|id| context.course.position(id));
+                context.requests.extend(place.map(Request::Item));
+                Box::new(Home::new(&context))
+            }
+        };
+        let mut app = Self {
+            bottom,
+            above: Vec::new(),
+            escaped: None,
+            joiner: Joiner::default(),
+            context,
+            charset: launch.charset,
+            unsaved: None,
+            told: HashSet::new(),
+            buttons: RefCell::default(),
+        };
+        if app.context.requests.is_empty() {
+            app.show_top();
+        }
+        app.serve_requests();
+        Ok(app)
+    }
+
+    fn top(&self) -> &dyn View {
+        &**self.above.last().unwrap_or(&self.bottom)
+    }
+
+    fn show_top(&mut self) {
+        let top = self.above.last_mut().unwrap_or(&mut self.bottom);
+        top.shown(&mut self.context);
+    }
+
+    fn update_top(&mut self, action: Action) {
+        let top = self.above.last_mut().unwrap_or(&mut self.bottom);
+        top.update(action, &mut self.context);
+        self.serve_requests();
+    }
+
+    fn top_offers(&self, action: &Action) -> bool {
+        let offers = self.top().offers();
+        offers.iter().any(|offer| offer.actions.contains(action))
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        let mut offers = self.top().offers();
+        if !self.above.is_empty() && !self.top_offers(&Action::Back) {
+            offers.push(Offer::new(Action::Back, "back"));
+        }
+        offers.extend([
+            Offer::new(Action::Help, "help"),
+            Offer::new(Action::Quit, "quit"),
+            Offer::new(Action::Theme, "theme").quiet(),
+            Offer::new(Action::Suspend, "suspend").quiet(),
+            Offer::new(Action::Redraw, "redraw").quiet(),
+        ]);
+        offers
+    }
+
+    pub fn poll_every(&self) -> Option<Duration> {
+        self.top().poll_every()
+    }
+
+    pub fn tick(&mut self) {
+        if self.poll_every().is_some() {
+            self.update_top(Action::Tick);
+        }
+    }
+
+    pub fn hear(&mut self, news: News) {
+        match news {
+            News::Recovered => self.unsaved = None,
+            News::Trouble(trouble @ Trouble::Unsaved { .. }) => {
+                self.unsaved = Some(trouble.to_string())
+            }
+            News::Trouble(trouble) => {
+                if self.told.insert(trouble.to_string()) {
+                    self.context.say(trouble);
+                }
+            }
+        }
+    }
+
+    pub fn handle(&mut self, event: Event, now: Instant) -> Next {
+        let action = match event {
+            Event::Key(key) => Key::of(key).and_then(|key| self.action_of_key(key, now)),
+            Event::Paste(text) => Some(Action::Paste(
+                text.replace("\r\n", "\n").replace('\r', "\n"),
+            )),
+            Event::Mouse(mouse) => self.action_of_mouse(mouse),
+            Event::Resize(..) | Event::FocusGained | Event::FocusLost => None,
+        };
+        action.map_or(Next::GoOn, |action| self.act(action))
+    }
+
+    fn action_of_key(&mut self, key: Key, now: Instant) -> Option<Action> {
+        let escaped = self.escaped.take();
+        match self.joiner.feed(key, now) {
+            Joined::Key(key) => return key.action(&self.offers(), self.top().typing()),
+            Joined::NotEscape => self.above.extend(escaped),
+            Joined::Nothing => {}
+        }
+        None
+    }
+
+    fn action_of_mouse(&self, mouse: MouseEvent) -> Option<Action> {
+        let at = Position::new(mouse.column, mouse.row);
+        let buttons = self.buttons.borrow();
+        let button = buttons.iter().find(|(area, _)| area.contains(at));
+        Some(match (mouse.kind, button) {
+            (MouseEventKind::Down(MouseButton::Left), Some((_, action))) => action.clone(),
+            (MouseEventKind::Down(MouseButton::Left), None) => Action::Click(at),
+            (MouseEventKind::ScrollUp, _) => Action::PanUp,
+            (MouseEventKind::ScrollDown, _) => Action::PanDown,
+            (MouseEventKind::ScrollLeft, _) => Action::PanLeft,
+            (MouseEventKind::ScrollRight, _) => Action::PanRight,
+            _ => return None,
+        })
+    }
+
+    fn act(&mut self, action: Action) -> Next {
+        self.context.notice = None;
+        match action {
+            Action::Quit => return Next::Quit,
+            Action::Suspend => return Next::Suspend,
+            Action::Redraw => return Next::Redraw,
+            _ if self.top_offers(&action) => self.update_top(action),
+            Action::Help => {
+                let help = Help::new(self.offers(), self.top().typing(), &self.context.course);
+                self.context.open(help);
+            }
+            Action::Theme => {
+                let themes = Themes::new(&self.context);
+                self.context.open(themes);
+            }
+            Action::Back => {
+                self.escaped = self.above.pop();
+                self.show_top();
+            }
+            _ => self.update_top(action),
+        }
+        self.serve_requests();
+        Next::GoOn
+    }
+
+    fn serve_requests(&mut self) {
+        while !self.context.requests.is_empty() {
+            let opened = match self.context.requests.remove(0) {
+                Request::Open(view) => {
+                    self.above.push(view);
+                    None
+                }
+                Request::Close => {
+                    self.above.pop();
+                    None
+                }
+                Request::Item(position) => Some(screens::item(position, &mut self.context)),
+                Request::Practice => Some(screens::practice(&mut self.context)),
+            };
+            match opened {
+                Some(Ok(view)) => self.above = Vec::from_iter(view),
+                Some(Err(fault)) => self.context.say(fault),
+                None => {}
+            }
+            self.show_top();
+        }
+        for trouble in self.context.student.take_troubles() {
+            self.hear(News::Trouble(trouble));
+        }
+    }
+
+    /// Returns where the cursor is to show.
+    pub fn draw(&self, buffer: &mut Buffer) -> Option<Position> {
+        let area = buffer.area;
+        let mut canvas = Canvas::new(buffer, &self.context.theme, self.charset);
+        let canvas = &mut canvas;
+        if area.width < SMALLEST.width || area.height < SMALLEST.height {
+            let Size { width, height } = SMALLEST;
+            let note = format!("The window is too small. It needs {width} by {height}.");
+            widgets::prose::draw(area, &[span(note, Role::Text)], canvas);
+            return None;
+        }
+        let (header, rest) = split_top(area, 1);
+        let (mut body, bar) = split_bottom(rest, 1);
+        let view = self.top();
+        if let Some(unsaved) = &self.unsaved {
+            body = chrome::banner(body, unsaved, Role::Bad, canvas);
+        }
+        view.draw(body, canvas);
+        if let Some(notice) = &self.context.notice {
+            chrome::banner(body, notice, Role::Marked, canvas);
+        }
+        chrome::header(header, &view.title(), &view.status(), canvas);
+        let buttons = chrome::key_bar(bar, &self.offers(), view.typing(), canvas);
+        self.buttons.replace(buttons);
+        canvas.cursor
+    }
+}
+
+/// A theme asked for by name must work. One that was remembered and is now broken is reported.
+fn choose_theme(
+    context: &mut Context,
+    asked: Option<String>,
+    no_colour: bool,
+) -> anyhow::Result<()> {
+    let data = context.student.shelf().folder().to_owned();
+    if let Some(name) = asked {
+        context.theme = Theme::named(&name, &data)?;
+        Themes::remember(context);
+        return Ok(());
+    }
+    let picked = context.student.load::<Picked>(Picked::DOCUMENT);
+    let name = match picked.and_then(|picked| picked.0.value) {
+        _ if no_colour => theme::COLOURLESS.to_owned(),
+        picked => picked.unwrap_or_else(|| theme::DEFAULT.to_owned()),
+    };
+    match Theme::named(&name, &data) {
+        Ok(theme) => context.theme = theme,
+        Err(error) => context.say(error),
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! What stands round every screen: the header, the key bar and notices.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{Canvas, cells, padded, span, split_bottom};
+use super::keys::{Action, Offer};
+use super::theme::Role;
+use super::widgets::prose::wrap;
+use crate::draw::Charset;
+
+pub fn header(area: Rect, title: &str, status: &str, canvas: &mut Canvas) {
+    let area = padded(area);
+    // The title counts for more, so the status gives up its first parts to make room.
+    let room = usize::from(area.width).saturating_sub(canvas.width(title) + 2);
+    let starts = status.match_indices(" · ").map(|(at, dot)| at + dot.len());
+    let mut tails = [0].into_iter().chain(starts).map(|at| &status[at..]);
+    let status = tails.find(|tail| canvas.width(tail) <= room);
+    canvas.put(area, (0, 0), title, Role::Title);
+    canvas.put_right(area, 0, status.unwrap_or_default(), Role::Text);
+}
+
+/// Draws as many offers as fit, help always, and returns where a click gives which action.
+pub fn key_bar(
+    area: Rect,
+    offers: &[Offer],
+    typing: bool,
+    canvas: &mut Canvas,
+) -> Vec<(Rect, Action)> {
+    const GAP: usize = 2;
+    let area = padded(area);
+    let ascii = canvas.charset == Charset::Ascii;
+    let keyed = offers
+        .iter()
+        .map(|offer| (offer.keys(typing, ascii), offer));
+    let keyed: Vec<_> = keyed
+        .filter(|(keys, offer)| offer.in_bar && !keys.is_empty())
+        .collect();
+    let width =
+        |(keys, offer): &(String, &Offer)| canvas.width(keys) + 1 + canvas.width(&offer.label);
+    let is_help = |offer: &Offer| offer.actions.contains(&Action::Help);
+    let reserved: usize = keyed
+        .iter()
+        .filter(|entry| is_help(entry.1))
+        .map(width)
+        .sum();
+    let mut room = usize::from(area.width).saturating_sub(reserved);
+    let fitting = keyed.iter().filter(|entry| {
+        let left = room.checked_sub(width(entry) + GAP);
+        is_help(entry.1) || left.map(|left| room = left).is_some()
+    });
+
+    let (mut column, mut buttons) = (0, Vec::new());
+    for (keys, offer) in fitting.collect::<Vec<_>>() {
+        let after_keys = canvas.put(area, (column, 0), keys, Role::Key);
+        let end = canvas.put(area, (after_keys + 1, 0), &offer.label, Role::Text);
+        let button = Rect::new(area.x + cells(column), area.y, cells(end - column), 1);
+        buttons.extend(offer.actions.last().map(|action| (button, action.clone())));
+        column = end + GAP;
+    }
+    buttons
+}
+
+/// Draws a message at the foot of `area`, over what is there, and returns the area above it.
+pub fn banner(area: Rect, text: &str, role: Role, canvas: &mut Canvas) -> Rect {
+    let width = padded(area).width.saturating_sub(2);
+    let lines = wrap(&[span(text, role)], width.into(), canvas.charset);
+    let (above, foot) = split_bottom(area, cells(lines.len()).min(area.height / 2));
+    canvas.clear(foot);
+    canvas.put(padded(foot), (0, 0), "!", role);
+    let (_, text_area) = super::canvas::split_left(foot, 3);
+    for (row, line) in lines.iter().enumerate() {
+        canvas.line(text_area, row, line);
+    }
+    above
+}

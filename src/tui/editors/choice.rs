@@ -1,0 +1,130 @@
+//! One option, or any number of them, picked from a list.
+
+use std::collections::BTreeSet;
+
+use ratatui::layout::{Rect, Size};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Edited, Editor};
+use crate::draw::Charset;
+use crate::tui::canvas::{Canvas, cells, span};
+use crate::tui::keys::{Action, Offer};
+use crate::tui::theme::Role;
+use crate::tui::widgets::exhibit::Marked;
+use crate::tui::widgets::list::List;
+use crate::tutor::shapes::choice;
+
+pub struct ChoiceEditor {
+    options: Vec<String>,
+    many: bool,
+    picked: BTreeSet<usize>,
+    list: List,
+}
+
+impl ChoiceEditor {
+    pub fn new(options: Vec<String>, many: bool) -> Self {
+        Self {
+            options,
+            many,
+            picked: BTreeSet::new(),
+            list: List::default(),
+        }
+    }
+
+    fn pick(&mut self) {
+        if !self.many {
+            self.picked.clear();
+        }
+        if !self.picked.remove(&self.list.cursor) {
+            self.picked.insert(self.list.cursor);
+        }
+    }
+}
+
+impl Editor for ChoiceEditor {
+    fn text(&self) -> String {
+        if !self.many && self.picked.is_empty() {
+            return String::new();
+        }
+        choice::write(self.picked.iter().copied(), &self.options)
+    }
+
+    fn set_text(&mut self, text: &str) {
+        self.picked = choice::read(text, &self.options)
+            .unwrap_or_default()
+            .into_iter()
+            .collect();
+        if let Some(&only) = self.picked.first().filter(|_| !self.many) {
+            self.list.cursor = only;
+        }
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        let mut pick = Offer::new(Action::Toggle, "pick");
+        pick.in_bar = self.many;
+        vec![
+            Offer::new(Action::Confirm, "check"),
+            Offer::vertical("option"),
+            pick,
+        ]
+    }
+
+    fn update(&mut self, action: &Action) -> Edited {
+        let moved = self.list.update(action, self.options.len());
+        match action {
+            Action::Toggle => self.pick(),
+            Action::Click(_) if moved => self.pick(),
+            Action::Confirm if !self.many => self.pick(),
+            _ if moved && !self.many => self.pick(),
+            _ => {}
+        }
+        Edited::submit_if(*action == Action::Confirm)
+    }
+
+    fn size(&self, charset: Charset) -> Size {
+        let widths = self
+            .options
+            .iter()
+            .map(|option| charset.spell(option).width());
+        Size::new(
+            cells(widths.max().unwrap_or(0) + 6),
+            cells(self.options.len()),
+        )
+    }
+
+    fn draw(&self, area: Rect, _: &Marked, canvas: &mut Canvas) {
+        let row = |index| {
+            let mark = match (self.many, self.picked.contains(&index)) {
+                (true, true) => "[x] ",
+                (true, false) => "[ ] ",
+                (false, true) => "(*) ",
+                (false, false) => "( ) ",
+            };
+            vec![
+                span(mark, Role::Key),
+                span(&self.options[index], Role::Text),
+            ]
+        };
+        self.list.draw(area, self.options.len(), row, canvas);
+    }
+
+    #[cfg(test)]
+    fn keys_for(&self, text: &str) -> Vec<Action> {
+        let wanted = choice::read(text, &self.options).unwrap();
+        let mut keys = vec![Action::Home];
+        if !self.many {
+            keys.extend(vec![Action::Down; wanted[0]]);
+            return keys;
+        }
+        for index in 0..self.options.len() {
+            let differs = wanted.contains(&index) != self.picked.contains(&index);
+            keys.extend(
+                differs
+                    .then_some(Action::Toggle)
+                    .into_iter()
+                    .chain([Action::Down]),
+            );
+        }
+        keys
+    }
+}

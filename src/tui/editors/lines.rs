@@ -1,0 +1,170 @@
+//! A set of words, one a line. The last line is always free for a new one.
+
+use std::cell::Cell;
+
+use itertools::Itertools;
+use ratatui::layout::{Rect, Size};
+
+use super::{Edited, Editor};
+use crate::draw::Charset;
+use crate::tui::canvas::{Canvas, cells, padded, span, split_bottom};
+use crate::tui::keys::{Action, Offer};
+use crate::tui::theme::Role;
+use crate::tui::widgets::exhibit::Marked;
+use crate::tui::widgets::field::Field;
+use crate::tui::widgets::scroll::Scroll;
+use crate::tui::widgets::{list, prose};
+
+pub struct LinesEditor {
+    /// Never empty. The line under the cursor is kept equal to `field`.
+    lines: Vec<String>,
+    cursor: usize,
+    field: Field,
+    legend: String,
+    scroll: Scroll,
+    area: Cell<Rect>,
+}
+
+impl LinesEditor {
+    pub fn new(symbols: String) -> Self {
+        Self {
+            lines: vec![String::new()],
+            cursor: 0,
+            field: Field::default(),
+            legend: format!("{symbols}\nThe empty word is: eps"),
+            scroll: Scroll::default(),
+            area: Cell::default(),
+        }
+    }
+
+    fn is_on_blank(&self) -> bool {
+        self.field.text().trim().is_empty()
+    }
+
+    /// Drops the blank lines but the last, and puts the cursor on what was line `target`.
+    fn move_to(&mut self, target: usize) {
+        let is_filled = |line: &String| !line.trim().is_empty();
+        self.cursor = self
+            .lines
+            .iter()
+            .take(target)
+            .filter(|l| is_filled(l))
+            .count();
+        self.lines.retain(is_filled);
+        self.lines.push(String::new());
+        self.field = Field::new(&self.lines[self.cursor]);
+    }
+}
+
+impl Editor for LinesEditor {
+    fn text(&self) -> String {
+        let filled = self.lines.iter().filter(|line| !line.trim().is_empty());
+        filled.map(|line| format!("{line}\n")).join("")
+    }
+
+    fn set_text(&mut self, text: &str) {
+        self.lines = text
+            .lines()
+            .map(|line| line.trim_start().to_owned())
+            .collect();
+        self.move_to(usize::MAX);
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        let enter = if self.is_on_blank() {
+            "check"
+        } else {
+            "next word"
+        };
+        let mut offers = vec![
+            Offer::new(Action::Confirm, enter),
+            Offer::vertical("word").quiet(),
+        ];
+        offers.extend((!self.is_on_blank()).then(|| Offer::new(Action::Remove, "delete")));
+        offers
+    }
+
+    fn typing(&self) -> bool {
+        true
+    }
+
+    fn update(&mut self, action: &Action) -> Edited {
+        let (area, length) = (self.area.get(), self.lines.len());
+        match action {
+            Action::Confirm if self.is_on_blank() => return Edited::Submit,
+            Action::Confirm => self.move_to(usize::MAX),
+            Action::Remove => {
+                self.lines[self.cursor].clear();
+                self.move_to(self.cursor);
+            }
+            Action::Backspace if self.field.text().is_empty() => {
+                self.move_to(self.cursor.saturating_sub(1));
+            }
+            Action::Paste(text) if text.trim().contains('\n') => {
+                self.lines.extend(text.lines().map(str::to_owned));
+                self.move_to(usize::MAX);
+            }
+            Action::Click(at) if area.contains(*at) => {
+                self.move_to(self.scroll.offset() + usize::from(at.y - area.y));
+            }
+            Action::Up | Action::Down | Action::PageUp | Action::PageDown => {
+                let target = list::moved(self.cursor, length + 1, self.scroll.page(), action);
+                self.move_to(target.unwrap_or(self.cursor));
+            }
+            _ => {
+                self.field.update(action);
+                self.field.text().clone_into(&mut self.lines[self.cursor]);
+            }
+        }
+        Edited::GoOn
+    }
+
+    fn size(&self, _: Charset) -> Size {
+        Size::new(super::line::WIDTH, 7)
+    }
+
+    fn draw(&self, area: Rect, _: &Marked, canvas: &mut Canvas) {
+        let legend = prose::wrap_text(&self.legend, padded(area).width, canvas.charset).len();
+        let spare = area.height.saturating_sub(cells(self.lines.len()));
+        let (list, foot) = split_bottom(
+            area,
+            if spare >= cells(legend) {
+                cells(legend)
+            } else {
+                0
+            },
+        );
+        prose::draw(padded(foot), &[span(&self.legend, Role::Dim)], canvas);
+        self.area.set(list);
+        let follow = Some(self.cursor..self.cursor + 1);
+        let shown = self
+            .scroll
+            .settle(list.height.into(), self.lines.len(), follow);
+        for (y, index) in shown.enumerate() {
+            let pointer = if index == self.cursor { '>' } else { ' ' };
+            let start = canvas.put(
+                list,
+                (0, y),
+                &format!("{pointer}{:>2} ", index + 1),
+                Role::Dim,
+            );
+            if index == self.cursor {
+                let field = Rect::new(list.x + cells(start), list.y + cells(y), list.width, 1);
+                self.field
+                    .draw(field.intersection(list), Role::Code, canvas);
+            } else {
+                canvas.put(list, (start, y), &self.lines[index], Role::Text);
+            }
+        }
+        let (up, down) = self.scroll.more();
+        canvas.more(area, [false, up, down, false]);
+    }
+
+    #[cfg(test)]
+    fn keys_for(&self, text: &str) -> Vec<Action> {
+        let erase = (1..self.lines.len()).flat_map(|_| [Action::Up, Action::Remove]);
+        let lines = text.lines().filter(|line| !line.trim().is_empty());
+        let typed = lines.flat_map(|line| line.chars().map(Action::Text).chain([Action::Confirm]));
+        erase.chain(typed).collect()
+    }
+}

@@ -1,0 +1,82 @@
+//! What the tutor says: a verdict, hints, or the solution's reasons.
+
+use ratatui::layout::Rect;
+
+use crate::draw::Charset;
+use crate::tui::canvas::{Canvas, Line, cells, padded};
+use crate::tui::theme::Role;
+use crate::tui::widgets::prose::{Pager, verbatim, wrap_text};
+use crate::tutor::{Checked, Fail, Verdict, Witness};
+
+pub struct Feedback {
+    title: String,
+    role: Role,
+    text: String,
+    pub witness: Option<Witness>,
+    pub cells: Vec<(String, String)>,
+    pub pager: Pager,
+}
+
+impl Feedback {
+    pub fn new(title: impl Into<String>, role: Role, text: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            role,
+            text: text.into(),
+            witness: None,
+            cells: Vec::new(),
+            pager: Pager::default(),
+        }
+    }
+
+    /// `right` is the title for a pass.
+    pub fn on(checked: &Checked, right: &str) -> Self {
+        let text = Verdict::describe(checked);
+        match checked {
+            Ok(_) => Self::new(right, Role::Good, text),
+            Err(Fail::Undecided(_)) => Self::new("Undecided", Role::Marked, text),
+            Err(Fail::Wrong(mistake)) => Self {
+                witness: mistake.witness.clone(),
+                cells: mistake.cells.clone(),
+                ..Self::new("Not yet", Role::Bad, text)
+            },
+        }
+    }
+
+    pub fn followed_by(mut self, sentence: &str) -> Self {
+        self.text = format!("{} {sentence}", self.text);
+        self
+    }
+
+    /// The latest hint comes first, so that it is the one in sight.
+    pub fn hints(hints: &[String]) -> Self {
+        let numbered = hints.iter().enumerate().rev();
+        let text = numbered.map(|(index, hint)| format!("{}. {hint}\n", index + 1));
+        Self::new(
+            format!("Hint {} of 3", hints.len()),
+            Role::Marked,
+            text.collect::<String>(),
+        )
+    }
+
+    fn lines(&self, pane_width: u16, charset: Charset) -> Vec<Line> {
+        let mut lines = wrap_text(&self.text, pane_width.saturating_sub(4), charset);
+        lines.extend(
+            self.witness
+                .iter()
+                .flat_map(|witness| verbatim(&witness.table())),
+        );
+        lines
+    }
+
+    /// The rows that its pane needs.
+    pub fn height(&self, pane_width: u16, charset: Charset) -> u16 {
+        cells(self.lines(pane_width, charset).len()) + 2
+    }
+
+    pub fn draw(&self, area: Rect, canvas: &mut Canvas) {
+        let inside = padded(canvas.pane_as(area, &self.title, self.role));
+        self.pager
+            .draw(inside, &self.lines(area.width, canvas.charset), canvas);
+    }
+}

@@ -1,0 +1,359 @@
+//! Answering an exercise, part by part.
+
+mod desk;
+mod feedback;
+mod layout;
+mod sitting;
+
+use std::time::Duration;
+
+use ratatui::layout::Rect;
+
+use super::drive::Drive;
+use super::{item_title, solved_so_far};
+use crate::engine::budget::Budget;
+use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
+use crate::tui::editors::Edited;
+use crate::tui::job::{Job, POLL};
+use crate::tui::keys::{Action, Offer};
+use crate::tui::theme::Role;
+use crate::tui::view::{Context, Request, View};
+use crate::tui::widgets::menu::{Menu, Reply};
+use crate::tui::widgets::prose;
+use crate::tutor::course::Fault;
+use crate::tutor::{Answer, Checked, Fail, Verdict};
+use desk::Desk;
+use feedback::Feedback;
+use sitting::Sitting;
+
+/// What work off the drawing thread comes back with.
+enum Outcome {
+    /// The open part is not right.
+    Failed(Checked),
+    /// It is, so all parts were checked.
+    Judged(Verdict),
+    Solution(Answer, Vec<String>),
+}
+
+pub struct Exercise {
+    title: String,
+    solved_so_far: String,
+    sitting: Sitting,
+    desk: Desk,
+    job: Option<Job<Outcome>>,
+    /// A question, and the action that a yes carries out.
+    confirming: Option<(Menu, Action)>,
+    /// The answer as it stands was checked and is right.
+    is_solved: bool,
+    /// By part, once the solution is revealed.
+    explanations: Vec<String>,
+    is_practice: bool,
+}
+
+impl Exercise {
+    pub fn open(position: usize, context: &mut Context) -> Result<Self, Fault> {
+        let sitting = Sitting::open(context.course.clone(), position, &mut context.student)?;
+        Ok(Self {
+            title: item_title(position, context),
+            solved_so_far: solved_so_far(context),
+            desk: Desk::new(&sitting),
+            sitting,
+            job: None,
+            confirming: None,
+            is_solved: false,
+            explanations: Vec::new(),
+            is_practice: false,
+        })
+    }
+
+    /// A fresh variant, after which "next" deals more practice.
+    pub fn practise(position: usize, context: &mut Context) -> Result<Self, Fault> {
+        let mut exercise = Self::open(position, context)?;
+        exercise.is_practice = true;
+        exercise.deal_fresh(context)?;
+        Ok(exercise)
+    }
+
+    fn deal_fresh(&mut self, context: &mut Context) -> Result<(), Fault> {
+        let is_unfinished = !self.is_solved && !self.sitting.attempt.revealed;
+        self.sitting
+            .deal_fresh(is_unfinished, &mut context.student)?;
+        self.explanations.clear();
+        self.start_over();
+        Ok(())
+    }
+
+    /// After the attempt changed under the editor.
+    fn start_over(&mut self) {
+        (self.job, self.is_solved) = (None, false);
+        self.open_part();
+    }
+
+    fn open_part(&mut self) {
+        self.desk = Desk::new(&self.sitting);
+        if let Some(explanation) = self.explanations.get(self.sitting.attempt.part) {
+            self.desk
+                .tell(Feedback::new("Solution", Role::Marked, explanation));
+        }
+    }
+
+    fn go_to_part(&mut self, part: usize, context: &mut Context) {
+        self.job = None;
+        self.sitting.go_to_part(part, &mut context.student);
+        self.open_part();
+    }
+
+    fn travel(&mut self, forward: bool, context: &mut Context) -> Result<(), Fault> {
+        let before = self.sitting.attempt.clone();
+        self.sitting.travel(forward, &mut context.student)?;
+        let now = &self.sitting.attempt;
+        self.explanations.clear();
+        if (now.part, &now.instance) != (before.part, &before.instance) {
+            self.start_over();
+            return Ok(());
+        }
+        (self.job, self.is_solved, self.desk.feedback) = (None, false, None);
+        self.desk.editor.set_text(&self.sitting.text());
+        self.desk.refresh_exhibits(&self.sitting);
+        Ok(())
+    }
+
+    fn edit(&mut self, action: &Action, context: &mut Context) {
+        let before = self.desk.editor.text();
+        let edited = self.desk.editor.update(action);
+        let text = self.desk.editor.text();
+        let has_changed = text != before;
+        if has_changed || edited == Edited::Submit {
+            self.sitting.write(text, &mut context.student);
+            self.desk.refresh_exhibits(&self.sitting);
+        }
+        if has_changed {
+            self.job = None;
+            if std::mem::take(&mut self.is_solved) {
+                self.desk.feedback = None;
+            }
+        }
+        if edited == Edited::Submit {
+            let (posed, attempt) = (self.sitting.posed.clone(), self.sitting.attempt.clone());
+            self.job = Some(Job::start(Budget::default(), move |budget| {
+                match posed.check_part(attempt.part, &attempt.answer, budget) {
+                    Ok(pass) => Outcome::Judged(posed.check_rest(
+                        attempt.part,
+                        pass,
+                        &attempt.answer,
+                        budget,
+                    )),
+                    failed => Outcome::Failed(failed),
+                }
+            }));
+        }
+    }
+
+    fn collect(&mut self, context: &mut Context) {
+        let Some(outcome) = self.job.as_ref().and_then(Job::poll) else {
+            return;
+        };
+        self.job = None;
+        match outcome {
+            Outcome::Failed(checked) => self.report_failure(&checked, context),
+            Outcome::Judged(verdict) => self.report_right_part(&verdict, context),
+            Outcome::Solution(answer, explanations) => {
+                self.sitting.reveal(answer, &mut context.student);
+                self.explanations = explanations;
+                self.start_over();
+            }
+        }
+    }
+
+    fn report_failure(&mut self, checked: &Checked, context: &mut Context) {
+        if matches!(checked, Err(Fail::Wrong(mistake)) if !mistake.is_of_form()) {
+            self.sitting.note_mistake(&mut context.student);
+        }
+        self.desk.tell(Feedback::on(checked, ""));
+    }
+
+    /// Goes on to the next part that is not right yet, or ends the exercise.
+    fn report_right_part(&mut self, verdict: &Verdict, context: &mut Context) {
+        let (part, count) = (self.sitting.attempt.part, verdict.parts.len());
+        let (checked, name) = (
+            &verdict.parts[part],
+            self.sitting.part().name.replace('-', " "),
+        );
+        let mut later = (1..count).map(|step| (part + step) % count);
+        if let Some(open) = later.find(|&other| verdict.parts[other].is_err()) {
+            self.go_to_part(open, context);
+            let right = Feedback::on(checked, &format!("Done: {name}"));
+            return self.desk.tell(right.followed_by("Now the next part."));
+        }
+        self.sitting.note_solved(verdict, &mut context.student);
+        (self.is_solved, self.solved_so_far) = (true, solved_so_far(context));
+        self.desk.tell(match self.sitting.attempt.revealed {
+            true => {
+                Feedback::on(checked, "Right").followed_by("A fresh variant counts as your own.")
+            }
+            false => Feedback::on(checked, "Solved"),
+        });
+    }
+
+    fn confirmed(&mut self, action: &Action, context: &mut Context) {
+        if *action == Action::Reset {
+            self.sitting.clear(&mut context.student);
+            self.explanations.clear();
+            return self.start_over();
+        }
+        let posed = self.sitting.posed.clone();
+        self.job = Some(Job::start(Budget::unlimited(), move |_| {
+            let (answer, explanations) = posed.solution();
+            Outcome::Solution(answer, explanations)
+        }));
+    }
+
+    fn next(&self) -> Request {
+        match self.is_practice {
+            true => Request::Practice,
+            false => Request::Item(self.sitting.position + 1),
+        }
+    }
+
+    fn act(&mut self, action: Action, context: &mut Context) -> Result<(), Fault> {
+        let (position, part) = (self.sitting.position, self.sitting.attempt.part);
+        match action {
+            Action::Tick => {}
+            Action::NextItem => context.request(self.next()),
+            Action::Confirm if self.is_solved => context.request(self.next()),
+            Action::PreviousItem => context.request(Request::Item(position.saturating_sub(1))),
+            Action::Lesson => context.request(Request::Item(
+                context.course.lesson_before(position).unwrap_or(position),
+            )),
+            Action::Next => self.go_to_part(part + 1, context),
+            Action::Previous => {
+                self.go_to_part(part + self.sitting.posed.parts().len() - 1, context)
+            }
+            Action::Undo | Action::Redo => self.travel(action == Action::Redo, context)?,
+            Action::Fresh => self.deal_fresh(context)?,
+            Action::Hint => self
+                .desk
+                .tell(Feedback::hints(&self.sitting.hint(&mut context.student))),
+            Action::Solution if self.is_solved || self.sitting.attempt.revealed => {
+                self.confirmed(&action, context)
+            }
+            Action::Solution => {
+                let question =
+                    "Show the solution? This variant then counts as shown, not as solved.";
+                self.confirming = Some((Menu::confirm("Solution", question), action));
+            }
+            Action::Reset => {
+                let question = "Clear your whole answer? Undo brings it back.";
+                self.confirming = Some((Menu::confirm("Start again", question), action));
+            }
+            Action::Watch => {
+                if let Some(witness) = self.desk.feedback.as_ref().and_then(|f| f.witness.as_ref())
+                {
+                    context.open(Drive::watching("Watch it run", witness));
+                }
+            }
+            _ if self.desk.update(&action) => {}
+            _ => self.edit(&action, context),
+        }
+        Ok(())
+    }
+}
+
+impl View for Exercise {
+    fn title(&self) -> String {
+        self.title.clone()
+    }
+
+    fn status(&self) -> String {
+        match (&self.job, self.sitting.attempt.variant) {
+            (Some(job), _) => format!("checking {:.0}%", 100.0 * job.progress()),
+            (None, 0) => self.solved_so_far.clone(),
+            (None, variant) => format!("{} · variant {variant}", self.solved_so_far),
+        }
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        if let Some((menu, _)) = &self.confirming {
+            return menu.offers();
+        }
+        let mut offers = self.desk.editor.offers();
+        let mut fresh = Offer::new(Action::Fresh, "fresh variant");
+        fresh.in_bar = self.is_solved || self.sitting.attempt.revealed;
+        let mut own = vec![fresh];
+        if self.is_solved {
+            offers.retain(|offer| !offer.actions.contains(&Action::Confirm));
+            offers.insert(0, Offer::new(Action::Confirm, "go on"));
+        }
+        let has_witness = self
+            .desk
+            .feedback
+            .as_ref()
+            .is_some_and(|f| f.witness.is_some());
+        own.extend(has_witness.then(|| Offer::new(Action::Watch, "watch")));
+        own.push(Offer::new(Action::Hint, "hint"));
+        offers.splice(1.min(offers.len())..1.min(offers.len()), own);
+        offers.extend(self.desk.offers());
+        offers.extend(
+            self.sitting
+                .can_undo()
+                .then(|| Offer::new(Action::Undo, "undo")),
+        );
+        if self.sitting.posed.parts().len() > 1 {
+            offers.push(Offer::new(Action::Next, "part"));
+        }
+        offers.extend([
+            Offer::new(Action::Solution, "solution"),
+            Offer::new(Action::Lesson, "lesson"),
+            Offer::new(Action::Reset, "clear the answer").quiet(),
+            Offer::new(Action::NextItem, "next item").quiet(),
+            Offer::new(Action::PreviousItem, "previous item").quiet(),
+        ]);
+        offers.extend(
+            self.sitting
+                .can_redo()
+                .then(|| Offer::new(Action::Redo, "redo").quiet()),
+        );
+        offers
+    }
+
+    fn typing(&self) -> bool {
+        self.confirming.is_none() && self.desk.editor.typing()
+    }
+
+    fn poll_every(&self) -> Option<Duration> {
+        self.job.as_ref().map(|_| POLL)
+    }
+
+    fn update(&mut self, action: Action, context: &mut Context) {
+        self.collect(context);
+        match self.confirming.take() {
+            Some((mut menu, asked)) => match menu.update(&action) {
+                Some(Reply::Given(Menu::YES)) => self.confirmed(&asked, context),
+                Some(_) => {}
+                None => self.confirming = Some((menu, asked)),
+            },
+            None => {
+                if let Err(fault) = self.act(action, context) {
+                    context.say(fault);
+                }
+            }
+        }
+    }
+
+    fn draw(&self, area: Rect, canvas: &mut Canvas) {
+        let (text, prompt) = (self.sitting.posed.text(), &self.sitting.part().prompt);
+        let gap = if text.is_empty() || prompt.is_empty() {
+            ""
+        } else {
+            " "
+        };
+        let question = [span(format!("{text}{gap}{prompt}"), Role::Text)];
+        let (top, _) = split_top(padded(area), area.height / 2);
+        let rows = prose::draw(top, &question, canvas);
+        self.desk
+            .draw(split_top(area, cells(rows).min(top.height)).1, canvas);
+        if let Some((menu, _)) = &self.confirming {
+            menu.draw(area, canvas);
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! The chapters, the progress, and what to do next.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ratatui::layout::Rect;
+
+use super::{solved_so_far, workbench};
+use crate::store::{Mastery, Progress, Record, archive};
+use crate::tui::canvas::{Canvas, Line, padded, span, split_left, split_top};
+use crate::tui::keys::{Action, Offer};
+use crate::tui::theme::Role;
+use crate::tui::view::{Context, Request, View};
+use crate::tui::widgets::bar;
+use crate::tui::widgets::list::{self, List};
+use crate::tui::widgets::menu::{Menu, Reply};
+use crate::tutor::course::Course;
+
+const CONTINUE: char = 'c';
+const PRACTISE: char = 'x';
+const MACHINES: char = 'm';
+
+pub struct Home {
+    course: Arc<Course>,
+    progress: Progress,
+    solved: String,
+    chapters: List,
+    /// Within the chapter.
+    items: List,
+    confirming_reset: Option<Menu>,
+    was_reset: bool,
+}
+
+impl Home {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            course: context.course.clone(),
+            progress: Progress::default(),
+            solved: String::new(),
+            chapters: List::default(),
+            items: List::default(),
+            confirming_reset: None,
+            was_reset: false,
+        }
+    }
+
+    /// The positions of a chapter's items.
+    fn span_of(&self, chapter: usize) -> Range<usize> {
+        let before = |chapter| {
+            self.course
+                .items
+                .partition_point(|item| item.chapter < chapter)
+        };
+        before(chapter)..before(chapter + 1)
+    }
+
+    fn selected(&self) -> usize {
+        self.span_of(self.chapters.cursor).start + self.items.cursor
+    }
+
+    fn select(&mut self, position: usize) {
+        if let Some(item) = self.course.items.get(position) {
+            self.chapters.cursor = item.chapter;
+            self.items.cursor = position - self.span_of(item.chapter).start;
+        }
+    }
+
+    fn record(&self, position: usize) -> Record {
+        self.progress.record(&self.course.items[position].id)
+    }
+
+    fn last_place(&self) -> Option<usize> {
+        self.course.position(self.progress.place.value.as_deref()?)
+    }
+
+    /// The first item that is not finished, from where the student was last.
+    fn next_to_do(&self) -> Option<usize> {
+        let (from, count) = (self.last_place().unwrap_or(0), self.course.items.len());
+        let mut positions = (from..count).chain(0..from);
+        positions.find(|&position| self.record(position).best.is_none())
+    }
+
+    fn reset(&mut self, back: bool, context: &mut Context) {
+        let change = if back {
+            archive::undo_reset
+        } else {
+            archive::reset
+        };
+        match context.student.rearrange(change) {
+            Ok(_) if back => context.say("Your progress is back."),
+            Ok(_) => context.say("Your progress is cleared. u takes that back."),
+            Err(error) => return context.say(error),
+        }
+        self.was_reset = !back;
+        self.shown(context);
+    }
+
+    fn chapter_row(&self, chapter: usize, width: usize) -> Line {
+        const BAR: usize = 6;
+        let exercises = self
+            .span_of(chapter)
+            .filter(|&p| self.course.items[p].exercise().is_some());
+        let all = exercises.clone().count();
+        let solved = exercises.filter(|&p| self.record(p).is_solved()).count();
+        let mut line = bar(
+            solved as f64 / all.max(1) as f64,
+            if width > 30 { BAR } else { 0 },
+        );
+        line.push(span(format!(" {solved:>2}/{all:<2} "), Role::Dim));
+        line.push(span(&self.course.chapters[chapter].title, Role::Text));
+        line
+    }
+
+    fn item_row(&self, position: usize) -> Line {
+        let (item, record) = (&self.course.items[position], self.record(position));
+        let is_lesson = item.exercise().is_none();
+        let (state, role) = match record.best {
+            _ if is_lesson && record.best.is_some() => ("read", Role::Good),
+            _ if is_lesson => ("lesson", Role::Dim),
+            Some(Mastery::Solved) => ("solved", Role::Good),
+            Some(Mastery::SolvedWithHints) => ("hinted", Role::Good),
+            Some(Mastery::Revealed) => ("shown", Role::Marked),
+            None if record.last_seen.is_never() => ("", Role::Dim),
+            None => ("begun", Role::Dim),
+        };
+        let indent = if is_lesson { "" } else { "  " };
+        vec![
+            span(format!("{state:6} {indent}"), role),
+            span(&item.title, Role::Text),
+        ]
+    }
+}
+
+impl View for Home {
+    fn title(&self) -> String {
+        self.course.title.clone()
+    }
+
+    fn status(&self) -> String {
+        self.solved.clone()
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        if let Some(menu) = &self.confirming_reset {
+            return menu.offers();
+        }
+        let mut offers = vec![
+            Offer::new(Action::Confirm, "open"),
+            Offer::arrows("choose"),
+            Offer::letter(CONTINUE, "continue"),
+            Offer::letter(PRACTISE, "practise"),
+            Offer::letter(MACHINES, "machines"),
+            Offer::new(Action::Reset, "reset all progress").quiet(),
+        ];
+        offers.extend((self.was_reset).then(|| Offer::new(Action::Undo, "undo the reset").quiet()));
+        offers
+    }
+
+    fn shown(&mut self, context: &mut Context) {
+        context.student.refresh();
+        let place = &context.student.progress().place;
+        let has_moved = *place != self.progress.place;
+        self.progress = context.student.progress().clone();
+        self.solved = solved_so_far(context);
+        if has_moved {
+            self.select(self.last_place().unwrap_or(0));
+        }
+    }
+
+    fn update(&mut self, action: Action, context: &mut Context) {
+        if let Some(menu) = &mut self.confirming_reset {
+            if let Some(reply) = menu.update(&action) {
+                self.confirming_reset = None;
+                if reply == Reply::Given(Menu::YES) {
+                    self.reset(false, context);
+                }
+            }
+            return;
+        }
+        let chapter = self.span_of(self.chapters.cursor);
+        match action {
+            Action::Confirm => context.request(Request::Item(self.selected())),
+            Action::Text(CONTINUE) => {
+                context.request(self.next_to_do().map_or(Request::Practice, Request::Item));
+            }
+            Action::Text(PRACTISE) => context.request(Request::Practice),
+            Action::Text(MACHINES) => workbench::choose_machine(context),
+            Action::Reset => {
+                let question = "Clear all progress and half-done answers of this course?";
+                self.confirming_reset = Some(Menu::confirm("Reset", question));
+            }
+            Action::Undo => self.reset(true, context),
+            Action::Right | Action::Next => self.select(chapter.end),
+            Action::Left | Action::Previous => {
+                let before = self.course.items[chapter.start.saturating_sub(1)].chapter;
+                self.select(self.span_of(before).start);
+            }
+            Action::Click(_) if self.chapters.update(&action, self.course.chapters.len()) => {
+                self.items.cursor = 0;
+            }
+            Action::Click(_) if self.items.update(&action, chapter.len()) => {
+                context.request(Request::Item(self.selected()));
+            }
+            _ => {
+                let target = list::moved(self.selected(), self.course.items.len(), 10, &action);
+                self.select(target.unwrap_or(self.selected()));
+            }
+        }
+    }
+
+    fn draw(&self, area: Rect, canvas: &mut Canvas) {
+        let (top, rest) = split_top(area, 3);
+        let next = match self
+            .next_to_do()
+            .map(|position| &self.course.items[position])
+        {
+            Some(item) => format!(
+                "{} › {}",
+                self.course.chapters[item.chapter].title, item.title
+            ),
+            None => "All is done. Practise what you have not seen for longest.".to_owned(),
+        };
+        let line = [
+            span(format!("{CONTINUE}  "), Role::Key),
+            span(next, Role::Text),
+        ];
+        let inside = padded(canvas.pane(top, "Next"));
+        canvas.line(inside, 0, &line);
+
+        let (left, right) = split_left(rest, (rest.width * 19 / 40).min(44));
+        let left = canvas.pane(left, "Chapters");
+        let row = |chapter| self.chapter_row(chapter, left.width.into());
+        self.chapters
+            .draw(left, self.course.chapters.len(), row, canvas);
+        let items = self.span_of(self.chapters.cursor);
+        let right = canvas.pane(right, &self.course.chapters[self.chapters.cursor].title);
+        self.items.draw(
+            right,
+            items.len(),
+            |row| self.item_row(items.start + row),
+            canvas,
+        );
+        if let Some(menu) = &self.confirming_reset {
+            menu.draw(area, canvas);
+        }
+    }
+}

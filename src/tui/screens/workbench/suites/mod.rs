@@ -1,0 +1,10 @@
+//! The views on test suites.
+
+use std::sync::Arc;
+
+use super::tool::Tool;
+use crate::engine::model::Machine;
+
+pub fn tools(_machine: &Arc<Machine>) -> Vec<Tool> {
+    Vec::new()
+}

@@ -1,0 +1,52 @@
+//! An entry in the workbench's list of views.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use super::preparing::Preparing;
+use crate::engine::budget::Budget;
+use crate::engine::model::{Automaton, Machine};
+use crate::tui::view::View;
+
+type Open = Box<dyn FnOnce() -> Box<dyn View>>;
+
+/// The view is made when it is first shown, and then keeps its state.
+pub struct Tool {
+    pub name: &'static str,
+    view: LazyCell<Box<dyn View>, Open>,
+}
+
+impl Tool {
+    pub fn new(name: &'static str, open: impl FnOnce() -> Box<dyn View> + 'static) -> Self {
+        let view = LazyCell::new(Box::new(open) as Open);
+        Self { name, view }
+    }
+
+    /// A view that needs a plain machine and some work first, which is done off the thread that
+    /// draws. An error of `prepare` is shown in the view's place.
+    pub fn prepared<T: Send + 'static, V: View + 'static>(
+        name: &'static str,
+        machine: &Arc<Machine>,
+        prepare: impl FnOnce(Automaton, &mut Budget) -> anyhow::Result<T> + Send + 'static,
+        open: impl FnOnce(T) -> V + 'static,
+    ) -> Self {
+        let machine = machine.clone();
+        let work = move |budget: &mut Budget| prepare(plain(&machine, budget)?, budget);
+        Self::new(name, move || {
+            Box::new(Preparing::new(name, Budget::default(), work, open))
+        })
+    }
+
+    pub fn view(&self) -> &dyn View {
+        &**self.view
+    }
+
+    pub fn view_mut(&mut self) -> &mut dyn View {
+        &mut **self.view
+    }
+}
+
+fn plain(machine: &Machine, _: &mut Budget) -> anyhow::Result<Automaton> {
+    let plain = machine.as_plain().cloned();
+    plain.ok_or_else(|| anyhow::anyhow!("this view needs a machine without variables"))
+}

@@ -1,0 +1,205 @@
+//! A graph in a pane: whole and panned, or one state with its neighbours.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ratatui::layout::{Position, Rect, Size};
+
+use super::scroll::Scroll;
+use crate::draw::{self, Charset, Diagram, Fit, Ink, Marks, Picture};
+use crate::engine::model::{Automaton, StateId};
+use crate::tui::canvas::{Canvas, cells};
+use crate::tui::keys::{Action, Offer};
+use crate::tui::theme::Role;
+
+pub fn fit(room: Size, charset: Charset) -> Fit {
+    Fit {
+        width: room.width.into(),
+        height: room.height.into(),
+        charset,
+    }
+}
+
+enum Source {
+    Diagram(Diagram),
+    /// Too large to be drawn whole.
+    Large(Arc<Automaton>),
+}
+
+/// What a picture was laid out for: the room, and the node in the middle if it is not the whole.
+type Layout = (Fit, Option<usize>);
+
+pub struct GraphPane {
+    source: Source,
+    /// The user's choice between one state and the whole. Without it, the room decides.
+    wants_one: Option<bool>,
+    shows_one: Cell<bool>,
+    pictures: RefCell<Vec<(Layout, Rc<Picture>)>>,
+    across: Scroll,
+    down: Scroll,
+    drawn: RefCell<Option<(Rect, Rc<Picture>)>>,
+}
+
+impl GraphPane {
+    pub fn new(diagram: Diagram) -> Self {
+        Self::on(Source::Diagram(diagram))
+    }
+
+    /// Node `i` is state `i`, and edge `j` is transition `j`.
+    pub fn of(machine: &Arc<Automaton>) -> Self {
+        match draw::graph_is_practical(machine.states().len(), machine.transitions().len()) {
+            true => Self::new(Diagram::of(machine)),
+            false => Self::on(Source::Large(machine.clone())),
+        }
+    }
+
+    fn on(source: Source) -> Self {
+        Self {
+            source,
+            wants_one: None,
+            shows_one: Cell::new(false),
+            pictures: RefCell::default(),
+            across: Scroll::default(),
+            down: Scroll::default(),
+            drawn: RefCell::default(),
+        }
+    }
+
+    fn can_show_whole(&self) -> bool {
+        match &self.source {
+            Source::Diagram(d) => draw::graph_is_practical(d.nodes.len(), d.edges.len()),
+            Source::Large(_) => false,
+        }
+    }
+
+    fn laid_out(&self, layout @ (fit, centre): Layout) -> Rc<Picture> {
+        const KEPT: usize = 6;
+        let mut pictures = self.pictures.borrow_mut();
+        let known = pictures.iter().position(|(known, _)| *known == layout);
+        let picture = known
+            .map(|index| pictures.remove(index).1)
+            .unwrap_or_else(|| {
+                Rc::new(match (&self.source, centre) {
+                    (Source::Diagram(diagram), None) => draw::graph(diagram, fit),
+                    (Source::Diagram(diagram), Some(node)) => diagram.neighbourhood(node, fit),
+                    (Source::Large(machine), _) => {
+                        draw::neighbourhood(machine, StateId::new(centre.unwrap_or(0)), fit)
+                    }
+                })
+            });
+        pictures.insert(0, (layout, picture.clone()));
+        pictures.truncate(KEPT);
+        picture
+    }
+
+    /// The whole graph, unless the user asked otherwise or only a small part of it would be seen.
+    fn whole(&self, fit: Fit) -> Option<Rc<Picture>> {
+        const MOST_PANES: usize = 4;
+        if !self.can_show_whole() || self.wants_one == Some(true) {
+            return None;
+        }
+        let picture = self.laid_out((fit, None));
+        let is_graspable =
+            picture.width() * picture.height() <= MOST_PANES * fit.width * fit.height;
+        (is_graspable || self.wants_one == Some(false)).then_some(picture)
+    }
+
+    /// The room that the picture needs. The view of one state takes what there is, so that the
+    /// panes stay put from state to state.
+    pub fn size(&self, fit: Fit) -> Size {
+        let whole = self
+            .whole(fit)
+            .map(|picture| (picture.width(), picture.height()));
+        let (width, height) = whole.unwrap_or((fit.width, fit.height));
+        Size::new(cells(width), cells(height))
+    }
+
+    fn more(&self) -> [bool; 4] {
+        let ((left, right), (up, down)) = (self.across.more(), self.down.more());
+        [left, up, down, right]
+    }
+
+    pub fn overflows(&self) -> bool {
+        self.more().contains(&true)
+    }
+
+    pub fn offers(&self) -> Vec<Offer> {
+        let label = if self.shows_one.get() {
+            "whole graph"
+        } else {
+            "one state"
+        };
+        let mut switch = Offer::new(Action::Neighbours, label);
+        switch.in_bar = self.shows_one.get() || self.overflows();
+        let switch = self.can_show_whole().then_some(switch);
+        switch
+            .into_iter()
+            .chain(self.overflows().then(Offer::pan))
+            .collect()
+    }
+
+    pub fn update(&mut self, action: &Action) {
+        match action {
+            Action::Neighbours => self.wants_one = Some(!self.shows_one.get()),
+            Action::PanLeft => self.across.by(-8),
+            Action::PanRight => self.across.by(8),
+            Action::PanUp => self.down.by(-2),
+            Action::PanDown => self.down.by(2),
+            _ => {}
+        }
+    }
+
+    pub fn node_at(&self, position: Position) -> Option<usize> {
+        let drawn = self.drawn.borrow();
+        let (area, picture) = drawn.as_ref().filter(|(area, _)| area.contains(position))?;
+        let x = self.across.offset() + usize::from(position.x - area.x);
+        picture.node_at(x, self.down.offset() + usize::from(position.y - area.y))
+    }
+
+    /// Draws the picture laid out for `fit` in the inside of a pane. The first marked node is kept
+    /// in sight.
+    pub fn draw(&self, area: Rect, fit: Fit, marks: &Marks, canvas: &mut Canvas) {
+        let focus = marks.nodes.first().copied();
+        let whole = self.whole(fit);
+        self.shows_one.set(whole.is_none());
+        let picture = whole.unwrap_or_else(|| self.laid_out((fit, Some(focus.unwrap_or(0)))));
+        let bounds = focus.and_then(|node| picture.node_bounds(node));
+        let (across, down) = bounds
+            .map(|b| (b.x..b.x + b.width, b.y..b.y + b.height))
+            .unzip();
+        let columns = self
+            .across
+            .settle(area.width.into(), picture.width(), across);
+        let rows = self.down.settle(area.height.into(), picture.height(), down);
+        let (width, height) = (cells(columns.len()), cells(rows.len()));
+        // One state's view stays at the top, so that less of the screen changes with each step.
+        let spare_rows = if self.shows_one.get() {
+            0
+        } else {
+            area.height - height
+        };
+        let x = area.x
+            + if self.shows_one.get() {
+                0
+            } else {
+                (area.width - width) / 2
+            };
+        let placed = Rect::new(x, area.y + spare_rows / 2, width, height);
+        for (row, y) in rows.enumerate() {
+            let runs = picture.row(y, columns.clone(), marks).into_iter();
+            let line: Vec<_> = runs.map(|(text, ink)| (text, role(ink))).collect();
+            canvas.line(placed, row, &line);
+        }
+        canvas.more(area, self.more());
+        self.drawn.replace(Some((placed, picture)));
+    }
+}
+
+fn role(ink: Ink) -> Role {
+    match ink {
+        Ink::Line | Ink::Label | Ink::Node => Role::Text,
+        Ink::LitNode => Role::Good,
+        Ink::LitEdge => Role::Marked,
+    }
+}

@@ -1,0 +1,219 @@
+//! A table that scrolls under its headings. Only the cells in sight are ever made.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+use ratatui::layout::{Position, Rect, Size};
+use unicode_width::UnicodeWidthStr;
+
+use super::scroll::Scroll;
+use crate::draw::Charset;
+use crate::tui::canvas::{Canvas, cells};
+use crate::tui::keys::Action;
+use crate::tui::theme::Role;
+
+/// A row and a column. Row 0 holds the headings and column 0 the labels; both stay in sight.
+pub type Place = (usize, usize);
+
+pub trait Cells {
+    /// Rows and columns, with the headings and the labels.
+    fn shape(&self) -> Place;
+
+    fn text(&self, place: Place) -> String;
+
+    /// [`Role::Marked`] and [`Role::Bad`] also get brackets, and [`Role::Selected`] a pointer.
+    fn role(&self, _place: Place) -> Role {
+        Role::Text
+    }
+}
+
+/// A column's width comes from this many rows at first, and grows if wider cells come into sight.
+const ROWS_MEASURED: usize = 60;
+/// The brackets, or the spaces in their place.
+const MARGINS: usize = 2;
+
+#[derive(Debug, Default)]
+pub struct Grid {
+    rows: Scroll,
+    first_column: Cell<usize>,
+    followed_column: Cell<Option<usize>>,
+    has_more_columns: Cell<bool>,
+    /// Zero where a column is not measured yet.
+    widths: RefCell<Vec<usize>>,
+    drawn: RefCell<Vec<(Place, Rect)>>,
+}
+
+impl Grid {
+    fn width(
+        &self,
+        source: &dyn Cells,
+        column: usize,
+        rows: Range<usize>,
+        charset: Charset,
+    ) -> usize {
+        let mut widths = self.widths.borrow_mut();
+        if widths.len() <= column {
+            widths.resize(column + 1, 0);
+        }
+        let sample = if widths[column] == 0 {
+            ROWS_MEASURED
+        } else {
+            0
+        };
+        let rows = (0..source.shape().0.min(sample)).chain(rows);
+        let each = rows.map(|row| charset.spell(&source.text((row, column))).width() + MARGINS);
+        widths[column] = each.fold(widths[column].max(MARGINS), usize::max);
+        widths[column]
+    }
+
+    /// The room that the whole table needs, measured no further than `widest`.
+    pub fn size(&self, source: &dyn Cells, widest: u16, charset: Charset) -> Size {
+        let (rows, columns) = source.shape();
+        let mut width = 0;
+        for column in 0..columns {
+            if width > usize::from(widest) {
+                break;
+            }
+            width += self.width(source, column, 0..0, charset);
+        }
+        Size::new(cells(width), cells(rows))
+    }
+
+    /// Scrolls by the pan and page keys.
+    pub fn update(&self, action: &Action) {
+        let first = self.first_column.get();
+        match action {
+            Action::PanUp => self.rows.by(-1),
+            Action::PanDown => self.rows.by(1),
+            Action::PageUp => self.rows.by(-self.rows.page()),
+            Action::PageDown => self.rows.by(self.rows.page()),
+            Action::PanLeft => self.first_column.set(first.saturating_sub(1)),
+            Action::PanRight if self.has_more_columns.get() => self.first_column.set(first + 1),
+            _ => {}
+        }
+    }
+
+    /// How many rows a page key should move a cursor.
+    pub fn page(&self) -> isize {
+        self.rows.page()
+    }
+
+    /// Whether there is more to the left, above, below and to the right, as last drawn.
+    pub fn more(&self) -> [bool; 4] {
+        let (up, down) = self.rows.more();
+        [
+            self.first_column.get() > 1,
+            up,
+            down,
+            self.has_more_columns.get(),
+        ]
+    }
+
+    pub fn overflows(&self) -> bool {
+        self.more().contains(&true)
+    }
+
+    pub fn place_at(&self, position: Position) -> Option<Place> {
+        let drawn = self.drawn.borrow();
+        let found = drawn.iter().find(|(_, area)| area.contains(position));
+        found.map(|&(place, _)| place)
+    }
+
+    /// Where a cell was last drawn, with its margins.
+    pub fn area_of(&self, place: Place) -> Option<Rect> {
+        let drawn = self.drawn.borrow();
+        drawn.iter().find(|cell| cell.0 == place).map(|cell| cell.1)
+    }
+
+    /// `area` is the inside of a pane. A new `focus` is brought into sight.
+    pub fn draw(&self, area: Rect, source: &dyn Cells, focus: Option<Place>, canvas: &mut Canvas) {
+        self.draw_unmarked(area, source, focus, canvas);
+        canvas.more(area, self.more());
+    }
+
+    /// As [`Grid::draw`], for an area that has no border under it to say that there is more.
+    pub fn draw_unmarked(
+        &self,
+        area: Rect,
+        source: &dyn Cells,
+        focus: Option<Place>,
+        canvas: &mut Canvas,
+    ) {
+        let (rows, columns) = source.shape();
+        let mut drawn = self.drawn.borrow_mut();
+        drawn.clear();
+        if rows == 0 || columns == 0 || area.is_empty() {
+            return;
+        }
+        let follow = focus.and_then(|(row, _)| Some(row.checked_sub(1)?..row));
+        let body = self
+            .rows
+            .settle(usize::from(area.height) - 1, rows - 1, follow);
+        let (body, charset) = (body.start + 1..body.end + 1, canvas.charset);
+        let room = usize::from(area.width);
+        let labels = self.width(source, 0, body.clone(), charset);
+        let labels = labels.min(if columns > 1 { room / 2 } else { room });
+        let width = |column| match column {
+            0 => labels,
+            _ => self
+                .width(source, column, body.clone(), charset)
+                .min(room - labels),
+        };
+
+        let mut first = self.first_column.get().min(columns - 1).max(1);
+        let column = focus
+            .map(|focus| focus.1)
+            .filter(|c| (1..columns).contains(c));
+        let is_new = self.followed_column.replace(column) != column;
+        // The leftmost start from which a column is still seen whole.
+        let start_showing = |last: usize| {
+            let used = (1..=last).rev().scan(labels, |used, column| {
+                *used += width(column);
+                (*used <= room).then_some(column)
+            });
+            used.last().unwrap_or(last)
+        };
+        if let Some(column) = column.filter(|_| is_new) {
+            first = first.min(column).max(start_showing(column));
+        }
+        if first > 1 {
+            first = first.min(start_showing(columns - 1));
+        }
+        self.first_column.set(first);
+
+        let mut x = 0;
+        self.has_more_columns.set(false);
+        for column in [0].into_iter().chain(first..columns) {
+            let width = width(column);
+            if x + width > room {
+                self.has_more_columns.set(true);
+                break;
+            }
+            for (y, row) in [0].into_iter().chain(body.clone()).enumerate() {
+                let cell = Rect::new(area.x + cells(x), area.y + cells(y), cells(width), 1);
+                draw_cell(cell, source, (row, column), canvas);
+                drawn.push(((row, column), cell));
+            }
+            x += width;
+        }
+    }
+}
+
+fn draw_cell(area: Rect, source: &dyn Cells, place: Place, canvas: &mut Canvas) {
+    let role = match source.role(place) {
+        Role::Text if place.0 == 0 => Role::Title,
+        role => role,
+    };
+    let inside = Rect {
+        width: area.width.saturating_sub(1),
+        ..area
+    };
+    let end = canvas.put(inside, (1, 0), &source.text(place), role);
+    let (open, close) = match role {
+        Role::Marked | Role::Bad => ("[", "]"),
+        Role::Selected => (">", " "),
+        _ => return,
+    };
+    canvas.put(area, (0, 0), open, role);
+    canvas.put(area, (end.min(inside.width.into()), 0), close, role);
+}
