@@ -1,1 +1,25 @@
-//! Running, unfolding, slicing and testing extended machines.
+//! Extended machines: running, unfolding and slicing them, their faults, and suites for them.
+//!
+//! The methods are those of Kolomeets, "Algorithms for deriving tests for control systems from
+//! extended finite-state machines" (Tomsk, 2010).
+
+mod alphabet;
+mod code;
+mod complete;
+mod distinguish;
+mod interpreter;
+mod rows;
+mod slice;
+mod solve;
+mod space;
+mod store;
+mod unfold;
+mod weakest;
+
+pub use alphabet::Alphabet;
+pub use complete::completed;
+pub use distinguish::{Distinguishing, NoProduct, distinguishing};
+pub use interpreter::{Configuration, Defect, Firing, Interpreter, ModelError, holds};
+pub use slice::{Fate, FsmSlice, Need, ReachabilitySlice};
+pub use solve::{Bounds, bounds, witness};
+pub use unfold::{Answers, Move, Stopped, Unfolder, Unfolding, unfold};

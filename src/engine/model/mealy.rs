@@ -49,6 +49,24 @@ impl Mealy {
         })
     }
 
+    /// A machine from its table, a row for each state. It starts in its first state.
+    pub fn from_cells(
+        states: Names<StateId>,
+        inputs: Names<InputId>,
+        outputs: Names<OutputId>,
+        cells: Vec<Option<Step>>,
+    ) -> Self {
+        debug_assert!(!states.is_empty() && cells.len() == states.len() * inputs.len());
+        Self {
+            width: inputs.len(),
+            initial: StateId::new(0),
+            states,
+            inputs,
+            outputs,
+            cells,
+        }
+    }
+
     pub fn states(&self) -> &Names<StateId> {
         &self.states
     }

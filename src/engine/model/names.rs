@@ -91,11 +91,17 @@ impl<I: Id> Names<I> {
     /// `s0`, `s1`, … for the prefix `s`.
     pub fn numbered(prefix: &str, count: usize) -> Self {
         let prefix = normalized(prefix);
+        let prefix = &prefix;
+        Self::distinct((0..count).map(|index| fmt::from_fn(move |f| write!(f, "{prefix}{index}"))))
+    }
+
+    /// Names that are known to differ and to be in NFC, which spares looking each one up.
+    pub fn distinct(names: impl ExactSizeIterator<Item: fmt::Display>) -> Self {
         let mut table = Table::default();
-        table.ends.reserve_exact(count);
-        for index in 0..count {
+        table.ends.reserve_exact(names.len());
+        for name in names {
             // Writing to a string cannot fail.
-            let _ = write!(table.text, "{prefix}{index}");
+            let _ = write!(table.text, "{name}");
             table.ends.push(table.text.len());
         }
         Self::of(table)

@@ -59,6 +59,12 @@ impl Vocabulary {
 }
 
 impl Action {
+    /// An output without arguments.
+    pub fn bare(signal: SignalId) -> Self {
+        let arguments = Vec::new();
+        Action::Output { signal, arguments }
+    }
+
     pub fn expressions(&self) -> &[Expr] {
         match self {
             Action::Output { arguments, .. } => arguments,

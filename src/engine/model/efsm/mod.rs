@@ -11,7 +11,7 @@ pub use expr::{Expr, Reference};
 pub use operator::{Arithmetic, Operator};
 pub use vocabulary::{Domain, Parameter, Stimulus, Type, Value, Variable, Vocabulary};
 
-use super::{Names, StateId, id_type};
+use super::{Mealy, Names, StateId, id_type};
 
 id_type!(
     /// An input's name. With values for its parameters it becomes a [`Stimulus`].
@@ -46,6 +46,19 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// The guard, or `true`.
+    pub fn condition(&self) -> &Expr {
+        self.guard.as_ref().unwrap_or(&Expr::Boolean(true))
+    }
+
+    /// The outputs in order, without their arguments.
+    pub fn signals(&self) -> impl Iterator<Item = SignalId> {
+        self.actions.iter().filter_map(|action| match *action {
+            Action::Output { signal, .. } => Some(signal),
+            Action::Assign { .. } => None,
+        })
+    }
+
     /// The guard, then the expressions of the actions.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let of_actions = self.actions.iter().flat_map(Action::expressions);
@@ -69,12 +82,51 @@ pub struct Efsm {
 }
 
 impl Efsm {
+    /// The same states and names with other transitions, and no alternatives.
+    pub fn with_rules(&self, rules: Vec<Rule>) -> Self {
+        Self {
+            vocabulary: self.vocabulary.clone(),
+            states: self.states.clone(),
+            initial: self.initial,
+            rules,
+            alternatives: Vec::new(),
+            default_output: self.default_output.clone(),
+        }
+    }
+
     pub fn rule(&self, id: RuleId) -> &Rule {
         &self.rules[id.index()]
     }
 
     pub fn numbered_rules(&self) -> impl Iterator<Item = (RuleId, &Rule)> + Clone {
         super::ids(self.rules.len()).zip(&self.rules)
+    }
+}
+
+/// The same machine, with no variables. Its transitions are numbered by state and then by input.
+impl From<&Mealy> for Efsm {
+    fn from(mealy: &Mealy) -> Self {
+        let mut vocabulary = Vocabulary::default();
+        vocabulary.events = mealy.inputs().iter().collect();
+        let spoken = mealy.outputs().iter().filter(|name| !name.is_empty());
+        vocabulary.signals = spoken.collect();
+        let rules = mealy.transitions().map(|(source, input, step)| {
+            let signal = vocabulary.signals.find(&mealy.outputs()[step.output]);
+            Rule {
+                source,
+                target: step.target,
+                event: EventId::new(input.index()),
+                guard: None,
+                actions: signal.into_iter().map(Action::bare).collect(),
+            }
+        });
+        Self {
+            rules: rules.collect(),
+            vocabulary,
+            states: mealy.states().clone(),
+            initial: mealy.initial(),
+            ..Self::default()
+        }
     }
 }
 

@@ -1,0 +1,271 @@
+//! The Mealy machine whose states are the reachable configurations.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::rows::Rows;
+use super::space::Space;
+use super::store::Store;
+use super::{Alphabet, Configuration, Defect, ModelError};
+use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::model::efsm::{Efsm, Emission, RuleId, Value};
+use crate::engine::model::{InputId, Mealy, Names, OutputId, StateId, Step, TooLarge};
+
+/// Why a search through a machine's configurations has no result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stopped {
+    Model(ModelError),
+    TooLarge,
+    GaveUp(GaveUp),
+}
+
+impl From<ModelError> for Stopped {
+    fn from(error: ModelError) -> Self {
+        Stopped::Model(error)
+    }
+}
+
+impl From<TooLarge> for Stopped {
+    fn from(_: TooLarge) -> Self {
+        Stopped::TooLarge
+    }
+}
+
+impl From<GaveUp> for Stopped {
+    fn from(why: GaveUp) -> Self {
+        Stopped::GaveUp(why)
+    }
+}
+
+/// A transition of the unfolding.
+#[derive(Clone, Copy, Debug)]
+pub struct Move<'a> {
+    pub source: StateId,
+    pub input: InputId,
+    pub rule: RuleId,
+    pub target: StateId,
+    space: &'a Space,
+}
+
+impl Move<'_> {
+    fn arguments(&self) -> impl ExactSizeIterator<Item = Value> + Clone {
+        (self.space.processor).arguments(&self.space.codes[self.rule.index()])
+    }
+
+    pub fn emissions(&self) -> Vec<Emission> {
+        let mut emissions = self.space.codes[self.rule.index()].outline.clone();
+        let places = emissions.iter_mut().flat_map(|own| &mut own.arguments);
+        for (place, value) in places.zip(self.arguments()) {
+            place.1 = value;
+        }
+        emissions
+    }
+}
+
+/// Numbers the outputs of moves, and spells each only once.
+#[derive(Debug, Default)]
+pub struct Answers {
+    pub names: Names<OutputId>,
+    /// A transition, and where the arguments that it gave start in `arguments`.
+    known: HashTable<(RuleId, u32, OutputId, u32)>,
+    arguments: Vec<Value>,
+    /// By transition, for those whose outputs have no arguments.
+    fixed: Vec<Option<OutputId>>,
+}
+
+impl Answers {
+    #[inline]
+    pub fn of(&mut self, machine: &Efsm, step: &Move<'_>) -> OutputId {
+        let mut name = || (self.names).intern(&machine.vocabulary.answer_name(&step.emissions()));
+        if step.arguments().len() == 0 {
+            self.fixed.resize(machine.rules.len(), None);
+            return *self.fixed[step.rule.index()].get_or_insert_with(name);
+        }
+        let mix = |hash: u64, value| FxBuildHasher.hash_one(hash ^ value as u64);
+        let short = (step.arguments()).fold(mix(0, step.rule.index() as Value), mix) as u32;
+        let spread = |short: u32| FxBuildHasher.hash_one(short);
+        let found = self.known.find(spread(short), |&(rule, start, ..)| {
+            let mut pairs = step.arguments().zip(&self.arguments[start as usize..]);
+            rule == step.rule && pairs.all(|(given, &known)| given == known)
+        });
+        if let Some(known) = found {
+            return known.2;
+        }
+        let entry = (step.rule, self.arguments.len() as u32, name(), short);
+        self.arguments.extend(step.arguments());
+        (self.known).insert_unique(spread(short), entry, |known| spread(known.3));
+        entry.2
+    }
+}
+
+/// Finds the configurations breadth first. It keeps only them, so its memory does not grow with
+/// the transitions; those are worked out again whenever they are asked for.
+#[derive(Debug)]
+pub struct Unfolder {
+    alphabet: Alphabet,
+    rows: Rows,
+    /// By state: the work of trying every input there.
+    work: Vec<usize>,
+    space: Space,
+    bound: usize,
+    cut: bool,
+}
+
+impl Unfolder {
+    /// With a `bound`, transitions that lead past that many configurations are left undefined.
+    pub fn new(machine: &Efsm, bound: Option<usize>) -> Result<Self, TooLarge> {
+        let (alphabet, space) = (Alphabet::whole(&machine.vocabulary)?, Space::of(machine));
+        let mut work = vec![machine.vocabulary.variables.len(); machine.states.len()];
+        for (rule, code) in machine.rules.iter().zip(&space.codes) {
+            work[rule.source.index()] += code.work() * alphabet.of_event(rule.event).len();
+        }
+        Ok(Self {
+            alphabet,
+            rows: Rows::of(machine),
+            work,
+            space,
+            bound: bound.unwrap_or(usize::MAX),
+            cut: false,
+        })
+    }
+
+    pub fn alphabet(&self) -> &Alphabet {
+        &self.alphabet
+    }
+
+    /// How many configurations have been found.
+    pub fn found(&self) -> usize {
+        self.space.store.len()
+    }
+
+    pub fn configuration(&self, id: StateId) -> Configuration {
+        self.space.store.configuration(id)
+    }
+
+    /// Whether the bound has left any transition out.
+    pub fn is_cut(&self) -> bool {
+        self.cut
+    }
+
+    /// Shows `visit` every transition, by source and then by input.
+    pub fn explore(
+        &mut self,
+        budget: &mut Budget,
+        mut visit: impl FnMut(Move<'_>),
+    ) -> Result<(), Stopped> {
+        let (mut next, inputs) = (0, self.alphabet.names().len());
+        while next < self.found() {
+            TooLarge::check(self.found(), inputs)?;
+            budget.hold(self.space.store.bytes())?;
+            budget.spend(self.expand(StateId::new(next), &mut visit)?)?;
+            next += 1;
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` the transitions of one configuration, and tells how much work that was.
+    #[inline]
+    pub fn expand(
+        &mut self,
+        source: StateId,
+        visit: impl FnMut(Move<'_>),
+    ) -> Result<usize, ModelError> {
+        let tried = self.try_inputs(source, visit);
+        tried.map_err(|(input, defect)| self.explain(source, input, defect))
+    }
+
+    #[inline]
+    fn try_inputs(
+        &mut self,
+        source: StateId,
+        mut visit: impl FnMut(Move<'_>),
+    ) -> Result<usize, (InputId, Defect)> {
+        let state = self.space.enter(source);
+        for (event, rules) in self.rows.row(state) {
+            for input in self.alphabet.of_event(*event) {
+                let fired = self.space.fire(rules, self.alphabet.arguments(input));
+                let Some(rule) = fired.map_err(|defect| (input, defect))? else {
+                    continue;
+                };
+                match self.space.target_within(rule.index(), self.bound) {
+                    None => self.cut = true,
+                    Some(target) => visit(Move {
+                        source,
+                        input,
+                        rule,
+                        target,
+                        space: &self.space,
+                    }),
+                }
+            }
+        }
+        Ok(self.work[state.index()])
+    }
+
+    /// Searches again, this time keeping the way to each configuration.
+    #[cold]
+    fn explain(&mut self, last: StateId, input: InputId, defect: Defect) -> ModelError {
+        let mut entries = vec![None];
+        for source in (0..last.index()).map(StateId::new) {
+            // These were expanded without a defect the first time.
+            let _ = self.try_inputs(source, |step| {
+                if step.target.index() == entries.len() {
+                    entries.push(Some((source, step.input)));
+                }
+            });
+        }
+        let back = std::iter::successors(Some((last, input)), |(at, _)| entries[at.index()]);
+        let mut word: Vec<_> = back.map(|own| self.alphabet.stimulus(own.1)).collect();
+        word.reverse();
+        ModelError { defect, word }
+    }
+}
+
+/// The states of the Mealy machine are numbered breadth first, the initial one 0.
+#[derive(Clone, Debug)]
+pub struct Unfolding {
+    pub mealy: Mealy,
+    pub alphabet: Alphabet,
+    /// Whether a bound has left any transition out.
+    pub is_cut: bool,
+    /// By transition of the extended machine: whether any of the unfolding comes from it.
+    pub fired: Vec<bool>,
+    store: Store,
+}
+
+impl Unfolding {
+    pub fn configuration(&self, state: StateId) -> Configuration {
+        self.store.configuration(state)
+    }
+}
+
+/// The whole unfolding, or with a `bound` its first so many configurations.
+pub fn unfold(
+    machine: &Efsm,
+    bound: Option<usize>,
+    budget: &mut Budget,
+) -> Result<Unfolding, Stopped> {
+    let mut unfolder = Unfolder::new(machine, bound)?;
+    let width = unfolder.alphabet.names().len();
+    let (mut cells, mut answers) = (Vec::new(), Answers::default());
+    let mut fired = vec![false; machine.rules.len()];
+    unfolder.explore(budget, |step| {
+        let (target, output) = (step.target, answers.of(machine, &step));
+        cells.resize(step.source.index() * width + step.input.index(), None);
+        cells.push(Some(Step { target, output }));
+        fired[step.rule.index()] = true;
+    })?;
+    let (alphabet, store) = (unfolder.alphabet, unfolder.space.store);
+    cells.resize(TooLarge::check(store.len(), width)?, None);
+    let names = (0..store.len()).map(|id| store.configuration(StateId::new(id)).name(machine));
+    let inputs = alphabet.names().clone();
+    Ok(Unfolding {
+        mealy: Mealy::from_cells(Names::distinct(names), inputs, answers.names, cells),
+        alphabet,
+        is_cut: unfolder.cut,
+        fired,
+        store,
+    })
+}
