@@ -40,21 +40,35 @@ impl WalkCover<'_> {
         cheapest: Cheapest,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Vec<usize>>>, GaveUp> {
+        let may_end = |state| self.goal.is_none_or(|goal| goal == state);
+        self.solve_for(|_| true, may_end, cheapest, budget)
+    }
+
+    /// As [`WalkCover::solve`], where only some edges are required, and `may_end` replaces the
+    /// goal. It is `None` too if the cheapest flow leaves some required cycle apart from the rest.
+    pub fn solve_for(
+        &self,
+        is_required: impl Fn(usize) -> bool,
+        may_end: impl Fn(StateId) -> bool,
+        cheapest: Cheapest,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<Vec<usize>>>, GaveUp> {
         if self.edges.is_empty() {
             return Ok(Some(Vec::new()));
         }
-        let arcs = self.arcs(cheapest);
-        // The edges and the restart are taken at least once.
-        let required = self.edges.len() + 1;
+        let arcs = self.arcs(may_end, cheapest);
+        // The restart, which follows the edges, is taken at least once too.
+        let restart = self.edges.len();
+        let required = (0..=restart).filter(|&arc| arc == restart || is_required(arc));
         let mut supply = vec![0; self.states + 1];
-        for arc in &arcs[..required] {
+        for arc in required.clone().map(|arc| arcs[arc]) {
             supply[arc.from as usize] -= 1;
             supply[arc.to as usize] += 1;
         }
         let Some(mut times) = cheapest_flow(&arcs, supply, budget)? else {
             return Ok(None);
         };
-        times[..required].iter_mut().for_each(|times| *times += 1);
+        required.for_each(|arc| times[arc] += 1);
         let length: usize = times.iter().map(|&times| times as usize).sum();
         budget.hold(length.saturating_mul(2 * size_of::<usize>()))?;
         budget.spend(length)?;
@@ -65,7 +79,7 @@ impl WalkCover<'_> {
     }
 
     /// The edges, then the arc out of the hub, then those into it.
-    fn arcs(&self, cheapest: Cheapest) -> Vec<Arc> {
+    fn arcs(&self, may_end: impl Fn(StateId) -> bool, cheapest: Cheapest) -> Vec<Arc> {
         let hub = self.states as u32;
         // Any improvement is a simple cycle, with at most one restart and `states` steps.
         let (step_cost, walk_cost) = match cheapest {
@@ -76,7 +90,7 @@ impl WalkCover<'_> {
         let node = |state: StateId| state.index() as u32;
         let arc = |from, to, cost| Arc { from, to, cost };
         let edges = (self.edges.iter()).map(|&(from, to)| arc(node(from), node(to), step_cost));
-        let ends = self.goal.map_or(0..hub, |goal| node(goal)..node(goal) + 1);
+        let ends = (0..hub).filter(|&end| may_end(StateId::new(end as usize)));
         let restart = arc(hub, node(self.start), walk_cost);
         (edges.chain([restart]))
             .chain(ends.map(|end| arc(end, hub, 0)))

@@ -1,0 +1,208 @@
+//! The checking experiment: a separating word for each mutant that has one.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Hunt, Mutant, Strategy};
+use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::fault::{NodeId, TestTree};
+use crate::engine::identify::Rule;
+use crate::engine::model::{Automaton, Transition, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// See [`Experiment::word`].
+    Separated(NodeId),
+    Inseparable,
+    /// The search gave up.
+    Undecided,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub separated: u64,
+    pub inseparable: u64,
+    pub undecided: u64,
+}
+
+impl Tally {
+    pub fn total(self) -> u64 {
+        self.separated + self.inseparable + self.undecided
+    }
+}
+
+/// What is known of the mutants of one transition.
+#[derive(Clone, Debug)]
+enum Progress {
+    Untried,
+    /// No word forces the transition.
+    Avoidable,
+    Forced {
+        preamble: Word,
+        fates: Vec<Fate>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Experiment<'a> {
+    machine: &'a Automaton,
+    words: TestTree,
+    /// By transition.
+    progress: Vec<Progress>,
+    /// The words that are tests.
+    tests: FixedBitSet,
+    /// Why some mutants are undecided, if some are.
+    pub gave_up: Option<GaveUp>,
+}
+
+/// Runs a search on a share of the budget. `None` if that share was too small.
+fn attempt<T>(
+    share: u64,
+    budget: &mut Budget,
+    search: impl FnOnce(&mut Budget) -> Result<T, GaveUp>,
+) -> Result<Option<T>, GaveUp> {
+    match budget.within(share, search) {
+        Err(GaveUp::Work) if budget.remaining() > 0 => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl<'a> Experiment<'a> {
+    /// For a Mealy machine without empty moves. What the budget does not reach is undecided.
+    pub fn of(machine: &'a Automaton, strategy: Strategy, budget: &mut Budget) -> Self {
+        /// The searches get more work in each round, so that a hard one starves no easy one.
+        const FIRST_SHARE: u64 = 1 << 20;
+        let hunt = Hunt::of(machine);
+        let mut experiment = Self {
+            machine,
+            words: TestTree::new(),
+            progress: vec![Progress::Untried; machine.transitions().len()],
+            tests: FixedBitSet::new(),
+            gave_up: None,
+        };
+        let mut share = FIRST_SHARE;
+        while experiment.gave_up.is_none() && experiment.tally().undecided > 0 {
+            experiment.gave_up = experiment.round(&hunt, strategy, share, budget).err();
+            share = share.saturating_mul(16);
+        }
+        experiment.choose_tests(&hunt);
+        experiment
+    }
+
+    fn round(
+        &mut self,
+        hunt: &Hunt,
+        strategy: Strategy,
+        share: u64,
+        budget: &mut Budget,
+    ) -> Result<(), GaveUp> {
+        let count = Mutant::per_transition(self.machine);
+        let mut held = 0;
+        for (&transition, progress) in self.machine.transitions().iter().zip(&mut self.progress) {
+            if let Progress::Untried = progress {
+                *progress = match attempt(share, budget, |b| hunt.forcing_word(transition, b))? {
+                    None => Progress::Untried,
+                    Some(None) => Progress::Avoidable,
+                    Some(Some(preamble)) => Progress::Forced {
+                        preamble,
+                        fates: vec![Fate::Undecided; count],
+                    },
+                };
+            }
+            let Progress::Forced { preamble, fates } = progress else {
+                continue;
+            };
+            held += size_of_val(&fates[..]) + size_of_val(&preamble[..]);
+            budget.hold(held + self.words.bytes())?;
+            let mutants = Mutant::of(self.machine, transition).zip(fates);
+            for (mutant, fate) in mutants.filter(|(_, fate)| **fate == Fate::Undecided) {
+                let search =
+                    |budget: &mut Budget| hunt.separate(mutant, preamble, strategy, budget);
+                *fate = match attempt(share, budget, search)? {
+                    None => Fate::Undecided,
+                    Some(None) => Fate::Inseparable,
+                    Some(Some(word)) => Fate::Separated(self.words.insert(&word)),
+                };
+            }
+        }
+        Ok(())
+    }
+
+    /// A word is dropped for a longer one only if that is defined in the mutants that need it.
+    fn choose_tests(&mut self, hunt: &Hunt) {
+        let words = &self.words;
+        let mut tests = FixedBitSet::with_capacity(words.node_count());
+        tests
+            .extend((words.nodes().skip(1).filter(|&node| words.is_leaf(node))).map(NodeId::index));
+        let forced = self.machine.transitions().iter().zip(&self.progress);
+        let forced = forced.filter(|(_, progress)| matches!(progress, Progress::Forced { .. }));
+        let is_partial = !self.machine.is_complete();
+        for (&transition, progress) in forced.filter(|_| is_partial) {
+            for (mutant, fate) in self.fates_of(transition, progress) {
+                let Fate::Separated(node) = fate else {
+                    continue;
+                };
+                if tests[node.index()] {
+                    continue;
+                }
+                let below =
+                    std::iter::successors(Some(node), |&node| Some(words.children(node).next()?.1));
+                let longer = words.word_to(below.last().unwrap_or(node));
+                tests.set(
+                    node.index(),
+                    hunt.rule(mutant).vector_after(&longer).is_none(),
+                );
+            }
+        }
+        self.tests = tests;
+    }
+
+    /// In dictionary order.
+    pub fn tests(&self) -> impl Iterator<Item = Word> {
+        let tests = (self.words.preorder()).filter(|node| self.tests[node.index()]);
+        tests.map(|node| self.word(node))
+    }
+
+    /// The word that was found for a mutant. Some test starts with it.
+    pub fn word(&self, node: NodeId) -> Word {
+        self.words.word_to(node)
+    }
+
+    fn fates_of<'b>(
+        &self,
+        transition: Transition,
+        progress: &'b Progress,
+    ) -> impl Iterator<Item = (Mutant, Fate)> + use<'b> {
+        let (known, rest) = match progress {
+            Progress::Untried => (&[][..], Fate::Undecided),
+            Progress::Avoidable => (&[][..], Fate::Inseparable),
+            Progress::Forced { fates, .. } => (&fates[..], Fate::Undecided),
+        };
+        let fates = known.iter().copied().chain(std::iter::repeat(rest));
+        Mutant::of(self.machine, transition).zip(fates)
+    }
+
+    /// Every mutant, in the order of [`Mutant::all`].
+    pub fn fates(&self) -> impl Iterator<Item = (Mutant, Fate)> {
+        let transitions = self.machine.transitions().iter().zip(&self.progress);
+        transitions.flat_map(|(&transition, progress)| self.fates_of(transition, progress))
+    }
+
+    pub fn tally(&self) -> Tally {
+        let (mut tally, each) = (
+            Tally::default(),
+            Mutant::per_transition(self.machine) as u64,
+        );
+        for progress in &self.progress {
+            match progress {
+                Progress::Untried => tally.undecided += each,
+                Progress::Avoidable => tally.inseparable += each,
+                Progress::Forced { fates, .. } => fates.iter().for_each(|fate| match fate {
+                    Fate::Separated(_) => tally.separated += 1,
+                    Fate::Inseparable => tally.inseparable += 1,
+                    Fate::Undecided => tally.undecided += 1,
+                }),
+            }
+        }
+        tally
+    }
+}

@@ -1,0 +1,154 @@
+//! A separating word for one mutant: by exact search, or by preamble and postamble.
+
+use std::collections::VecDeque;
+
+use super::forcing::Forcing;
+use super::{Mutant, Separation};
+use crate::engine::budget::{Budget, GaveUp, Outcome};
+use crate::engine::identify::{End, Rule, Tree};
+use crate::engine::model::{Automaton, InputId, Transition, Word};
+use crate::engine::paths::{Graph, TransitionId};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strategy {
+    /// A preamble and a postamble, verified; the exact search where they fail.
+    #[default]
+    Preamble,
+    /// A shortest word for each mutant.
+    Exact,
+}
+
+/// The successor tree of a specification and one mutant, with no short cut.
+pub fn plain_search(rule: &Separation<&Automaton>, budget: &mut Budget) -> Outcome<Word> {
+    Tree::new(rule).search(rule, budget)
+}
+
+/// What the paper's heuristic makes of a mutant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Guess {
+    /// The preamble, then this postamble, separates the mutant.
+    Postamble(Word),
+    /// The word was made, but does not separate it.
+    Fails,
+    /// Nothing separates the right target from the wrong one. Every run that takes the faulty
+    /// transition meets that pair, so nothing separates the mutant.
+    Hopeless,
+}
+
+/// Follows `preamble`, which takes the faulty transition, with a word that separates the right
+/// target from the wrong one, and verifies the whole. `rule` is the mutant's.
+pub fn by_preamble(
+    rule: &Separation<&Automaton>,
+    mutant: Mutant,
+    preamble: &[InputId],
+    budget: &mut Budget,
+) -> Result<Guess, GaveUp> {
+    let mut postamble = Word::new();
+    if !mutant.is_output_fault() {
+        let targets = rule.starting_at([mutant.original.target, mutant.changed.target]);
+        match targets.shortest(budget).into_result()? {
+            Some(word) => postamble = word,
+            None => return Ok(Guess::Hopeless),
+        }
+    }
+    if rule.is_separated_by(&[preamble, &postamble].concat(), budget)? {
+        return Ok(Guess::Postamble(postamble));
+    }
+    Ok(Guess::Fails)
+}
+
+/// What the searches for all the mutants of one Mealy machine share.
+pub struct Hunt<'a> {
+    graph: Graph<'a>,
+    itself: Separation<&'a Automaton>,
+    is_complete: bool,
+    /// By state, the last step of a shortest way there. `None` inside for an initial state.
+    ways: Vec<Option<Option<TransitionId>>>,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn of(machine: &'a Automaton) -> Self {
+        let graph = Graph::of(machine);
+        let mut ways = vec![None; machine.states().len()];
+        let mut queue = VecDeque::from_iter(machine.initial_states().iter().copied());
+        queue
+            .iter()
+            .for_each(|state| ways[state.index()] = Some(None));
+        while let Some(state) = queue.pop_front() {
+            for id in graph.leaving(state) {
+                let target = graph.transition(id).target;
+                ways[target.index()].get_or_insert_with(|| {
+                    queue.push_back(target);
+                    Some(id)
+                });
+            }
+        }
+        Self {
+            graph,
+            itself: Separation::from_itself(machine),
+            is_complete: machine.is_complete(),
+            ways,
+        }
+    }
+
+    pub fn rule(&self, mutant: Mutant) -> Separation<&'a Automaton> {
+        self.itself.against(mutant)
+    }
+
+    /// A shortest word on which some run ends with this transition: the paper's preamble.
+    pub fn preamble(&self, transition: Transition) -> Option<Word> {
+        let (mut word, mut step) = (Word::new(), transition);
+        loop {
+            word.extend(step.input);
+            match self.ways[step.source.index()]? {
+                Some(before) => step = self.graph.transition(before),
+                None => return Some(word.into_iter().rev().collect()),
+            }
+        }
+    }
+
+    pub(super) fn forcing(
+        &self,
+        transition: Transition,
+        budget: &mut Budget,
+    ) -> Result<Forcing<'a>, GaveUp> {
+        Forcing::of(&self.graph, self.is_complete, transition, budget)
+    }
+
+    /// A shortest word on which every run takes this transition.
+    pub fn forcing_word(
+        &self,
+        transition: Transition,
+        budget: &mut Budget,
+    ) -> Result<Option<Word>, GaveUp> {
+        let Some(preamble) = self.preamble(transition) else {
+            return Ok(None);
+        };
+        budget.spend(preamble.len())?;
+        let rule = self.forcing(transition, budget)?;
+        let end = rule.vector_after(&preamble).and_then(|end| rule.end(&end));
+        if end == Some(End::Goal) {
+            return Ok(Some(preamble));
+        }
+        Tree::new(&rule).search(&rule, budget).into_result()
+    }
+
+    /// A word that separates the mutant, whose transition `preamble` forces.
+    pub fn separate(
+        &self,
+        mutant: Mutant,
+        preamble: &[InputId],
+        strategy: Strategy,
+        budget: &mut Budget,
+    ) -> Result<Option<Word>, GaveUp> {
+        let rule = self.rule(mutant);
+        match by_preamble(&rule, mutant, preamble, budget)? {
+            Guess::Hopeless => Ok(None),
+            // No word that forces the transition is shorter than the preamble.
+            Guess::Postamble(rest) if strategy == Strategy::Preamble || rest.is_empty() => {
+                Ok(Some([preamble, &rest].concat()))
+            }
+            Guess::Postamble(_) | Guess::Fails => rule.shortest(budget).into_result(),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Two machines over one alphabet.
+
+use crate::engine::model::{Automaton, Builder, Id, Kind, Names, StateId, Transition};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left = 0,
+    Right = 1,
+}
+
+impl Side {
+    pub const BOTH: [Side; 2] = [Side::Left, Side::Right];
+
+    pub fn other(self) -> Side {
+        Side::BOTH[1 - self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("state {state} has an empty move, so the answer to a word has no fixed length")]
+pub struct EmptyMove {
+    pub state: String,
+}
+
+impl EmptyMove {
+    pub fn check(machine: &Automaton) -> Result<(), EmptyMove> {
+        let found = machine.transitions().iter().find(|t| t.input.is_none());
+        let state = found.map(|t| machine.states()[t.source].to_owned());
+        state.map_or(Ok(()), |state| Err(EmptyMove { state }))
+    }
+}
+
+/// Two machines without empty moves, in which a symbol has one id. The left one's ids are kept.
+#[derive(Clone, Debug)]
+pub struct Pair([Automaton; 2]);
+
+/// Adds the names of `more`, and returns the id that each of them has now.
+fn unite<I: Id>(names: &mut Names<I>, more: &Names<I>) -> Vec<I> {
+    more.iter().map(|name| names.intern(name)).collect()
+}
+
+impl Pair {
+    /// Symbols are matched by name. Unless both machines give outputs in their states, both are
+    /// read as Mealy machines.
+    pub fn of(left: &Automaton, right: &Automaton) -> Result<Self, EmptyMove> {
+        EmptyMove::check(left)?;
+        EmptyMove::check(right)?;
+        let kind = match (left.kind(), right.kind()) {
+            (Kind::Mealy, _) | (_, Kind::Mealy) => Kind::Mealy,
+            _ => Kind::Moore,
+        };
+        let (mut left, mut right) = (left.clone().into_builder(), right.clone().into_builder());
+        let inputs = unite(&mut left.inputs, &right.inputs);
+        let outputs = unite(&mut left.outputs, &right.outputs);
+        (right.inputs, right.outputs) = (left.inputs.clone(), left.outputs.clone());
+        for transition in &mut right.transitions {
+            transition.input = transition.input.map(|input| inputs[input.index()]);
+            transition.output = outputs[transition.output.index()];
+        }
+        for own in right.state_outputs.iter_mut().flatten() {
+            *own = outputs[own.index()];
+        }
+        Ok(Self(
+            [left, right].map(|side| Builder { kind, ..side }.build()),
+        ))
+    }
+
+    pub fn machine(&self, side: Side) -> &Automaton {
+        &self.0[side as usize]
+    }
+
+    pub fn into_machines(self) -> [Automaton; 2] {
+        self.0
+    }
+
+    /// One machine that holds both side by side, and starts in the initial states of either.
+    /// A state of the right one whose name is taken gets a prime.
+    pub fn direct_sum(&self) -> Automaton {
+        let [left, right] = &self.0;
+        let mut sum = left.clone().into_builder();
+        let moved = |state: StateId| StateId::new(left.states().len() + state.index());
+        for (state, name) in right.states().ids().zip(right.states().iter()) {
+            let prime = sum.states.find(name).map_or("", |_| "'");
+            sum.states.add_fresh(&format!("{name}{prime}"));
+            if let Some(output) = right.state_output(state) {
+                sum.set_state_output(moved(state), output);
+            }
+        }
+        (sum.initial).extend(right.initial_states().iter().copied().map(moved));
+        (sum.transitions).extend(right.transitions().iter().map(|t| Transition {
+            source: moved(t.source),
+            target: moved(t.target),
+            ..*t
+        }));
+        sum.build()
+    }
+}

@@ -1,0 +1,77 @@
+//! Measuring the paper's heuristic against the exact search.
+
+use std::time::{Duration, Instant};
+
+use super::{Guess, Hunt, Mutant, by_preamble, plain_search};
+use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::model::Automaton;
+
+/// What some searches took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    pub work: u64,
+    pub time: Duration,
+}
+
+impl Effort {
+    fn of<T>(&mut self, budget: &mut Budget, search: impl FnOnce(&mut Budget) -> T) -> T {
+        let (spent, start) = (budget.spent(), Instant::now());
+        let result = search(budget);
+        self.time += start.elapsed();
+        self.work += budget.spent() - spent;
+        result
+    }
+}
+
+/// The mutants whose fault lies at one depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    pub mutants: u64,
+    pub separable: u64,
+    /// Those that the preamble and postamble separate.
+    pub by_heuristic: u64,
+    /// The inputs in the heuristic's words, and in the shortest words for the same mutants.
+    pub heuristic_inputs: u64,
+    pub shortest_inputs: u64,
+    pub heuristic: Effort,
+    pub exact: Effort,
+}
+
+/// Both searches on every mutant of some machines.
+#[derive(Clone, Debug, Default)]
+pub struct Trial {
+    /// The first is for the transitions of the initial state.
+    pub by_depth: Vec<Sample>,
+}
+
+impl Trial {
+    /// Adds the mutants of the reachable transitions of a Mealy machine without empty moves.
+    pub fn add(&mut self, machine: &Automaton, budget: &mut Budget) -> Result<(), GaveUp> {
+        let hunt = Hunt::of(machine);
+        for &transition in machine.transitions() {
+            let Some(preamble) = hunt.preamble(transition) else {
+                continue;
+            };
+            if self.by_depth.len() < preamble.len() {
+                self.by_depth.resize(preamble.len(), Sample::default());
+            }
+            let sample = &mut self.by_depth[preamble.len() - 1];
+            for mutant in Mutant::of(machine, transition) {
+                let rule = hunt.rule(mutant);
+                let guess =
+                    (sample.heuristic).of(budget, |b| by_preamble(&rule, mutant, &preamble, b))?;
+                let shortest = (sample.exact)
+                    .of(budget, |b| plain_search(&rule, b))
+                    .into_result()?;
+                sample.mutants += 1;
+                sample.separable += u64::from(shortest.is_some());
+                if let (Guess::Postamble(rest), Some(shortest)) = (guess, shortest) {
+                    sample.by_heuristic += 1;
+                    sample.heuristic_inputs += (preamble.len() + rest.len()) as u64;
+                    sample.shortest_inputs += shortest.len() as u64;
+                }
+            }
+        }
+        Ok(())
+    }
+}
