@@ -1,12 +1,25 @@
-//! Commands on nondeterministic machines and on paths.
+//! Commands on nondeterministic machines and on paths, and what other commands do with such machines.
+
+pub mod checking;
+pub mod compare;
+mod paths;
+mod separate;
 
 use super::{Output, Result};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Find a shortest word to which two nondeterministic machines have no common answer
+    Separate(separate::Separate),
+    /// List the walks of a power of the transition matrix, and cover the transitions with few
+    Paths(paths::Paths),
+}
 
 impl Command {
-    pub fn run(self, _output: &mut Output) -> Result {
-        match self {}
+    pub fn run(self, output: &mut Output) -> Result {
+        match self {
+            Command::Separate(command) => command.run(output),
+            Command::Paths(command) => command.run(output),
+        }
     }
 }

@@ -89,6 +89,11 @@ impl<M: Borrow<Automaton>> Separation<M> {
         self.machines[side as usize].borrow()
     }
 
+    /// Whether both machines define every input in every state.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
     /// The pairs of a vector: a state of the left machine, then one of the right.
     pub fn pairs(vector: &Vector) -> impl ExactSizeIterator<Item = Rivals> + Clone {
         vector.blocks().skip(2).map(|pair| [pair[0], pair[1]])

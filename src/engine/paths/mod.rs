@@ -11,6 +11,7 @@ mod graph;
 mod layers;
 mod power;
 mod set_cover;
+mod study;
 
 pub use column::{Column, MAX_POWER};
 pub use cover::{Cover, drop_redundant, missed, smallest_cover, trim_loops};
@@ -19,6 +20,7 @@ pub use expression::{Expression, Form};
 pub use flow::{Switches, cheapest_cover, switch_cover};
 pub use graph::{Graph, TransitionId, Walk};
 pub use power::{Endless, Lengths, Route};
+pub use study::{Covers, Study};
 
 #[cfg(test)]
 mod tests;
