@@ -1,7 +1,5 @@
-//! Commands on nondeterministic machines and on paths, and what other commands do with such machines.
+//! Commands on nondeterministic machines and on paths.
 
-pub mod checking;
-pub mod compare;
 mod paths;
 mod separate;
 

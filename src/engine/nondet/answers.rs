@@ -48,6 +48,17 @@ pub fn states_after(
     set_of(taken.map(|t| t.target))
 }
 
+/// How many inputs of a word are defined in every state that the machine may then be in, and a
+/// state that lacks the next. `None` if all are.
+pub fn undefined_at(machine: &Automaton, word: &[InputId]) -> Option<(usize, StateId)> {
+    let mut states = machine.initial_states().to_vec();
+    word.iter().enumerate().find_map(|(done, &input)| {
+        let lacking = (states.iter().copied()).find(|&s| machine.on(s, Some(input)).is_empty());
+        states = set_of(moves(machine, &states, input).map(|t| t.target));
+        Some((done, lacking?))
+    })
+}
+
 impl<'a> Answers<'a> {
     pub fn of(machine: &'a Automaton, word: &'a [InputId]) -> Self {
         Self::from_states(machine, machine.initial_states(), word)

@@ -187,6 +187,16 @@ impl<'a> Experiment<'a> {
         transitions.flat_map(|(&transition, progress)| self.fates_of(transition, progress))
     }
 
+    /// The mutants with this fate, by transition.
+    pub fn with_fate(&self, wanted: Fate) -> impl Iterator<Item = (Transition, Vec<Mutant>)> {
+        let transitions = self.machine.transitions().iter().zip(&self.progress);
+        transitions.filter_map(move |(&transition, progress)| {
+            let fates = self.fates_of(transition, progress);
+            let mutants: Vec<_> = fates.filter(|fate| fate.1 == wanted).map(|fate| fate.0).collect();
+            (!mutants.is_empty()).then_some((transition, mutants))
+        })
+    }
+
     pub fn tally(&self) -> Tally {
         let (mut tally, each) = (
             Tally::default(),

@@ -18,7 +18,7 @@ mod traces;
 mod trees;
 mod trial;
 
-pub use answers::{Answer, Answers, states_after};
+pub use answers::{Answer, Answers, states_after, undefined_at};
 pub use experiment::{Experiment, Fate, Tally};
 pub use hunt::{Guess, Hunt, Strategy, by_preamble, plain_search};
 pub use judge::{Survivor, survivor};

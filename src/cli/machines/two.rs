@@ -1,0 +1,48 @@
+//! The arguments that name two machines.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+
+use super::input::{Reading, plain};
+use crate::cli::Result;
+use crate::cli::output::note;
+use crate::engine::model::{Automaton, Kind};
+use crate::engine::nondet::{EmptyMove, Pair};
+
+#[derive(clap::Args)]
+pub struct TwoMachines {
+    /// The first machine; `-` is standard input
+    a: PathBuf,
+    /// The second machine
+    b: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl TwoMachines {
+    pub fn names(&self) -> [String; 2] {
+        [&self.a, &self.b].map(|path| path.display().to_string())
+    }
+
+    pub fn load(&self) -> Result<[Automaton; 2]> {
+        ensure!(
+            [&self.a, &self.b] != ["-"; 2],
+            "only one of the machines can come from standard input"
+        );
+        let load = |path| plain(self.reading.load(path)?.machine);
+        let machines = [load(&self.a)?, load(&self.b)?];
+        if (machines[0].kind() == Kind::Mealy) != (machines[1].kind() == Kind::Mealy) {
+            note("a Mealy machine gives no output before the first input, so that is not compared");
+        }
+        Ok(machines)
+    }
+
+    /// The loaded machines over one alphabet.
+    pub fn pair(&self, machines: &[Automaton; 2]) -> Result<Pair> {
+        for (machine, name) in machines.iter().zip(self.names()) {
+            EmptyMove::check(machine).context(name)?;
+        }
+        Ok(Pair::of(&machines[0], &machines[1])?)
+    }
+}
