@@ -54,6 +54,17 @@ impl<T, Proof> Outcome<T, Proof> {
     }
 }
 
+impl<T> Outcome<T> {
+    /// Lets a search go on from another with `?`.
+    pub fn into_result(self) -> Result<Option<T>, GaveUp> {
+        match self {
+            Outcome::Found(value) => Ok(Some(value)),
+            Outcome::Absent(()) => Ok(None),
+            Outcome::GaveUp(why) => Err(why),
+        }
+    }
+}
+
 /// Lets a search use `?` on its budget.
 impl<T> From<Result<Option<T>, GaveUp>> for Outcome<T> {
     fn from(result: Result<Option<T>, GaveUp>) -> Self {

@@ -12,7 +12,9 @@ mod jflap;
 mod label;
 mod lines;
 pub mod mermaid;
+pub mod nondet;
 pub mod notation;
+pub mod paths;
 mod prague;
 mod rewrite;
 pub mod sequences;
@@ -22,6 +24,7 @@ mod table;
 mod tests;
 pub mod toml;
 mod tomsk;
+pub mod wording;
 pub mod words;
 pub mod xml;
 

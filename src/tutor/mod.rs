@@ -16,8 +16,8 @@ pub mod tasks;
 mod verdict;
 pub mod walkthrough;
 mod witness;
-pub mod wording;
 
+pub use crate::format::wording;
 pub use answer::{Answer, AnswerFile};
 pub use deal::Deal;
 pub use exhibit::{Body, Exhibit, Row, Sheet};

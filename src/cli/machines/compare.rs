@@ -1,12 +1,10 @@
 //! `compare`: whether two machines are equivalent.
 
-use std::path::PathBuf;
-
-use anyhow::{Context, ensure};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::input::{Reading, plain, refusal};
+use super::relations;
+use super::two::TwoMachines;
 use super::trace::{Course, choices, own_outputs};
 use crate::cli::limits::Limits;
 use crate::cli::output::note;
@@ -19,34 +17,23 @@ use crate::format::words::write_word;
 
 #[derive(clap::Args)]
 pub struct Compare {
-    /// The first machine; `-` is standard input
-    a: PathBuf,
-    /// The second machine
-    b: PathBuf,
+    /// Ask only whether every answer of the first machine is an answer of the second
+    #[arg(long)]
+    reduction: bool,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    reading: Reading,
+    files: TwoMachines,
 }
 
 impl Compare {
     pub fn run(self, output: &mut Output) -> Result {
-        let paths = [&self.a, &self.b];
-        ensure!(
-            paths != ["-"; 2],
-            "only one of the machines can come from standard input"
-        );
-        let load = |path| plain(self.reading.load(path)?.machine);
-        let machines = [load(&self.a)?, load(&self.b)?];
+        let (machines, names) = (self.files.load()?, self.files.names());
         let [left, right] = &machines;
         let by_language = left.kind() == Kind::Acceptor && right.kind() == Kind::Acceptor;
-        for (machine, path) in machines.iter().zip(paths) {
-            if let Some(why) = machine.nondeterminism().filter(|_| !by_language) {
-                return Err(refusal(machine, &why)).context(path.display().to_string());
-            }
-        }
-        if (left.kind() == Kind::Mealy) != (right.kind() == Kind::Mealy) {
-            note("a Mealy machine gives no output before the first input, so that is not compared");
+        if self.reduction || !(by_language || machines.iter().all(Automaton::is_deterministic)) {
+            let pair = self.files.pair(&machines)?;
+            return relations::compare(&pair, &names, self.reduction, &self.limits, output);
         }
         let search = |budget: &mut Budget| difference(left, right, budget);
         let (equivalent, found) = match self.limits.search(Budget::DEFAULT_WORK, search) {
@@ -65,9 +52,9 @@ impl Compare {
             output.line(format_args!(
                 "not equivalent; a shortest difference: {text}"
             ))?;
-            let rows = machines.iter().zip(paths).map(|(machine, path)| {
+            let rows = machines.iter().zip(names).map(|(machine, name)| {
                 [
-                    format!("  {}", path.display()),
+                    format!("  {name}"),
                     answer(machine, &word, by_language),
                 ]
             });

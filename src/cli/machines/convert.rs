@@ -1,5 +1,7 @@
 //! `convert`: a machine in another format, or of another kind.
 
+use std::path::PathBuf;
+
 use anyhow::ensure;
 
 use super::input::{Input, plain};
@@ -7,9 +9,10 @@ use super::print::Printer;
 use crate::cli::limits::Limits;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
-use crate::engine::budget::Budget;
+use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::kinds::{as_mealy, as_moore, determinize};
 use crate::engine::model::{Kind, Machine};
+use crate::engine::nondet::{direct_sum, observable_form};
 
 #[derive(clap::Args)]
 pub struct Convert {
@@ -21,6 +24,12 @@ pub struct Convert {
     /// Make an acceptor deterministic, by the subset construction
     #[arg(long)]
     determinize: bool,
+    /// Make a nondeterministic machine observable, with the same answers
+    #[arg(long, conflicts_with = "determinize")]
+    observable: bool,
+    /// Make the direct sum with this machine: both side by side, and either may start
+    #[arg(long, value_name = "FILE")]
+    sum: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -36,6 +45,25 @@ enum NewKind {
 impl Convert {
     pub fn run(self, output: &mut Output) -> Result {
         let mut machine = self.input.machine()?;
+        if let Some(path) = &self.sum {
+            let other = plain(self.input.reading.load(path)?.machine)?;
+            machine = Machine::Plain(direct_sum(&plain(machine)?, &other));
+        }
+        if self.observable {
+            let automaton = plain(machine)?;
+            ensure!(
+                automaton.kind() != Kind::Acceptor,
+                "an acceptor has no outputs to observe; use `--determinize`"
+            );
+            if automaton.kind() == Kind::Moore {
+                note("the observable form is a Mealy machine, with no output before the first input");
+            }
+            let search = |budget: &mut Budget| observable_form(&automaton, budget);
+            machine = match self.limits.search(Budget::DEFAULT_WORK, search) {
+                Ok(form) => Machine::Plain(form),
+                Err(why) => return gave_up(why, output),
+            };
+        }
         if self.determinize {
             let mut automaton = plain(machine)?;
             if !automaton.is_deterministic() {
@@ -48,13 +76,7 @@ impl Convert {
                 let search = |budget: &mut Budget| determinize(&automaton, budget);
                 automaton = match self.limits.search(Budget::DEFAULT_WORK, search) {
                     Ok(done) => done.acceptor,
-                    Err(why) => {
-                        note(format_args!("the subset construction {why}"));
-                        if output.wants_json() {
-                            output.json(&serde_json::json!({ "status": "gave_up" }))?;
-                        }
-                        return Ok(Status::GaveUp);
-                    }
+                    Err(why) => return gave_up(why, output),
                 };
             }
             machine = Machine::Plain(automaton);
@@ -74,4 +96,12 @@ impl Convert {
         self.printer.print(&machine, output)?;
         Ok(Status::Yes)
     }
+}
+
+fn gave_up(why: GaveUp, output: &mut Output) -> Result {
+    note(format_args!("the subset construction {why}"));
+    if output.wants_json() {
+        output.json(&serde_json::json!({ "status": "gave_up" }))?;
+    }
+    Ok(Status::GaveUp)
 }

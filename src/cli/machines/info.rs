@@ -8,6 +8,8 @@ use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::engine::minimize::Minimization;
 use crate::engine::model::{Automaton, Kind, StateId};
+use crate::engine::nondet::{TreeShape, hidden_choice};
+use crate::format::nondet::{write_hidden_choice, write_tree_shape};
 use crate::format::words::quote;
 
 #[derive(clap::Args)]
@@ -87,6 +89,8 @@ fn as_json(machine: &Automaton, findings: &Findings) -> serde_json::Value {
         "reachable": states.len() - findings.unreachable.len(),
         "deterministic": machine.is_deterministic(),
         "complete": machine.is_complete(),
+        "observable": (machine.kind() != Kind::Acceptor).then(|| hidden_choice(machine).is_none()),
+        "tree_height": TreeShape::of(machine).map(|tree| tree.height),
         "connected": findings.unreachable.is_empty(),
         "strongly_connected": findings.one_way.is_none(),
         "minimal": findings.minimal_states.map(|count| count == states.len()),
@@ -168,7 +172,7 @@ fn as_rows(machine: &Automaton, findings: &Findings) -> Vec<(&'static str, Strin
         .initial_states()
         .iter()
         .map(|&state| quote(&states[state]));
-    vec![
+    let mut rows = vec![
         ("kind", machine.kind().to_string()),
         ("initial", initial.format(" ").to_string()),
         ("states", counted(states.iter())),
@@ -186,5 +190,11 @@ fn as_rows(machine: &Automaton, findings: &Findings) -> Vec<(&'static str, Strin
         ("minimal", minimal),
         ("loops", machine.loop_count().to_string()),
         ("a cycle", cycle.unwrap_or("none".into())),
-    ]
+    ];
+    if machine.kind() != Kind::Acceptor && !machine.is_deterministic() {
+        let hidden = hidden_choice(machine).map(|pair| write_hidden_choice(machine, pair));
+        rows.push(("observable", unless(hidden)));
+    }
+    rows.extend(TreeShape::of(machine).map(|tree| ("tree", write_tree_shape(tree))));
+    rows
 }

@@ -1,13 +1,16 @@
 //! Commands that read, show and change machines.
 
+pub mod answers;
 mod compare;
 mod convert;
 mod info;
 pub mod input;
 mod minimize;
 pub mod print;
+mod relations;
 mod show;
 mod trace;
+pub mod two;
 
 use super::{Output, Result};
 

@@ -4,7 +4,9 @@ use anyhow::Context;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::answers;
 use super::input::Input;
+use super::two::with_answers;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::engine::kinds::StateSets;
@@ -91,10 +93,18 @@ impl Trace {
             word.extend(symbols.with_context(|| format!("input {place}"))?);
         }
         let course = Course::of(&machine, &word);
+        let has_many = !machine.is_deterministic() && with_answers(&machine).is_ok();
         if output.wants_json() {
-            output.json(&as_json(&machine, &word, &course))?;
+            let mut object = as_json(&machine, &word, &course);
+            if has_many {
+                answers::add_to(&mut object, &machine, &word);
+            }
+            output.json(&object)?;
         } else {
             print(&machine, &word, &course, output)?;
+            if has_many {
+                answers::print(&machine, &word, output)?;
+            }
         }
         Ok(Status::from(Some(course.outputs.len() == word.len())))
     }

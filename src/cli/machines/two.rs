@@ -4,11 +4,19 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 
-use super::input::{Reading, plain};
+use super::input::{Reading, plain, refusal};
 use crate::cli::Result;
 use crate::cli::output::note;
 use crate::engine::model::{Automaton, Kind};
 use crate::engine::nondet::{EmptyMove, Pair};
+
+/// Refuses a machine that has no set of answers, an output for each input, to a word.
+pub fn with_answers(machine: &Automaton) -> Result<()> {
+    if let Some(why) = machine.nondeterminism().filter(|_| machine.kind() == Kind::Acceptor) {
+        return Err(refusal(machine, &why));
+    }
+    Ok(EmptyMove::check(machine)?)
+}
 
 #[derive(clap::Args)]
 pub struct TwoMachines {
@@ -41,7 +49,7 @@ impl TwoMachines {
     /// The loaded machines over one alphabet.
     pub fn pair(&self, machines: &[Automaton; 2]) -> Result<Pair> {
         for (machine, name) in machines.iter().zip(self.names()) {
-            EmptyMove::check(machine).context(name)?;
+            with_answers(machine).context(name)?;
         }
         Ok(Pair::of(&machines[0], &machines[1])?)
     }

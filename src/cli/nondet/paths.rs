@@ -16,8 +16,8 @@ use crate::engine::paths::{
     switch_cover,
 };
 use crate::format::known_state;
-use crate::format::paths::{Speller, write_count, write_expression, write_power, write_size};
-use crate::format::wording::counted;
+use crate::format::paths::{Speller, write_expression, write_power, write_size};
+use crate::format::wording::{counted, write_count};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("instead"))]

@@ -1,21 +1,20 @@
 //! `separate`: a shortest word to which two machines have no common answer.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::cli::identify::preset::Trees;
 use crate::cli::limits::Limits;
+use crate::cli::machines::answers::first_answers;
 use crate::cli::machines::two::TwoMachines;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::{Budget, Outcome};
-use crate::engine::model::{Automaton, InputId, Kind};
-use crate::engine::nondet::{Answers, Separation, Side};
+use crate::engine::nondet::{Separation, Side};
 use crate::format::nondet::write_answers;
 use crate::format::words::write_word;
 
 /// How many answers of each machine are shown.
 const MOST_ANSWERS: usize = 8;
-const MOST_JSON_ANSWERS: usize = 1_000;
 
 #[derive(clap::Args)]
 pub struct Separate {
@@ -30,12 +29,6 @@ pub struct Separate {
 impl Separate {
     pub fn run(self, output: &mut Output) -> Result {
         let machines = self.files.load()?;
-        if machines.iter().all(|machine| machine.kind() == Kind::Acceptor) {
-            anyhow::bail!(
-                "an acceptor has one answer to each word, so two are separable if they are not \
-                 equivalent: use `compare`"
-            );
-        }
         let rule = Separation::of(self.files.pair(&machines)?);
         let (tree, in_tree) = self.trees.grow_and_print(&rule, &self.limits, output)?;
         let search = |budget: &mut Budget| rule.shortest(budget);
@@ -69,10 +62,4 @@ impl Separate {
         }
         Ok(Status::from(&outcome))
     }
-}
-
-fn first_answers(machine: &Automaton, word: &[InputId]) -> Value {
-    let answers = Answers::of(machine, word);
-    let answers = answers.iter().take(MOST_JSON_ANSWERS);
-    answers.map(|answer| json!(machine.outputs().spell(&answer.outputs))).collect()
 }

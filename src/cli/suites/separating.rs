@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use super::print::{TestPrinter, describe_cost};
 use super::suite_file::MachineAndSuite;
 use crate::cli::limits::Limits;
+use crate::cli::machines::two::with_answers;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::{Budget, Outcome};
@@ -13,7 +14,7 @@ use crate::engine::fault::TestTree;
 use crate::engine::kinds::as_mealy;
 use crate::engine::model::{Automaton, Kind, Machine, Transition, Word};
 use crate::engine::nondet::{
-    EmptyMove, Experiment, Fate, Mutant, Strategy, Survivor, survivor, undefined_at,
+    Experiment, Fate, Mutant, Strategy, Survivor, survivor, undefined_at,
 };
 use crate::format::nondet::{write_answers, write_change, write_mutant, write_transition};
 use crate::format::wording::{counted, listed};
@@ -36,11 +37,7 @@ pub struct Options {
 
 /// The Mealy machine whose mutants count.
 pub fn specification(automaton: &Automaton) -> Result<Automaton> {
-    ensure!(
-        automaton.kind() != Kind::Acceptor || automaton.is_deterministic(),
-        "this acceptor is not deterministic; `convert --determinize` makes it so"
-    );
-    EmptyMove::check(automaton)?;
+    with_answers(automaton)?;
     if automaton.kind() != Kind::Mealy {
         note("read as a Mealy machine: each step gives the output of the state that it enters");
     }

@@ -39,30 +39,33 @@ fn unite<I: Id>(names: &mut Names<I>, more: &Names<I>) -> Vec<I> {
     more.iter().map(|name| names.intern(name)).collect()
 }
 
+/// Matches symbols by name. Unless both machines give outputs in their states, both become
+/// Mealy machines.
+fn aligned(left: &Automaton, right: &Automaton) -> [Automaton; 2] {
+    let kind = match (left.kind(), right.kind()) {
+        (Kind::Mealy, _) | (_, Kind::Mealy) => Kind::Mealy,
+        (Kind::Acceptor, Kind::Acceptor) => Kind::Acceptor,
+        _ => Kind::Moore,
+    };
+    let (mut left, mut right) = (left.clone().into_builder(), right.clone().into_builder());
+    let inputs = unite(&mut left.inputs, &right.inputs);
+    let outputs = unite(&mut left.outputs, &right.outputs);
+    (right.inputs, right.outputs) = (left.inputs.clone(), left.outputs.clone());
+    for transition in &mut right.transitions {
+        transition.input = transition.input.map(|input| inputs[input.index()]);
+        transition.output = outputs[transition.output.index()];
+    }
+    for own in right.state_outputs.iter_mut().flatten() {
+        *own = outputs[own.index()];
+    }
+    [left, right].map(|side| Builder { kind, ..side }.build())
+}
+
 impl Pair {
-    /// Symbols are matched by name. Unless both machines give outputs in their states, both are
-    /// read as Mealy machines.
     pub fn of(left: &Automaton, right: &Automaton) -> Result<Self, EmptyMove> {
         EmptyMove::check(left)?;
         EmptyMove::check(right)?;
-        let kind = match (left.kind(), right.kind()) {
-            (Kind::Mealy, _) | (_, Kind::Mealy) => Kind::Mealy,
-            _ => Kind::Moore,
-        };
-        let (mut left, mut right) = (left.clone().into_builder(), right.clone().into_builder());
-        let inputs = unite(&mut left.inputs, &right.inputs);
-        let outputs = unite(&mut left.outputs, &right.outputs);
-        (right.inputs, right.outputs) = (left.inputs.clone(), left.outputs.clone());
-        for transition in &mut right.transitions {
-            transition.input = transition.input.map(|input| inputs[input.index()]);
-            transition.output = outputs[transition.output.index()];
-        }
-        for own in right.state_outputs.iter_mut().flatten() {
-            *own = outputs[own.index()];
-        }
-        Ok(Self(
-            [left, right].map(|side| Builder { kind, ..side }.build()),
-        ))
+        Ok(Self(aligned(left, right)))
     }
 
     pub fn machine(&self, side: Side) -> &Automaton {
@@ -72,13 +75,15 @@ impl Pair {
     pub fn into_machines(self) -> [Automaton; 2] {
         self.0
     }
+}
 
-    /// One machine that holds both side by side, and starts in the initial states of either.
-    /// A state of the right one whose name is taken gets a prime.
-    pub fn direct_sum(&self) -> Automaton {
-        let [left, right] = &self.0;
-        let mut sum = left.clone().into_builder();
-        let moved = |state: StateId| StateId::new(left.states().len() + state.index());
+/// One machine that holds both side by side, and starts in the initial states of either.
+/// A state of the right one whose name is taken gets a prime.
+pub fn direct_sum(left: &Automaton, right: &Automaton) -> Automaton {
+    let [left, right] = aligned(left, right);
+    let offset = left.states().len();
+    let moved = |state: StateId| StateId::new(offset + state.index());
+    let mut sum = left.into_builder();
         for (state, name) in right.states().ids().zip(right.states().iter()) {
             let prime = sum.states.find(name).map_or("", |_| "'");
             sum.states.add_fresh(&format!("{name}{prime}"));
@@ -94,4 +99,3 @@ impl Pair {
         }));
         sum.build()
     }
-}

@@ -270,14 +270,3 @@ impl<M: Borrow<Automaton>> Rule for Separation<M> {
         (vector.blocks()).for_each(|block| open.push(None, block.iter().copied()));
     }
 }
-
-impl<T> Outcome<T> {
-    /// Lets a search go on from another with `?`.
-    pub(super) fn into_result(self) -> Result<Option<T>, GaveUp> {
-        match self {
-            Outcome::Found(value) => Ok(Some(value)),
-            Outcome::Absent(()) => Ok(None),
-            Outcome::GaveUp(why) => Err(why),
-        }
-    }
-}

@@ -124,7 +124,7 @@ fn the_observable_form_is_observable_and_gives_the_same_answers() {
 #[test]
 fn the_direct_sum_answers_as_either_machine() {
     for pair in pairs(50) {
-        let sum = pair.direct_sum();
+        let sum = direct_sum(pair.machine(Side::Left), pair.machine(Side::Right));
         for word in words_up_to(2, 3) {
             let [left, right] = Side::BOTH.map(|side| answers(pair.machine(side), &word));
             assert_eq!(answers(&sum, &word), &left | &right);

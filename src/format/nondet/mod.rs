@@ -10,12 +10,27 @@ use super::sequences::listed;
 use super::words::{quote, write_word};
 use crate::draw::transition_label;
 use crate::engine::model::{Automaton, InputId, Transition};
-use crate::engine::nondet::{Answers, Mutant};
+use crate::engine::nondet::{Answers, Mutant, TreeShape};
 
 /// `s0 -a/1-> s3`.
 pub fn write_transition(machine: &Automaton, transition: Transition) -> String {
     let [source, target] = [transition.source, transition.target].map(|s| &machine.states()[s]);
     format!("{source} -{}-> {target}", transition_label(machine, &transition))
+}
+
+/// Why a machine is not observable.
+pub fn write_hidden_choice(machine: &Automaton, (one, other): (Transition, Transition)) -> String {
+    let [source, first, second] = [one.source, one.target, other.target].map(|s| &machine.states()[s]);
+    let input = one.input.map_or("no input", |input| &machine.inputs()[input]);
+    let output = &machine.outputs()[one.output];
+    format!("{source} on {input}/{output} may go to {first} or to {second}")
+}
+
+pub fn write_tree_shape(tree: TreeShape) -> String {
+    match tree.is_full {
+        true => format!("height {}, with all inputs in each inner state and level leaves", tree.height),
+        false => format!("height {}", tree.height),
+    }
 }
 
 /// What a mutant changes: `outputs 0` or `goes to s1`.

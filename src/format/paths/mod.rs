@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 pub use expression::{read_expression, write_expression};
 
 use super::nondet::write_transition;
-use super::wording::{counted, listed};
+use super::wording::{counted, listed, write_count};
 use super::words::write_word;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{Automaton, StateId};
@@ -108,18 +108,6 @@ impl<'a> Speller<'a> {
                 };
                 format!("no one length suits all: {}", clash.iter().map(lengths).join("; "))
             }
-        }
-    }
-}
-
-/// `1 walk`, `6 walks`; a long number is rounded, as in `about 1.2e30 walks`.
-pub fn write_count(count: &BigUint, noun: &str) -> String {
-    const EXACT: usize = 999_999_999;
-    match usize::try_from(count) {
-        Ok(count @ ..=EXACT) => counted(count, noun),
-        _ => {
-            let digits = count.to_string();
-            format!("about {}.{}e{} {noun}s", &digits[..1], &digits[1..3], digits.len() - 1)
         }
     }
 }

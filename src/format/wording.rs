@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 /// `A`, `A and B`, `A, B and C`; past eight items, `… and 12 more`.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
@@ -22,4 +23,16 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 /// `1 state`, `2 states`, for a noun whose plural takes an s.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `1 walk`, `6 walks`; a long number is rounded, as in `about 1.2e30 walks`.
+pub fn write_count(count: &BigUint, noun: &str) -> String {
+    const EXACT: usize = 999_999_999;
+    match usize::try_from(count) {
+        Ok(count @ ..=EXACT) => counted(count, noun),
+        _ => {
+            let digits = count.to_string();
+            format!("about {}.{}e{} {noun}s", &digits[..1], &digits[1..3], digits.len() - 1)
+        }
+    }
 }
