@@ -32,7 +32,12 @@ pub fn write_count(count: &BigUint, noun: &str) -> String {
         Ok(count @ ..=EXACT) => counted(count, noun),
         _ => {
             let digits = count.to_string();
-            format!("about {}.{}e{} {noun}s", &digits[..1], &digits[1..3], digits.len() - 1)
+            format!(
+                "about {}.{}e{} {noun}s",
+                &digits[..1],
+                &digits[1..3],
+                digits.len() - 1
+            )
         }
     }
 }

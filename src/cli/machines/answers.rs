@@ -23,8 +23,12 @@ fn count(machine: &Automaton, word: &[InputId]) -> Option<BigUint> {
 
 pub fn first_answers(machine: &Automaton, word: &[InputId]) -> Value {
     let answers = Answers::of(machine, word);
-    let answers = answers.iter().take(MOST_OUTPUTS.div_ceil(word.len().max(1)));
-    answers.map(|answer| json!(machine.outputs().spell(&answer.outputs))).collect()
+    let answers = answers
+        .iter()
+        .take(MOST_OUTPUTS.div_ceil(word.len().max(1)));
+    answers
+        .map(|answer| json!(machine.outputs().spell(&answer.outputs)))
+        .collect()
 }
 
 pub(super) fn add_to(object: &mut Value, machine: &Automaton, word: &[InputId]) {
@@ -41,11 +45,19 @@ pub(super) fn print(machine: &Automaton, word: &[InputId], output: &mut Output) 
         *last = ["...", ""].map(String::from);
     }
     let count = count(machine, word).map(|count| write_count(&count, "answer"));
-    let headings = [count.unwrap_or("very many answers".into()), "ends in".into()];
-    output.line(format_args!("\n{}", aligned([headings].into_iter().chain(rows)).trim_end()))?;
+    let headings = [
+        count.unwrap_or("very many answers".into()),
+        "ends in".into(),
+    ];
+    output.line(format_args!(
+        "\n{}",
+        aligned([headings].into_iter().chain(rows)).trim_end()
+    ))?;
     if let Some((done, state)) = undefined_at(machine, word) {
         let (state, input) = (&machine.states()[state], &machine.inputs()[word[done]]);
-        output.line(format_args!("some runs stop early: {state} has no transition on {input}"))?;
+        output.line(format_args!(
+            "some runs stop early: {state} has no transition on {input}"
+        ))?;
     }
     Ok(())
 }

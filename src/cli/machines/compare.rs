@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::relations;
-use super::two::TwoMachines;
 use super::trace::{Course, choices, own_outputs};
+use super::two::TwoMachines;
 use crate::cli::limits::Limits;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
@@ -52,12 +52,10 @@ impl Compare {
             output.line(format_args!(
                 "not equivalent; a shortest difference: {text}"
             ))?;
-            let rows = machines.iter().zip(names).map(|(machine, name)| {
-                [
-                    format!("  {name}"),
-                    answer(machine, &word, by_language),
-                ]
-            });
+            let rows = machines
+                .iter()
+                .zip(names)
+                .map(|(machine, name)| [format!("  {name}"), answer(machine, &word, by_language)]);
             output.line(aligned(rows).trim_end())?;
         } else {
             output.line(equivalent.map_or("undecided", |_| "equivalent"))?;

@@ -56,7 +56,9 @@ impl Convert {
                 "an acceptor has no outputs to observe; use `--determinize`"
             );
             if automaton.kind() == Kind::Moore {
-                note("the observable form is a Mealy machine, with no output before the first input");
+                note(
+                    "the observable form is a Mealy machine, with no output before the first input",
+                );
             }
             let search = |budget: &mut Budget| observable_form(&automaton, budget);
             machine = match self.limits.search(Budget::DEFAULT_WORK, search) {

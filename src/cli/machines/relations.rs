@@ -9,7 +9,13 @@ use crate::engine::nondet::{Pair, Side, Trace};
 use crate::format::words::write_word;
 
 /// With `reduction`, the question is whether the first machine is a reduction of the second.
-pub fn compare(pair: &Pair, names: &[String; 2], reduction: bool, limits: &Limits, output: &mut Output) -> Result {
+pub fn compare(
+    pair: &Pair,
+    names: &[String; 2],
+    reduction: bool,
+    limits: &Limits,
+    output: &mut Output,
+) -> Result {
     let (key, outcome, others) = limits.search(Budget::DEFAULT_WORK, |budget| {
         if reduction {
             return ("reduction", pair.extra_answer(Side::Left, budget), None);
@@ -22,7 +28,14 @@ pub fn compare(pair: &Pair, names: &[String; 2], reduction: bool, limits: &Limit
     });
     let holds = holds(&outcome);
     let machine = pair.machine(Side::Left);
-    let answer = |trace: &Trace| Vec::from_iter(trace.first_output.into_iter().chain(trace.outputs.iter().copied()));
+    let answer = |trace: &Trace| {
+        Vec::from_iter(
+            trace
+                .first_output
+                .into_iter()
+                .chain(trace.outputs.iter().copied()),
+        )
+    };
     if output.wants_json() {
         let trace = outcome.found();
         output.json(&json!({
@@ -36,17 +49,25 @@ pub fn compare(pair: &Pair, names: &[String; 2], reduction: bool, limits: &Limit
     let [a, b] = names;
     match outcome {
         Outcome::Absent(()) if reduction => {
-            output.line(format_args!("a reduction: every answer of {a} is an answer of {b}"))?;
+            output.line(format_args!(
+                "a reduction: every answer of {a} is an answer of {b}"
+            ))?;
         }
         Outcome::Absent(()) => output.line("equivalent")?,
         Outcome::GaveUp(why) => output.line(format_args!("undecided: the search {why}"))?,
         Outcome::Found(trace) => {
-            let verdict = if reduction { "not a reduction" } else { "not equivalent" };
+            let verdict = if reduction {
+                "not a reduction"
+            } else {
+                "not equivalent"
+            };
             let word = write_word(&trace.word, machine.inputs());
             let [more, less] = [trace.only, trace.only.other()].map(|side| &names[side as usize]);
             let answer = write_word(&answer(&trace), machine.outputs());
             output.line(format_args!("{verdict}; a shortest difference: {word}"))?;
-            output.line(format_args!("  {more} may answer {answer}, and {less} cannot"))?;
+            output.line(format_args!(
+                "  {more} may answer {answer}, and {less} cannot"
+            ))?;
             if others == Some(Outcome::Absent(())) {
                 output.line(format_args!("  {less} is a reduction of {more}"))?;
             }
@@ -57,5 +78,9 @@ pub fn compare(pair: &Pair, names: &[String; 2], reduction: bool, limits: &Limit
 
 /// A relation holds if there is no witness against it.
 fn holds(witness: &Outcome<Trace>) -> Option<bool> {
-    witness.clone().into_result().ok().map(|trace| trace.is_none())
+    witness
+        .clone()
+        .into_result()
+        .ok()
+        .map(|trace| trace.is_none())
 }

@@ -12,7 +12,10 @@ use crate::engine::nondet::{EmptyMove, Pair};
 
 /// Refuses a machine that has no set of answers, an output for each input, to a word.
 pub fn with_answers(machine: &Automaton) -> Result<()> {
-    if let Some(why) = machine.nondeterminism().filter(|_| machine.kind() == Kind::Acceptor) {
+    if let Some(why) = machine
+        .nondeterminism()
+        .filter(|_| machine.kind() == Kind::Acceptor)
+    {
         return Err(refusal(machine, &why));
     }
     Ok(EmptyMove::check(machine)?)

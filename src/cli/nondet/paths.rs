@@ -54,7 +54,10 @@ pub struct Paths {
 
 fn power(text: &str) -> anyhow::Result<usize> {
     let power = text.parse()?;
-    anyhow::ensure!(power <= MAX_POWER, "that is past the limit of {MAX_POWER} steps");
+    anyhow::ensure!(
+        power <= MAX_POWER,
+        "that is past the limit of {MAX_POWER} steps"
+    );
     Ok(power)
 }
 
@@ -84,8 +87,13 @@ impl Paths {
 
     fn ends(&self, machine: &Automaton) -> Result<(StateId, StateId)> {
         let state = |flag: &'static str, name: &Option<String>| {
-            let known = name.as_ref().map(|name| known_state(machine.states(), name, 0..0));
-            known.transpose().map_err(|why| anyhow!("{why}")).context(flag)
+            let known = name
+                .as_ref()
+                .map(|name| known_state(machine.states(), name, 0..0));
+            known
+                .transpose()
+                .map_err(|why| anyhow!("{why}"))
+                .context(flag)
         };
         let start = state("--from", &self.from)?.unwrap_or(machine.initial());
         let accepting = machine.states().ids().filter(|&s| machine.is_accepting(s));
@@ -104,11 +112,18 @@ struct Job<'a> {
 impl Job<'_> {
     fn between(&self) -> String {
         let states = self.route.graph.machine().states();
-        format!("from {} to {}", &states[self.route.start], &states[self.route.goal])
+        format!(
+            "from {} to {}",
+            &states[self.route.start], &states[self.route.goal]
+        )
     }
 
     fn limit(&self, power: usize) -> usize {
-        let default = if self.output.wants_json() { JSON_LIMIT } else { TEXT_LIMIT };
+        let default = if self.output.wants_json() {
+            JSON_LIMIT
+        } else {
+            TEXT_LIMIT
+        };
         (self.arguments.limit).unwrap_or(default.min(LISTED_STEPS / power.max(1)).max(1))
     }
 
@@ -125,7 +140,8 @@ impl Job<'_> {
     fn gave_up(&mut self, why: impl std::fmt::Display, key: &str) -> Result {
         note(why);
         if self.output.wants_json() {
-            self.output.json(&json!({ "status": "gave_up", key: null }))?;
+            self.output
+                .json(&json!({ "status": "gave_up", key: null }))?;
         }
         Ok(Status::GaveUp)
     }
@@ -162,7 +178,10 @@ impl Job<'_> {
         let text = write_expression(&found.expression, machine.inputs());
         let exists = self.route.passes(self.route.start);
         if self.output.wants_json() {
-            let order = found.order.iter().map(|&(state, _)| &machine.states()[state]);
+            let order = found
+                .order
+                .iter()
+                .map(|&(state, _)| &machine.states()[state]);
             self.output.json(&json!({
                 "status": if exists { "found" } else { "absent" },
                 "expression": text,
@@ -195,11 +214,22 @@ impl Job<'_> {
         }
         let runs = match switches {
             0 => counted(cover.runs, "transition"),
-            _ => format!("{} of {} transitions", counted(cover.runs, "run"), switches + 1),
+            _ => format!(
+                "{} of {} transitions",
+                counted(cover.runs, "run"),
+                switches + 1
+            ),
         };
-        note(format_args!("{} {}, for {runs}", write_size(&cover.walks), self.between()));
+        note(format_args!(
+            "{} {}, for {runs}",
+            write_size(&cover.walks),
+            self.between()
+        ));
         if !stranded.is_empty() {
-            note(format_args!("no such walk takes {}", self.speller.events(&stranded)));
+            note(format_args!(
+                "no such walk takes {}",
+                self.speller.events(&stranded)
+            ));
         }
         Ok(Some(stranded.is_empty()).into())
     }
@@ -207,16 +237,20 @@ impl Job<'_> {
     /// The cell of the power that was asked for, else of the first that covers; and the flow.
     fn cell(&mut self) -> Result {
         let (route, length) = (&mut self.route, self.arguments.length);
-        let (flow, outcome) = self.arguments.limits.search(Budget::DEFAULT_WORK, |budget| {
-            let flow = cheapest_cover(route, budget).ok();
-            let power = length.map_or_else(|| route.first_covering_power(budget), Outcome::Found);
-            let outcome = match power.map(|power| Study::of(route, power, budget)) {
-                Outcome::Found(Ok(study)) => Outcome::Found(study),
-                Outcome::Absent(why) => Outcome::Absent(why),
-                Outcome::Found(Err(why)) | Outcome::GaveUp(why) => Outcome::GaveUp(why),
-            };
-            (flow, outcome)
-        });
+        let (flow, outcome) = self
+            .arguments
+            .limits
+            .search(Budget::DEFAULT_WORK, |budget| {
+                let flow = cheapest_cover(route, budget).ok();
+                let power =
+                    length.map_or_else(|| route.first_covering_power(budget), Outcome::Found);
+                let outcome = match power.map(|power| Study::of(route, power, budget)) {
+                    Outcome::Found(Ok(study)) => Outcome::Found(study),
+                    Outcome::Absent(why) => Outcome::Absent(why),
+                    Outcome::Found(Err(why)) | Outcome::GaveUp(why) => Outcome::GaveUp(why),
+                };
+                (flow, outcome)
+            });
         if self.output.wants_json() {
             let object = self.to_json(&outcome, flow.as_deref());
             self.output.json(&object)?;
@@ -228,10 +262,16 @@ impl Job<'_> {
                 "No power takes every transition, so raising it would never end:\n{}.",
                 self.speller.endless(&self.route, why)
             ))?,
-            Outcome::GaveUp(why) => self.output.line(format_args!("The search through the powers {why}."))?,
+            Outcome::GaveUp(why) => self
+                .output
+                .line(format_args!("The search through the powers {why}."))?,
         }
         if let Some(flow) = flow.filter(|flow| !flow.is_empty()) {
-            let what = if self.route.stranded().is_empty() { "" } else { " of the rest" };
+            let what = if self.route.stranded().is_empty() {
+                ""
+            } else {
+                " of the rest"
+            };
             self.section(&format!("The cheapest cover{what}, by flow"), &flow)?;
         }
         Ok(Status::from(&outcome))
@@ -257,12 +297,16 @@ impl Job<'_> {
                 let ((walks, truncated), covers) = (self.listed(study), study.covers.as_ref());
                 object["length"] = study.power.into();
                 object["words"] = self.words(&walks);
-                object["cover"] = covers.map(|covers| self.words(&covers.smallest.walks)).into();
+                object["cover"] = covers
+                    .map(|covers| self.words(&covers.smallest.walks))
+                    .into();
                 object["count"] = study.count.as_ref().map(ToString::to_string).into();
                 object["truncated"] = truncated.into();
                 object["missing"] = self.events(&study.lacking);
                 object["smallest"] = covers.map(|covers| covers.smallest.is_smallest).into();
-                object["kept"] = covers.and_then(|covers| Some(self.words(covers.kept.as_ref()?))).into();
+                object["kept"] = covers
+                    .and_then(|covers| Some(self.words(covers.kept.as_ref()?)))
+                    .into();
                 object["trimmed"] = covers.map(|covers| self.words(&covers.trimmed)).into();
             }
             Outcome::Absent(why) => {
@@ -282,7 +326,10 @@ impl Job<'_> {
                 format!("{power} is the first power whose cell {between} takes all {all}.")
             }
             [] => format!("The cell of {power} {between} takes all {all}."),
-            lacking => format!("The cell of {power} {between} lacks {}.", self.speller.events(lacking)),
+            lacking => format!(
+                "The cell of {power} {between} lacks {}.",
+                self.speller.events(lacking)
+            ),
         })?;
         let count = study.count.as_ref().map(|count| write_count(count, "walk"));
         let count = count.unwrap_or_else(|| "more walks than the budget could count".into());
@@ -301,18 +348,26 @@ impl Job<'_> {
             false => "A small cover, perhaps not the smallest",
         };
         self.section(title, &covers.smallest.walks)?;
-        self.section("The same without the loops that add nothing", &covers.trimmed)
+        self.section(
+            "The same without the loops that add nothing",
+            &covers.trimmed,
+        )
     }
 
     fn section(&mut self, title: &str, walks: &[Walk]) -> Result<()> {
-        self.output.line(format_args!("\n{title} ({}):", write_size(walks)))?;
+        self.output
+            .line(format_args!("\n{title} ({}):", write_size(walks)))?;
         let shown = walks.len().min(self.arguments.limit.unwrap_or(TEXT_LIMIT));
-        self.print_walks(&walks[..shown], (shown < walks.len()).then_some("`--json` lists all"))
+        self.print_walks(
+            &walks[..shown],
+            (shown < walks.len()).then_some("`--json` lists all"),
+        )
     }
 
     fn print_walks(&mut self, walks: &[Walk], more: Option<&str>) -> Result<()> {
         for walk in walks {
-            self.output.line(format_args!("  {}", self.speller.walk(walk)))?;
+            self.output
+                .line(format_args!("  {}", self.speller.walk(walk)))?;
         }
         if let Some(how) = more {
             self.output.line(format_args!("  ... {how}"))?;

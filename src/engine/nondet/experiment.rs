@@ -192,7 +192,10 @@ impl<'a> Experiment<'a> {
         let transitions = self.machine.transitions().iter().zip(&self.progress);
         transitions.filter_map(move |(&transition, progress)| {
             let fates = self.fates_of(transition, progress);
-            let mutants: Vec<_> = fates.filter(|fate| fate.1 == wanted).map(|fate| fate.0).collect();
+            let mutants: Vec<_> = fates
+                .filter(|fate| fate.1 == wanted)
+                .map(|fate| fate.0)
+                .collect();
             (!mutants.is_empty()).then_some((transition, mutants))
         })
     }

@@ -84,18 +84,18 @@ pub fn direct_sum(left: &Automaton, right: &Automaton) -> Automaton {
     let offset = left.states().len();
     let moved = |state: StateId| StateId::new(offset + state.index());
     let mut sum = left.into_builder();
-        for (state, name) in right.states().ids().zip(right.states().iter()) {
-            let prime = sum.states.find(name).map_or("", |_| "'");
-            sum.states.add_fresh(&format!("{name}{prime}"));
-            if let Some(output) = right.state_output(state) {
-                sum.set_state_output(moved(state), output);
-            }
+    for (state, name) in right.states().ids().zip(right.states().iter()) {
+        let prime = sum.states.find(name).map_or("", |_| "'");
+        sum.states.add_fresh(&format!("{name}{prime}"));
+        if let Some(output) = right.state_output(state) {
+            sum.set_state_output(moved(state), output);
         }
-        (sum.initial).extend(right.initial_states().iter().copied().map(moved));
-        (sum.transitions).extend(right.transitions().iter().map(|t| Transition {
-            source: moved(t.source),
-            target: moved(t.target),
-            ..*t
-        }));
-        sum.build()
     }
+    (sum.initial).extend(right.initial_states().iter().copied().map(moved));
+    (sum.transitions).extend(right.transitions().iter().map(|t| Transition {
+        source: moved(t.source),
+        target: moved(t.target),
+        ..*t
+    }));
+    sum.build()
+}

@@ -47,19 +47,26 @@ impl<M: Borrow<Automaton>> Legend for Separation<M> {
             0 => String::new(),
             more => format!(" +{more} more"),
         };
-        let pair = |[one, other]: [_; 2]| format!("({} {})", spell(&left[one]), spell(&right[other]));
+        let pair =
+            |[one, other]: [_; 2]| format!("({} {})", spell(&left[one]), spell(&right[other]));
         let pairs = pairs.take(room).map(pair).join("") + &more;
         if self.is_complete() {
             return pairs;
         }
-        let (lefts, rights) = (listed(vector.block(0), left, room), listed(vector.block(1), right, room));
+        let (lefts, rights) = (
+            listed(vector.block(0), left, room),
+            listed(vector.block(1), right, room),
+        );
         format!("{pairs} {{{lefts}}}{{{rights}}}")
     }
 
     /// Only the pairs are read: the states in braces follow from the word.
     fn read(&self, text: &str) -> Result<Vector, ReadError> {
         let mut vector = Vector::of_blocks([[], []]);
-        if NO_PAIRS.iter().any(|none| none.eq_ignore_ascii_case(text.trim())) {
+        if NO_PAIRS
+            .iter()
+            .any(|none| none.eq_ignore_ascii_case(text.trim()))
+        {
             return Ok(vector);
         }
         let mut cursor = Cursor::new(text);
@@ -70,7 +77,11 @@ impl<M: Borrow<Automaton>> Legend for Separation<M> {
             let mut pair = Vec::new();
             for (side, whose) in Side::BOTH.into_iter().zip(["first", "second"]) {
                 let name = cursor.name(&format!("a state of the {whose} machine"))?;
-                pair.push(known_state(self.machine(side).states(), &name.text, name.span)?);
+                pair.push(known_state(
+                    self.machine(side).states(),
+                    &name.text,
+                    name.span,
+                )?);
                 cursor.eat(",");
             }
             cursor.expect(")")?;
@@ -87,10 +98,13 @@ impl<M: Borrow<Automaton>> Legend for Separation<M> {
     }
 
     fn answers(&self, word: &[InputId], most: usize) -> Vec<Vec<String>> {
-        let rows = Side::BOTH.into_iter().zip(["first", "second"]).flat_map(|(side, name)| {
-            let rows = answer_rows(self.machine(side), word, most.div_ceil(2)).into_iter();
-            rows.map(|[answer, states]| vec![name.to_owned(), answer, states])
-        });
+        let rows = Side::BOTH
+            .into_iter()
+            .zip(["first", "second"])
+            .flat_map(|(side, name)| {
+                let rows = answer_rows(self.machine(side), word, most.div_ceil(2)).into_iter();
+                rows.map(|[answer, states]| vec![name.to_owned(), answer, states])
+            });
         let headings = ["machine", "answer", "now in"].map(String::from).to_vec();
         [headings].into_iter().chain(rows).collect()
     }
@@ -111,7 +125,10 @@ mod tests {
         let [one, other] = [(); 2].map(|()| random_machine((3, 2, 2), 3, random).unwrap());
         for (left, right) in [(&one, &other), (&tree, &one)] {
             let rule = Separation::of(Pair::of(left, right).unwrap());
-            for vector in words_up_to(2, 3).iter().filter_map(|word| rule.vector_after(word)) {
+            for vector in words_up_to(2, 3)
+                .iter()
+                .filter_map(|word| rule.vector_after(word))
+            {
                 assert!(rule.same(&rule.read(&rule.write(&vector, 99)).unwrap(), &vector));
             }
             assert!(!rule.same(&rule.read("(s0, s1)").unwrap(), &rule.root()));

@@ -15,20 +15,29 @@ use crate::engine::nondet::{Answers, Mutant, TreeShape};
 /// `s0 -a/1-> s3`.
 pub fn write_transition(machine: &Automaton, transition: Transition) -> String {
     let [source, target] = [transition.source, transition.target].map(|s| &machine.states()[s]);
-    format!("{source} -{}-> {target}", transition_label(machine, &transition))
+    format!(
+        "{source} -{}-> {target}",
+        transition_label(machine, &transition)
+    )
 }
 
 /// Why a machine is not observable.
 pub fn write_hidden_choice(machine: &Automaton, (one, other): (Transition, Transition)) -> String {
-    let [source, first, second] = [one.source, one.target, other.target].map(|s| &machine.states()[s]);
-    let input = one.input.map_or("no input", |input| &machine.inputs()[input]);
+    let [source, first, second] =
+        [one.source, one.target, other.target].map(|s| &machine.states()[s]);
+    let input = one
+        .input
+        .map_or("no input", |input| &machine.inputs()[input]);
     let output = &machine.outputs()[one.output];
     format!("{source} on {input}/{output} may go to {first} or to {second}")
 }
 
 pub fn write_tree_shape(tree: TreeShape) -> String {
     match tree.is_full {
-        true => format!("height {}, with all inputs in each inner state and level leaves", tree.height),
+        true => format!(
+            "height {}, with all inputs in each inner state and level leaves",
+            tree.height
+        ),
         false => format!("height {}", tree.height),
     }
 }
@@ -36,7 +45,10 @@ pub fn write_tree_shape(tree: TreeShape) -> String {
 /// What a mutant changes: `outputs 0` or `goes to s1`.
 pub fn write_change(machine: &Automaton, mutant: Mutant) -> String {
     match mutant.is_output_fault() {
-        true => format!("outputs {}", quote(&machine.outputs()[mutant.changed.output])),
+        true => format!(
+            "outputs {}",
+            quote(&machine.outputs()[mutant.changed.output])
+        ),
         false => format!("goes to {}", &machine.states()[mutant.changed.target]),
     }
 }
@@ -50,7 +62,9 @@ pub fn write_mutant(machine: &Automaton, mutant: Mutant) -> String {
 /// `{0 1, 1 1}`, cut short past `most` answers.
 pub fn write_answers(machine: &Automaton, word: &[InputId], most: usize) -> String {
     let answers = Answers::of(machine, word);
-    let written = answers.iter().map(|answer| write_word(&answer.outputs, machine.outputs()));
+    let written = answers
+        .iter()
+        .map(|answer| write_word(&answer.outputs, machine.outputs()));
     let mut written = written.take(most + 1).collect_vec();
     if let Some(last) = written.get_mut(most) {
         *last = "...".into();

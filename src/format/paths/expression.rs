@@ -25,7 +25,9 @@ pub fn write_expression(expression: &Expression, inputs: &Names<InputId>) -> Str
     };
     match expression.form() {
         Form::Event(input) => match &inputs[*input] {
-            name if name.contains(is_mark) || name.starts_with('.') || name == "∅" => in_quotes(name),
+            name if name.contains(is_mark) || name.starts_with('.') || name == "∅" => {
+                in_quotes(name)
+            }
             name => quote(name).into_owned(),
         },
         Form::Sum(terms) if terms.is_empty() => "∅".into(),
@@ -63,7 +65,9 @@ impl Reader<'_> {
 
     fn sum(&mut self, depth: usize) -> Result<Expression, ReadError> {
         if depth > MAX_NESTING {
-            return Err(self.cursor.error("this is past the limit of 200 nested brackets"));
+            return Err(self
+                .cursor
+                .error("this is past the limit of 200 nested brackets"));
         }
         let mut terms = vec![self.product(depth)?];
         while self.eat(&SUM) {
@@ -82,7 +86,10 @@ impl Reader<'_> {
                 factors.extend(self.events()?);
             }
             while self.eat(&STAR) {
-                factors.last_mut().into_iter().for_each(|last| *last = last.star());
+                factors
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| *last = last.star());
             }
             let rest = self.cursor.rest();
             if rest.is_empty() || SUM.iter().chain(&[")"]).any(|end| rest.starts_with(end)) {
@@ -129,17 +136,30 @@ mod tests {
 
     #[test]
     fn expressions_are_read_as_people_type_them() {
-        for text in ["e1 (e2 + e10 e1*)*", "e1(e2|e10e1*)^*", " e1·(e2 + e10 . e1**)* 1"] {
+        for text in [
+            "e1 (e2 + e10 e1*)*",
+            "e1(e2|e10e1*)^*",
+            " e1·(e2 + e10 . e1**)* 1",
+        ] {
             assert_eq!(rewritten(text).unwrap(), "e1 (e2 + e10 e1*)*", "{text}");
         }
-        assert_eq!(rewritten(r#""a+b"* (ε + "ε")"#).unwrap(), r#""a+b"* (ε + "ε")"#);
+        assert_eq!(
+            rewritten(r#""a+b"* (ε + "ε")"#).unwrap(),
+            r#""a+b"* (ε + "ε")"#
+        );
         assert_eq!(rewritten("e1 0").unwrap(), "∅");
     }
 
     #[test]
     fn mistakes_are_named() {
         let deep = "(".repeat(500);
-        let cases = [("e1 +", "an event"), ("(e1", "`)`"), ("e1)", "closes nothing"), ("e7", "e7"), (&deep, "limit")];
+        let cases = [
+            ("e1 +", "an event"),
+            ("(e1", "`)`"),
+            ("e1)", "closes nothing"),
+            ("e7", "e7"),
+            (&deep, "limit"),
+        ];
         for (text, cause) in cases {
             assert!(rewritten(text).unwrap_err().contains(cause), "{text}");
         }

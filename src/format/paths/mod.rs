@@ -27,7 +27,10 @@ pub struct Speller<'a> {
 impl<'a> Speller<'a> {
     pub fn of(graph: &'a Graph<'a>) -> Self {
         let transitions = graph.machine().transitions();
-        let mut neighbours = transitions.iter().map(|t| (t.source, t.input)).tuple_windows();
+        let mut neighbours = transitions
+            .iter()
+            .map(|t| (t.source, t.input))
+            .tuple_windows();
         Self {
             graph,
             has_own_events: graph.has_own_events(),
@@ -62,7 +65,11 @@ impl<'a> Speller<'a> {
             return self.word(walk);
         };
         let states = self.graph.states(self.graph.transition(first).source, walk);
-        format!("{}  ({})", self.word(walk), self.machine().states().spell(&states).join(" "))
+        format!(
+            "{}  ({})",
+            self.word(walk),
+            self.machine().states().spell(&states).join(" ")
+        )
     }
 
     /// The sum of a cell's first walks, `0` if it has none, or only their number if `most` is too few.
@@ -75,11 +82,23 @@ impl<'a> Speller<'a> {
     }
 
     /// A power of the matrix: a row of the states, then a row for each state.
-    pub fn matrix(self, power: usize, most: usize, budget: &mut Budget) -> Result<Vec<Vec<String>>, GaveUp> {
+    pub fn matrix(
+        self,
+        power: usize,
+        most: usize,
+        budget: &mut Budget,
+    ) -> Result<Vec<Vec<String>>, GaveUp> {
         let states = self.machine().states();
-        budget.hold(states.len().saturating_mul(states.len() * 2 * size_of::<String>()))?;
+        budget.hold(
+            states
+                .len()
+                .saturating_mul(states.len() * 2 * size_of::<String>()),
+        )?;
         let headings = [""].into_iter().chain(states.iter());
-        let mut rows = headings.clone().map(|name| vec![name.to_owned()]).collect_vec();
+        let mut rows = headings
+            .clone()
+            .map(|name| vec![name.to_owned()])
+            .collect_vec();
         rows[0] = headings.map(String::from).collect();
         for goal in states.ids() {
             let column = Column::of(self.graph, goal, power, budget)?;
@@ -104,9 +123,15 @@ impl<'a> Speller<'a> {
                 let lengths = |lengths: &Lengths| {
                     let more = if lengths.has_more { ", ..." } else { "" };
                     let (event, first) = (self.event(lengths.transition), lengths.first.iter());
-                    format!("{event} lies on walks of length {}{more}", first.format(", "))
+                    format!(
+                        "{event} lies on walks of length {}{more}",
+                        first.format(", ")
+                    )
                 };
-                format!("no one length suits all: {}", clash.iter().map(lengths).join("; "))
+                format!(
+                    "no one length suits all: {}",
+                    clash.iter().map(lengths).join("; ")
+                )
             }
         }
     }
@@ -115,7 +140,11 @@ impl<'a> Speller<'a> {
 /// `3 walks, 21 steps`.
 pub fn write_size(walks: &[Walk]) -> String {
     let steps = walks.iter().map(Vec::len).sum();
-    format!("{}, {}", counted(walks.len(), "walk"), counted(steps, "step"))
+    format!(
+        "{}, {}",
+        counted(walks.len(), "walk"),
+        counted(steps, "step")
+    )
 }
 
 /// `R^7`, and `R` for the first power.
