@@ -1,7 +1,9 @@
 //! Commands that build, judge and run test suites.
 
+mod judge;
 mod print;
 mod run;
+mod strength;
 mod suite;
 mod suite_file;
 
@@ -11,6 +13,8 @@ use super::{Output, Result};
 pub enum Command {
     /// Build a test suite, a test a line
     Suite(suite::Arguments),
+    /// Decide whether a suite is complete
+    Judge(judge::Arguments),
     /// Test a real program against the machine
     Run(run::Arguments),
 }
@@ -19,6 +23,7 @@ impl Command {
     pub fn run(self, output: &mut Output) -> Result {
         match self {
             Command::Suite(arguments) => arguments.run(output),
+            Command::Judge(arguments) => arguments.run(output),
             Command::Run(arguments) => arguments.run(output),
         }
     }

@@ -7,7 +7,7 @@ use super::product::Product;
 use super::spy::spy;
 use super::{Cheapest, Specification, StateCover, transition_walks};
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::fault::{Cost, TestTree};
+use crate::engine::fault::{Cost, TestTree, kill_single_faults};
 use crate::engine::identify::Separators;
 use crate::engine::model::{InputId, StateId, Word};
 
@@ -139,7 +139,7 @@ impl Method {
             _ => counting(machine, &identifiers, &alike, extra_states, budget)?,
         };
         if !specification.is_minimal() {
-            let _ = &mut tree; // KILL
+            kill_single_faults(specification.written(), &mut tree, budget)?;
         }
         Ok(Tests::Stored(tree))
     }

@@ -1,0 +1,145 @@
+//! `judge`: is a suite complete, and what does each of its tests do?
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::counted;
+use super::print::describe_cost;
+use super::strength::Strength;
+use super::suite_file::MachineAndSuite;
+use crate::cli::limits::Limits;
+use crate::cli::machines::input::{plain, table};
+use crate::cli::{Output, Result};
+use crate::draw::aligned;
+use crate::engine::budget::{Budget, Outcome};
+use crate::engine::fault::{Bound, Judgement, Proof, Survivor, TestTree, judge, judge_moore};
+use crate::engine::model::{Automaton, Machine, Mealy};
+use crate::format::faults::{answers_side_by_side, describe_fault};
+use crate::format::words::write_word;
+use crate::format::{self, Format};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How many more states than the minimal machine an implementation may have
+    #[arg(long, short = 'k', value_name = "K", default_value_t = 0)]
+    extra_states: u32,
+    /// List the single faults that each test kills
+    #[arg(long)]
+    kills: bool,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    files: MachineAndSuite,
+}
+
+impl Arguments {
+    pub fn run(self, output: &mut Output) -> Result {
+        let automaton = plain(self.files.machine()?)?;
+        self.for_table(&automaton, output)
+    }
+
+    /// Judges the suite of a deterministic machine.
+    fn for_table(&self, automaton: &Automaton, output: &mut Output) -> Result {
+        let machine = table(automaton)?;
+        let tests = self.files.defined_tests(&machine)?;
+        let tree: TestTree = tests.iter().collect();
+        let own_outputs: Option<Vec<_>> = machine.states().ids().map(|s| automaton.state_output(s)).collect();
+        let extra_states = self.extra_states as usize;
+        let judgement = self.limits.search(Budget::DEFAULT_WORK, |budget| match &own_outputs {
+            Some(own) => judge_moore(&machine, own, &tree, extra_states, budget),
+            None => judge(&machine, &tree, extra_states, budget),
+        });
+        let strength = Strength::of(&machine, &tests, self.kills, &self.limits);
+        let verdict = Verdict { automaton, machine: &machine, judgement };
+        if output.wants_json() {
+            let mut object = verdict.to_json()?;
+            object["cost"] = tree.cost().total().into();
+            strength.add_to(&mut object);
+            output.json(&object)?;
+        } else {
+            verdict.print(output)?;
+            output.line(format_args!("\n{}", describe_cost(tree.cost())))?;
+            strength.print(output)?;
+        }
+        Ok(verdict.is_complete().into())
+    }
+}
+
+struct Verdict<'a> {
+    automaton: &'a Automaton,
+    machine: &'a Mealy,
+    judgement: Judgement,
+}
+
+impl Verdict<'_> {
+    fn is_complete(&self) -> Option<bool> {
+        match self.judgement.outcome {
+            Outcome::Found(_) => Some(false),
+            Outcome::Absent(_) => Some(true),
+            Outcome::GaveUp(_) => None,
+        }
+    }
+
+    /// The survivor as a machine of the specification's kind.
+    fn dot(&self, survivor: &Survivor) -> Result<String> {
+        let mut builder = survivor.machine.to_automaton().into_builder();
+        builder.kind = self.automaton.kind();
+        for (state, &own) in builder.states.ids().zip(survivor.own_outputs.iter().flatten()) {
+            builder.set_state_output(state, own);
+        }
+        Ok(format::to_text(&Machine::Plain(builder.build()), Format::Dot)?)
+    }
+
+    fn to_json(&self) -> Result<Value> {
+        let Judgement { bound, outcome } = &self.judgement;
+        let (survivor, proof) = match outcome {
+            Outcome::Found(survivor) => (Some(survivor), None),
+            Outcome::Absent(Proof::Certificate) => (None, Some("certificate")),
+            Outcome::Absent(Proof::Search) => (None, Some("search")),
+            Outcome::GaveUp(_) => (None, None),
+        };
+        Ok(json!({
+            "complete": self.is_complete(),
+            "status": outcome.status(),
+            "bound": bound.states(),
+            "proof": proof,
+            "survivor": survivor.map(|survivor| self.dot(survivor)).transpose()?,
+            "word": survivor.map(|survivor| self.machine.inputs().spell(&survivor.word)),
+            "fault": survivor.and_then(|s| s.fault).map(|fault| describe_fault(self.machine, fault)),
+        }))
+    }
+
+    fn print(&self, output: &mut Output) -> Result<()> {
+        let Judgement { bound, outcome } = &self.judgement;
+        output.line(match outcome {
+            Outcome::Found(_) => "not complete: a faulty machine passes every test".into(),
+            Outcome::Absent(_) => "complete: no faulty machine within the bound passes".into(),
+            Outcome::GaveUp(why) => format!("undecided: the search {why}, so the suite may or may not be complete"),
+        })?;
+        output.line(format_args!("bound: {}", describe_bound(*bound)))?;
+        let Outcome::Found(survivor) = outcome else {
+            return Ok(());
+        };
+        output.line(match survivor.fault {
+            Some(fault) => format!("\nOne transition differs:\n  {}", describe_fault(self.machine, fault)),
+            None => format!(
+                "\nThe simplest one found has {}:\n{}",
+                counted(survivor.machine.states().len(), "state"),
+                self.dot(survivor)?.trim_end()
+            ),
+        })?;
+        let word = write_word(&survivor.word, self.machine.inputs());
+        let rows = aligned(answers_side_by_side(self.machine, &survivor.machine, &survivor.word));
+        let rows = rows.lines().map(|row| format!("  {row}")).join("\n");
+        Ok(output.line(format_args!("\nThe test {word} exposes it:\n{rows}"))?)
+    }
+}
+
+fn describe_bound(bound: Bound) -> String {
+    let Bound { minimal_states, extra_states, written_states } = bound;
+    let mut text = format!("at most {} ({minimal_states} minimal + {extra_states} extra)", counted(bound.states(), "state"));
+    if written_states > minimal_states {
+        text += &format!(", or a single fault in the {written_states} states as written");
+    }
+    text
+}
