@@ -7,6 +7,7 @@ mod dot;
 mod draft;
 pub mod efsm;
 mod error;
+pub mod faults;
 mod fsmlib;
 mod jflap;
 mod label;

@@ -43,14 +43,24 @@ impl Arguments {
         let machine = table(automaton)?;
         let tests = self.files.defined_tests(&machine)?;
         let tree: TestTree = tests.iter().collect();
-        let own_outputs: Option<Vec<_>> = machine.states().ids().map(|s| automaton.state_output(s)).collect();
+        let own_outputs: Option<Vec<_>> = machine
+            .states()
+            .ids()
+            .map(|s| automaton.state_output(s))
+            .collect();
         let extra_states = self.extra_states as usize;
-        let judgement = self.limits.search(Budget::DEFAULT_WORK, |budget| match &own_outputs {
-            Some(own) => judge_moore(&machine, own, &tree, extra_states, budget),
-            None => judge(&machine, &tree, extra_states, budget),
-        });
+        let judgement = self
+            .limits
+            .search(Budget::DEFAULT_WORK, |budget| match &own_outputs {
+                Some(own) => judge_moore(&machine, own, &tree, extra_states, budget),
+                None => judge(&machine, &tree, extra_states, budget),
+            });
         let strength = Strength::of(&machine, &tests, self.kills, &self.limits);
-        let verdict = Verdict { automaton, machine: &machine, judgement };
+        let verdict = Verdict {
+            automaton,
+            machine: &machine,
+            judgement,
+        };
         if output.wants_json() {
             let mut object = verdict.to_json()?;
             object["cost"] = tree.cost().total().into();
@@ -84,10 +94,17 @@ impl Verdict<'_> {
     fn dot(&self, survivor: &Survivor) -> Result<String> {
         let mut builder = survivor.machine.to_automaton().into_builder();
         builder.kind = self.automaton.kind();
-        for (state, &own) in builder.states.ids().zip(survivor.own_outputs.iter().flatten()) {
+        for (state, &own) in builder
+            .states
+            .ids()
+            .zip(survivor.own_outputs.iter().flatten())
+        {
             builder.set_state_output(state, own);
         }
-        Ok(format::to_text(&Machine::Plain(builder.build()), Format::Dot)?)
+        Ok(format::to_text(
+            &Machine::Plain(builder.build()),
+            Format::Dot,
+        )?)
     }
 
     fn to_json(&self) -> Result<Value> {
@@ -114,14 +131,19 @@ impl Verdict<'_> {
         output.line(match outcome {
             Outcome::Found(_) => "not complete: a faulty machine passes every test".into(),
             Outcome::Absent(_) => "complete: no faulty machine within the bound passes".into(),
-            Outcome::GaveUp(why) => format!("undecided: the search {why}, so the suite may or may not be complete"),
+            Outcome::GaveUp(why) => {
+                format!("undecided: the search {why}, so the suite may or may not be complete")
+            }
         })?;
         output.line(format_args!("bound: {}", describe_bound(*bound)))?;
         let Outcome::Found(survivor) = outcome else {
             return Ok(());
         };
         output.line(match survivor.fault {
-            Some(fault) => format!("\nOne transition differs:\n  {}", describe_fault(self.machine, fault)),
+            Some(fault) => format!(
+                "\nOne transition differs:\n  {}",
+                describe_fault(self.machine, fault)
+            ),
             None => format!(
                 "\nThe simplest one found has {}:\n{}",
                 counted(survivor.machine.states().len(), "state"),
@@ -129,15 +151,26 @@ impl Verdict<'_> {
             ),
         })?;
         let word = write_word(&survivor.word, self.machine.inputs());
-        let rows = aligned(answers_side_by_side(self.machine, &survivor.machine, &survivor.word));
+        let rows = aligned(answers_side_by_side(
+            self.machine,
+            &survivor.machine,
+            &survivor.word,
+        ));
         let rows = rows.lines().map(|row| format!("  {row}")).join("\n");
         Ok(output.line(format_args!("\nThe test {word} exposes it:\n{rows}"))?)
     }
 }
 
 fn describe_bound(bound: Bound) -> String {
-    let Bound { minimal_states, extra_states, written_states } = bound;
-    let mut text = format!("at most {} ({minimal_states} minimal + {extra_states} extra)", counted(bound.states(), "state"));
+    let Bound {
+        minimal_states,
+        extra_states,
+        written_states,
+    } = bound;
+    let mut text = format!(
+        "at most {} ({minimal_states} minimal + {extra_states} extra)",
+        counted(bound.states(), "state")
+    );
     if written_states > minimal_states {
         text += &format!(", or a single fault in the {written_states} states as written");
     }

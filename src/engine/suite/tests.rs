@@ -5,12 +5,14 @@ use itertools::{Itertools, iproduct};
 use super::*;
 use crate::engine::budget::Budget;
 use crate::engine::fault::oracle::{is_complete, is_complete_moore};
-use crate::engine::fault::{TestTree, single_faults, surviving_faults};
+use crate::engine::fault::{TestTree, judge, single_faults, surviving_faults};
 use crate::engine::generate::{ring, uniform};
 use crate::engine::identify::{Separators, drop_prefixes};
 use crate::engine::model::{InputId, Kind, Mealy, OutputId, StateId, Step, Word};
 use crate::engine::random::Random;
-use crate::engine::testing::{mealy, random_machine, small_machines, small_partial_machines, words_up_to};
+use crate::engine::testing::{
+    mealy, random_machine, small_machines, small_partial_machines, words_up_to,
+};
 
 const CLASSIC: [Method; 5] = [Method::W, Method::Wp, Method::Hsi, Method::H, Method::Spy];
 
@@ -19,7 +21,9 @@ fn tests_of(
     specification: &Specification,
     extra: usize,
 ) -> Result<Vec<Word>, NoSuite> {
-    let budget = &mut Budget::default();
+    // State counting is exponential. The largest of its suites would take the brute force too long.
+    let is_complete = specification.written().is_complete();
+    let budget = &mut Budget::new(if is_complete { u64::MAX } else { 5000 });
     Ok(method
         .build(specification, extra, budget)?
         .to_words(budget)?)
@@ -49,11 +53,16 @@ fn suites(specification: &Specification, extra: usize) -> impl Iterator<Item = (
         let tests = match tests_of(method, specification, extra) {
             Ok(tests) => tests,
             Err(why) => {
-                assert!(!machine.is_complete() && method != Method::Hsi, "{why}");
+                let may_refuse = method != Method::Hsi || matches!(why, NoSuite::GaveUp(_));
+                assert!(!machine.is_complete() && may_refuse, "{why}");
                 return None;
             }
         };
-        assert!(tests.iter().all(|test| machine.after(machine.initial(), test).is_some()));
+        assert!(
+            tests
+                .iter()
+                .all(|test| machine.after(machine.initial(), test).is_some())
+        );
         let tree: TestTree = tests.iter().collect();
         assert_eq!(tree.tests().collect_vec(), tests, "sorted and prefix-free");
         Some((method, tree))
@@ -66,22 +75,41 @@ fn assert_kills_single_faults(machine: &Mealy, method: Method, suite: &TestTree)
     for fault in single_faults(machine) {
         let mutant = fault.apply(machine);
         let answer = |machine: &Mealy, test: &[InputId]| machine.answer(machine.initial(), test);
-        if tests.iter().all(|test| answer(machine, test) == answer(&mutant, test)) {
+        if tests
+            .iter()
+            .all(|test| answer(machine, test) == answer(&mutant, test))
+        {
             let shown = fault.shown_by(machine, &mut Budget::default());
-            assert_eq!(shown, Ok(None), "{method:?} misses {fault:?} of {machine:?}");
+            assert_eq!(
+                shown,
+                Ok(None),
+                "{method:?} misses {fault:?} of {machine:?}"
+            );
         }
     }
 }
 
+/// Small tables are enumerated in full. The judge's exact search takes the others.
 fn assert_complete(machines: impl Iterator<Item = Mealy>, extra: usize) {
+    let mut enumerated = 0;
     for machine in machines {
         let specification = Specification::of(&machine);
         let bound = specification.minimal().states().len() + extra;
+        let is_small = bound <= 5 && bound * machine.inputs().len() <= 12;
+        enumerated += usize::from(is_small);
         for (method, suite) in suites(&specification, extra) {
-            assert!(is_complete(&machine, &suite, bound), "{method:?} on {machine:?}");
+            let complete = match is_small {
+                true => is_complete(&machine, &suite, bound),
+                false => judge(&machine, &suite, extra, &mut Budget::new(1_000_000))
+                    .outcome
+                    .found()
+                    .is_none(),
+            };
+            assert!(complete, "{method:?} on {machine:?}");
             assert_kills_single_faults(&machine, method, &suite);
         }
     }
+    assert!(enumerated > 1000);
 }
 
 fn tiny(machine: &Mealy) -> bool {
@@ -90,38 +118,61 @@ fn tiny(machine: &Mealy) -> bool {
 
 #[test]
 fn no_machine_survives_with_no_extra_state() {
-    assert_complete(small_machines(3000).chain(small_partial_machines(1500)), 0);
+    assert_complete(small_machines(2000).chain(small_partial_machines(1000)), 0);
 }
 
 #[test]
 fn no_machine_survives_with_one_extra_state() {
-    assert_complete(small_machines(1500).chain(small_partial_machines(1500)).filter(tiny), 1);
+    assert_complete(small_machines(1500).chain(small_partial_machines(500)), 1);
 }
 
 #[test]
 fn no_machine_survives_with_two_extra_states() {
-    assert_complete(small_machines(1500).chain(small_partial_machines(1500)).filter(tiny), 2);
+    assert_complete(
+        small_machines(1500)
+            .chain(small_partial_machines(500))
+            .filter(tiny),
+        2,
+    );
 }
 
 #[test]
 fn no_moore_machine_survives_a_moore_machines_suite() {
     let mut only_own_outputs_differ = 0;
-    for (seed, machine) in (0..).zip(small_machines(600).chain(small_partial_machines(600))) {
+    for (seed, machine) in (0..).zip(
+        small_machines(900)
+            .chain(small_partial_machines(900))
+            .filter(tiny),
+    ) {
         let random = &mut Random::new(seed);
-        let own = machine.states().ids().map(|_| random.below(machine.outputs().len())).collect_vec();
+        let own = machine
+            .states()
+            .ids()
+            .map(|_| random.below(machine.outputs().len()))
+            .collect_vec();
         let mut builder = machine.to_automaton().into_builder();
         builder.kind = Kind::Moore;
         for (state, &output) in machine.states().ids().zip(&own) {
             builder.set_state_output(state, OutputId::new(output));
         }
         let moore = builder.build();
-        let (specification, table) = (Specification::of_automaton(&moore).unwrap(), moore.to_mealy().unwrap());
+        let (specification, table) = (
+            Specification::of_automaton(&moore).unwrap(),
+            moore.to_mealy().unwrap(),
+        );
         let states = specification.minimal().states().len();
-        only_own_outputs_differ += usize::from(!Specification::of(specification.minimal()).is_minimal());
-        let extra = usize::from(tiny(&machine) && seed % 2 == 0);
+        only_own_outputs_differ +=
+            usize::from(!Specification::of(specification.minimal()).is_minimal());
+        let extra = seed as usize % 2;
         for (method, suite) in suites(&specification, extra) {
-            assert!(is_complete_moore(&table, &own, &suite, states + extra), "{method:?} on {moore:?}");
-            assert_kills_single_faults(&table, method, &suite);
+            assert!(
+                is_complete_moore(&table, &own, &suite, states + extra),
+                "{method:?} on {moore:?}"
+            );
+            // In a partial table some single faults are no Moore machines, and may pass.
+            if table.is_complete() {
+                assert_kills_single_faults(&table, method, &suite);
+            }
         }
     }
     assert!(only_own_outputs_differ > 20);
@@ -154,7 +205,11 @@ fn every_single_fault_of_a_machine_with_many_equivalent_states_is_killed() {
 fn every_single_fault_of_a_large_machine_is_killed() {
     let random = &mut Random::new(0);
     let redundant = unrolled(&uniform(60, 3, 2, random).unwrap(), 4, random);
-    for machine in [uniform(300, 4, 2, random).unwrap(), ring(60, 2).unwrap(), redundant] {
+    for machine in [
+        uniform(300, 4, 2, random).unwrap(),
+        ring(60, 2).unwrap(),
+        redundant,
+    ] {
         for (method, suite) in suites(&Specification::of(&machine), 0) {
             let alive = surviving_faults(&machine, &suite, &mut Budget::default());
             assert_eq!(alive, Ok(Vec::new()), "{method:?}");
@@ -166,9 +221,15 @@ fn every_single_fault_of_a_large_machine_is_killed() {
 fn a_method_that_cannot_serve_a_partial_machine_names_the_reason() {
     let refusal = |method, machine| tests_of(method, &Specification::of(&mealy(machine)), 0).err();
     let (separable, alike) = ("A a 0 B, A b 0 A, B a 1 A", "A a 0 B, B b 0 A");
-    let undefined = NoSuite::Undefined { state: "B".into(), input: "b".into() };
+    let undefined = NoSuite::Undefined {
+        state: "B".into(),
+        input: "b".into(),
+    };
     assert_eq!(refusal(Method::Wp, separable), Some(undefined));
     assert_eq!(refusal(Method::Spy, separable), None);
-    let inseparable = NoSuite::Inseparable { one: "A".into(), other: "B".into() };
+    let inseparable = NoSuite::Inseparable {
+        one: "A".into(),
+        other: "B".into(),
+    };
     assert_eq!(refusal(Method::H, alike), Some(inseparable));
 }

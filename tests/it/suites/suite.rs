@@ -14,7 +14,10 @@ fn partial(separable: bool) -> Sandbox {
     let sandbox = Sandbox::new();
     let input = if separable { "a" } else { "c" };
     let transitions = format!(r#"["A -> B : a / 0", "A -> A : b / 0", "B -> A : {input} / 1"]"#);
-    sandbox.write("m.toml", format!("kind = 'mealy'\ninitial = 'A'\ntransitions = {transitions}"));
+    sandbox.write(
+        "m.toml",
+        format!("kind = 'mealy'\ninitial = 'A'\ntransitions = {transitions}"),
+    );
     sandbox
 }
 
@@ -22,10 +25,28 @@ fn partial(separable: bool) -> Sandbox {
 fn every_complete_method_satisfies_the_judge_and_states_its_bound() {
     let (sandbox, thesis) = (Sandbox::new(), example("thesis"));
     for (method, extra) in itertools::iproduct!(COMPLETE, ["0", "1"]) {
-        let built = sandbox.run(&["suite", &thesis, "--method", method, "--extra-states", extra]);
-        assert!(built.stderr.contains(&format!("(4 minimal + {extra} extra)")));
-        assert!(built.stderr.contains("single fault of the 5 states as written"));
-        let judged = sandbox.run_with_input(&["judge", &thesis, "-", "--extra-states", extra], &built.stdout);
+        let built = sandbox.run(&[
+            "suite",
+            &thesis,
+            "--method",
+            method,
+            "--extra-states",
+            extra,
+        ]);
+        assert!(
+            built
+                .stderr
+                .contains(&format!("(4 minimal + {extra} extra)"))
+        );
+        assert!(
+            built
+                .stderr
+                .contains("single fault of the 5 states as written")
+        );
+        let judged = sandbox.run_with_input(
+            &["judge", &thesis, "-", "--extra-states", extra],
+            &built.stdout,
+        );
         assert_eq!((built.status, judged.status), (0, 0), "{method}");
     }
 }
@@ -33,10 +54,15 @@ fn every_complete_method_satisfies_the_judge_and_states_its_bound() {
 #[test]
 fn json_holds_the_same_tests_as_the_text_and_odd_names_survive_both() {
     let sandbox = Sandbox::new();
-    sandbox.write("m.dot", r#"digraph { A -> B [label="say \"hi\"/0"]; B -> A [label="say \"hi\"/1"] }"#);
+    sandbox.write(
+        "m.dot",
+        r#"digraph { A -> B [label="say \"hi\"/0"]; B -> A [label="say \"hi\"/1"] }"#,
+    );
     let text = sandbox.run(&["suite", "m.dot", "--method", "w"]).stdout;
     assert_eq!(text, [r#""say \"hi\"""#; 3].join(" ") + "\n");
-    let object = sandbox.run(&["suite", "m.dot", "--method", "w", "--json"]).json();
+    let object = sandbox
+        .run(&["suite", "m.dot", "--method", "w", "--json"])
+        .json();
     assert_eq!(object["tests"], json!([vec!["say \"hi\""; 3]]));
     assert_eq!((&object["cost"], &object["bound"]), (&json!(4), &json!(2)));
 }
@@ -44,10 +70,15 @@ fn json_holds_the_same_tests_as_the_text_and_odd_names_survive_both() {
 #[test]
 fn the_coverage_methods_cover_and_promise_no_more() {
     let (sandbox, thesis) = (Sandbox::new(), example("thesis"));
-    for (method, missed) in [("states", "missed_states"), ("transitions", "missed_transitions")] {
+    for (method, missed) in [
+        ("states", "missed_states"),
+        ("transitions", "missed_transitions"),
+    ] {
         let built = sandbox.run(&["suite", &thesis, "--method", method]);
         assert!(built.stderr.contains("may go unseen"));
-        let judged = sandbox.run_with_input(&["judge", &thesis, "-", "--json"], &built.stdout).json();
+        let judged = sandbox
+            .run_with_input(&["judge", &thesis, "-", "--json"], &built.stdout)
+            .json();
         assert_eq!(judged["coverage"][missed], json!([]));
     }
 }
@@ -60,11 +91,21 @@ fn on_a_partial_machine_a_method_serves_or_says_why_not() {
             let built = sandbox.run(&["suite", "m.toml", "--method", method]);
             if serving.contains(&method) {
                 assert!(built.stderr.contains("on every defined word"), "{method}");
-                assert_eq!(sandbox.run_with_input(&["judge", "m.toml", "-"], &built.stdout).status, 0);
+                assert_eq!(
+                    sandbox
+                        .run_with_input(&["judge", "m.toml", "-"], &built.stdout)
+                        .status,
+                    0
+                );
             } else {
                 assert_eq!((built.status, built.stdout.as_str()), (2, ""));
                 assert!(built.stderr.contains("--complete loop"));
-                assert_eq!(sandbox.run(&["suite", "m.toml", "--method", method, "--complete", "loop"]).status, 0);
+                assert_eq!(
+                    sandbox
+                        .run(&["suite", "m.toml", "--method", method, "--complete", "loop"])
+                        .status,
+                    0
+                );
             }
         }
     }
@@ -74,15 +115,38 @@ fn on_a_partial_machine_a_method_serves_or_says_why_not() {
 fn a_suite_too_large_to_hold_streams() {
     for method in ["w", "wp", "hsi"] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fsmtutor"));
-        command.args(["suite", &example("mathur"), "--method", method, "--extra-states", "60"]);
+        command.args([
+            "suite",
+            &example("mathur"),
+            "--method",
+            method,
+            "--extra-states",
+            "60",
+        ]);
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        child.stdout.take().unwrap().read_exact(&mut [0; 200_000]).unwrap();
+        child
+            .stdout
+            .take()
+            .unwrap()
+            .read_exact(&mut [0; 200_000])
+            .unwrap();
         assert!(child.wait().unwrap().success());
     }
 }
 
 #[test]
 fn giving_up_prints_no_tests() {
-    let ran = Sandbox::new().run(&["suite", &example("mathur"), "--method", "spy", "--budget", "5", "--json"]);
-    assert_eq!((ran.status, ran.json()), (3, json!({ "tests": null, "status": "gave_up" })));
+    let ran = Sandbox::new().run(&[
+        "suite",
+        &example("mathur"),
+        "--method",
+        "spy",
+        "--budget",
+        "5",
+        "--json",
+    ]);
+    assert_eq!(
+        (ran.status, ran.json()),
+        (3, json!({ "tests": null, "status": "gave_up" }))
+    );
 }
