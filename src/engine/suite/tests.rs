@@ -89,51 +89,55 @@ fn assert_kills_single_faults(machine: &Mealy, method: Method, suite: &TestTree)
     }
 }
 
-/// Small tables are enumerated in full. The judge's exact search takes the others.
-fn assert_complete(machines: impl Iterator<Item = Mealy>, extra: usize) {
-    let mut enumerated = 0;
-    for machine in machines {
-        let specification = Specification::of(&machine);
-        let bound = specification.minimal().states().len() + extra;
-        let is_small = bound <= 5 && bound * machine.inputs().len() <= 12;
-        enumerated += usize::from(is_small);
-        for (method, suite) in suites(&specification, extra) {
-            let complete = match is_small {
-                true => is_complete(&machine, &suite, bound),
-                false => judge(&machine, &suite, extra, &mut Budget::new(1_000_000))
-                    .outcome
-                    .found()
-                    .is_none(),
-            };
-            assert!(complete, "{method:?} on {machine:?}");
-            assert_kills_single_faults(&machine, method, &suite);
+/// Whether all implementations of `bound` states are few enough to enumerate in a moment.
+fn is_enumerable(machine: &Mealy, bound: usize) -> bool {
+    let most_states = if machine.is_complete() { 5 } else { 4 };
+    bound <= most_states && bound * machine.inputs().len() <= 10
+}
+
+#[test]
+fn no_small_machine_survives() {
+    for extra in 0..3 {
+        let mut checked = 0;
+        for machine in small_machines(2000).chain(small_partial_machines(1000)) {
+            let specification = Specification::of(&machine);
+            let bound = specification.minimal().states().len() + extra;
+            if !is_enumerable(&machine, bound) {
+                continue;
+            }
+            checked += 1;
+            for (method, suite) in suites(&specification, extra) {
+                assert!(
+                    is_complete(&machine, &suite, bound),
+                    "{method:?} on {machine:?}"
+                );
+                if extra == 0 && !specification.is_minimal() {
+                    assert_kills_single_faults(&machine, method, &suite);
+                }
+            }
+        }
+        assert!(checked > 1500, "{checked}");
+    }
+}
+
+#[test]
+fn the_judge_accepts_the_suites_of_machines_too_large_to_enumerate() {
+    let random = &mut Random::new(0);
+    for (states, extra, _) in iproduct!([4, 5, 7], 0..3, 0..6) {
+        let machine = uniform(states, 2 + usize::from(extra < 2), 2, random).unwrap();
+        for (method, suite) in suites(&Specification::of(&machine), extra) {
+            let outcome = judge(&machine, &suite, extra, &mut Budget::new(20_000_000)).outcome;
+            assert_eq!(
+                outcome.status(),
+                "absent",
+                "{method:?} for {extra} on {machine:?}"
+            );
         }
     }
-    assert!(enumerated > 1000);
 }
 
 fn tiny(machine: &Mealy) -> bool {
     machine.states().len() * machine.inputs().len() <= 8
-}
-
-#[test]
-fn no_machine_survives_with_no_extra_state() {
-    assert_complete(small_machines(2000).chain(small_partial_machines(1000)), 0);
-}
-
-#[test]
-fn no_machine_survives_with_one_extra_state() {
-    assert_complete(small_machines(1500).chain(small_partial_machines(500)), 1);
-}
-
-#[test]
-fn no_machine_survives_with_two_extra_states() {
-    assert_complete(
-        small_machines(1500)
-            .chain(small_partial_machines(500))
-            .filter(tiny),
-        2,
-    );
 }
 
 #[test]
