@@ -5,8 +5,8 @@
 //! of the last can be wrong (see `docs/completeness.md`). A [`Chain`] supposes which word leads
 //! through them, and follows the states that a test may then be in.
 
+use crate::engine::cover::StateCover;
 use crate::engine::model::{InputId, StateId};
-use crate::engine::suite::StateCover;
 
 /// The order in which chains are supposed: each is supposed to be the first that is real.
 pub(crate) struct ChainOrder<'a> {

@@ -6,9 +6,9 @@
 use super::sieve::{Answers, Sieve};
 use super::{Change, Fault, NodeId, TestTree};
 use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::cover::StateCover;
 use crate::engine::minimize::equivalent_states;
 use crate::engine::model::{InputId, Mealy, OutputId, Partition, StateId, Step, Word};
-use crate::engine::suite::StateCover;
 
 /// How many of the places where a transition is taken are considered, where any would do.
 const SOME_PLACES: usize = 8;

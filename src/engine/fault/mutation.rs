@@ -6,8 +6,8 @@ use super::search::{Domain, Search};
 use super::single::first_failure;
 use super::{Survivor, TestTree};
 use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::cover::StateCover;
 use crate::engine::model::{InputId, Mealy, StateId, Step};
-use crate::engine::suite::StateCover;
 
 /// A fault domain. Its mutants pick, for each transition, the machine's step or an alternative.
 /// A mutant refuses an input that it has no step for, and that fails a test.

@@ -1,8 +1,8 @@
 //! The machine that implementations are compared with.
 
+use crate::engine::cover::StateCover;
 use crate::engine::minimize::{merged, refine};
 use crate::engine::model::{Mealy, OutputId, Partition, StateId};
-use crate::engine::suite::StateCover;
 
 /// Each node of a suite has a *colour*: the state that its word leads to here.
 pub(super) struct Reference {
