@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::engine::model::efsm::{
     Domain, Efsm, EventId, Expr, Reference, Stimulus, Value, Vocabulary,
 };
-use crate::engine::model::{InputId, Names, TooLarge};
+use crate::engine::model::{InputId, Names, TooLarge, Word};
 
 #[derive(Clone, Debug, Default)]
 pub struct Alphabet {
@@ -110,6 +110,11 @@ impl Alphabet {
         let known = self.names.find(&vocabulary.stimulus_name(stimulus));
         let known = known.filter(|&input| self.event(input) == stimulus.event);
         known.unwrap_or_else(|| self.push(vocabulary, stimulus))
+    }
+
+    pub fn intern_word(&mut self, vocabulary: &Vocabulary, word: &[Stimulus]) -> Word {
+        let each = word.iter().map(|own| self.intern(vocabulary, own));
+        each.collect()
     }
 
     pub fn names(&self) -> &Names<InputId> {

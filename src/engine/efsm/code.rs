@@ -32,7 +32,7 @@ enum Instruction {
 }
 
 /// A compiled transition.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Code {
     guard: Range<usize>,
     verdict: Slot,

@@ -3,8 +3,8 @@
 use super::code::{Code, Processor};
 use super::store::Store;
 use super::{Configuration, Defect};
-use crate::engine::model::StateId;
 use crate::engine::model::efsm::{Efsm, Rule, RuleId, Value, Vocabulary};
+use crate::engine::model::{InputId, StateId, Word};
 
 /// It stands in one configuration at a time, where transitions can be tried.
 #[derive(Clone, Debug)]
@@ -35,10 +35,15 @@ impl Space {
         space
     }
 
-    /// Adds a transition to the codes, and gives its place.
-    pub fn compile(&mut self, rule: &Rule, vocabulary: &Vocabulary) -> usize {
+    /// Adds a transition to the codes.
+    pub fn compile(&mut self, rule: &Rule, vocabulary: &Vocabulary) {
         self.codes.push(self.processor.compile(rule, vocabulary));
-        self.codes.len() - 1
+    }
+
+    /// The work of trying one input on these transitions, and of looking up where it leads.
+    pub fn work(&self, rules: &[RuleId]) -> usize {
+        let each = rules.iter().map(|rule| self.codes[rule.index()].work());
+        16 + each.sum::<usize>()
     }
 
     /// Goes to a configuration, and gives its state.
@@ -86,4 +91,15 @@ impl Space {
     pub fn target(&mut self, code: usize) -> StateId {
         self.target_within(code, usize::MAX).unwrap_or_default()
     }
+}
+
+/// The word that ends with the step `last`. `entries` has the step that first led to each place.
+pub(super) fn word_to(
+    last: Option<(StateId, InputId)>,
+    entries: &[Option<(StateId, InputId)>],
+) -> Word {
+    let back = std::iter::successors(last, |(before, _)| entries[before.index()]);
+    let mut word: Word = back.map(|(_, input)| input).collect();
+    word.reverse();
+    word
 }

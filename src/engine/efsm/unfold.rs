@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::rows::Rows;
-use super::space::Space;
+use super::space::{Space, word_to};
 use super::store::Store;
 use super::{Alphabet, Configuration, Defect, ModelError};
 use crate::engine::budget::{Budget, GaveUp};
@@ -216,9 +216,7 @@ impl Unfolder {
                 }
             });
         }
-        let back = std::iter::successors(Some((last, input)), |(at, _)| entries[at.index()]);
-        let mut word: Vec<_> = back.map(|own| self.alphabet.stimulus(own.1)).collect();
-        word.reverse();
+        let word = (self.alphabet).stimuli(&word_to(Some((last, input)), &entries));
         ModelError { defect, word }
     }
 }

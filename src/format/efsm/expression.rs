@@ -148,7 +148,7 @@ impl Parser<'_, '_> {
     /// The operator that comes next, and its length.
     fn operator(&self) -> Option<(Operator, usize)> {
         let rest = self.cursor.rest();
-        let own = [Operator::And, Operator::Or].into_iter();
+        let own = Operator::CONNECTIVES.into_iter();
         let own = own.chain(Operator::COMPARISONS).chain(Operator::ARITHMETIC);
         let symbols = own.map(|own| (own.symbol(), own)).chain(OTHER_SPELLINGS);
         let words =

@@ -94,6 +94,14 @@ impl Efsm {
         }
     }
 
+    /// Whether it is a Mealy machine as it stands: no variables, parameters, guards or arguments.
+    pub fn is_plain(&self) -> bool {
+        let vocabulary = &self.vocabulary;
+        vocabulary.variables.is_empty()
+            && (vocabulary.events.ids()).all(|event| vocabulary.parameters(event).is_empty())
+            && (self.rules.iter()).all(|rule| rule.expressions().next().is_none())
+    }
+
     pub fn rule(&self, id: RuleId) -> &Rule {
         &self.rules[id.index()]
     }

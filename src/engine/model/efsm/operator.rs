@@ -36,6 +36,7 @@ use Operator::*;
 
 impl Operator {
     pub const ARITHMETIC: [Operator; 5] = [Add, Subtract, Multiply, Divide, Remainder];
+    pub const CONNECTIVES: [Operator; 2] = [And, Or];
     pub const COMPARISONS: [Operator; 6] = [Equal, Unequal, Less, AtMost, Greater, AtLeast];
 
     pub fn symbol(self) -> &'static str {

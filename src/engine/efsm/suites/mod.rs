@@ -1,0 +1,9 @@
+//! Test suites that need no whole unfolding. Each tells what it could not cover.
+
+mod by_mutation;
+mod by_slices;
+mod coverage;
+
+pub use by_mutation::{MutationSuite, by_mutation};
+pub use by_slices::{SliceSuite, by_slices};
+pub use coverage::{Covering, covering};
