@@ -12,6 +12,7 @@ mod output;
 mod suites;
 mod terminal;
 mod tutor;
+mod unfolding;
 
 use std::process::ExitCode;
 

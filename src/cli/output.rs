@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::process::ExitCode;
 
 use crate::draw::printable_lines;
-use crate::engine::budget::Outcome;
+use crate::engine::budget::{GaveUp, Outcome};
 
 /// How a command ended, unless on bad input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,14 @@ impl Output {
         match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
             Ok(status) => ExitCode::from(status as u8),
             Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+            Err(error) if error.is::<GaveUp>() => {
+                note(format_args!("{error:#}"));
+                if self.json {
+                    // The status says what happened, whether or not this can be written.
+                    let _ = self.json(&serde_json::json!({ "status": "gave_up" }));
+                }
+                ExitCode::from(Status::GaveUp as u8)
+            }
             Err(error) => {
                 tell("error", format_args!("{error:#}"));
                 ExitCode::from(BAD_INPUT)

@@ -8,6 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::Result;
 use crate::cli::output::note;
+use crate::cli::unfolding::{efsm_of, unfolded};
+use crate::engine::efsm::completed;
 use crate::engine::model::{Automaton, Completion, Kind, Machine, Mealy, NoTable};
 use crate::format::{self, Format, Loaded, ReadError};
 use crate::store::files;
@@ -134,18 +136,21 @@ impl Reading {
                 Fill::Loop => Completion::Loop,
                 Fill::Sink => Completion::Sink,
             };
-            let done = plain(loaded.machine)?.completed(how, self.complete_output.as_deref())?;
-            loaded.machine = Machine::Plain(done.automaton);
+            let output = self.complete_output.as_deref();
+            loaded.machine = match loaded.machine {
+                Machine::Plain(own) => Machine::Plain(own.completed(how, output)?.automaton),
+                other => Machine::Efsm(completed(&efsm_of(other)?, how, output)?),
+            };
         }
         Ok(loaded)
     }
 }
 
-/// The machine, if it has neither variables nor nesting.
+/// The machine without variables or nesting: its unfolding, if it has any.
 pub fn plain(machine: Machine) -> Result<Automaton> {
     match machine {
         Machine::Plain(automaton) => Ok(automaton),
-        Machine::Efsm(_) | Machine::Chart(_) => bail!("this needs a machine without variables"),
+        other => unfolded(&efsm_of(other)?),
     }
 }
 

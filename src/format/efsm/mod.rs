@@ -5,6 +5,7 @@ mod declarations;
 mod expression;
 mod file;
 mod print;
+pub mod report;
 mod scope;
 
 pub use actions::{action, guard, trigger};

@@ -139,6 +139,7 @@ impl<'a> Mutants<'a> {
 
     /// What the code that has just run gives and where it leads.
     fn result(&mut self, code: usize) -> Step {
+        let target = self.space.target(code);
         let values = self.space.processor.arguments(&self.space.codes[code]);
         let mut output = self.outlines[code];
         if values.len() > 0 {
@@ -146,7 +147,6 @@ impl<'a> Mutants<'a> {
             let fresh = OutputId::new(self.outlines.len() + self.answers.len());
             output = *self.answers.entry(key).or_insert(fresh);
         }
-        let target = self.space.target(code);
         Step { target, output }
     }
 

@@ -122,7 +122,7 @@ impl Check {
     fn of(flat: &Mealy, separators: &Separators<'_>, state: StateId) -> Self {
         let mut check = Self::default();
         for other in flat.states().ids().filter(|&other| other != state) {
-            let separates = |word: &Word| separated_after(flat, state, other, word).is_some();
+            let separates = |word: &Word| separated_after(flat, word, state, other).is_some();
             if !check.words.iter().any(separates) {
                 let Some(word) = separators.word(state, other) else {
                     check.alike.push(other);

@@ -1,0 +1,113 @@
+//! Sentences about extended machines, for the command line and the screens alike.
+
+use itertools::Itertools;
+
+use super::{Scope, transition};
+use crate::engine::efsm::mutation::{Edit, Mutation};
+use crate::engine::efsm::{Defect, Fate, Goal, Miss, ModelError, Need, Stopped};
+use crate::engine::model::TooLarge;
+use crate::engine::model::efsm::{Efsm, RuleId, Stimulus, VariableId};
+use crate::format::words::quote;
+
+/// The inputs with spaces between them; `ε` for the empty word.
+pub fn word(machine: &Efsm, word: &[Stimulus]) -> String {
+    let name = |own| quote(&machine.vocabulary.stimulus_name(own)).into_owned();
+    match word {
+        [] => "ε".into(),
+        _ => word.iter().map(name).join(" "),
+    }
+}
+
+/// `t3: waiting -> waiting : refuse …`.
+pub fn numbered(machine: &Efsm, id: RuleId) -> String {
+    format!("{id}: {}", transition(machine, machine.rule(id)))
+}
+
+/// The cause and the word that gets there, then the transitions concerned, a line each.
+pub fn model_error(machine: &Efsm, error: &ModelError) -> String {
+    const SHOWN: usize = 1000;
+    let concerned = match error.defect {
+        Defect::Overlap(one, other) => vec![one, other],
+        Defect::Run(rule, _) => vec![rule],
+    };
+    let way = match error.word.len().checked_sub(SHOWN) {
+        None | Some(0) => word(machine, &error.word),
+        Some(hidden) => format!(
+            "({hidden} inputs, which `info --json` lists) {}",
+            word(machine, &error.word[hidden..])
+        ),
+    };
+    let lines = concerned.into_iter().map(|id| numbered(machine, id));
+    let cause = error.defect.describe(machine);
+    format!(
+        "{cause}, at the end of the word {way}\n  {}",
+        lines.format("\n  ")
+    )
+}
+
+pub fn stopped(machine: &Efsm, why: &Stopped) -> String {
+    match why {
+        Stopped::Model(error) => model_error(machine, error),
+        Stopped::TooLarge => format!("unfolded, {TooLarge}"),
+        Stopped::GaveUp(why) => why.to_string(),
+    }
+}
+
+/// A state or transition that no word was found for.
+pub fn missed(machine: &Efsm, goal: Goal, why: Miss) -> String {
+    let name = |state| quote(&machine.states[state]);
+    match (goal, why) {
+        (Goal::Fire(id), Miss::Impossible) => format!("can never fire: {}", numbered(machine, id)),
+        (Goal::Fire(id), Miss::NotFound) => {
+            format!("not reached, but may fire: {}", numbered(machine, id))
+        }
+        (Goal::Enter(state), Miss::Impossible) => format!("can never be entered: {}", name(state)),
+        (Goal::Enter(state), Miss::NotFound) => {
+            format!("not reached, but may be entered: {}", name(state))
+        }
+    }
+}
+
+/// What a fault has changed.
+pub fn mutation(machine: &Efsm, mutation: &Mutation) -> String {
+    let vocabulary = &machine.vocabulary;
+    match &mutation.edit {
+        Edit::Rule(id, changed) => format!("{id} is {}", transition(machine, changed)),
+        &Edit::Initial(variable, value) => format!(
+            "{} starts at {}",
+            &vocabulary.variable_names[variable],
+            vocabulary.domain(variable).of_type().show(value)
+        ),
+    }
+}
+
+/// Why the R-slice keeps or drops a variable.
+pub fn need(machine: &Efsm, variable: VariableId, need: Option<Need>) -> String {
+    let names = &machine.vocabulary.variable_names;
+    let name = &names[variable];
+    match need {
+        Some(Need::Guard(id)) => format!("{name} is kept: the guard of {id} reads it"),
+        Some(Need::Feeds(id, kept)) => {
+            format!("{name} is kept: {id} works out {} from it", &names[kept])
+        }
+        None => format!("{name} is dropped: no guard depends on it"),
+    }
+}
+
+/// Why the FSM-slice keeps, narrows or drops a transition.
+pub fn fate(machine: &Efsm, id: RuleId, fate: &Fate) -> String {
+    let rule = machine.rule(id);
+    let read = rule.condition().variables().unique();
+    let read = (read.map(|own| &machine.vocabulary.variable_names[own])).join(" and ");
+    match fate {
+        Fate::Kept if rule.guard.is_none() => format!("{id} is kept: it has no guard"),
+        Fate::Kept => format!("{id} is kept: its guard reads no variable"),
+        Fate::Narrowed(condition) => format!(
+            "{id} is kept under [{}], which makes its guard true for any value of {read}",
+            Scope::of(&machine.vocabulary, rule.event).expr(condition)
+        ),
+        Fate::Dropped => {
+            format!("{id} is dropped: no input makes its guard true for every value of {read}")
+        }
+    }
+}
