@@ -60,7 +60,7 @@ pub fn known_state(states: &Names<StateId>, name: &str, span: Span) -> Result<St
 }
 
 /// The kind that a file calls `word`.
-pub(super) fn kind_named(word: &str) -> Option<Kind> {
+pub fn kind_named(word: &str) -> Option<Kind> {
     match word.trim().to_lowercase().as_str() {
         "mealy" => Some(Kind::Mealy),
         "moore" => Some(Kind::Moore),

@@ -32,7 +32,7 @@ pub mod xml;
 use std::borrow::Cow;
 use std::{fmt, io};
 
-pub use draft::known_state;
+pub use draft::{kind_named, known_state};
 pub use error::{Problem, ReadError, Span, did_you_mean};
 pub use rewrite::{losses, rewrite};
 

@@ -34,6 +34,15 @@ impl<'a> StateSets<'a> {
         self.closure(moves.map(|transition| transition.target))
     }
 
+    /// The set at the start, and after each input of `word`.
+    pub fn along(&mut self, word: &[InputId]) -> Vec<Vec<StateId>> {
+        let mut sets = vec![self.start()];
+        for (done, &input) in word.iter().enumerate() {
+            sets.push(self.after(&sets[done], input));
+        }
+        sets
+    }
+
     /// These states, and all that empty moves lead to from them.
     pub fn closure(&mut self, states: impl IntoIterator<Item = StateId>) -> Vec<StateId> {
         let mut is_new = |state: &StateId| !self.seen.put(state.index());

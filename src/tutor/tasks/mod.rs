@@ -3,7 +3,7 @@
 mod charts;
 mod extended;
 mod identify;
-mod kinds;
+pub mod kinds;
 mod machines;
 mod minimize;
 mod nondet;

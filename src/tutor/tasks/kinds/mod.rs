@@ -1,5 +1,68 @@
 //! Tasks on Moore machines and acceptors.
 
-use crate::tutor::TaskKind;
+mod accepted;
+mod build;
+mod conversion;
+mod convert;
+mod dealing;
+mod descriptions;
+mod moore_outputs;
+mod sets;
+mod state_sets;
+mod subsets;
 
-pub(super) const TASKS: &[TaskKind] = &[];
+pub use conversion::Conversion;
+
+use crate::engine::budget::Budget;
+use crate::engine::kinds::{NotCompared, difference};
+use crate::engine::model::Automaton;
+use crate::tutor::{Exhibit, Fail, Mistake, TaskKind};
+
+pub(super) const TASKS: &[TaskKind] = &[
+    moore_outputs::KIND,
+    convert::KIND,
+    accepted::KIND,
+    state_sets::KIND,
+    subsets::KIND,
+    build::KIND,
+    // The questions of the chapter on minimization, dealt on machines whose states give outputs.
+    TaskKind {
+        name: "rounds-by-states",
+        settings: &[dealing::KIND, dealing::ROUNDS],
+        deal: dealing::machine_only,
+        pose: |instance| (super::named("rounds")?.pose)(instance),
+    },
+    TaskKind {
+        name: "minimal-table-by-states",
+        settings: &[dealing::KIND, dealing::ROUNDS],
+        deal: dealing::machine_only,
+        pose: |instance| (super::named("minimal-table")?.pose)(instance),
+    },
+];
+
+fn graph_first(machine: &Automaton) -> Vec<Exhibit> {
+    Exhibit::machine(machine).into_iter().rev().collect()
+}
+
+/// A shortest word on which the student's machine differs from `wanted`.
+fn parting_word(wanted: &Automaton, theirs: &Automaton, budget: &mut Budget) -> Result<Option<Vec<String>>, Fail> {
+    match difference(wanted, theirs, budget) {
+        Ok(found) => Ok(found.map(|found| found.word.iter().map(|&input| found.inputs[input].to_owned()).collect())),
+        Err(NotCompared::GaveUp(why)) => Err(why.into()),
+        Err(NotCompared::NoTable(why)) => Mistake::new("too-large", format!("In your answer {why}.")).fail(),
+    }
+}
+
+/// Marks the cells of `machine` that `word` goes through.
+fn marked_along(mistake: Mistake, machine: &Automaton, word: &[String]) -> Mistake {
+    let steps = word.iter().scan(Some(machine.initial()), |place, input| {
+        let state = (*place)?;
+        let step = machine.on(state, Some(machine.inputs().find(input)?)).first();
+        *place = step.map(|transition| transition.target);
+        Some((state, input))
+    });
+    steps.fold(mistake, |mistake, (state, input)| mistake.at_cell(&machine.states()[state], input))
+}
+
+#[cfg(test)]
+mod tests;
