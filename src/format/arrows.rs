@@ -93,6 +93,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, Rea
         draft::check_size(builder.transitions.len(), span_of(line, text))
     }))?;
     builder.states = states.names;
+    draft::note_strays(&builder, notes);
     prague::finish(builder, entry, notes)
 }
 

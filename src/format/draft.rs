@@ -158,3 +158,33 @@ pub(super) fn check_decoded(machine: &Automaton, text: &str) -> Result<(), ReadE
         "this name is not in UTF-8; save the file again with that encoding",
     ))
 }
+
+/// Notes the signs of a slip in a file that is typed by hand: a last row that takes no part in
+/// the machine, or a state that is spelled in two letter cases.
+pub(super) fn note_strays(builder: &Builder, notes: &mut Vec<String>) {
+    const MOST_STATES: usize = 1000;
+    let states = &builder.states;
+    if !(2..=MOST_STATES).contains(&states.len()) {
+        return;
+    }
+    let last = StateId::new(states.len() - 1);
+    if builder
+        .transitions
+        .iter()
+        .all(|t| t.source != last && t.target != last)
+    {
+        notes.push(format!(
+            "took `{}` as a state, though no transition enters or leaves it",
+            &states[last]
+        ));
+    }
+    if let Some(name) = states
+        .iter()
+        .duplicates_by(|name| name.to_lowercase())
+        .next()
+    {
+        notes.push(format!(
+            "took `{name}` and its spelling in another letter case as two states"
+        ));
+    }
+}

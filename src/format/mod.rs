@@ -35,6 +35,7 @@ use std::{fmt, io};
 pub use draft::{kind_named, known_state};
 pub use error::{Problem, ReadError, Span, did_you_mean};
 pub use rewrite::{losses, rewrite};
+pub use table::spreadsheet_rows;
 
 use crate::draw::{self, Diagram};
 use crate::engine::model::{Automaton, Machine};

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::Result;
@@ -100,24 +100,17 @@ impl Input {
         table(&self.automaton()?)
     }
 
-    /// As [`Input::mealy`], but a partial machine is refused, with the way to complete it.
-    pub fn complete_mealy(&self) -> Result<Mealy> {
-        let automaton = self.automaton()?;
-        let mealy = table(&automaton)?;
-        if let Some((state, input)) = automaton.missing().next() {
-            let (state, input) = (&mealy.states()[state], &mealy.inputs()[input]);
-            bail!(
-                "the machine is partial: state {state} has no transition on {input}; fill the \
-                 gaps with `--complete loop` or `--complete sink`"
-            );
-        }
-        Ok(mealy)
+    /// The machine with its gaps still open, and the way in which `--complete` would fill them.
+    pub fn uncompleted(&self) -> Result<(Automaton, Option<Completion>)> {
+        let mut builder = plain(self.reading.read(&self.file)?.machine)?.into_builder();
+        let named = self.reading.complete_output.clone();
+        builder.default_output = builder.default_output.or(named);
+        Ok((builder.build(), self.reading.completion()))
     }
 }
 
 impl Reading {
-    /// Reads a machine, applies the flags, and prints the notes.
-    pub fn load(&self, path: &Path) -> Result<Loaded> {
+    fn read(&self, path: &Path) -> Result<Loaded> {
         let source = Source::read(path)?;
         let mut loaded = source.parse(|text| match self.diagram {
             Some(number) => format::read_diagram(text, number),
@@ -131,11 +124,20 @@ impl Reading {
         for text in &loaded.notes {
             note(format_args!("{name}: {text}"));
         }
-        if let Some(fill) = self.complete {
-            let how = match fill {
-                Fill::Loop => Completion::Loop,
-                Fill::Sink => Completion::Sink,
-            };
+        Ok(loaded)
+    }
+
+    fn completion(&self) -> Option<Completion> {
+        self.complete.map(|fill| match fill {
+            Fill::Loop => Completion::Loop,
+            Fill::Sink => Completion::Sink,
+        })
+    }
+
+    /// Reads a machine, applies the flags, and prints the notes.
+    pub fn load(&self, path: &Path) -> Result<Loaded> {
+        let mut loaded = self.read(path)?;
+        if let Some(how) = self.completion() {
             let output = self.complete_output.as_deref();
             loaded.machine = match loaded.machine {
                 Machine::Plain(own) => Machine::Plain(own.completed(how, output)?.automaton),

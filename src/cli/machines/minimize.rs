@@ -1,6 +1,9 @@
 //! `minimize`: the smallest equivalent machine.
 
-use serde::Serialize;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::input::{Input, refusal};
 use super::print::Printer;
@@ -8,9 +11,13 @@ use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::engine::minimize::{Minimization, refine};
 use crate::engine::model::{Automaton, Kind, Machine};
+use crate::tutor::walkthrough::Walkthrough;
 
 #[derive(clap::Args)]
 pub struct Minimize {
+    /// First show each step as it is taught: dropping, completing, the rounds, the merge
+    #[arg(long)]
+    steps: bool,
     #[command(flatten)]
     printer: Printer,
     #[command(flatten)]
@@ -22,11 +29,30 @@ struct Report<'a> {
     classes: Vec<Vec<&'a str>>,
     format: &'static str,
     machine: String,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "pages")]
+    steps: Option<&'a Walkthrough>,
+}
+
+/// A page at a time, since there may be as many as states.
+fn pages<S: Serializer>(
+    steps: &Option<&Walkthrough>,
+    to: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    let pages = steps.iter().flat_map(|steps| steps.pages());
+    to.collect_seq(
+        pages.map(
+            |page| json!({ "title": page.title, "table": page.printed_table(), "why": page.why }),
+        ),
+    )
 }
 
 impl Minimize {
     pub fn run(self, output: &mut Output) -> Result {
-        let machine = self.input.automaton()?;
+        let steps = self.steps.then(|| self.walked()).transpose()?;
+        let machine = match &steps {
+            Some(steps) => Automaton::clone(steps.before()),
+            None => self.input.automaton()?,
+        };
         // A large machine is mostly connected and often minimal, and then is never copied.
         let reachable = match machine {
             connected if connected.is_connected() => connected,
@@ -58,11 +84,22 @@ impl Minimize {
                 classes,
                 format,
                 machine,
+                steps: steps.as_ref(),
             })?;
         } else {
+            for page in steps.iter().flat_map(Walkthrough::pages) {
+                let table = page.printed_table();
+                output.line(format_args!("{}\n{table}{}\n", page.title, page.why))?;
+            }
             self.printer.print(&minimal, output)?;
         }
         Ok(Status::Yes)
+    }
+
+    fn walked(&self) -> Result<Walkthrough> {
+        let (machine, completion) = self.input.uncompleted()?;
+        let machine = Arc::new(machine);
+        Walkthrough::new(machine.clone(), completion).map_err(|why| refusal(&machine, &why))
     }
 }
 

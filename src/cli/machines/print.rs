@@ -1,8 +1,7 @@
-//! Printing machines: `--to FORMAT`, and the characters of a drawing.
+//! `--to FORMAT`, for every command whose result is a machine.
 
 use super::input::one_of;
 use crate::cli::{Output, Result};
-use crate::draw::Charset;
 use crate::engine::model::Machine;
 use crate::format::{self, Format};
 
@@ -28,16 +27,5 @@ impl Printer {
     /// The keyword of the format, and the machine in it.
     pub fn text(&self, machine: &Machine) -> Result<(&'static str, String)> {
         Ok((self.to.keyword(), format::to_text(machine, self.to)?))
-    }
-}
-
-/// The characters to draw with: ASCII if `--ascii` or the locale asks for it.
-pub fn charset(ascii: bool) -> Charset {
-    let locales = ["LC_ALL", "LC_CTYPE", "LANG"].map(std::env::var);
-    let locale = locales.iter().flatten().find(|value| !value.is_empty());
-    if ascii {
-        Charset::Ascii
-    } else {
-        Charset::for_locale(locale.map(String::as_str))
     }
 }

@@ -1,11 +1,11 @@
 //! `show`: a machine as a table or a graph of text.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::Write;
 
 use super::input::Input;
-use super::print::charset;
+use crate::cli::terminal::Drawing;
 use crate::cli::{Output, Result, Status};
-use crate::draw::{self, Diagram, Fit};
+use crate::draw::{self, Diagram};
 use crate::format::known_state;
 
 #[derive(clap::Args)]
@@ -18,12 +18,8 @@ pub struct Show {
     /// Draw only this state and its neighbours
     #[arg(long, value_name = "STATE", conflicts_with = "view")]
     around: Option<String>,
-    /// The width to aim for; nothing is ever cropped [default: the terminal's, else 80]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-    width: Option<u16>,
-    /// Use ASCII characters only
-    #[arg(long)]
-    ascii: bool,
+    #[command(flatten)]
+    drawing: Drawing,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -35,7 +31,7 @@ enum View {
 impl Show {
     pub fn run(self, output: &mut Output) -> Result {
         let machine = self.input.automaton()?;
-        let fit = self.fit();
+        let fit = self.drawing.fit();
         let is_small =
             draw::graph_is_practical(machine.states().len(), machine.transitions().len());
         let text = match (&self.around, self.view) {
@@ -53,18 +49,5 @@ impl Show {
             writeln!(output, "{}", text.trim_end())?;
         }
         Ok(Status::Yes)
-    }
-
-    fn fit(&self) -> Fit {
-        let terminal = io::stdout().is_terminal().then(crossterm::terminal::size);
-        let columns = terminal
-            .and_then(io::Result::ok)
-            .map(|(columns, _)| columns);
-        Fit {
-            width: self.width.or(columns).unwrap_or(80).into(),
-            // Printed text scrolls, so this only keeps small pictures compact.
-            height: 24,
-            charset: charset(self.ascii),
-        }
     }
 }

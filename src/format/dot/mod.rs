@@ -2,6 +2,7 @@
 //! that draw machines turn it into one.
 
 mod graph;
+mod kind;
 mod labels;
 mod lexer;
 mod losses;

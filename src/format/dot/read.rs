@@ -9,24 +9,22 @@ use super::labels::{Dialect, Entry, decoded, inputs_only, without_entities};
 use super::nodes::States;
 use super::parser::parse;
 use super::value::{Style, Value};
-use crate::engine::model::{ACCEPT, Automaton, Builder, InputId, Kind, OutputId, Transition};
+use crate::engine::model::{Automaton, Builder, InputId, Kind, OutputId, Transition};
 use crate::format::error::span_of;
-use crate::format::label::{
-    has_guard_or_assignment, is_acceptors_empty_move, is_empty_move, listed,
-};
+use crate::format::label::{is_acceptors_empty_move, is_empty_move, listed};
 use crate::format::{ReadError, draft};
 
-struct Label<'a> {
-    value: Value<'a>,
-    text: Cow<'a, str>,
+pub(super) struct Label<'a> {
+    pub value: Value<'a>,
+    pub text: Cow<'a, str>,
 }
 
-struct Drawing<'a> {
-    text: &'a str,
-    states: States<'a>,
+pub(super) struct Drawing<'a> {
+    pub text: &'a str,
+    pub states: States<'a>,
     /// By id; `None` for those that only a start arrow carries.
     labels: Vec<Option<Label<'a>>>,
-    dialect: Dialect,
+    pub dialect: Dialect,
 }
 
 pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
@@ -102,7 +100,7 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn labels(&self) -> impl Iterator<Item = &Label<'a>> {
+    pub fn labels(&self) -> impl Iterator<Item = &Label<'a>> {
         self.labels.iter().flatten()
     }
 
@@ -111,108 +109,6 @@ impl<'a> Drawing<'a> {
             Kind::Mealy => self.dialect.entries(&label.text),
             Kind::Moore | Kind::Acceptor => inputs_only(&label.text),
         }
-    }
-
-    fn error(&self, label: &Label<'_>, cause: &str) -> ReadError {
-        ReadError::at(span_of(label.value.raw, self.text), cause)
-    }
-
-    fn refuse_other_models(&self) -> Result<(), ReadError> {
-        let is_extended =
-            |label: &&Label<'_>| has_guard_or_assignment(&without_entities(&label.text));
-        if let Some(label) = self.labels().find(is_extended) {
-            let cause = "this label has a guard or an assignment, so the graph draws an extended \
-                         machine (EFSM), which is not read from DOT; write it in TOML with \
-                         `kind = \"efsm\"`. If the labels are plain names, say so in the graph: \
-                         `kind=mealy`, `kind=moore` or `kind=acceptor`";
-            return Err(self.error(label, cause));
-        }
-        let has_chance = |label: &Label<'_>| {
-            let (_, chance) = label.text.rsplit_once(':').unwrap_or_default();
-            let in_range = |number: f64| (0.0..=1.0).contains(&number);
-            chance.contains('.') && chance.trim().parse().is_ok_and(in_range)
-        };
-        match self.labels().find(|label| has_chance(label)) {
-            Some(label)
-                if self
-                    .labels()
-                    .all(|l| has_chance(l) || l.text.ends_with(":1")) =>
-            {
-                Err(self.error(
-                    label,
-                    "the transitions have probabilities: this is a stochastic model",
-                ))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Sets the kind, and the outputs or the accepting flags of the states.
-    fn settle_kind(
-        &self,
-        builder: &mut Builder,
-        declared: Option<Kind>,
-        notes: &mut Vec<String>,
-    ) -> Result<(), ReadError> {
-        let states = &self.states;
-        let has_output = |label: &&Label<'_>| {
-            self.dialect
-                .entries(&label.text)
-                .iter()
-                .any(|e| e.output.is_some())
-        };
-        let with_output = self.labels().filter(has_output).count();
-        let accepting = || states.double_circles().chain(states.left.iter().copied());
-        let written = declared
-            .is_none()
-            .then(|| states.written_outputs())
-            .flatten();
-        let marks_states = written.is_some() || accepting().next().is_some();
-        // Where the states say something, a slash on a few edges is only part of an input.
-        let is_mealy = with_output
-            > if marks_states {
-                self.labels().count() / 2
-            } else {
-                0
-            };
-        let (kind, outputs) = match (declared, written) {
-            (Some(Kind::Moore), _) => (Kind::Moore, states.partly_written_outputs()),
-            (Some(kind), _) => (kind, Vec::new()),
-            (None, Some(_)) if is_mealy => {
-                let span = self
-                    .labels()
-                    .find(has_output)
-                    .map(|l| span_of(l.value.raw, self.text));
-                return Err(ReadError::at(
-                    span.unwrap_or_default(),
-                    draft::TWO_KINDS_OF_OUTPUT,
-                ));
-            }
-            (None, None) if is_mealy => (Kind::Mealy, Vec::new()),
-            (None, Some(outputs)) => (Kind::Moore, outputs),
-            (None, None) if marks_states => (Kind::Acceptor, Vec::new()),
-            (None, None) => match states.guessed_outputs() {
-                Some((outputs, place)) => {
-                    notes.push(format!(
-                        "the edges have no outputs; took {place} as its output"
-                    ));
-                    (Kind::Moore, outputs)
-                }
-                None => {
-                    notes.push(draft::NOTHING_ACCEPTS.into());
-                    (Kind::Acceptor, Vec::new())
-                }
-            },
-        };
-        builder.kind = kind;
-        for (state, output) in builder.states.ids().zip(outputs) {
-            let output = builder.outputs.intern(&output);
-            builder.set_state_output(state, output);
-        }
-        if kind == Kind::Acceptor {
-            accepting().for_each(|state| builder.set_state_output(state, ACCEPT));
-        }
-        Ok(())
     }
 
     /// The first input that could be a list of inputs.

@@ -16,7 +16,8 @@ struct Reader<'a, 'n> {
     by_id: FxHashMap<&'a str, StateId>,
     exact: bool,
     notes: &'n mut Vec<String>,
-    said: [bool; 3],
+    /// For each kind of note, whether it was made.
+    said: [bool; 4],
 }
 
 fn child<'a, 'i>(node: Node<'a, 'i>, name: &str) -> Option<Node<'a, 'i>> {
@@ -47,7 +48,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
         by_id: FxHashMap::default(),
         exact: root.has_attribute(EXACT),
         notes,
-        said: [false; 3],
+        said: [false; 4],
     };
     let is_wrapper = |name: &str| matches!(name, "editor_panel" | "transition_graph");
     let is_machine =
@@ -57,10 +58,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
         reader.classic(root)?;
     } else if let Some(machine) = root.descendants().find(is_machine) {
         let name = machine.attribute("type").unwrap_or_default();
-        if kind_of(name, machine)? != Kind::Acceptor {
-            let cause = "of JFLAP 8's files only finite automata are read; save it with JFLAP 7";
-            return Err(xml::error(machine, cause));
-        }
+        reader.builder.kind = kind_of(name, machine)?;
         reader.version_eight(machine)?;
     } else {
         return Err(xml::error(
@@ -111,15 +109,25 @@ impl<'a> Reader<'a, '_> {
             }
         }
         let transitions = parts().filter(|part| part.has_tag_name("transition"));
-        ReadError::gather(transitions.map(|node| self.add_transitions(node, "read")))
+        ReadError::gather(transitions.map(|node| {
+            // A Moore file repeats each target's output on the transition.
+            let output = match self.builder.kind {
+                Kind::Mealy => self.output(node, "transout"),
+                Kind::Moore | Kind::Acceptor => OutputId::default(),
+            };
+            self.add_transitions(node, "read", output)
+        }))
     }
 
     fn version_eight(&mut self, machine: Node<'a, '_>) -> Result<(), ReadError> {
         let symbols = section(machine, "input_alph").filter_map(|symbol| symbol.text());
-        self.builder.inputs = symbols
-            .map(str::trim)
-            .filter(|&symbol| symbol != ",")
-            .collect();
+        let transitions = || section(machine, "transition_set");
+        // JFLAP declares each letter of a longer input, where we take the input as a whole.
+        if transitions()
+            .all(|node| text_of(node, "input").is_none_or(|read| read.chars().count() < 2))
+        {
+            self.builder.inputs = symbols.map(str::trim).collect();
+        }
         for node in section(machine, "state_set") {
             self.add_state(node, text_of(node, "id"), text_of(node, "name"))?;
         }
@@ -129,8 +137,25 @@ impl<'a> Reader<'a, '_> {
         for node in section(machine, "start_state") {
             self.builder.initial.push(self.state(node)?);
         }
-        let transitions = section(machine, "transition_set");
-        ReadError::gather(transitions.map(|node| self.add_transitions(node, "input")))
+        let mut outputs = FxHashMap::default();
+        for node in section(machine, "output_set") {
+            let (state, output) = (
+                self.state(child(node, "state").unwrap_or(node))?,
+                self.output(node, "output"),
+            );
+            self.builder.set_state_output(state, output);
+            outputs.insert((state, text_of(node, "input")), output);
+        }
+        ReadError::gather(transitions().map(|node| {
+            let cell = (self.end(node, "from")?, text_of(node, "input"));
+            let output = match (self.builder.kind, outputs.get(&cell)) {
+                (Kind::Mealy, None) => {
+                    return Err(xml::error(node, "this transition has no output"));
+                }
+                (_, output) => output.copied().unwrap_or_default(),
+            };
+            self.add_transitions(node, "input", output)
+        }))
     }
 
     fn name<'t>(&self, written: &'t str) -> Cow<'t, str> {
@@ -182,17 +207,18 @@ impl<'a> Reader<'a, '_> {
         state.ok_or_else(|| xml::error(node, format!("no state has the id `{id}`")))
     }
 
-    fn add_transitions(&mut self, node: Node<'_, '_>, tag: &str) -> Result<(), ReadError> {
-        let end = |tag| {
-            let missing = || xml::error(node, format!("this transition has no <{tag}>"));
-            self.state(child(node, tag).ok_or_else(missing)?)
-        };
-        let (source, target) = (end("from")?, end("to")?);
-        // A Moore file repeats each target's output on the transition.
-        let output = match self.builder.kind {
-            Kind::Mealy => self.output(node, "transout"),
-            Kind::Moore | Kind::Acceptor => OutputId::default(),
-        };
+    fn end(&self, transition: Node<'_, '_>, tag: &str) -> Result<StateId, ReadError> {
+        let missing = || xml::error(transition, format!("this transition has no <{tag}>"));
+        self.state(child(transition, tag).ok_or_else(missing)?)
+    }
+
+    fn add_transitions(
+        &mut self,
+        node: Node<'_, '_>,
+        tag: &str,
+        output: OutputId,
+    ) -> Result<(), ReadError> {
+        let (source, target) = (self.end(node, "from")?, self.end(node, "to")?);
         for symbol in self.symbols(text_of(node, tag).unwrap_or_default()) {
             let input = symbol.map(|symbol| self.builder.inputs.intern(&symbol));
             self.builder.transitions.push(Transition {
@@ -211,9 +237,12 @@ impl<'a> Reader<'a, '_> {
         if self.exact || read.chars().nth(1).is_none() {
             return vec![one(read).map(|_| self.name(read))];
         }
-        if let &[b'[', first, b'-', last, b']'] = read.as_bytes()
+        if let &[b'[', first, b'-', last, b']'] | &[first, b'.', b'.', last] = read.as_bytes()
             && first < last
         {
+            self.say_once(3, || {
+                format!("took `{read}` and its like as a range of inputs")
+            });
             return (first..=last)
                 .map(|byte| Some(char::from(byte).to_string().into()))
                 .collect();

@@ -42,6 +42,7 @@ impl Columns {
         grid: &Grid<'_>,
         (above, header): (&[Cell<'_>], &[Cell<'_>]),
         (first, width): (usize, usize),
+        remarks: &[usize],
         names: &mut Names<InputId>,
     ) -> Result<Self, ReadError> {
         let mut columns = Self::default();
@@ -64,6 +65,7 @@ impl Columns {
                 _ => keyword_at(header, column).filter(|_| !repeats),
             };
             match own {
+                _ if remarks.contains(&column) => {}
                 Some(Keyword::Output) => columns.own_output = Some(column),
                 Some(Keyword::Accepting) => columns.accepting = Some(column),
                 Some(Keyword::Initial) => columns.initial = Some(column),

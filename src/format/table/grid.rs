@@ -7,9 +7,9 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::format::ReadError;
 use crate::format::error::span_of;
 use crate::format::lines::all_lines;
+use crate::format::{ReadError, Span};
 
 const SEPARATORS: [u8; 4] = *b",|;\t";
 
@@ -35,6 +35,8 @@ impl<'a> Cell<'a> {
         self.0.is_empty() || self.0.starts_with('"') && self.value().is_empty()
     }
 }
+
+pub(super) type Row<'r, 'a> = &'r [Cell<'a>];
 
 /// The rows that hold something, each without its empty cells at the end.
 pub(super) struct Grid<'a> {
@@ -114,7 +116,8 @@ impl<'a> Iterator for Scanner<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn parse(text: &'a str, mark: u8) -> Result<Self, ReadError> {
+    pub fn parse(text: &'a str) -> Result<Self, ReadError> {
+        let mark = separator(text).unwrap_or(b',');
         let mut grid = Self::empty(text);
         for cell in (Scanner { text, mark, at: 0 }) {
             let (cell, ends_row) = cell?;
@@ -139,7 +142,9 @@ impl<'a> Grid<'a> {
             cell.is_empty() || cell.0.len() > 2 && cell.0.trim_matches(['-', ':', '=']).is_empty()
         };
         let is_comment = row.first().is_some_and(|first| {
-            first.0.starts_with("# ") || first.0.starts_with('#') && row.len() == 1
+            first.0.starts_with("# ")
+                || first.0.starts_with("```")
+                || first.0.starts_with('#') && row.len() == 1
         });
         let filled = row.iter().rposition(|cell| !cell.is_empty());
         match filled.filter(|_| !is_comment && !row.iter().all(is_rule)) {
@@ -169,10 +174,33 @@ impl<'a> Grid<'a> {
         grid
     }
 
+    /// The grid of `rows`, with one column moved to the front.
+    pub fn led_by(&self, column: usize, rows: &[&[Cell<'a>]]) -> Self {
+        let mut grid = Self::empty(self.text);
+        for row in rows {
+            let others = row.iter().enumerate().filter(|&(at, _)| at != column);
+            grid.cells.push(cell_at(row, column));
+            grid.cells.extend(others.map(|(_, &cell)| cell));
+            grid.end_row();
+        }
+        grid
+    }
+
     #[cold]
     pub fn error(&self, cell: Cell<'_>, cause: impl Into<String>) -> ReadError {
         ReadError::at(span_of(cell.0, self.text), cause)
     }
+}
+
+/// The cells of any spreadsheet's text with their places, without empty rows and comments.
+pub fn spreadsheet_rows(text: &str) -> Result<Vec<Vec<(String, Span)>>, ReadError> {
+    let grid = Grid::parse(text)?;
+    let placed = |cell: &Cell<'_>| (cell.value().into_owned(), span_of(cell.0, text));
+    Ok(grid
+        .rows()
+        .iter()
+        .map(|row| row.iter().map(placed).collect())
+        .collect())
 }
 
 /// A row's cell, or an empty one at its end.

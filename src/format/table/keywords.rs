@@ -1,5 +1,7 @@
 //! The words by which a header says what a column holds.
 
+use super::grid::{Grid, Row, cell_at};
+use crate::format::ReadError;
 use crate::format::lines::folded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,11 +61,18 @@ impl Keyword {
     }
 }
 
-/// A cell of a column of flags.
-pub(super) fn flag(cell: &str) -> Option<bool> {
-    match cell.to_lowercase().as_str() {
-        "yes" | "y" | "true" | "1" | "x" | "*" | "✓" | "accept" | "->" | "→" => Some(true),
-        "no" | "n" | "false" | "0" | "" | "-" | "reject" => Some(false),
-        _ => None,
+/// What a row holds in a column of flags, if the table has that column.
+pub(super) fn flag_in(
+    grid: &Grid<'_>,
+    row: Row<'_, '_>,
+    column: Option<usize>,
+) -> Result<bool, ReadError> {
+    let Some(cell) = column.map(|column| cell_at(row, column)) else {
+        return Ok(false);
+    };
+    match cell.value().to_lowercase().as_str() {
+        "yes" | "y" | "true" | "1" | "x" | "*" | "✓" | "accept" | "->" | "→" => Ok(true),
+        "no" | "n" | "false" | "0" | "" | "-" | "reject" => Ok(false),
+        _ => Err(grid.error(cell, "expected `yes`, `no` or nothing")),
     }
 }

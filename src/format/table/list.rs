@@ -2,7 +2,7 @@
 
 use super::cells::{RowHead, is_undefined, output_name};
 use super::grid::{Cell, Grid, cell_at};
-use super::keywords::{Keyword, flag};
+use super::keywords::{Keyword, flag_in};
 use crate::engine::model::{ACCEPT, Builder, Kind, OutputId, Transition};
 use crate::format::label::is_empty_move;
 use crate::format::lines::folded;
@@ -75,11 +75,7 @@ impl List {
             if let Some(&stray) = row.get(header.len()) {
                 return Err(grid.error(stray, "this row has more cells than the header"));
             }
-            let is_set = |column: Option<usize>| {
-                let cell = column.map_or(Cell(""), |column| cell_at(row, column));
-                flag(&cell.value())
-                    .ok_or_else(|| grid.error(cell, "expected `yes`, `no` or nothing"))
-            };
+            let is_set = |column| flag_in(grid, row, column);
             let mut state = |column, initial: bool, accepting: bool| {
                 let (cell, value) = (cell_at(row, column), cell_at(row, column).value());
                 let head = RowHead::of(&value);

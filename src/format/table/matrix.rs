@@ -1,17 +1,14 @@
 //! A table with a row for each state and a column, or two, for each input.
 
-use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::cells::{RowHead, cut, inside, is_undefined, members, output_name};
 use super::columns::{Columns, InputColumns};
-use super::grid::{Cell, Grid, cell_at};
-use super::keywords::flag;
-use crate::engine::model::{ACCEPT, Builder, Kind, OutputId, REJECT, StateId, Transition};
+use super::grid::{Cell, Grid, Row, cell_at};
+use crate::engine::model::{Builder, Kind, OutputId, StateId, Transition};
 use crate::format::notation::{split_outer, unquoted};
 use crate::format::state_table::StateTable;
 use crate::format::{ReadError, did_you_mean, draft};
-
-type Row<'r, 'a> = &'r [Cell<'a>];
 
 pub(super) struct Matrix<'r, 'a> {
     pub grid: &'r Grid<'a>,
@@ -23,13 +20,14 @@ pub(super) struct Matrix<'r, 'a> {
     pub output_rows: &'r [Row<'r, 'a>],
 }
 
-struct Reader<'m, 'r, 'a> {
-    matrix: &'m Matrix<'r, 'a>,
-    builder: Builder,
-    states: StateTable,
+pub(super) struct Reader<'m, 'r, 'a> {
+    pub matrix: &'m Matrix<'r, 'a>,
+    pub builder: Builder,
+    pub states: StateTable,
     /// What parts the target from the output in a cell that holds both.
     mark: Option<u8>,
     output_first: bool,
+    has_blank_output: bool,
 }
 
 impl Matrix<'_, '_> {
@@ -47,13 +45,22 @@ impl Matrix<'_, '_> {
         };
         let width = self.rows.iter().map(|row| row.len()).max().unwrap_or(0);
         let first = (0..width).find(|&column| !is_marks(column)).unwrap_or(0);
+        let remarks = self.remarks(first, width);
         let columns = Columns::of(
             self.grid,
             (self.above, self.header),
             (first, width),
+            &remarks,
             &mut builder.inputs,
         )?;
-        let used = columns.used(width);
+        let mut used = columns.used(width);
+        for &column in &remarks {
+            used[column] = true;
+            notes.push(format!(
+                "the column `{}` is not used",
+                cell_at(self.header, column).value()
+            ));
+        }
         for row in self.rows {
             let mut cells = row.iter().zip(&used).skip(first + 1);
             if let Some((&stray, _)) = cells.find(|&(cell, used)| !used && !cell.is_empty()) {
@@ -68,6 +75,7 @@ impl Matrix<'_, '_> {
             states: StateTable::for_size(self.grid.text.len()),
             mark: None,
             output_first: false,
+            has_blank_output: false,
         };
         let state_kind = reader.add_states(first, &columns)?;
         reader.settle_cells(&columns, kind.or(state_kind), notes)?;
@@ -79,79 +87,42 @@ impl Matrix<'_, '_> {
         }
         reader.add_transitions(first, &columns)?;
         reader.builder.states = reader.states.names;
+        if reader.has_blank_output {
+            notes.push("took the outputs that are left blank as silent".into());
+        }
         Ok(reader.builder)
+    }
+
+    /// The columns that are headed like remarks, and whose cells name no state.
+    fn remarks(&self, first: usize, width: usize) -> Vec<usize> {
+        const HEADINGS: [&str; 4] = ["remark", "comment", "note", "description"];
+        let is_remarks = |&column: &usize| {
+            let heading = cell_at(self.header, column).value().to_lowercase();
+            let values = |column| {
+                self.rows
+                    .iter()
+                    .map(move |row| cell_at(row, column).value())
+            };
+            HEADINGS.contains(&heading.trim_end_matches('s')) && {
+                let states: FxHashSet<_> = values(first)
+                    .map(|head| RowHead::of(&head).name.to_owned())
+                    .collect();
+                let mut filled = values(column)
+                    .filter(|value| !is_undefined(value))
+                    .peekable();
+                filled.peek().is_some()
+                    && !filled.any(|value| {
+                        split_outer(&value, b"/,").any(|part| states.contains(part.trim()))
+                    })
+            }
+        };
+        (first + 1..width).filter(is_remarks).collect()
     }
 }
 
-impl<'a> Reader<'_, '_, 'a> {
-    fn error(&self, cell: Cell<'_>, cause: impl Into<String>) -> ReadError {
+impl Reader<'_, '_, '_> {
+    pub fn error(&self, cell: Cell<'_>, cause: impl Into<String>) -> ReadError {
         self.matrix.grid.error(cell, cause)
-    }
-
-    /// Gives the kind that the states' own outputs or marks imply.
-    fn add_states(&mut self, first: usize, columns: &Columns) -> Result<Option<Kind>, ReadError> {
-        let rows = self.matrix.rows;
-        let outputs_in_names = rows
-            .iter()
-            .all(|row| cut(&cell_at(row, first).value(), b'/').is_some());
-        let is_moore = outputs_in_names || columns.own_output.is_some();
-        let mut accepts = columns.accepting.is_some();
-        for (expected, row) in rows.iter().enumerate() {
-            let cell = cell_at(row, first);
-            let marked = row
-                .iter()
-                .take(first)
-                .map(|cell| cell.value())
-                .chain([cell.value()])
-                .join("");
-            let head = RowHead::of(&marked);
-            let (name, output) = match cut(head.name, b'/').filter(|_| outputs_in_names) {
-                Some((name, output)) => (name, Some(output.into())),
-                None => (
-                    head.name,
-                    columns
-                        .own_output
-                        .map(|column| cell_at(row, column).value()),
-                ),
-            };
-            let state = self.states.intern(&unquoted(name));
-            if name.is_empty() || state.index() != expected {
-                let cause = match name {
-                    "" => "this row has no state in its first cell".into(),
-                    _ => format!(
-                        "state {name} has a row already; a table with a row for each transition needs a header such as `state,input,output,target`"
-                    ),
-                };
-                return Err(self.error(cell, cause));
-            }
-            let is_set = |column: Option<usize>| {
-                let cell = column.map_or(Cell(""), |column| cell_at(row, column));
-                flag(&cell.value())
-                    .ok_or_else(|| self.error(cell, "expected `yes`, `no` or nothing"))
-            };
-            let (initial, accepting) = (is_set(columns.initial)?, is_set(columns.accepting)?);
-            self.builder
-                .initial
-                .extend((head.initial || initial).then_some(state));
-            if let Some(output) = output {
-                let output = self.output(&output, cell)?;
-                self.builder.set_state_output(state, output);
-            } else if head.accepting || accepting {
-                self.builder.set_state_output(state, ACCEPT);
-            } else if columns.accepting.is_some() {
-                self.builder.set_state_output(state, REJECT);
-            }
-            accepts |= head.accepting;
-            if is_moore && accepts {
-                return Err(self.error(
-                    cell,
-                    "states have both outputs and accepting marks; a machine has one or the other",
-                ));
-            }
-        }
-        Ok(is_moore
-            .then_some(Kind::Moore)
-            .or(accepts.then_some(Kind::Acceptor)))
     }
 
     /// Finds out how the cells are written, and with that the kind.
@@ -312,7 +283,8 @@ impl<'a> Reader<'_, '_, 'a> {
     }
 
     #[inline]
-    fn output(&mut self, name: &str, cell: Cell<'_>) -> Result<OutputId, ReadError> {
+    pub fn output(&mut self, name: &str, cell: Cell<'_>) -> Result<OutputId, ReadError> {
+        self.has_blank_output |= name.is_empty();
         let name = output_name(name).map_err(|cause| self.error(cell, cause))?;
         Ok(self.builder.outputs.intern(&name))
     }

@@ -4,18 +4,16 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::cells::{RowHead, members};
-use super::grid::{Cell, Grid, separator};
+use super::grid::{Cell, Grid, Row};
 use super::keywords::Keyword;
+use super::layout::{filled, names_blocks, read_matrix};
 use super::list::List;
-use super::matrix::Matrix;
-use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, TooLarge};
+use crate::engine::model::{ACCEPT, Automaton, Builder, Kind};
 use crate::format::error::span_of;
 use crate::format::lines::folded;
 use crate::format::notation::unquoted;
 use crate::format::prague::{self, Title};
 use crate::format::{ReadError, draft};
-
-type Row<'r, 'a> = &'r [Cell<'a>];
 
 const MOST_TITLES: usize = 30;
 
@@ -29,7 +27,7 @@ struct Titles<'a> {
 }
 
 pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
-    let grid = Grid::parse(text, separator(text).unwrap_or(b','))?;
+    let grid = Grid::parse(text)?;
     let rows = grid.rows();
     let mut titles = Titles {
         builder: Builder::new(Kind::Mealy),
@@ -45,7 +43,10 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
         if names_blocks(row) && below.len() > 1 {
             above = row;
         } else if !titles.take(row, below, &grid)? {
-            if !above.is_empty() || rows.len() - rest.len() > MOST_TITLES || !is_title(row, below) {
+            if !above.is_empty() && row.len() > 1
+                || rows.len() - rest.len() > MOST_TITLES
+                || !is_title(row, below)
+            {
                 break;
             }
             skipped = skipped.or(filled(row).next());
@@ -94,6 +95,9 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
     if builder.kind == Kind::Acceptor && builder.state_outputs.is_empty() {
         notes.push(draft::NOTHING_ACCEPTS.into());
     }
+    if builder.initial.is_empty() {
+        draft::note_strays(&builder, notes);
+    }
     if list.is_none() && builder.initial.is_empty() && entry.is_none() {
         builder.initial.extend(builder.states.ids().next());
         let name = builder.states.iter().next().unwrap_or_default();
@@ -108,19 +112,6 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
         entry.as_ref().map(|(name, span)| (&**name, span.clone())),
         notes,
     )
-}
-
-fn filled<'a>(row: Row<'_, 'a>) -> impl Iterator<Item = Cell<'a>> + Clone {
-    row.iter().copied().filter(|cell| !cell.is_empty())
-}
-
-/// Whether a row holds only words such as `next state` and `output`, over or under the inputs.
-fn names_blocks(row: Row<'_, '_>) -> bool {
-    let keywords = filled(row)
-        .map(|cell| Keyword::of(&cell.value()))
-        .collect::<Option<Vec<_>>>();
-    let over_inputs = |keyword: &Keyword| matches!(keyword, Keyword::Target | Keyword::Input);
-    keywords.is_some_and(|keywords| keywords.iter().any(over_inputs))
 }
 
 /// Whether a row is too narrow to be the header, with a better one under it.
@@ -182,68 +173,4 @@ impl<'a> Titles<'a> {
         }
         Ok(true)
     }
-}
-
-/// Reads `table`, a header and its rows, with the states down the side or else across the top.
-fn read_matrix(
-    grid: &Grid<'_>,
-    (above, table): (Row<'_, '_>, &[Row<'_, '_>]),
-    builder: &Builder,
-    kind: Option<Kind>,
-    notes: &mut Vec<String>,
-) -> Result<Builder, ReadError> {
-    let attempt = |grid: &Grid<'_>, above: Row<'_, '_>, table: &[Row<'_, '_>]| {
-        let (header, mut rows) = table
-            .split_first()
-            .map_or((&[][..], table), |(&header, rows)| (header, rows));
-        if rows.len() > 1 && names_blocks(rows[0]) && rows[0].len() > 2 {
-            rows = &rows[1..];
-        }
-        let (rows, output_rows) = stacked(header, rows);
-        let mut notes = Vec::new();
-        let matrix = Matrix {
-            grid,
-            above,
-            header,
-            rows,
-            output_rows,
-        };
-        Ok((matrix.read(builder.clone(), kind, &mut notes)?, notes))
-    };
-    let size = TooLarge::check(table.len() - 1, table[0].len() / 2);
-    size.map_err(|why| grid.error(table[0][0], why.to_string()))?;
-    let (builder, said) = attempt(grid, above, table).or_else(|error: ReadError| {
-        let is_full = table.len() * table[0].len() <= grid.text.len();
-        let turned = grid.transposed(if is_full { table } else { &[] });
-        let turned = attempt(&turned, &[], &turned.rows()).ok();
-        let (builder, mut said) = turned
-            .filter(|(builder, _)| !builder.transitions.is_empty())
-            .ok_or(error)?;
-        said.push("took the columns as the states and the rows as the inputs".into());
-        Ok::<_, ReadError>((builder, said))
-    })?;
-    notes.extend(said);
-    Ok(builder)
-}
-
-/// The rows of next states, and the rows of outputs if the header comes again above them.
-fn stacked<'t, 'r, 'a>(
-    header: Row<'_, '_>,
-    rows: &'t [Row<'r, 'a>],
-) -> (&'t [Row<'r, 'a>], &'t [Row<'r, 'a>]) {
-    let state = |row: Row<'_, '_>| {
-        row.first()
-            .map(|cell| RowHead::of(&cell.value()).name.to_owned())
-    };
-    let is_again = |pair: &[Row<'_, '_>]| {
-        pair[0].get(1..) == header.get(1..) && state(pair[1]) == state(rows[0])
-    };
-    let Some(again) = rows.windows(2).position(is_again) else {
-        return (rows, &[]);
-    };
-    let outputs = &rows[again + 1..];
-    // A title may stand between the two tables.
-    let is_caption = |row: Row<'_, '_>| again > outputs.len() && filled(row).count() == 1;
-    let captions = usize::from(rows[..again].last().is_some_and(|row| is_caption(row)));
-    (&rows[..again - captions], outputs)
 }

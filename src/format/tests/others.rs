@@ -121,7 +121,7 @@ fn jflap_files_are_read_as_their_authors_meant() {
     reads(
         &with("fa", "<read>[0-1]</read>"),
         "acceptor A >*q5: q5 0 A, q5 1 A",
-        &[],
+        &["range"],
     );
     reads(
         &with("mealy", "<read>!go</read>"),
@@ -142,6 +142,16 @@ fn jflap_files_are_read_as_their_authors_meant() {
          <to><id>0</id></to></fsa_trans></structure></structure></structure>",
         "acceptor >*p: p 1 p",
         &[],
+    );
+    reads(
+        "<structure type='mealy_machine'>\
+         <structure type='state_set'><state><id>0</id></state></structure>\
+         <structure type='output_set'><output_func><output>x</output><input>0..1</input>\
+         <state><id>0</id></state></output_func></structure>\
+         <structure type='transition_set'><fsa_trans><input>0..1</input><from><id>0</id></from>\
+         <to><id>0</id></to></fsa_trans></structure></structure>",
+        "mealy >q0: q0 0~x q0, q0 1~x q0",
+        &["range", "no initial"],
     );
     refuses(&jflap("pda", states), 2, "pushdown");
     refuses(

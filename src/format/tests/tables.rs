@@ -42,6 +42,31 @@ fn every_layout_gives_the_same_machine() {
 }
 
 #[test]
+fn what_people_add_to_a_table_is_understood_or_said() {
+    reads("0,1,state\nB/x,A/y,A\nA/y,,B\n```", MEALY, &[FIRST]);
+    reads(
+        ",0,1,Notes\n>A,B/x,A/y,checked\nB,A/y",
+        MEALY,
+        &["`Notes` is not used"],
+    );
+    reads(
+        ",a,note\n>A,A/x,A/",
+        "mealy >A: A a~x A, A note~ A",
+        &["blank"],
+    );
+    reads(
+        ",a\nA,A/x\nTotal",
+        "mealy >A Total: A a~x A",
+        &["`Total` as a state", FIRST],
+    );
+    reads(
+        "from,in,out,to\non,a,x,On",
+        "mealy >on On: on a~x On",
+        &["letter case", FIRST],
+    );
+}
+
+#[test]
 fn tables_hold_every_kind() {
     for text in [
         "state,a,output\n→A,B,0\nB,B,1",

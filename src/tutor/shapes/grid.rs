@@ -217,7 +217,7 @@ impl Grid {
     }
 }
 
-pub(super) fn empty_cell(row: &str, column: &str) -> Mistake {
+pub fn empty_cell(row: &str, column: &str) -> Mistake {
     let reason = format!("The cell in row {row}, column {column} is still empty.");
     Mistake::new("empty-cell", reason).at_cell(row, column)
 }

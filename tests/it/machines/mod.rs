@@ -195,3 +195,20 @@ fn show_draws_names_as_text() {
         assert!(!(ran.stdout + &ran.stderr).contains('\u{1b}'));
     }
 }
+
+#[test]
+fn minimize_shows_its_steps_before_the_machine() {
+    let sandbox = Sandbox::new();
+    let flags = ["minimize", "-", "--complete=sink", "--complete-output=no"];
+    let plain = sandbox.run_with_input(&flags, PARTIAL).stdout;
+    let flags = [&flags[..], &["--steps"]].concat();
+    let shown = sandbox.run_with_input(&flags, PARTIAL).stdout;
+    assert!(
+        shown.contains("from A to C") && shown.contains("new state error"),
+        "{shown}"
+    );
+    assert!(shown.contains("A -> error : b / no") && plain.contains("A -> error : b / no"));
+    let (_, report) = json(&flags, PARTIAL);
+    assert_eq!(report["classes"], json!([["A"], ["B"], ["error"]]));
+    assert_eq!(report["steps"][2]["title"], "Round 1");
+}

@@ -37,8 +37,8 @@ fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
     let areas = [
         charts::tools,
         extended::tools,
-        kinds::tools,
         minimize::tools,
+        kinds::tools,
         identify::tools,
         suites::tools,
         nondet::tools,

@@ -14,7 +14,12 @@ use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "accepted-words",
-    settings: &[("words", "the list of words to choose from"), dealing::CHOICES, dealing::EMPTY_MOVES, dealing::SUBSETS],
+    settings: &[
+        ("words", "the list of words to choose from"),
+        dealing::CHOICES,
+        dealing::EMPTY_MOVES,
+        dealing::SUBSETS,
+    ],
     deal,
     pose: |instance| Ok(Box::new(Accepted::new(instance)?)),
 };
@@ -24,11 +29,16 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = dealing::machine(deal, Kind::Acceptor)?;
     let is_drawn = !deal.instance.settings.contains_key("words");
     deal.choose("words", |random| {
-        LENGTHS.map(|length| dealing::random_word(&machine, length, random)).to_vec()
+        LENGTHS
+            .map(|length| dealing::random_word(&machine, length, random))
+            .to_vec()
     });
     let task = Accepted::new(&deal.instance)?;
     let is_mixed = (2..=LENGTHS.len() - 2).contains(&task.accepted().count());
-    Unfit::unless(is_mixed || !is_drawn, "no mix of accepted and rejected words was found")
+    Unfit::unless(
+        is_mixed || !is_drawn,
+        "no mix of accepted and rejected words was found",
+    )
 }
 
 struct Accepted {
@@ -40,18 +50,37 @@ struct Accepted {
 impl Accepted {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = instance.automaton(0)?.clone();
-        Unfit::unless(machine.kind() == Kind::Acceptor, "the task needs an acceptor")?;
+        Unfit::unless(
+            machine.kind() == Kind::Acceptor,
+            "the task needs an acceptor",
+        )?;
         let texts: Vec<String> = instance.setting("words")?;
-        let words: Vec<_> = texts.iter().map(|text| read_word(text, machine.inputs())).try_collect()?;
-        Unfit::unless(!words.is_empty() && words.iter().all_unique(), "the words must be some, and all different")?;
-        let options = words.iter().map(|word| write_word(word, machine.inputs())).collect();
-        Ok(Self { machine, options, words })
+        let words: Vec<_> = texts
+            .iter()
+            .map(|text| read_word(text, machine.inputs()))
+            .try_collect()?;
+        Unfit::unless(
+            !words.is_empty() && words.iter().all_unique(),
+            "the words must be some, and all different",
+        )?;
+        let options = words
+            .iter()
+            .map(|word| write_word(word, machine.inputs()))
+            .collect();
+        Ok(Self {
+            machine,
+            options,
+            words,
+        })
     }
 
     /// An accepting state in which the word can end.
     fn accepting_end(&self, option: usize) -> Option<StateId> {
-        let last = StateSets::of(&self.machine).along(&self.words[option]).pop()?;
-        last.into_iter().find(|&state| self.machine.is_accepting(state))
+        let last = StateSets::of(&self.machine)
+            .along(&self.words[option])
+            .pop()?;
+        last.into_iter()
+            .find(|&state| self.machine.is_accepting(state))
     }
 
     fn accepted(&self) -> impl Iterator<Item = usize> {
@@ -66,18 +95,30 @@ impl Accepted {
             &[only] => machine.states()[only].to_owned(),
             _ => sets::braced(set, machine),
         };
-        let steps = word.iter().zip(&sets[1..]).map(|(&input, set)| format!(" ─{}→ {}", &machine.inputs()[input], place(set)));
+        let steps = word
+            .iter()
+            .zip(&sets[1..])
+            .map(|(&input, set)| format!(" ─{}→ {}", &machine.inputs()[input], place(set)));
         let verdict = match self.accepting_end(option) {
             Some(state) => format!("{} accepts", &machine.states()[state]),
             None => "it ends in no accepting state".to_owned(),
         };
-        format!("The run of {} is {}{}, and {verdict}.", self.options[option], place(&sets[0]), steps.format(""))
+        format!(
+            "The run of {} is {}{}, and {verdict}.",
+            self.options[option],
+            place(&sets[0]),
+            steps.format("")
+        )
     }
 }
 
 impl Task for Accepted {
     fn question(&self) -> Question {
-        Question::single("words", "Which of these words does the acceptor accept?", Shape::any_of(&self.options))
+        Question::single(
+            "words",
+            "Which of these words does the acceptor accept?",
+            Shape::any_of(&self.options),
+        )
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
@@ -86,10 +127,13 @@ impl Task for Accepted {
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let chosen = choice::read(turn.text(), &self.options)?;
-        let is_wrong = |option: &usize| chosen.contains(option) != self.accepting_end(*option).is_some();
+        let is_wrong =
+            |option: &usize| chosen.contains(option) != self.accepting_end(*option).is_some();
         match (0..self.words.len()).find(is_wrong) {
             None => Ok(Pass::plain()),
-            Some(option) if chosen.contains(&option) => Mistake::new("word-not-accepted", self.why(option)).fail(),
+            Some(option) if chosen.contains(&option) => {
+                Mistake::new("word-not-accepted", self.why(option)).fail()
+            }
             Some(option) => Mistake::new("accepted-word-missed", self.why(option)).fail(),
         }
     }
@@ -104,6 +148,9 @@ impl Task for Accepted {
 
     fn solve(&self, _: Turn) -> Worked {
         let example = self.accepted().last().unwrap_or_default();
-        Worked::new(choice::write(self.accepted(), &self.options), self.why(example))
+        Worked::new(
+            choice::write(self.accepted(), &self.options),
+            self.why(example),
+        )
     }
 }

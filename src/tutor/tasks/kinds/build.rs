@@ -18,7 +18,10 @@ pub const KIND: TaskKind = TaskKind {
     name: "build",
     settings: &[
         ("family", "what is drawn: counter, pattern or detector"),
-        ("description", "what the exercise's own machine does; it is not shown"),
+        (
+            "description",
+            "what the exercise's own machine does; it is not shown",
+        ),
         ("idea", "the first hint"),
     ],
     deal,
@@ -48,7 +51,9 @@ fn answer(machine: &Automaton, word: &[impl AsRef<str>]) -> String {
     let mut outputs = Vec::from_iter(machine.state_output(machine.initial()));
     for input in word {
         let input = machine.inputs().find(input.as_ref());
-        let step = state.zip(input).and_then(|(state, input)| machine.on(state, Some(input)).first());
+        let step = state
+            .zip(input)
+            .and_then(|(state, input)| machine.on(state, Some(input)).first());
         outputs.extend(step.map(|step| step.output));
         state = step.map(|step| step.target);
     }
@@ -74,7 +79,11 @@ impl Build {
     /// A shortest word to each state.
     fn access_words(&self) -> Vec<Word> {
         let cover = StateCover::of(&self.table);
-        cover.states().iter().map(|&state| cover.word(state)).collect()
+        cover
+            .states()
+            .iter()
+            .map(|&state| cover.word(state))
+            .collect()
     }
 
     fn spelled(&self, word: &[InputId]) -> String {
@@ -95,44 +104,93 @@ impl Task for Build {
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
         const MOST: usize = 4;
-        let (inputs, deepest) = (self.wanted.inputs(), self.access_words().pop().unwrap_or_default());
-        let longer = inputs.ids().flat_map(|input| [[&deepest[..], &[input]].concat(), [&[input], &deepest[..]].concat()]);
+        let (inputs, deepest) = (
+            self.wanted.inputs(),
+            self.access_words().pop().unwrap_or_default(),
+        );
+        let longer = inputs.ids().flat_map(|input| {
+            [
+                [&deepest[..], &[input]].concat(),
+                [&[input], &deepest[..]].concat(),
+            ]
+        });
         let words = [deepest.clone()].into_iter().chain(longer).unique();
-        let words = words.filter(|word| self.table.after(self.table.initial(), word).is_some() || self.wanted.kind() == Kind::Acceptor);
-        let row = |word: Word| Row::new(self.spelled(&word), [answer(&self.wanted, &inputs.spell(&word))]);
+        let words = words.filter(|word| {
+            self.table.after(self.table.initial(), word).is_some()
+                || self.wanted.kind() == Kind::Acceptor
+        });
+        let row = |word: Word| {
+            Row::new(
+                self.spelled(&word),
+                [answer(&self.wanted, &inputs.spell(&word))],
+            )
+        };
         let columns = vec!["answer".to_owned()];
         let rows = words.take(MOST).map(row).collect();
-        vec![Exhibit::new("Examples", Body::Sheet(Sheet { columns, rows }))]
+        vec![Exhibit::new(
+            "Examples",
+            Body::Sheet(Sheet { columns, rows }),
+        )]
     }
 
     fn check(&self, turn: Turn, budget: &mut Budget) -> Checked {
         let theirs = machine::read(turn.text(), self.wanted.kind(), self.wanted.inputs())?;
         let Some(word) = parting_word(&self.wanted, &theirs, budget)? else {
-            return Ok(Pass::sized("number of states", theirs.states().len(), self.wanted.states().len()));
+            return Ok(Pass::sized(
+                "number of states",
+                theirs.states().len(),
+                self.wanted.states().len(),
+            ));
         };
-        let on = if word.is_empty() { "the empty word".to_owned() } else { word.join(" ") };
-        let reason = format!("For {on} the answer should be {}, but yours is {}.", answer(&self.wanted, &word), answer(&theirs, &word));
+        let on = if word.is_empty() {
+            "the empty word".to_owned()
+        } else {
+            word.join(" ")
+        };
+        let reason = format!(
+            "For {on} the answer should be {}, but yours is {}.",
+            answer(&self.wanted, &word),
+            answer(&theirs, &word)
+        );
         let mistake = marked_along(Mistake::new("not-as-described", reason), &theirs, &word);
         // Replaying the wanted machine too would give it away.
         match theirs.to_mealy() {
-            Ok(table) if !word.is_empty() => mistake.shown_by(Witness::of(word).on("yours", &table)).fail(),
+            Ok(table) if !word.is_empty() => mistake
+                .shown_by(Witness::of(word).on("yours", &table))
+                .fail(),
             _ => mistake.fail(),
         }
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
-        let general = "Ask what must be remembered of the inputs so far, and make a state for each case.";
+        let general =
+            "Ask what must be remembered of the inputs so far, and make a state for each case.";
         let (wanted, first) = (&self.wanted, self.wanted.initial());
-        let cells = wanted.inputs().ids().map(|input| machine::write_cell(wanted, first, input));
+        let cells = wanted
+            .inputs()
+            .ids()
+            .map(|input| machine::write_cell(wanted, first, input));
         [
             self.idea.as_deref().unwrap_or(general).to_owned(),
-            format!("It can do with {}: those after {}.", counted(wanted.states().len(), "state"), self.meanings()),
-            format!("If they are called {}, the row of {} begins {}.", listed(wanted.states().iter()), &wanted.states()[first], cells.format("  ")),
+            format!(
+                "It can do with {}: those after {}.",
+                counted(wanted.states().len(), "state"),
+                self.meanings()
+            ),
+            format!(
+                "If they are called {}, the row of {} begins {}.",
+                listed(wanted.states().iter()),
+                &wanted.states()[first],
+                cells.format("  ")
+            ),
         ]
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        let explanation = format!("The states are those after {}. Every other word leaves the machine as one of these does.", self.meanings());
+        let explanation = format!(
+            "The states are those after {}. Every other word leaves the machine as one of these does.",
+            self.meanings()
+        );
         Worked::new(machine::write(&self.wanted), explanation)
     }
 }

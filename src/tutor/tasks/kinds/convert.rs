@@ -11,7 +11,10 @@ use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "convert",
-    settings: &[("copies", "draws a Mealy machine whose Moore machine has this many more states")],
+    settings: &[(
+        "copies",
+        "draws a Mealy machine whose Moore machine has this many more states",
+    )],
     deal,
     pose: |instance| Ok(Box::new(Convert::new(instance)?)),
 };
@@ -34,7 +37,10 @@ impl Convert {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let given = instance.automaton(0)?.clone();
         let suits = given.kind() != Kind::Acceptor && given.is_deterministic();
-        Unfit::unless(suits, "the task needs a deterministic Mealy or Moore machine")?;
+        Unfit::unless(
+            suits,
+            "the task needs a deterministic Mealy or Moore machine",
+        )?;
         Ok(Self(Conversion::of(given, &mut Budget::default())?))
     }
 }
@@ -61,13 +67,20 @@ impl Task for Convert {
         let Conversion { given, result, .. } = &self.0;
         let theirs = machine::read(turn.text(), result.kind(), given.inputs())?;
         let Some(word) = parting_word(given, &theirs, budget)? else {
-            return Ok(Pass::sized("number of states", theirs.states().len(), result.states().len()));
+            return Ok(Pass::sized(
+                "number of states",
+                theirs.states().len(),
+                result.states().len(),
+            ));
         };
         let advice = match result.kind() {
             Kind::Moore => "The last step must enter a state that shows its output.",
             Kind::Mealy | Kind::Acceptor => "A step gives the output of the state that it enters.",
         };
-        let reason = format!("Your machine answers {} differently. {advice}", word.join(" "));
+        let reason = format!(
+            "Your machine answers {} differently. {advice}",
+            word.join(" ")
+        );
         let mut mistake = marked_along(Mistake::new("not-equivalent", reason), &theirs, &word);
         if let (Ok(given), Ok(theirs)) = (given.to_mealy(), theirs.to_mealy()) {
             mistake = mistake.shown_by(Witness::of(word).on("given", &given).on("yours", &theirs));
@@ -79,7 +92,11 @@ impl Task for Convert {
         let result = &self.0.result;
         [
             self.0.rule().to_owned(),
-            format!("That makes {}: {}.", counted(result.states().len(), "row"), listed(result.states().iter())),
+            format!(
+                "That makes {}: {}.",
+                counted(result.states().len(), "row"),
+                listed(result.states().iter())
+            ),
             self.0.why(result.initial()),
         ]
     }

@@ -5,7 +5,9 @@ use itertools::Itertools;
 use crate::engine::generate::Profile;
 use crate::engine::kinds::determinize;
 use crate::engine::minimize::{Minimization, equivalent_states, rounds};
-use crate::engine::model::{Automaton, Builder, InputId, Kind, Machine, OutputId, StateId, Transition};
+use crate::engine::model::{
+    Automaton, Builder, InputId, Kind, Machine, OutputId, StateId, Transition,
+};
 use crate::engine::random::Random;
 use crate::format::kind_named;
 use crate::format::words::write_word;
@@ -13,18 +15,37 @@ use crate::tutor::{Deal, Unfit};
 
 type Setting = (&'static str, &'static str);
 
-pub const KIND: Setting = ("kind", "of a drawn machine: moore, or acceptor unless given");
-pub const ROUNDS: Setting = ("rounds", "the number of rounds that minimize a drawn machine");
-pub const CHOICES: Setting = ("choices", "transitions added to make a drawn acceptor nondeterministic");
-pub const EMPTY_MOVES: Setting = ("empty-moves", "the number of empty moves of a drawn acceptor");
-pub const SUBSETS: Setting = ("subsets", "the number of sets of states that a drawn acceptor can be in");
+pub const KIND: Setting = (
+    "kind",
+    "of a drawn machine: moore, or acceptor unless given",
+);
+pub const ROUNDS: Setting = (
+    "rounds",
+    "the number of rounds that minimize a drawn machine",
+);
+pub const CHOICES: Setting = (
+    "choices",
+    "transitions added to make a drawn acceptor nondeterministic",
+);
+pub const EMPTY_MOVES: Setting = (
+    "empty-moves",
+    "the number of empty moves of a drawn acceptor",
+);
+pub const SUBSETS: Setting = (
+    "subsets",
+    "the number of sets of states that a drawn acceptor can be in",
+);
 
 /// For a task that needs nothing but its machine.
 pub fn machine_only(deal: &mut Deal) -> Result<(), Unfit> {
     let named = deal.instance.optional::<String>("kind")?;
     let kind = named.map_or(Some(Kind::Acceptor), |name| kind_named(&name));
     let kind = kind.filter(|&kind| kind != Kind::Mealy);
-    machine(deal, kind.ok_or_else(|| Unfit::because("`kind` is moore or acceptor"))?).map(drop)
+    machine(
+        deal,
+        kind.ok_or_else(|| Unfit::because("`kind` is moore or acceptor"))?,
+    )
+    .map(drop)
 }
 
 /// The exercise's own machine, or a drawn one of this kind.
@@ -35,9 +56,15 @@ pub fn machine(deal: &mut Deal, kind: Kind) -> Result<Automaton, Unfit> {
         let graph = deal.generate(&profile)?;
         // States that the profile made alike get the same output, and so stay equivalent.
         let alike = equivalent_states(&graph);
-        let outputs = if kind == Kind::Acceptor { 2 } else { profile.outputs };
+        let outputs = if kind == Kind::Acceptor {
+            2
+        } else {
+            profile.outputs
+        };
         for _ in 0..TRIES_PER_GRAPH {
-            let own = (0..alike.class_count()).map(|_| deal.random.below(outputs)).collect_vec();
+            let own = (0..alike.class_count())
+                .map(|_| deal.random.below(outputs))
+                .collect_vec();
             let mut builder = graph.to_automaton().into_builder();
             builder.kind = kind;
             for state in builder.states.ids() {
@@ -71,14 +98,21 @@ fn count(deal: &Deal, (key, _): Setting) -> Result<Option<usize>, Unfit> {
 }
 
 fn with_choices(mut builder: Builder, deal: &mut Deal) -> Result<Automaton, Unfit> {
-    let [choices, empty_moves] = [count(deal, CHOICES)?, count(deal, EMPTY_MOVES)?].map(Option::unwrap_or_default);
+    let [choices, empty_moves] =
+        [count(deal, CHOICES)?, count(deal, EMPTY_MOVES)?].map(Option::unwrap_or_default);
     let (states, inputs) = (builder.states.len(), builder.inputs.len());
     let random = &mut *deal.random;
     for added in 0..choices + empty_moves {
         let source = random.below(states);
         let (input, target) = match added < choices {
-            true => (Some(InputId::new(random.below(inputs))), random.below(states)),
-            false => (None, (source + 1 + random.below(states.max(2) - 1)) % states),
+            true => (
+                Some(InputId::new(random.below(inputs))),
+                random.below(states),
+            ),
+            false => (
+                None,
+                (source + 1 + random.below(states.max(2) - 1)) % states,
+            ),
         };
         builder.transitions.push(Transition {
             source: StateId::new(source),
@@ -91,7 +125,10 @@ fn with_choices(mut builder: Builder, deal: &mut Deal) -> Result<Automaton, Unfi
 }
 
 fn is_as_asked(machine: &Automaton, profile: &Profile, deal: &mut Deal) -> Result<bool, Unfit> {
-    if count(deal, CHOICES)?.or(count(deal, EMPTY_MOVES)?).is_some() {
+    if count(deal, CHOICES)?
+        .or(count(deal, EMPTY_MOVES)?)
+        .is_some()
+    {
         let sets = determinize(machine, deal.budget)?.acceptor;
         let has_both_answers = sets.by_state_output().class_count() > 1;
         let is_sized = count(deal, SUBSETS)?.is_none_or(|wanted| wanted == sets.states().len());
@@ -100,5 +137,6 @@ fn is_as_asked(machine: &Automaton, profile: &Profile, deal: &mut Deal) -> Resul
     let Minimization { reachable, classes } = Minimization::of(machine)?;
     let merges = classes.state_count() - classes.class_count();
     let taken = rounds(&reachable.to_mealy()?, &reachable.by_state_output()).count();
-    Ok(profile.merges.is_none_or(|wanted| wanted == merges) && count(deal, ROUNDS)?.is_none_or(|wanted| wanted == taken))
+    Ok(profile.merges.is_none_or(|wanted| wanted == merges)
+        && count(deal, ROUNDS)?.is_none_or(|wanted| wanted == taken))
 }

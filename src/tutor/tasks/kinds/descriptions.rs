@@ -37,12 +37,21 @@ impl Family {
 }
 
 /// The machine on so many states, in which `step` gives a target and a Mealy output.
-fn machine(kind: Kind, count: usize, step: impl Fn(usize, &'static str) -> (usize, &'static str)) -> Builder {
+fn machine(
+    kind: Kind,
+    count: usize,
+    step: impl Fn(usize, &'static str) -> (usize, &'static str),
+) -> Builder {
     let (mut builder, states) = (Builder::new(kind), Names::<StateId>::numbered("q", count));
     builder.states = states.clone();
     for (state, input) in itertools::iproduct!(states.ids(), INPUTS) {
         let (target, output) = step(state.index(), input);
-        builder.add(&states[state], Some(input), output, &states[StateId::new(target)]);
+        builder.add(
+            &states[state],
+            Some(input),
+            output,
+            &states[StateId::new(target)],
+        );
     }
     builder
 }
@@ -50,10 +59,20 @@ fn machine(kind: Kind, count: usize, step: impl Fn(usize, &'static str) -> (usiz
 fn counter(random: &mut Random) -> Described {
     let (modulus, first) = (random.between(3, 4), random.below(2));
     let (up, other) = (INPUTS[first], INPUTS[1 - first]);
-    let effects = [("changes nothing", 1, 0), ("sets it to 0", 0, 0), ("takes 1 away", 1, modulus - 1), ("adds 2", 1, 2), ("doubles it", 2, 0)];
+    let effects = [
+        ("changes nothing", 1, 0),
+        ("sets it to 0", 0, 0),
+        ("takes 1 away", 1, modulus - 1),
+        ("adds 2", 1, 2),
+        ("doubles it", 2, 0),
+    ];
     let (effect, factor, addend) = effects[random.below(effects.len())];
     let mut builder = machine(Kind::Moore, modulus, |count, input| {
-        let next = if input == up { count + 1 } else { count * factor + addend };
+        let next = if input == up {
+            count + 1
+        } else {
+            count * factor + addend
+        };
         (next % modulus, "")
     });
     for state in builder.states.ids() {
@@ -62,7 +81,9 @@ fn counter(random: &mut Random) -> Described {
     }
     Described {
         machine: builder.build(),
-        description: format!("Build a Moore machine that shows a count modulo {modulus}. The count starts at 0; {up} adds 1, and {other} {effect}."),
+        description: format!(
+            "Build a Moore machine that shows a count modulo {modulus}. The count starts at 0; {up} adds 1, and {other} {effect}."
+        ),
         idea: "Only the remainder matters, so make a state for each remainder.".to_owned(),
     }
 }
@@ -78,7 +99,9 @@ fn drawn_pattern(length: usize, random: &mut Random) -> Vec<&'static str> {
 /// How much of `pattern`, but at most `most`, ends the word that is `matched` symbols of it and `input`.
 fn progress(pattern: &[&str], matched: usize, input: &str, most: usize) -> usize {
     let seen = [&pattern[..matched], &[input]].concat();
-    (0..=most).rfind(|&length| seen.ends_with(&pattern[..length])).unwrap_or(0)
+    (0..=most)
+        .rfind(|&length| seen.ends_with(&pattern[..length]))
+        .unwrap_or(0)
 }
 
 fn remembering(pattern: &[&str]) -> String {
@@ -91,15 +114,24 @@ fn remembering(pattern: &[&str]) -> String {
 fn pattern(random: &mut Random) -> Described {
     let (pattern, anywhere) = (drawn_pattern(3, random), random.one_in(2));
     let whole = pattern.len();
-    let mut builder = machine(Kind::Acceptor, whole + 1, |matched, input| match anywhere && matched == whole {
-        true => (whole, ""),
-        false => (progress(&pattern, matched, input, whole), ""),
+    let mut builder = machine(Kind::Acceptor, whole + 1, |matched, input| {
+        match anywhere && matched == whole {
+            true => (whole, ""),
+            false => (progress(&pattern, matched, input, whole), ""),
+        }
     });
     builder.set_state_output(StateId::new(whole), ACCEPT);
-    let property = if anywhere { "hold, side by side," } else { "end with" };
+    let property = if anywhere {
+        "hold, side by side,"
+    } else {
+        "end with"
+    };
     Described {
         machine: builder.build(),
-        description: format!("Build an acceptor for the words that {property} the inputs {}.", pattern.join(" ")),
+        description: format!(
+            "Build an acceptor for the words that {property} the inputs {}.",
+            pattern.join(" ")
+        ),
         idea: remembering(&pattern),
     }
 }
@@ -109,11 +141,17 @@ fn detector(random: &mut Random) -> Described {
     let whole = pattern.len();
     let builder = machine(Kind::Mealy, whole, |matched, input| {
         let is_complete = progress(&pattern, matched, input, whole) == whole;
-        (progress(&pattern, matched, input, whole - 1), if is_complete { "1" } else { "0" })
+        (
+            progress(&pattern, matched, input, whole - 1),
+            if is_complete { "1" } else { "0" },
+        )
     });
     Described {
         machine: builder.build(),
-        description: format!("Build a Mealy machine that gives 1 whenever its last four inputs are {}, and 0 otherwise. Matches may overlap.", pattern.join(" ")),
+        description: format!(
+            "Build a Mealy machine that gives 1 whenever its last four inputs are {}, and 0 otherwise. Matches may overlap.",
+            pattern.join(" ")
+        ),
         idea: remembering(&pattern),
     }
 }

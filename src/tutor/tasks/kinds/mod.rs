@@ -45,11 +45,23 @@ fn graph_first(machine: &Automaton) -> Vec<Exhibit> {
 }
 
 /// A shortest word on which the student's machine differs from `wanted`.
-fn parting_word(wanted: &Automaton, theirs: &Automaton, budget: &mut Budget) -> Result<Option<Vec<String>>, Fail> {
+fn parting_word(
+    wanted: &Automaton,
+    theirs: &Automaton,
+    budget: &mut Budget,
+) -> Result<Option<Vec<String>>, Fail> {
     match difference(wanted, theirs, budget) {
-        Ok(found) => Ok(found.map(|found| found.word.iter().map(|&input| found.inputs[input].to_owned()).collect())),
+        Ok(found) => Ok(found.map(|found| {
+            found
+                .word
+                .iter()
+                .map(|&input| found.inputs[input].to_owned())
+                .collect()
+        })),
         Err(NotCompared::GaveUp(why)) => Err(why.into()),
-        Err(NotCompared::NoTable(why)) => Mistake::new("too-large", format!("In your answer {why}.")).fail(),
+        Err(NotCompared::NoTable(why)) => {
+            Mistake::new("too-large", format!("In your answer {why}.")).fail()
+        }
     }
 }
 
@@ -57,11 +69,15 @@ fn parting_word(wanted: &Automaton, theirs: &Automaton, budget: &mut Budget) -> 
 fn marked_along(mistake: Mistake, machine: &Automaton, word: &[String]) -> Mistake {
     let steps = word.iter().scan(Some(machine.initial()), |place, input| {
         let state = (*place)?;
-        let step = machine.on(state, Some(machine.inputs().find(input)?)).first();
+        let step = machine
+            .on(state, Some(machine.inputs().find(input)?))
+            .first();
         *place = step.map(|transition| transition.target);
         Some((state, input))
     });
-    steps.fold(mistake, |mistake, (state, input)| mistake.at_cell(&machine.states()[state], input))
+    steps.fold(mistake, |mistake, (state, input)| {
+        mistake.at_cell(&machine.states()[state], input)
+    })
 }
 
 #[cfg(test)]

@@ -13,8 +13,12 @@ pub const FORM: &str = "states, like AB or A B; - for none";
 
 /// Reads `AB`, `A B` or `{A,B}`, in any order.
 pub fn read(entry: &Entry, machine: &Automaton) -> Result<Vec<StateId>, ReadError> {
-    let bare = entry.text.trim_start_matches(['{', '►', '→', '∅']).trim_end_matches('}');
-    let members = read_word(bare, machine.states()).map_err(|error| entry.error(error.to_string()))?;
+    let bare = entry
+        .text
+        .trim_start_matches(['{', '►', '→', '∅'])
+        .trim_end_matches('}');
+    let members =
+        read_word(bare, machine.states()).map_err(|error| entry.error(error.to_string()))?;
     Ok(members.into_iter().sorted().dedup().collect())
 }
 
@@ -42,11 +46,22 @@ pub fn mistake(theirs: &[StateId], step: Step, machine: &Automaton) -> Option<Mi
     };
     let name = |state: StateId| &machine.states()[state];
     let place = step.map_or("At the start".to_owned(), |(from, input)| {
-        format!("From {} on {}", braced(from, machine), &machine.inputs()[input])
+        format!(
+            "From {} on {}",
+            braced(from, machine),
+            &machine.inputs()[input]
+        )
     });
-    let sources = step.into_iter().flat_map(|(from, input)| from.iter().map(move |&state| (state, Some(input))));
-    let empty_moves = theirs.iter().filter(|state| right.contains(state)).map(|&state| (state, None));
-    let mut ways = sources.chain(empty_moves).flat_map(|(state, input)| machine.on(state, input));
+    let sources = step
+        .into_iter()
+        .flat_map(|(from, input)| from.iter().map(move |&state| (state, Some(input))));
+    let empty_moves = theirs
+        .iter()
+        .filter(|state| right.contains(state))
+        .map(|&state| (state, None));
+    let mut ways = sources
+        .chain(empty_moves)
+        .flat_map(|(state, input)| machine.on(state, input));
     if let Some(missed) = ways.find(|transition| !theirs.contains(&transition.target)) {
         let (source, target) = (name(missed.source), name(missed.target));
         let (code, by, column) = match missed.input.map(|input| &machine.inputs()[input]) {
@@ -56,10 +71,19 @@ pub fn mistake(theirs: &[StateId], step: Step, machine: &Automaton) -> Option<Mi
         let reason = format!("{place} you left out {target}: {by} leads there from {source}.");
         return Some(Mistake::new(code, reason).at_cell(source, column));
     }
-    if let Some(&initial) = right.iter().find(|state| !theirs.contains(state) && machine.initial_states().contains(state)) {
-        return Some(Mistake::new("state-missing", format!("{place} the acceptor is in {}.", name(initial))));
+    if let Some(&initial) = right
+        .iter()
+        .find(|state| !theirs.contains(state) && machine.initial_states().contains(state))
+    {
+        return Some(Mistake::new(
+            "state-missing",
+            format!("{place} the acceptor is in {}.", name(initial)),
+        ));
     }
     let extra = *theirs.iter().find(|state| !right.contains(state))?;
-    let reason = format!("{place} the acceptor cannot be in {}: no arrow takes it there.", name(extra));
+    let reason = format!(
+        "{place} the acceptor cannot be in {}: no arrow takes it there.",
+        name(extra)
+    );
     Some(Mistake::new("state-too-many", reason))
 }

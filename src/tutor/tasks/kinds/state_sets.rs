@@ -14,7 +14,12 @@ use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "state-sets",
-    settings: &[("word", "the input word"), dealing::CHOICES, dealing::EMPTY_MOVES, dealing::SUBSETS],
+    settings: &[
+        ("word", "the input word"),
+        dealing::CHOICES,
+        dealing::EMPTY_MOVES,
+        dealing::SUBSETS,
+    ],
     deal,
     pose: |instance| Ok(Box::new(Follow::new(instance)?)),
 };
@@ -26,8 +31,12 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = dealing::machine(deal, Kind::Acceptor)?;
     let is_drawn = dealing::word(deal, &machine, LENGTH);
     let sets = Follow::new(&deal.instance)?.sets;
-    let is_telling = sets.iter().unique().count() >= 3 && sets.iter().filter(|set| set.len() > 1).count() >= 2;
-    Unfit::unless(is_telling || !is_drawn, "no word was found that meets a choice")
+    let is_telling =
+        sets.iter().unique().count() >= 3 && sets.iter().filter(|set| set.len() > 1).count() >= 2;
+    Unfit::unless(
+        is_telling || !is_drawn,
+        "no word was found that meets a choice",
+    )
 }
 
 struct Follow {
@@ -43,17 +52,31 @@ impl Follow {
         let word = instance.word("word", machine.inputs())?;
         Unfit::unless(!word.is_empty(), "the word is empty")?;
         let sets = StateSets::of(&machine).along(&word);
-        Ok(Self { machine, word, sets })
+        Ok(Self {
+            machine,
+            word,
+            sets,
+        })
     }
 
     fn grid(&self) -> Grid {
-        let steps = (1..).zip(&self.word).map(|(number, &input)| format!("{number}: {}", &self.machine.inputs()[input]));
-        Grid::new("after", ["start".to_owned()].into_iter().chain(steps), [COLUMN], sets::FORM)
+        let steps = (1..)
+            .zip(&self.word)
+            .map(|(number, &input)| format!("{number}: {}", &self.machine.inputs()[input]));
+        Grid::new(
+            "after",
+            ["start".to_owned()].into_iter().chain(steps),
+            [COLUMN],
+            sets::FORM,
+        )
     }
 
     fn sentence(&self, step: usize, input: InputId) -> String {
         let [from, to] = [step, step + 1].map(|at| sets::braced(&self.sets[at], &self.machine));
-        format!("From {from}, {} leads to {to}.", &self.machine.inputs()[input])
+        format!(
+            "From {from}, {} leads to {to}.",
+            &self.machine.inputs()[input]
+        )
     }
 }
 
@@ -73,8 +96,12 @@ impl Task for Follow {
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let grid = self.grid();
         for (row, cells) in grid.read(turn.text())?.iter().enumerate() {
-            let step = row.checked_sub(1).map(|before| (&self.sets[before][..], self.word[before]));
-            if let Some(mistake) = sets::mistake(&sets::read(&cells[0], &self.machine)?, step, &self.machine) {
+            let step = row
+                .checked_sub(1)
+                .map(|before| (&self.sets[before][..], self.word[before]));
+            if let Some(mistake) =
+                sets::mistake(&sets::read(&cells[0], &self.machine)?, step, &self.machine)
+            {
                 return mistake.at_cell(&grid.rows[row], COLUMN).fail();
             }
         }
@@ -90,8 +117,14 @@ impl Task for Follow {
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        let mut steps = self.word.iter().enumerate().map(|(step, &input)| self.sentence(step, input));
-        let table = self.grid().filled(|row, _| sets::write(&self.sets[row], &self.machine));
+        let mut steps = self
+            .word
+            .iter()
+            .enumerate()
+            .map(|(step, &input)| self.sentence(step, input));
+        let table = self
+            .grid()
+            .filled(|row, _| sets::write(&self.sets[row], &self.machine));
         Worked::new(table, steps.join(" "))
     }
 }

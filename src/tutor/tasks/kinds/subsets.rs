@@ -27,7 +27,10 @@ impl Subsets {
         /// Enough for far more sets than anybody would write down.
         const WORK: u64 = 50_000;
         let machine = instance.automaton(0)?.clone();
-        Unfit::unless(machine.kind() == Kind::Acceptor, "the task needs an acceptor")?;
+        Unfit::unless(
+            machine.kind() == Kind::Acceptor,
+            "the task needs an acceptor",
+        )?;
         Ok(Self(Conversion::of(machine, &mut Budget::new(WORK))?))
     }
 
@@ -51,19 +54,29 @@ impl Subsets {
                 return mistake.at_cell(label, column).fail();
             }
             if !theirs.is_empty() && !rows.contains(&theirs) {
-                let reason = format!("{} is right, and it is a new set: give it a row of its own.", sets::braced(&theirs, machine));
-                return Mistake::new("row-missing", reason).at_cell(label, column).fail();
+                let reason = format!(
+                    "{} is right, and it is a new set: give it a row of its own.",
+                    sets::braced(&theirs, machine)
+                );
+                return Mistake::new("row-missing", reason)
+                    .at_cell(label, column)
+                    .fail();
             }
         }
         let last = machine.inputs().len();
         let accepts = line.cells[last].parse(|text| choice::read_one(text, &ANSWERS))? % 2 == 1;
         let name = sets::braced(set, machine);
         let reason = match set.iter().find(|&&state| machine.is_accepting(state)) {
-            Some(&state) if !accepts => format!("{name} accepts: one accepting member is enough, and {} is one.", &machine.states()[state]),
+            Some(&state) if !accepts => format!(
+                "{name} accepts: one accepting member is enough, and {} is one.",
+                &machine.states()[state]
+            ),
             None if accepts => format!("{name} does not accept, since none of its members does."),
             _ => return Ok(()),
         };
-        Mistake::new("wrong-accepting", reason).at_cell(label, &grid.columns[last]).fail()
+        Mistake::new("wrong-accepting", reason)
+            .at_cell(label, &grid.columns[last])
+            .fail()
     }
 }
 
@@ -81,7 +94,10 @@ impl Task for Subsets {
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let (machine, grid) = (self.machine(), self.grid());
         let lines = grid.lines(turn.text())?;
-        let rows: Vec<_> = lines.iter().map(|line| sets::read(&line.label, machine)).try_collect()?;
+        let rows: Vec<_> = lines
+            .iter()
+            .map(|line| sets::read(&line.label, machine))
+            .try_collect()?;
         let Some(first) = rows.first() else {
             return Mistake::new("blank", "The table has no rows yet.").fail();
         };
@@ -117,10 +133,13 @@ impl Task for Subsets {
         let result = &self.0.result;
         let name = |state: StateId| sets::write(&self.0.origins[state.index()], self.machine());
         let rows = result.states().ids().map(|state| {
-            let cells = result.inputs().ids().map(|input| match result.on(state, Some(input)) {
-                [step] => name(step.target),
-                _ => sets::write(&[], self.machine()),
-            });
+            let cells = result
+                .inputs()
+                .ids()
+                .map(|input| match result.on(state, Some(input)) {
+                    [step] => name(step.target),
+                    _ => sets::write(&[], self.machine()),
+                });
             let accepts = ANSWERS[usize::from(result.is_accepting(state))].to_owned();
             Row::new(name(state), cells.chain([accepts]))
         });

@@ -75,7 +75,11 @@ impl Cells for Table<'_> {
             (None, Some(column)) => self.columns.heading(machine, column).to_owned(),
             (Some(state), Some(column)) => self.columns.cell(machine, state, column),
             (Some(state), None) => {
-                let mark = if machine.initial_states().contains(&state) { '►' } else { ' ' };
+                let mark = if machine.initial_states().contains(&state) {
+                    '►'
+                } else {
+                    ' '
+                };
                 format!("{mark}{}", &machine.states()[state])
             }
         }
@@ -108,7 +112,9 @@ impl Convert {
 
 impl View for Convert {
     fn title(&self) -> String {
-        self.pair.as_ref().map_or_else(|| self.name.to_owned(), Drive::title)
+        self.pair
+            .as_ref()
+            .map_or_else(|| self.name.to_owned(), Drive::title)
     }
 
     fn status(&self) -> String {
@@ -120,10 +126,17 @@ impl View for Convert {
             let back = (!pair.is_asking()).then(|| Offer::new(Action::Backspace, "steps"));
             return pair.offers().into_iter().chain(back).collect();
         }
-        let next = if self.row == self.last_row() { "drive both" } else { "next row" };
+        let next = if self.row == self.last_row() {
+            "drive both"
+        } else {
+            "next row"
+        };
         let mut offers = vec![Offer::new(Action::Right, next)];
         offers.extend((self.row > 0).then(|| Offer::new(Action::Left, "back")));
-        offers.push(Offer::all([Action::Home, Action::End], "first and last row"));
+        offers.push(Offer::all(
+            [Action::Home, Action::End],
+            "first and last row",
+        ));
         offers.extend(self.grids.iter().any(Grid::overflows).then(Offer::pan));
         offers
     }
@@ -150,16 +163,31 @@ impl View for Convert {
         if let Some(pair) = &self.pair {
             return pair.draw(area, canvas);
         }
-        let Conversion { given, result, origins } = &self.conversion;
+        let Conversion {
+            given,
+            result,
+            origins,
+        } = &self.conversion;
         let state = [StateId::new(self.row)];
         let (tables, why) = split_bottom(area, (area.height / 2).min(6));
         let (left, right) = split_left(tables, tables.width * 2 / 5);
         let sides = [
-            (left, "Given", given, given.states().len(), &origins[self.row][..]),
+            (
+                left,
+                "Given",
+                given,
+                given.states().len(),
+                &origins[self.row][..],
+            ),
             (right, self.name, result, self.row + 1, &state[..]),
         ];
         for (side, (area, title, machine, rows, picked)) in sides.into_iter().enumerate() {
-            let table = Table { machine, columns: self.columns[side], rows, picked };
+            let table = Table {
+                machine,
+                columns: self.columns[side],
+                rows,
+                picked,
+            };
             let focus = picked.first().map(|state| (state.index() + 1, 0));
             self.grids[side].draw(canvas.pane(area, title), &table, focus, canvas);
         }
@@ -168,5 +196,18 @@ impl View for Convert {
             span(self.conversion.why(state[0]), Role::Text),
         ];
         prose::draw(padded(canvas.pane(why, "Why")), &text, canvas);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Tutor;
+
+    #[test]
+    fn the_subsets_come_row_by_row_and_end_side_by_side() {
+        let mut tutor = Tutor::workbench("ends-with-ab");
+        tutor.press("<tab>").expect("row 1 of 3");
+        insta::assert_snapshot!(tutor.press("→").screen());
+        tutor.press("<end>→").expect("Before and after");
     }
 }
