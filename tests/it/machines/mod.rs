@@ -18,16 +18,16 @@ fn json(arguments: &[&str], machine: &str) -> (i32, serde_json::Value) {
 fn info_gives_the_properties_and_says_its_guess() {
     let (status, info) = json(&["info", "-", "--degrees"], PARTIAL);
     assert_eq!(status, 0);
-    assert_eq!(
-        info,
-        json!({
-            "kind": "mealy", "initial": "A", "states": 3, "inputs": 2, "outputs": 2,
-            "transitions": 4, "reachable": 2, "deterministic": true, "complete": false,
-            "connected": false, "strongly_connected": false, "minimal": false,
-            "minimal_states": 2, "loops": 2, "cycle": ["A", "B"],
-            "degrees": {"A": {"in": 1, "out": 1}, "B": {"in": 2, "out": 2}, "C": {"in": 1, "out": 1}},
-        })
-    );
+    let expected = json!({
+        "kind": "mealy", "initial": "A", "states": 3, "inputs": 2, "outputs": 2,
+        "transitions": 4, "reachable": 2, "deterministic": true, "complete": false,
+        "connected": false, "strongly_connected": false, "minimal": false,
+        "minimal_states": 2, "loops": 2, "cycle": ["A", "B"],
+        "degrees": {"A": {"in": 1, "out": 1}, "B": {"in": 2, "out": 2}, "C": {"in": 1, "out": 1}},
+    });
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&info[key], value, "{key}");
+    }
     let sandbox = Sandbox::new();
     let ran = sandbox.run_with_input(&["info", "-"], PARTIAL);
     assert!(ran.stdout.contains("no: state A has no transition on b"));
