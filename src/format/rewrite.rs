@@ -31,6 +31,9 @@ pub fn losses(original: &str, format: Format) -> Vec<String> {
     let loss = match format {
         Format::Toml if machine.as_plain().is_some() => return Vec::new(),
         Format::Dot => return dot::losses(original),
+        Format::Mermaid if original.contains("```") || original.contains("~~~") => {
+            "the rest of the page"
+        }
         Format::Jff => "the places of the states, and any labels and notes",
         Format::Csv | Format::Tsv => {
             "the table's layout, and any titles, comments and further columns"

@@ -49,7 +49,7 @@ pub struct Input {
 }
 
 /// The flags alone, for a command that takes several files.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading the machine")]
 pub struct Reading {
     /// The file's format, where its content should not decide
@@ -110,19 +110,33 @@ impl Input {
 }
 
 impl Reading {
+    /// Reads a machine, applies the flags, and prints the notes.
+    pub fn load(&self, path: &Path) -> Result<Loaded> {
+        self.completed(self.read(path)?)
+    }
+
+    /// As [`Reading::load`], for text that is read already. It prints nothing.
+    pub fn interpret(&self, source: Source) -> Result<Loaded> {
+        self.completed(self.parse(source)?)
+    }
+
     fn read(&self, path: &Path) -> Result<Loaded> {
         let source = Source::read(path)?;
+        let name = source.name.clone();
+        let loaded = self.parse(source)?;
+        for text in &loaded.notes {
+            note(format_args!("{name}: {text}"));
+        }
+        Ok(loaded)
+    }
+
+    fn parse(&self, source: Source) -> Result<Loaded> {
         let mut loaded = source.parse(|text| match self.diagram {
             Some(number) => format::read_diagram(text, number),
             None => format::read(text, self.format),
         })?;
-        let Source { name, text } = source;
-        drop(text);
         if let Some(state) = &self.initial {
-            loaded = loaded.starting_at(state).context(name.clone())?;
-        }
-        for text in &loaded.notes {
-            note(format_args!("{name}: {text}"));
+            loaded = loaded.starting_at(state).context(source.name)?;
         }
         Ok(loaded)
     }
@@ -134,9 +148,7 @@ impl Reading {
         })
     }
 
-    /// Reads a machine, applies the flags, and prints the notes.
-    pub fn load(&self, path: &Path) -> Result<Loaded> {
-        let mut loaded = self.read(path)?;
+    fn completed(&self, mut loaded: Loaded) -> Result<Loaded> {
         if let Some(how) = self.completion() {
             let output = self.complete_output.as_deref();
             loaded.machine = match loaded.machine {

@@ -130,9 +130,11 @@ fn is_as_asked(machine: &Automaton, profile: &Profile, deal: &mut Deal) -> Resul
         .is_some()
     {
         let sets = determinize(machine, deal.budget)?.acceptor;
+        let accepting = machine.states().ids().filter(|&s| machine.is_accepting(s));
+        let is_choosy = 2 * accepting.count() <= machine.states().len();
         let has_both_answers = sets.by_state_output().class_count() > 1;
         let is_sized = count(deal, SUBSETS)?.is_none_or(|wanted| wanted == sets.states().len());
-        return Ok(!machine.is_deterministic() && has_both_answers && is_sized);
+        return Ok(!machine.is_deterministic() && is_choosy && has_both_answers && is_sized);
     }
     let Minimization { reachable, classes } = Minimization::of(machine)?;
     let merges = classes.state_count() - classes.class_count();
