@@ -3,20 +3,20 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::counted;
 use super::print::describe_cost;
 use super::strength::Strength;
 use super::suite_file::MachineAndSuite;
 use crate::cli::limits::Limits;
 use crate::cli::machines::input::{plain, table};
 use crate::cli::{Output, Result};
-use crate::draw::aligned;
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::fault::{Bound, Judgement, Proof, Survivor, TestTree, judge, judge_moore};
 use crate::engine::model::{Automaton, Machine, Mealy};
-use crate::format::faults::{answers_side_by_side, describe_fault};
+use crate::format::faults::describe_fault;
 use crate::format::words::write_word;
+use crate::format::wording::counted;
 use crate::format::{self, Format};
+use crate::tutor::Witness;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -151,11 +151,8 @@ impl Verdict<'_> {
             ),
         })?;
         let word = write_word(&survivor.word, self.machine.inputs());
-        let rows = aligned(answers_side_by_side(
-            self.machine,
-            &survivor.machine,
-            &survivor.word,
-        ));
+        let witness = Witness::of(self.machine.inputs().spell(&survivor.word));
+        let rows = witness.on("specification", self.machine).on("implementation", &survivor.machine).table();
         let rows = rows.lines().map(|row| format!("  {row}")).join("\n");
         Ok(output.line(format_args!("\nThe test {word} exposes it:\n{rows}"))?)
     }

@@ -28,11 +28,3 @@ impl Command {
         }
     }
 }
-
-/// `1 test`, `2 tests`.
-fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    match count.try_into().unwrap_or(u64::MAX) {
-        1 => format!("1 {noun}"),
-        count => format!("{count} {noun}s"),
-    }
-}

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value};
 
-use super::counted;
 use crate::cli::Output;
 use crate::cli::output::note;
 use crate::engine::fault::Cost;
 use crate::engine::model::{InputId, Names};
+use crate::format::wording::counted;
 use crate::format::words::quote;
 
 pub struct TestPrinter<'a> {
@@ -96,6 +96,6 @@ impl<'a> TestPrinter<'a> {
 }
 
 pub fn describe_cost(cost: Cost) -> String {
-    let (tests, inputs) = (counted(cost.tests, "test"), counted(cost.inputs, "input"));
+    let (tests, inputs) = (counted(cost.tests as usize, "test"), counted(cost.inputs as usize, "input"));
     format!("{tests}, {inputs}, cost {}", cost.total())
 }

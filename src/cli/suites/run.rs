@@ -15,7 +15,6 @@ use serde_json::{Value, json};
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::consts::signal::SIGHUP;
 
-use super::counted;
 use super::suite_file::MachineAndSuite;
 use crate::cli::limits::seconds;
 use crate::cli::machines::input::{plain, table};
@@ -23,6 +22,7 @@ use crate::cli::output::note;
 use crate::cli::{Output, Result};
 use crate::engine::model::{InputId, Names, Word};
 use crate::format::words::write_word;
+use crate::format::wording::counted;
 use crate::runner::{Failure, Oracle, Program, Report, Reset, Seen, TableOracle, write_junit};
 
 /// How many failing prefixes the text shows.

@@ -5,13 +5,13 @@ use std::io;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::counted;
 use crate::cli::Output;
 use crate::cli::limits::Limits;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::{Coverage, Kills};
 use crate::engine::model::{Mealy, Word};
 use crate::format::faults::describe_fault;
+use crate::format::wording::counted;
 use crate::format::words::write_word;
 
 /// The work that the grid of kills gets when nobody asked for it.

@@ -6,14 +6,15 @@ use anyhow::bail;
 use clap::ValueEnum;
 use serde_json::{Map, json};
 
-use super::counted;
 use super::print::TestPrinter;
 use crate::cli::limits::Limits;
 use crate::cli::machines::input::{Input, plain, refusal};
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
-use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::budget::GaveUp;
 use crate::engine::model::{Automaton, Kind};
+use crate::engine::suite::best::Effort;
+use crate::format::wording::counted;
 use crate::engine::suite::{Guarantee, Method, NoSuite, Specification};
 
 /// On a terminal, a suite of more tests than this is announced before it is printed.
@@ -22,11 +23,17 @@ const HUGE: f64 = 100_000.0;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How to build the suite
-    #[arg(long, value_name = "M", ignore_case = true, default_value = "hsi")]
+    #[arg(long, value_name = "M", ignore_case = true, default_value = "best")]
     method: MethodName,
     /// How many more states than the minimal machine an implementation may have
     #[arg(long, short = 'k', value_name = "K", default_value_t = 0)]
     extra_states: u32,
+    /// How long `best` looks for a cheaper suite
+    #[arg(long, ignore_case = true, default_value = "quick")]
+    effort: EffortName,
+    /// Another seed takes the search of `best` another way
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -34,7 +41,17 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+enum EffortName {
+    /// About a second
+    Quick,
+    /// About a minute
+    Thorough,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 enum MethodName {
+    /// Complete: the cheapest suite that we can build
+    Best,
     /// Complete: every check word in every state
     W,
     /// Complete: as w, but each test ends with only the words that its state needs
@@ -55,6 +72,7 @@ impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
         let automaton = plain(self.input.machine()?)?;
         let method = match self.method {
+            MethodName::Best => Method::Best { effort: self.effort(), seed: self.seed },
             MethodName::W => Method::W,
             MethodName::Wp => Method::Wp,
             MethodName::Hsi => Method::Hsi,
@@ -64,6 +82,13 @@ impl Arguments {
             MethodName::Transitions => Method::Transitions,
         };
         self.for_table(automaton, method, output)
+    }
+
+    fn effort(&self) -> Effort {
+        match self.effort {
+            EffortName::Quick => Effort::Quick,
+            EffortName::Thorough => Effort::Thorough,
+        }
     }
 
     /// Builds and prints the suite of a deterministic machine.
@@ -80,7 +105,7 @@ impl Arguments {
             ));
         }
         let extra_states = self.extra_states as usize;
-        let built = (self.limits).search(Budget::DEFAULT_WORK, |budget| {
+        let built = (self.limits).search(self.effort().budget(), |budget| {
             method.build(&specification, extra_states, budget)
         });
         let suite = match built {

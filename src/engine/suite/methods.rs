@@ -1,5 +1,7 @@
 //! The choice of a method, and what all methods share: machines that are partial or not minimal.
 
+use super::best::{Effort, best};
+use super::inseparable::best_possible;
 use super::checks::Checks;
 use super::counting::counting;
 use super::h::h;
@@ -9,7 +11,10 @@ use super::{Cheapest, Specification, StateCover, transition_walks};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::{Cost, TestTree, kill_single_faults};
 use crate::engine::identify::Separators;
-use crate::engine::model::{InputId, StateId, Word};
+use crate::engine::model::{InputId, Word};
+
+/// What `best` gives to the H method, which is quadratic, as a second opinion.
+const H_WORK: u64 = 100_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -18,6 +23,8 @@ pub enum Method {
     Hsi,
     H,
     Spy,
+    /// The cheapest complete suite that this effort finds.
+    Best { effort: Effort, seed: u64 },
     /// Visits every state.
     States,
     /// Takes every transition, at the least cost.
@@ -71,6 +78,7 @@ impl Method {
             Method::Hsi => "HSI",
             Method::H => "H",
             Method::Spy => "SPY",
+            Method::Best { .. } => "best",
             Method::States => "states",
             Method::Transitions => "transitions",
         }
@@ -82,66 +90,79 @@ impl Method {
         extra_states: usize,
         budget: &mut Budget,
     ) -> Result<Suite<'a>, NoSuite> {
-        let written = specification.written();
-        let (tests, guarantee) = match self {
+        let (written, minimal) = (specification.written(), specification.minimal());
+        match self {
             Method::States => {
-                let cover = StateCover::of(written);
-                (
-                    Tests::Stored(cover.leaves(written).collect()),
-                    Guarantee::States,
-                )
+                let tree = StateCover::of(written).leaves(written).collect();
+                Ok(Suite::stored(tree, Guarantee::States))
             }
             Method::Transitions => {
                 let walks = transition_walks(written, Cheapest::Sum, budget)?;
-                (
-                    Tests::Stored(walks.iter().collect()),
-                    Guarantee::Transitions,
-                )
+                Ok(Suite::stored(walks.iter().collect(), Guarantee::Transitions))
             }
-            _ => (
-                self.complete(specification, extra_states, budget)?,
-                Guarantee::Complete,
-            ),
-        };
-        Ok(Suite { tests, guarantee })
+            Method::W | Method::Wp => {
+                require_complete(specification)?;
+                let set = Separators::of(minimal, budget)?.characterization_set(budget)?;
+                let checks = match self {
+                    Method::W => Checks::whole(set),
+                    _ => Checks::partial(minimal, set, budget)?,
+                };
+                Ok(Suite::streamed(Product::new(specification, checks, extra_states, budget)?))
+            }
+            Method::Hsi | Method::H | Method::Spy | Method::Best { .. } => {
+                self.by_identifiers(specification, extra_states, budget)
+            }
+        }
     }
 
-    fn complete<'a>(
+    fn by_identifiers<'a>(
         self,
         specification: &'a Specification,
         extra_states: usize,
         budget: &mut Budget,
-    ) -> Result<Tests<'a>, NoSuite> {
-        let machine = specification.minimal();
-        let streamed = |checks, budget: &mut Budget| {
-            let product = Product::new(specification, checks, extra_states, budget)?;
-            Ok(Tests::Streamed(Box::new(product)))
-        };
-        if matches!(self, Method::W | Method::Wp) {
-            require_complete(specification)?;
-            let set = Separators::of(machine, budget)?.characterization_set(budget)?;
-            return match self {
-                Method::W => streamed(Checks::whole(set), budget),
-                _ => streamed(Checks::partial(machine, set, budget)?, budget),
-            };
+    ) -> Result<Suite<'a>, NoSuite> {
+        let (written, minimal) = (specification.written(), specification.minimal());
+        if self != Method::Hsi && minimal.is_complete() {
+            // These methods store every word of k + 1 inputs from every state, and more.
+            let words = (minimal.inputs().len() as f64).powf(extra_states as f64 + 1.0);
+            budget.hold((words * (minimal.states().len() * TestTree::new().bytes()) as f64) as usize)?;
         }
-        let separators = Separators::of(machine, budget)?;
-        let alike = alike(specification, &separators);
-        if let (Some(&(one, other)), Method::H | Method::Spy) = (alike.first(), self) {
-            let [one, other] = [one, other].map(|state| machine.states()[state].to_owned());
-            return Err(NoSuite::Inseparable { one, other });
+        let separators = Separators::of(minimal, budget)?;
+        let mut alike = separators.inseparable();
+        if let (Method::Best { effort, seed }, []) = (self, &alike[..]) {
+            let tree = best(written, extra_states, effort, seed, budget)?;
+            return Ok(Suite::stored(tree, Guarantee::Complete));
         }
+        // The own outputs of a Moore machine tell some of those apart. Only a partial machine has others.
+        alike.retain(|&(one, other)| !specification.differ_at_once(one, other));
         let identifiers = separators.identifiers(budget)?;
-        let mut tree = match self {
-            Method::H => h(machine, &separators, &identifiers, extra_states, budget)?,
-            Method::Spy => spy(machine, &identifiers, extra_states, budget)?,
-            _ if alike.is_empty() => return streamed(Checks::Harmonized(identifiers), budget),
-            _ => counting(machine, &identifiers, &alike, extra_states, budget)?,
+        let mut tree = match (self, alike.first()) {
+            (Method::Hsi, None) => {
+                let checks = Checks::Harmonized(identifiers);
+                return Ok(Suite::streamed(Product::new(specification, checks, extra_states, budget)?));
+            }
+            (Method::Hsi, Some(_)) => counting(minimal, &identifiers, &alike, extra_states, budget)?,
+            (Method::Best { .. }, Some(_)) => {
+                let (tree, guarantee) = best_possible(specification, &identifiers, &alike, extra_states, budget)?;
+                return Ok(Suite::stored(tree, guarantee));
+            }
+            (_, Some(&(one, other))) => {
+                let [one, other] = [one, other].map(|state| minimal.states()[state].to_owned());
+                return Err(NoSuite::Inseparable { one, other });
+            }
+            (Method::H, None) => h(minimal, &separators, &identifiers, extra_states, budget)?,
+            (Method::Spy, None) => spy(minimal, &identifiers, extra_states, budget)?,
+            // The search of `best` knows nothing of own outputs.
+            (_, None) => {
+                let by_spy = spy(minimal, &identifiers, extra_states, budget)?;
+                let by_h = budget.within(H_WORK, |budget| h(minimal, &separators, &identifiers, extra_states, budget));
+                by_h.ok().filter(|tree| tree.cost().total() < by_spy.cost().total()).unwrap_or(by_spy)
+            }
         };
         if !specification.is_minimal() {
-            kill_single_faults(specification.written(), &mut tree, budget)?;
+            kill_single_faults(written, &mut tree, budget)?;
         }
-        Ok(Tests::Stored(tree))
+        Ok(Suite::stored(tree, Guarantee::Complete))
     }
 }
 
@@ -157,14 +178,15 @@ fn require_complete(specification: &Specification) -> Result<(), NoSuite> {
     }
 }
 
-/// The pairs of minimal states that no test can tell apart. Only a partial machine has any.
-fn alike(specification: &Specification, separators: &Separators) -> Vec<(StateId, StateId)> {
-    let mut pairs = separators.inseparable();
-    pairs.retain(|&(one, other)| !specification.differ_at_once(one, other));
-    pairs
-}
+impl<'a> Suite<'a> {
+    fn streamed(product: Product<'a>) -> Self {
+        Self { tests: Tests::Streamed(Box::new(product)), guarantee: Guarantee::Complete }
+    }
 
-impl Suite<'_> {
+    fn stored(tree: TestTree, guarantee: Guarantee) -> Self {
+        Self { tests: Tests::Stored(tree), guarantee }
+    }
+
     /// Hands over the tests in dictionary order, until `visit` fails.
     pub fn try_for_each<E>(
         &self,

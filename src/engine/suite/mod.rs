@@ -1,9 +1,11 @@
 //! Covers, tours and complete test suites.
 
+pub mod best;
 mod checks;
 mod counting;
 mod flow;
 mod h;
+mod inseparable;
 mod masked;
 mod methods;
 mod product;
