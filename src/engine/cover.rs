@@ -1,6 +1,8 @@
 //! A word to every state, and a word through every transition.
 
-use crate::engine::model::{InputId, Mealy, StateId, Word};
+use itertools::Itertools;
+
+use crate::engine::model::{InputId, Mealy, StateId, Word, ids};
 
 /// The spanning tree of a breadth-first search from the initial state, with the inputs tried in
 /// the machine's order. Its words are shortest, and every prefix of one is another.
@@ -99,13 +101,17 @@ pub fn transition_cover(machine: &Mealy, cover: &StateCover) -> impl Iterator<It
     std::iter::once(Word::new()).chain(extended)
 }
 
+/// Every word of at most `length` inputs, shortest first.
+pub fn words_up_to(inputs: usize, length: usize) -> Vec<Word> {
+    let of_length = |n| itertools::repeat_n(ids::<InputId>(inputs), n).multi_cartesian_product();
+    (0..=length).flat_map(of_length).collect()
+}
+
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
     use crate::engine::minimize::minimal;
-    use crate::engine::testing::{mathur, small_partial_machines, thesis, word, words_up_to};
+    use crate::engine::testing::{mathur, small_partial_machines, thesis, word};
 
     #[test]
     fn each_reachable_state_gets_its_first_shortest_word() {

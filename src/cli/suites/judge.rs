@@ -13,8 +13,8 @@ use crate::engine::budget::{Budget, Outcome};
 use crate::engine::fault::{Bound, Judgement, Proof, Survivor, TestTree, judge, judge_moore};
 use crate::engine::model::{Automaton, Machine, Mealy};
 use crate::format::faults::describe_fault;
-use crate::format::words::write_word;
 use crate::format::wording::counted;
+use crate::format::words::write_word;
 use crate::format::{self, Format};
 use crate::tutor::Witness;
 
@@ -152,7 +152,10 @@ impl Verdict<'_> {
         })?;
         let word = write_word(&survivor.word, self.machine.inputs());
         let witness = Witness::of(self.machine.inputs().spell(&survivor.word));
-        let rows = witness.on("specification", self.machine).on("implementation", &survivor.machine).table();
+        let rows = witness
+            .on("specification", self.machine)
+            .on("implementation", &survivor.machine)
+            .table();
         let rows = rows.lines().map(|row| format!("  {row}")).join("\n");
         Ok(output.line(format_args!("\nThe test {word} exposes it:\n{rows}"))?)
     }

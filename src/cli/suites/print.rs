@@ -96,6 +96,9 @@ impl<'a> TestPrinter<'a> {
 }
 
 pub fn describe_cost(cost: Cost) -> String {
-    let (tests, inputs) = (counted(cost.tests as usize, "test"), counted(cost.inputs as usize, "input"));
+    let (tests, inputs) = (
+        counted(cost.tests as usize, "test"),
+        counted(cost.inputs as usize, "input"),
+    );
     format!("{tests}, {inputs}, cost {}", cost.total())
 }

@@ -21,8 +21,8 @@ use crate::cli::machines::input::{plain, table};
 use crate::cli::output::note;
 use crate::cli::{Output, Result};
 use crate::engine::model::{InputId, Names, Word};
-use crate::format::words::write_word;
 use crate::format::wording::counted;
+use crate::format::words::write_word;
 use crate::runner::{Failure, Oracle, Program, Report, Reset, Seen, TableOracle, write_junit};
 
 /// How many failing prefixes the text shows.

@@ -14,8 +14,8 @@ use crate::cli::{Output, Result, Status};
 use crate::engine::budget::GaveUp;
 use crate::engine::model::{Automaton, Kind};
 use crate::engine::suite::best::Effort;
-use crate::format::wording::counted;
 use crate::engine::suite::{Guarantee, Method, NoSuite, Specification};
+use crate::format::wording::counted;
 
 /// On a terminal, a suite of more tests than this is announced before it is printed.
 const HUGE: f64 = 100_000.0;
@@ -72,7 +72,10 @@ impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
         let automaton = plain(self.input.machine()?)?;
         let method = match self.method {
-            MethodName::Best => Method::Best { effort: self.effort(), seed: self.seed },
+            MethodName::Best => Method::Best {
+                effort: self.effort(),
+                seed: self.seed,
+            },
             MethodName::W => Method::W,
             MethodName::Wp => Method::Wp,
             MethodName::Hsi => Method::Hsi,

@@ -22,13 +22,25 @@ pub(super) fn best_possible(
     budget: &mut Budget,
 ) -> Result<(TestTree, Guarantee), GaveUp> {
     let (written, minimal) = (specification.written(), specification.minimal());
-    let mut single = transition_walks(written, Cheapest::Sum, budget)?.iter().collect();
+    let mut single = transition_walks(written, Cheapest::Sum, budget)?
+        .iter()
+        .collect();
     kill_single_faults(written, &mut single, budget)?;
-    let searched = budget.within(SEARCH_WORK, |budget| completed(specification, single.clone(), extra_states, budget));
-    let counted = budget.within(COUNTING_WORK, |budget| counting(minimal, identifiers, alike, extra_states, budget));
-    let counted = counted.and_then(|mut tree| kill_single_faults(written, &mut tree, budget).map(|()| tree));
-    let complete = [searched, counted].into_iter().flatten().min_by_key(|tree| tree.cost().total());
-    Ok(complete.map_or((single, Guarantee::SingleFaults), |tree| (tree, Guarantee::Complete)))
+    let searched = budget.within(SEARCH_WORK, |budget| {
+        completed(specification, single.clone(), extra_states, budget)
+    });
+    let counted = budget.within(COUNTING_WORK, |budget| {
+        counting(minimal, identifiers, alike, extra_states, budget)
+    });
+    let counted =
+        counted.and_then(|mut tree| kill_single_faults(written, &mut tree, budget).map(|()| tree));
+    let complete = [searched, counted]
+        .into_iter()
+        .flatten()
+        .min_by_key(|tree| tree.cost().total());
+    Ok(complete.map_or((single, Guarantee::SingleFaults), |tree| {
+        (tree, Guarantee::Complete)
+    }))
 }
 
 /// Adds the word that exposes a survivor, until there is none.
@@ -42,7 +54,14 @@ fn completed(
     let minimal = specification.minimal();
     let spare = minimal.states().len() - Specification::of(minimal).minimal().states().len();
     loop {
-        match judge(specification.written(), &suite, extra_states.saturating_add(spare), budget).outcome {
+        match judge(
+            specification.written(),
+            &suite,
+            extra_states.saturating_add(spare),
+            budget,
+        )
+        .outcome
+        {
             Outcome::Found(survivor) => _ = suite.insert(&survivor.word),
             Outcome::Absent(_) => return Ok(suite),
             Outcome::GaveUp(why) => return Err(why),

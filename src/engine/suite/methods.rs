@@ -1,10 +1,10 @@
 //! The choice of a method, and what all methods share: machines that are partial or not minimal.
 
 use super::best::{Effort, best};
-use super::inseparable::best_possible;
 use super::checks::Checks;
 use super::counting::counting;
 use super::h::h;
+use super::inseparable::best_possible;
 use super::product::Product;
 use super::spy::spy;
 use super::{Cheapest, Specification, StateCover, transition_walks};
@@ -24,7 +24,10 @@ pub enum Method {
     H,
     Spy,
     /// The cheapest complete suite that this effort finds.
-    Best { effort: Effort, seed: u64 },
+    Best {
+        effort: Effort,
+        seed: u64,
+    },
     /// Visits every state.
     States,
     /// Takes every transition, at the least cost.
@@ -98,7 +101,10 @@ impl Method {
             }
             Method::Transitions => {
                 let walks = transition_walks(written, Cheapest::Sum, budget)?;
-                Ok(Suite::stored(walks.iter().collect(), Guarantee::Transitions))
+                Ok(Suite::stored(
+                    walks.iter().collect(),
+                    Guarantee::Transitions,
+                ))
             }
             Method::W | Method::Wp => {
                 require_complete(specification)?;
@@ -107,7 +113,12 @@ impl Method {
                     Method::W => Checks::whole(set),
                     _ => Checks::partial(minimal, set, budget)?,
                 };
-                Ok(Suite::streamed(Product::new(specification, checks, extra_states, budget)?))
+                Ok(Suite::streamed(Product::new(
+                    specification,
+                    checks,
+                    extra_states,
+                    budget,
+                )?))
             }
             Method::Hsi | Method::H | Method::Spy | Method::Best { .. } => {
                 self.by_identifiers(specification, extra_states, budget)
@@ -125,7 +136,9 @@ impl Method {
         if self != Method::Hsi && minimal.is_complete() {
             // These methods store every word of k + 1 inputs from every state, and more.
             let words = (minimal.inputs().len() as f64).powf(extra_states as f64 + 1.0);
-            budget.hold((words * (minimal.states().len() * TestTree::new().bytes()) as f64) as usize)?;
+            budget.hold(
+                (words * (minimal.states().len() * TestTree::new().bytes()) as f64) as usize,
+            )?;
         }
         let separators = Separators::of(minimal, budget)?;
         let mut alike = separators.inseparable();
@@ -139,11 +152,19 @@ impl Method {
         let mut tree = match (self, alike.first()) {
             (Method::Hsi, None) => {
                 let checks = Checks::Harmonized(identifiers);
-                return Ok(Suite::streamed(Product::new(specification, checks, extra_states, budget)?));
+                return Ok(Suite::streamed(Product::new(
+                    specification,
+                    checks,
+                    extra_states,
+                    budget,
+                )?));
             }
-            (Method::Hsi, Some(_)) => counting(minimal, &identifiers, &alike, extra_states, budget)?,
+            (Method::Hsi, Some(_)) => {
+                counting(minimal, &identifiers, &alike, extra_states, budget)?
+            }
             (Method::Best { .. }, Some(_)) => {
-                let (tree, guarantee) = best_possible(specification, &identifiers, &alike, extra_states, budget)?;
+                let (tree, guarantee) =
+                    best_possible(specification, &identifiers, &alike, extra_states, budget)?;
                 return Ok(Suite::stored(tree, guarantee));
             }
             (_, Some(&(one, other))) => {
@@ -155,8 +176,12 @@ impl Method {
             // The search of `best` knows nothing of own outputs.
             (_, None) => {
                 let by_spy = spy(minimal, &identifiers, extra_states, budget)?;
-                let by_h = budget.within(H_WORK, |budget| h(minimal, &separators, &identifiers, extra_states, budget));
-                by_h.ok().filter(|tree| tree.cost().total() < by_spy.cost().total()).unwrap_or(by_spy)
+                let by_h = budget.within(H_WORK, |budget| {
+                    h(minimal, &separators, &identifiers, extra_states, budget)
+                });
+                by_h.ok()
+                    .filter(|tree| tree.cost().total() < by_spy.cost().total())
+                    .unwrap_or(by_spy)
             }
         };
         if !specification.is_minimal() {
@@ -180,11 +205,17 @@ fn require_complete(specification: &Specification) -> Result<(), NoSuite> {
 
 impl<'a> Suite<'a> {
     fn streamed(product: Product<'a>) -> Self {
-        Self { tests: Tests::Streamed(Box::new(product)), guarantee: Guarantee::Complete }
+        Self {
+            tests: Tests::Streamed(Box::new(product)),
+            guarantee: Guarantee::Complete,
+        }
     }
 
     fn stored(tree: TestTree, guarantee: Guarantee) -> Self {
-        Self { tests: Tests::Stored(tree), guarantee }
+        Self {
+            tests: Tests::Stored(tree),
+            guarantee,
+        }
     }
 
     /// Hands over the tests in dictionary order, until `visit` fails.

@@ -240,12 +240,18 @@ fn a_method_that_cannot_serve_a_partial_machine_names_the_reason() {
 
 #[test]
 fn best_is_complete_where_states_cannot_be_told_apart() {
-    let best = Method::Best { effort: best::Effort::Quick, seed: 0 };
+    let best = Method::Best {
+        effort: best::Effort::Quick,
+        seed: 0,
+    };
     let mut checked = 0;
     for (extra, machine) in [0, 1].into_iter().cycle().zip(small_partial_machines(1200)) {
         let (specification, budget) = (Specification::of(&machine), &mut Budget::default());
         let bound = specification.minimal().states().len() + extra;
-        let has_alike = matches!(tests_of(Method::Spy, &specification, 0), Err(NoSuite::Inseparable { .. }));
+        let has_alike = matches!(
+            tests_of(Method::Spy, &specification, 0),
+            Err(NoSuite::Inseparable { .. })
+        );
         if has_alike && is_enumerable(&machine, bound) {
             let suite = best.build(&specification, extra, budget).unwrap();
             assert_eq!(suite.guarantee, Guarantee::Complete);

@@ -13,6 +13,8 @@ use itertools::Itertools;
 use crate::engine::model::{InputId, Mealy, StateId};
 use crate::tutor::{Deal, Exhibit, TaskKind, Unfit};
 
+pub(super) use steer::follow;
+
 pub(super) const TASKS: &[TaskKind] = &[
     predict::KIND,
     steer::KIND,

@@ -97,7 +97,7 @@ impl Steer {
 }
 
 /// Where a student's word leads, or the mistake of using an input where it is undefined.
-fn follow(machine: &Mealy, word: &[InputId]) -> Result<StateId, Fail> {
+pub fn follow(machine: &Mealy, word: &[InputId]) -> Result<StateId, Fail> {
     let run = machine.run(machine.initial(), word);
     let state = run.states[run.outputs.len()];
     let Some(&undefined) = word.get(run.outputs.len()) else {

@@ -58,17 +58,31 @@ impl States {
         }
         let mut by_state = vec![Vec::new(); states.len()];
         for word in words.into_iter().unique().sorted_by_key(Vec::len) {
-            by_state[machine.after(machine.initial(), &word).unwrap_or_default().index()].push(word);
+            by_state[machine
+                .after(machine.initial(), &word)
+                .unwrap_or_default()
+                .index()]
+            .push(word);
         }
         let is_missed = |state: &&StateId| by_state[state.index()].is_empty();
         let Some(&missed) = self.cover.states().iter().find(is_missed) else {
             return Ok(by_state);
         };
         let twice = states.ids().zip(&by_state).find_map(|(state, words)| {
-            let (one, other) = words.iter().map(|word| spelled(machine, word)).next_tuple()?;
-            Some(format!(" Both {one} and {other} end in {}.", &states[state]))
+            let (one, other) = words
+                .iter()
+                .map(|word| spelled(machine, word))
+                .next_tuple()?;
+            Some(format!(
+                " Both {one} and {other} end in {}.",
+                &states[state]
+            ))
         });
-        let reason = format!("No word ends in {}.{}", &states[missed], twice.unwrap_or_default());
+        let reason = format!(
+            "No word ends in {}.{}",
+            &states[missed],
+            twice.unwrap_or_default()
+        );
         Mistake::new("state-missed", reason).fail()
     }
 }
@@ -94,7 +108,11 @@ impl Task for States {
 
     fn hints(&self, _: Turn) -> [String; 3] {
         let (machine, states) = (&self.machine, self.machine.states());
-        let near = self.cover.states().iter().filter(|&&state| self.cover.depth(state) == Some(1));
+        let near = self
+            .cover
+            .states()
+            .iter()
+            .filter(|&&state| self.cover.depth(state) == Some(1));
         let last = self.cover.states().last().copied().unwrap_or_default();
         [
             "Search breadth first. The initial state gets the empty word; a new state gets the word of the state before it, and one more input.".into(),
@@ -105,7 +123,10 @@ impl Task for States {
 
     fn solve(&self, _: Turn) -> Worked {
         let order = self.machine.states().spell(self.cover.states()).join(", ");
-        Worked::new(lines(&self.machine, self.cover.words()), format!("Breadth-first search finds the states in this order: {order}."))
+        Worked::new(
+            lines(&self.machine, self.cover.words()),
+            format!("Breadth-first search finds the states in this order: {order}."),
+        )
     }
 }
 
@@ -134,10 +155,15 @@ impl Task for Transitions {
             let lacking = |word: &Word| {
                 let inputs = machine.moves(state).map(|(input, _)| input);
                 let longer = inputs.map(|input| (input, [&word[..], &[input]].concat()));
-                longer.filter(|(_, longer)| !all.contains(longer)).collect_vec()
+                longer
+                    .filter(|(_, longer)| !all.contains(longer))
+                    .collect_vec()
             };
             // Any word of the state may be the one that the student took for the state cover.
-            let fewest = by_state[state.index()].iter().map(lacking).min_by_key(Vec::len);
+            let fewest = by_state[state.index()]
+                .iter()
+                .map(lacking)
+                .min_by_key(Vec::len);
             if let Some((input, word)) = fewest.into_iter().flatten().next() {
                 let reason = format!(
                     "The word {} is missing. It would take the transition {}.",
@@ -147,13 +173,19 @@ impl Task for Transitions {
                 return mistake_at(machine, (state, input), "transition-missed", reason).fail();
             }
         }
-        Ok(Pass::sized("number of words", all.len(), self.words().len()))
+        Ok(Pass::sized(
+            "number of words",
+            all.len(),
+            self.words().len(),
+        ))
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
         let (machine, cover) = (&self.0.machine, &self.0.cover);
         let last = cover.states().last().copied().unwrap_or_default();
-        let longer = machine.moves(last).map(|(input, _)| spelled(machine, &[cover.word(last), vec![input]].concat()));
+        let longer = machine
+            .moves(last)
+            .map(|(input, _)| spelled(machine, &[cover.word(last), vec![input]].concat()));
         [
             "Write a state cover first, with the empty word. Then put each input after each of its words.".into(),
             format!("With a breadth-first cover that makes {}: the empty one, and one for each transition.", counted(self.words().len(), "word")),
@@ -164,6 +196,9 @@ impl Task for Transitions {
     fn solve(&self, _: Turn) -> Worked {
         let machine = &self.0.machine;
         let cover = listed(self.0.cover.words().map(|word| spelled(machine, &word)));
-        Worked::new(lines(machine, self.words()), format!("A state cover is {cover}. Each of those is followed by each input."))
+        Worked::new(
+            lines(machine, self.words()),
+            format!("A state cover is {cover}. Each of those is followed by each input."),
+        )
     }
 }

@@ -1,11 +1,11 @@
 //! Build a suite by the W or the Wp method, from a given characterization set.
 
-use itertools::Itertools;
 use serde::Deserialize;
 
 use super::covers::States;
 use super::{EXTRA_STATES, cost, extra_states, lines, machine_and_list, read_tests, spelled};
 use crate::engine::budget::Budget;
+use crate::engine::cover::words_up_to;
 use crate::engine::fault::TestTree;
 use crate::engine::identify::{Separators, separated_after};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
@@ -17,7 +17,11 @@ use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "method-suite",
-    settings: &[("method", "w or wp"), EXTRA_STATES, ("w-size", "how many words W has")],
+    settings: &[
+        ("method", "w or wp"),
+        EXTRA_STATES,
+        ("w-size", "how many words W has"),
+    ],
     deal,
     pose: |instance| Ok(Box::new(ByMethod::new(instance)?)),
 };
@@ -26,7 +30,10 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal.mealy()?;
     let size = ByMethod::new(&deal.instance)?.set.len();
     let wanted = deal.instance.optional("w-size")?.unwrap_or(size);
-    Unfit::unless(size == wanted, format_args!("W has {}", counted(size, "word")))
+    Unfit::unless(
+        size == wanted,
+        format_args!("W has {}", counted(size, "word")),
+    )
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -53,47 +60,81 @@ impl ByMethod {
         let budget = &mut Budget::new(2_000_000);
         let specification = Specification::of(&instance.mealy(0)?);
         Unfit::unless(specification.is_minimal(), "the machine is not minimal")?;
-        let (asked, extra_states) = (instance.optional("method")?.unwrap_or(Asked::W), extra_states(instance)?);
-        let method = if asked == Asked::W { Method::W } else { Method::Wp };
-        let tests = method.build(&specification, extra_states, budget)?.to_words(budget)?;
+        let (asked, extra_states) = (
+            instance.optional("method")?.unwrap_or(Asked::W),
+            extra_states(instance)?,
+        );
+        let method = if asked == Asked::W {
+            Method::W
+        } else {
+            Method::Wp
+        };
+        let tests = method
+            .build(&specification, extra_states, budget)?
+            .to_words(budget)?;
         Unfit::unless(!tests.is_empty(), "the machine has no inputs")?;
         let machine = specification.minimal();
         let set = Separators::of(machine, budget)?.characterization_set(budget)?;
-        Ok(Self { states: States::of(machine.clone()), asked, extra_states, set, tests })
+        Ok(Self {
+            states: States::of(machine.clone()),
+            asked,
+            extra_states,
+            set,
+            tests,
+        })
     }
 
     fn machine(&self) -> &Mealy {
         &self.states.machine
     }
 
-    /// Every word of exactly `length` inputs.
-    fn words_of(&self, length: usize) -> impl Iterator<Item = Word> {
-        itertools::repeat_n(self.machine().inputs().ids(), length).multi_cartesian_product()
-    }
-
     /// Finds a test that the method needs after the word of `state`, and `tests` lack.
     fn check_from(&self, state: StateId, access: &[InputId], tests: &TestTree) -> Result<(), Fail> {
         let machine = self.machine();
-        for middle in (0..=self.extra_states + 1).flat_map(|length| self.words_of(length)) {
-            let has = |check: &[InputId]| tests.find(TestTree::ROOT, &[access, &middle, check].concat()).is_some();
+        for middle in words_up_to(machine.inputs().len(), self.extra_states + 1) {
+            let has = |check: &[InputId]| {
+                tests
+                    .find(TestTree::ROOT, &[access, &middle, check].concat())
+                    .is_some()
+            };
             let reached = machine.after(state, &middle).unwrap_or(state);
             let lacking = match self.asked {
                 Asked::Wp if middle.len() > self.extra_states => {
                     let rivals = machine.states().ids().filter(|&rival| rival != reached);
-                    let mut open = rivals.filter(|&rival| !self.separating(reached, rival).any(has));
-                    let unseparated = open.find_map(|rival| Some((self.separating(reached, rival).next()?, Some(rival))));
+                    let mut open =
+                        rivals.filter(|&rival| !self.separating(reached, rival).any(has));
+                    let unseparated = open.find_map(|rival| {
+                        Some((self.separating(reached, rival).next()?, Some(rival)))
+                    });
                     unseparated.or((!has(&[])).then_some((&[][..], None)))
                 }
-                _ => self.set.iter().find(|word| !has(word)).map(|word| (&word[..], None)),
+                _ => self
+                    .set
+                    .iter()
+                    .find(|word| !has(word))
+                    .map(|word| (&word[..], None)),
             };
             let Some((check, rival)) = lacking else {
                 continue;
             };
             let names = machine.states();
-            let [test, access, shown, check] = [&[access, &middle, check].concat()[..], access, &middle, check].map(|word| spelled(machine, word));
-            let between = if middle.is_empty() { String::new() } else { format!(" then {shown},") };
+            let [test, access, shown, check] = [
+                &[access, &middle, check].concat()[..],
+                access,
+                &middle,
+                check,
+            ]
+            .map(|word| spelled(machine, word));
+            let between = if middle.is_empty() {
+                String::new()
+            } else {
+                format!(" then {shown},")
+            };
             let (code, purpose) = match rival {
-                Some(rival) => ("target-not-identified", format!("to tell {} from {}", &names[reached], &names[rival])),
+                Some(rival) => (
+                    "target-not-identified",
+                    format!("to tell {} from {}", &names[reached], &names[rival]),
+                ),
                 None if middle.is_empty() => ("state-not-checked", "from W".into()),
                 None if middle.len() == 1 => ("transition-not-checked", "from W".into()),
                 None => ("hidden-state-not-checked", "from W".into()),
@@ -110,7 +151,9 @@ impl ByMethod {
     /// The words of W that tell two states apart, each as far as that takes.
     fn separating(&self, one: StateId, other: StateId) -> impl Iterator<Item = &[InputId]> {
         let prefix = move |word: &'_ Word| separated_after(self.machine(), word, one, other);
-        self.set.iter().filter_map(move |word| Some(&word[..prefix(word)?]))
+        self.set
+            .iter()
+            .filter_map(move |word| Some(&word[..prefix(word)?]))
     }
 
     fn recipe(&self) -> String {
@@ -134,18 +177,38 @@ impl Task for ByMethod {
         let words = Shape::words(self.machine().inputs());
         let parts = [
             Part::new("cover", "First write a state cover.", words.clone()),
-            Part::new("tests", "Now the tests. Leave out any that only begins another.", words),
+            Part::new(
+                "tests",
+                "Now the tests. Leave out any that only begins another.",
+                words,
+            ),
         ];
-        Question::new(format!("Build the suite of the {method} method for {hidden}, with the set W that is given."), parts)
+        Question::new(
+            format!(
+                "Build the suite of the {method} method for {hidden}, with the set W that is given."
+            ),
+            parts,
+        )
     }
 
     fn exhibits(&self, turn: Turn) -> Vec<Exhibit> {
         let machine = self.machine();
         let mut list = format!("W\n{}", textwrap::indent(&lines(machine, &self.set), "  "));
-        if let Some(cover) = self.states.read(turn.text_of(COVER)).ok().filter(|_| turn.part != COVER) {
-            let words = machine.states().iter().zip(&cover).filter_map(|(name, words)| Some((name, words.first()?)));
+        if let Some(cover) = self
+            .states
+            .read(turn.text_of(COVER))
+            .ok()
+            .filter(|_| turn.part != COVER)
+        {
+            let words = machine
+                .states()
+                .iter()
+                .zip(&cover)
+                .filter_map(|(name, words)| Some((name, words.first()?)));
             list += "\nYour cover";
-            list.extend(words.map(|(name, word)| format!("\n  {name}: {}", spelled(machine, word))));
+            list.extend(
+                words.map(|(name, word)| format!("\n  {name}: {}", spelled(machine, word))),
+            );
         }
         machine_and_list(machine, "Sets", list)
     }
@@ -155,7 +218,11 @@ impl Task for ByMethod {
             return self.states.check(turn, budget);
         }
         let Ok(cover) = self.states.read(turn.text_of(COVER)) else {
-            return Mistake::new("earlier-part-wrong", "The tests build on your state cover. Put that right first.").fail();
+            return Mistake::new(
+                "earlier-part-wrong",
+                "The tests build on your state cover. Put that right first.",
+            )
+            .fail();
         };
         let tests: TestTree = read_tests(turn.text(), self.machine())?.iter().collect();
         for &state in self.states.cover.states() {
@@ -163,7 +230,11 @@ impl Task for ByMethod {
                 self.check_from(state, access, &tests)?;
             }
         }
-        Ok(Pass::sized("cost", tests.cost().total() as usize, cost(&self.tests)))
+        Ok(Pass::sized(
+            "cost",
+            tests.cost().total() as usize,
+            cost(&self.tests),
+        ))
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {
@@ -177,7 +248,10 @@ impl Task for ByMethod {
         let all = cover.states().len() * self.set.len();
         [
             self.recipe(),
-            format!("Do not forget the {all} words that check the states themselves, unless they begin longer tests. A breadth-first cover leaves {}.", counted(self.tests.len(), "test")),
+            format!(
+                "Do not forget the {all} words that check the states themselves, unless they begin longer tests. A breadth-first cover leaves {}.",
+                counted(self.tests.len(), "test")
+            ),
             format!(
                 "With {} as the word of {}, the transition on {} gets: {}.",
                 spelled(machine, &cover.word(last)),
@@ -192,7 +266,11 @@ impl Task for ByMethod {
         if turn.part == COVER {
             return self.states.solve(turn);
         }
-        let explanation = format!("{} Dropping those that begin others leaves {}.", self.recipe(), counted(self.tests.len(), "test"));
+        let explanation = format!(
+            "{} Dropping those that begin others leaves {}.",
+            self.recipe(),
+            counted(self.tests.len(), "test")
+        );
         Worked::new(lines(self.machine(), &self.tests), explanation)
     }
 }

@@ -27,7 +27,10 @@ pub(super) const TASKS: &[TaskKind] = &[
     complete::REPAIR,
 ];
 
-const EXTRA_STATES: (&str, &str) = ("extra-states", "how many hidden states to allow for, up to 3");
+const EXTRA_STATES: (&str, &str) = (
+    "extra-states",
+    "how many hidden states to allow for, up to 3",
+);
 
 fn extra_states(instance: &Instance) -> Result<usize, Unfit> {
     let extra = instance.optional(EXTRA_STATES.0)?.unwrap_or(0);
@@ -38,7 +41,9 @@ fn extra_states(instance: &Instance) -> Result<usize, Unfit> {
 /// A student's set of words, each of which the machine must define.
 fn read_tests(text: &str, machine: &Mealy) -> Result<Vec<Word>, Fail> {
     let words = read_set(text, machine.inputs())?;
-    words.iter().try_for_each(|word| follow(machine, word).map(drop))?;
+    words
+        .iter()
+        .try_for_each(|word| follow(machine, word).map(drop))?;
     Ok(words)
 }
 
@@ -48,17 +53,29 @@ fn spelled(machine: &Mealy, word: &[InputId]) -> String {
 
 /// A transition, such as `B on a`.
 fn named(machine: &Mealy, (state, input): (StateId, InputId)) -> String {
-    format!("{} on {}", &machine.states()[state], &machine.inputs()[input])
+    format!(
+        "{} on {}",
+        &machine.states()[state],
+        &machine.inputs()[input]
+    )
 }
 
 /// A mistake that marks a transition in the table.
-fn mistake_at(machine: &Mealy, cell: (StateId, InputId), code: &'static str, reason: String) -> Mistake {
+fn mistake_at(
+    machine: &Mealy,
+    cell: (StateId, InputId),
+    code: &'static str,
+    reason: String,
+) -> Mistake {
     Mistake::new(code, reason).at_cell(&machine.states()[cell.0], &machine.inputs()[cell.1])
 }
 
 /// A word a line.
 fn lines<W: AsRef<[InputId]>>(machine: &Mealy, words: impl IntoIterator<Item = W>) -> String {
-    words.into_iter().map(|word| spelled(machine, word.as_ref())).join("\n")
+    words
+        .into_iter()
+        .map(|word| spelled(machine, word.as_ref()))
+        .join("\n")
 }
 
 /// A setting that is a list of words, each of which the machine defines.
@@ -67,7 +84,10 @@ fn words_setting(instance: &Instance, key: &str, machine: &Mealy) -> Result<Vec<
     let words = read_words(&text, machine.inputs());
     let words = words.map_err(|error| Unfit(format!("`{key}`: {error}")))?;
     let is_defined = |word: &Word| machine.after(machine.initial(), word).is_some();
-    Unfit::unless(words.iter().all(is_defined), format_args!("`{key}` applies an undefined input"))?;
+    Unfit::unless(
+        words.iter().all(is_defined),
+        format_args!("`{key}` applies an undefined input"),
+    )?;
     Ok(words)
 }
 

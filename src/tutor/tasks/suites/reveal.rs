@@ -33,7 +33,10 @@ impl Reveal {
     /// The start of the shortest answer, up to the first faulty transition.
     fn approach(&self) -> String {
         let (machine, shortest) = (&self.0.specification, &self.0.shortest);
-        let length = self.0.reached_after(shortest).map_or(0, |length| length - 1);
+        let length = self
+            .0
+            .reached_after(shortest)
+            .map_or(0, |length| length - 1);
         path(machine, machine.initial(), &shortest[..length])
     }
 }
@@ -44,12 +47,15 @@ impl Task for Reveal {
             true => "The implementation has more states than its specification.".to_owned(),
             false => format!("An implementation has a fault: {}.", self.0.changes()),
         };
-        let text = format!("{fault} Give a test that reveals the fault by a wrong output. Shorter is better.");
+        let text = format!(
+            "{fault} Give a test that reveals the fault by a wrong output. Shorter is better."
+        );
         Question::single("test", text, Shape::word(self.0.specification.inputs()))
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
-        let [right, wrong] = [&self.0.specification, &self.0.implementation].map(|m| m.to_automaton());
+        let [right, wrong] =
+            [&self.0.specification, &self.0.implementation].map(|m| m.to_automaton());
         let mut exhibits = Exhibit::machine(&right);
         exhibits[0].title = "Specification".into();
         exhibits.insert(1, Exhibit::table("Implementation", &wrong));
@@ -63,7 +69,10 @@ impl Task for Reveal {
             return Ok(Pass::sized("length", word.len(), self.0.shortest.len()));
         }
         let (code, why) = self.0.why_missed(&word);
-        let mistake = Mistake::new(code, format!("Both machines answer alike. Your test {why}."));
+        let mistake = Mistake::new(
+            code,
+            format!("Both machines answer alike. Your test {why}."),
+        );
         mistake.shown_by(self.0.witness(&word)).fail()
     }
 
@@ -78,6 +87,11 @@ impl Task for Reveal {
     fn solve(&self, _: Turn) -> Worked {
         let (machine, word) = (&self.0.specification, &self.0.shortest);
         let run = path(machine, machine.initial(), word);
-        Worked::new(spelled(machine, word), format!("The specification runs {run}. The implementation leaves that path, and its last output differs."))
+        Worked::new(
+            spelled(machine, word),
+            format!(
+                "The specification runs {run}. The implementation leaves that path, and its last output differs."
+            ),
+        )
     }
 }

@@ -24,17 +24,33 @@ fn each_mistake_gets_its_own_code_and_other_right_answers_pass() {
         ("state-cover", "0, 1, 00, 01, 11, 001", "no-empty-word"),
         ("state-cover", "eps, 0, 1, 00, 01, 10, 001", "state-missed"),
         ("state-cover", "eps, 0, 1, 00, 10, 11, 110", "right"),
-        ("transition-cover", "a, b, aa, ab, aaa, aab", "no-empty-word"),
-        ("transition-cover", "eps, a, b, aa, ab, aaa", "transition-missed"),
+        (
+            "transition-cover",
+            "a, b, aa, ab, aaa, aab",
+            "no-empty-word",
+        ),
+        (
+            "transition-cover",
+            "eps, a, b, aa, ab, aaa",
+            "transition-missed",
+        ),
         ("transition-cover", "eps, a, b, ba, bb, bba, bbb", "right"),
         ("tour", "0 0", "transition-missed"),
-        ("tour", "0 0 0, 0 1 0, 1 0 1 0, 1 1 0, 0 1 1 1", "needless-reset"),
+        (
+            "tour",
+            "0 0 0, 0 1 0, 1 0 1 0, 1 1 0, 0 1 1 1",
+            "needless-reset",
+        ),
         ("w-suite", &w("a b a"), "state-not-checked"),
         ("w-suite", "cover: a\ntests: a", "no-empty-word"),
         ("repair-the-trap", "a a a a a a", "faults-hide-each-other"),
         ("repair-the-trap", "ba", "right"),
         ("catch-every-fault", "a", "transition-missed"),
-        ("catch-every-fault", "a a a, a a b, a b, b", "target-not-checked"),
+        (
+            "catch-every-fault",
+            "a a a, a a b, a b, b",
+            "target-not-checked",
+        ),
     ];
     for (id, file, expected) in cases {
         let verdict = verdict(id, file);
@@ -58,7 +74,11 @@ fn a_suite_by_a_method_fails_without_any_one_of_its_tests() {
             let mut answer = solution.clone();
             let kept = solution.text(part).lines().filter(|test| *test != dropped);
             answer.set(part, itertools::join(kept, "\n"));
-            assert_eq!(posed.check(&answer, &mut Budget::default()).correct(), Some(false), "{id}: {dropped}");
+            assert_eq!(
+                posed.check(&answer, &mut Budget::default()).correct(),
+                Some(false),
+                "{id}: {dropped}"
+            );
         }
     }
 }

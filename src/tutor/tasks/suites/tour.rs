@@ -22,7 +22,10 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal.mealy()?;
     let resets = Tour::new(&deal.instance)?.shortest.len() - 1;
     let wanted = deal.instance.optional("resets")?.unwrap_or(resets);
-    Unfit::unless(resets == wanted, format_args!("the tour needs {}", counted(resets, "reset")))
+    Unfit::unless(
+        resets == wanted,
+        format_args!("the tour needs {}", counted(resets, "reset")),
+    )
 }
 
 struct Tour {
@@ -61,7 +64,10 @@ impl Task for Tour {
         words.retain(|word| !word.is_empty());
         let missed = Coverage::of(machine, &words).missed_transitions;
         if let Some(&first) = missed.first() {
-            let reason = format!("Your tour never takes {}.", listed(missed.iter().map(|&cell| named(machine, cell))));
+            let reason = format!(
+                "Your tour never takes {}.",
+                listed(missed.iter().map(|&cell| named(machine, cell)))
+            );
             return mistake_at(machine, first, "transition-missed", reason).fail();
         }
         if words.len() > self.shortest.len() {
@@ -72,7 +78,11 @@ impl Task for Tour {
             );
             return Mistake::new("needless-reset", reason).fail();
         }
-        Ok(Pass::sized("length", length(&words), length(&self.shortest)))
+        Ok(Pass::sized(
+            "length",
+            length(&words),
+            length(&self.shortest),
+        ))
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {

@@ -26,8 +26,13 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
         return WhichTest::new(&deal.instance).map(drop);
     }
     let tests = draw_tests(&faulty, deal.random);
-    let revealing = tests.iter().filter(|test| faulty.revealed_after(test).is_some());
-    Unfit::unless(tests.len() >= 4 && revealing.count() > 0, "the tests are too much alike")?;
+    let revealing = tests
+        .iter()
+        .filter(|test| faulty.revealed_after(test).is_some());
+    Unfit::unless(
+        tests.len() >= 4 && revealing.count() > 0,
+        "the tests are too much alike",
+    )?;
     deal.choose("tests", |_| as_setting(&faulty.specification, &tests));
     Ok(())
 }
@@ -35,7 +40,11 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
 /// One or two tests of each fate: revealing, masked, stopped too soon, and beside the fault.
 fn draw_tests(faulty: &Faulty, random: &mut Random) -> Vec<Word> {
     let (machine, cover) = (&faulty.specification, StateCover::of(&faulty.specification));
-    let sources = faulty.changed().into_iter().map(|(state, _)| state).collect_vec();
+    let sources = faulty
+        .changed()
+        .into_iter()
+        .map(|(state, _)| state)
+        .collect_vec();
     let mut draw = || {
         let near = random.pick(&sources).filter(|_| !random.one_in(4));
         let mut word = near.map_or(Word::new(), |&state| cover.word(state));
@@ -45,8 +54,15 @@ fn draw_tests(faulty: &Faulty, random: &mut Random) -> Vec<Word> {
         word
     };
     let drawn = (0..40).map(|_| draw()).unique().collect_vec();
-    let fate = |word: &Word| faulty.revealed_after(word).is_none().then(|| faulty.why_missed(word).0);
-    let defined = drawn.into_iter().filter(|word| machine.after(machine.initial(), word).is_some());
+    let fate = |word: &Word| {
+        faulty
+            .revealed_after(word)
+            .is_none()
+            .then(|| faulty.why_missed(word).0)
+    };
+    let defined = drawn
+        .into_iter()
+        .filter(|word| machine.after(machine.initial(), word).is_some());
     let mut tests = Vec::new();
     for (_, alike) in defined.into_group_map_by(fate).into_iter().sorted() {
         tests.extend(alike.into_iter().take(random.between(1, 2)));
@@ -66,8 +82,14 @@ impl WhichTest {
         let faulty = Faulty::of(instance)?;
         let tests = words_setting(instance, "tests", &faulty.specification)?;
         Unfit::unless(!tests.is_empty(), "there are no tests to choose from")?;
-        let labels = (1..=tests.len()).map(|number| format!("T{number}")).collect();
-        Ok(Self { faulty, tests, labels })
+        let labels = (1..=tests.len())
+            .map(|number| format!("T{number}"))
+            .collect();
+        Ok(Self {
+            faulty,
+            tests,
+            labels,
+        })
     }
 
     fn reveals(&self, test: usize) -> bool {
@@ -95,7 +117,9 @@ impl Task for WhichTest {
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
         let machine = &self.faulty.specification;
         let tests = self.labels.iter().zip(&self.tests);
-        let list = tests.map(|(label, test)| format!("{label}  {}", spelled(machine, test))).join("\n");
+        let list = tests
+            .map(|(label, test)| format!("{label}  {}", spelled(machine, test)))
+            .join("\n");
         machine_and_list(machine, "Tests", list)
     }
 
@@ -106,8 +130,14 @@ impl Task for WhichTest {
             return Ok(Pass::plain());
         };
         let word = &self.tests[test];
-        let code = if self.reveals(test) { "revealing-test-left-out" } else { self.faulty.why_missed(word).0 };
-        Mistake::new(code, self.fate(test)).shown_by(self.faulty.witness(word)).fail()
+        let code = if self.reveals(test) {
+            "revealing-test-left-out"
+        } else {
+            self.faulty.why_missed(word).0
+        };
+        Mistake::new(code, self.fate(test))
+            .shown_by(self.faulty.witness(word))
+            .fail()
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {

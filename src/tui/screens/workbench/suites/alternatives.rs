@@ -10,7 +10,11 @@ use crate::tui::screens::workbench::tool::Tool;
 use crate::tui::view::{Context, View};
 
 /// `forms` must not be empty. Each is made when it is first shown.
-pub fn alternatives(name: &'static str, (key, label): (char, &'static str), forms: Vec<Tool>) -> Tool {
+pub fn alternatives(
+    name: &'static str,
+    (key, label): (char, &'static str),
+    forms: Vec<Tool>,
+) -> Tool {
     Tool::new(name, move || Box::new(Alternatives { key, label, forms }))
 }
 

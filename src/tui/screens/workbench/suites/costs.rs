@@ -21,7 +21,11 @@ pub struct Measured {
 }
 
 /// Each method may take half of what is left, so one that gives up does not starve the others.
-pub fn measure(automaton: &Automaton, extra_states: usize, budget: &mut Budget) -> anyhow::Result<Measured> {
+pub fn measure(
+    automaton: &Automaton,
+    extra_states: usize,
+    budget: &mut Budget,
+) -> anyhow::Result<Measured> {
     let specification = Specification::of_automaton(automaton)?;
     let measure = |method: Method| {
         budget.within(budget.remaining() / 2, |budget| {
@@ -29,7 +33,10 @@ pub fn measure(automaton: &Automaton, extra_states: usize, budget: &mut Budget) 
             Ok((suite.cost(budget)?, suite.guarantee))
         })
     };
-    Ok(Measured { extra_states, results: METHODS.map(measure).into() })
+    Ok(Measured {
+        extra_states,
+        results: METHODS.map(measure).into(),
+    })
 }
 
 fn idea(method: Method) -> &'static str {
@@ -40,8 +47,12 @@ fn idea(method: Method) -> &'static str {
         Method::Wp => "As W, but a test ends with only the words that its state needs.",
         Method::Hsi => "Each state has check words of its own, often just one.",
         Method::H => "Check words are picked test by test, given the tests that exist.",
-        Method::Spy => "Once a transition is verified, later checks go on from tests that end in it.",
-        Method::Best { .. } => "A search changes a complete suite, and keeps what is cheaper and still complete.",
+        Method::Spy => {
+            "Once a transition is verified, later checks go on from tests that end in it."
+        }
+        Method::Best { .. } => {
+            "A search changes a complete suite, and keeps what is cheaper and still complete."
+        }
     }
 }
 
@@ -52,7 +63,10 @@ pub struct Costs {
 
 impl Costs {
     pub fn new(measured: Measured) -> Self {
-        Self { measured, list: List::at(METHODS.len() - 1) }
+        Self {
+            measured,
+            list: List::at(METHODS.len() - 1),
+        }
     }
 
     fn about(&self) -> String {
@@ -60,12 +74,22 @@ impl Costs {
             Err(why) => format!("No suite: {why}."),
             Ok((cost, guarantee)) => {
                 let promise = match guarantee {
-                    Guarantee::Complete => format!("It is complete for {}.", hidden_states(self.measured.extra_states)),
-                    Guarantee::SingleFaults => "It catches every single fault, but is not known to be complete.".into(),
-                    Guarantee::Transitions => "It catches output faults, but a wrong target may go unseen.".into(),
+                    Guarantee::Complete => format!(
+                        "It is complete for {}.",
+                        hidden_states(self.measured.extra_states)
+                    ),
+                    Guarantee::SingleFaults => {
+                        "It catches every single fault, but is not known to be complete.".into()
+                    }
+                    Guarantee::Transitions => {
+                        "It catches output faults, but a wrong target may go unseen.".into()
+                    }
                     Guarantee::States => "It may leave transitions untried.".into(),
                 };
-                let (inputs, resets) = (counted(cost.inputs as usize, "input"), counted(cost.tests as usize, "reset"));
+                let (inputs, resets) = (
+                    counted(cost.inputs as usize, "input"),
+                    counted(cost.tests as usize, "reset"),
+                );
                 format!("{inputs} and {resets}. {promise}")
             }
         };
@@ -88,10 +112,20 @@ impl View for Costs {
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
         const NAME: usize = 13;
-        let above = explain(area, 3, METHODS[self.list.cursor].name(), &self.about(), canvas);
+        let above = explain(
+            area,
+            3,
+            METHODS[self.list.cursor].name(),
+            &self.about(),
+            canvas,
+        );
         let inside = canvas.pane(above, "Cost: inputs, plus one reset a test");
         let results = &self.measured.results;
-        let most = results.iter().flatten().map(|(cost, _)| cost.total()).fold(1, u64::max);
+        let most = results
+            .iter()
+            .flatten()
+            .map(|(cost, _)| cost.total())
+            .fold(1, u64::max);
         let digits = most.to_string().len();
         let room = usize::from(inside.width).saturating_sub(NAME + digits + 4) as u64;
         let (full, light) = canvas.charset.pick(("█", "░"), ("#", "."));
@@ -105,7 +139,11 @@ impl View for Costs {
                 Guarantee::Complete => span(full.repeat(length), Role::Good),
                 _ => span(light.repeat(length) + " not complete", Role::Dim),
             };
-            vec![name, span(format!("{:>digits$} ", cost.total()), Role::Text), bar]
+            vec![
+                name,
+                span(format!("{:>digits$} ", cost.total()), Role::Text),
+                bar,
+            ]
         };
         self.list.draw(inside, METHODS.len(), row, canvas);
     }

@@ -43,10 +43,20 @@ impl Search {
         for (place, &source) in cover.states().iter().enumerate() {
             for (input, step) in machine.moves(source) {
                 known += usize::from(cover.takes(source, input, step.target));
-                tries.push(Try { place, input, target: step.target, known });
+                tries.push(Try {
+                    place,
+                    input,
+                    target: step.target,
+                    known,
+                });
             }
         }
-        Ok(Self { automaton: Arc::new(automaton), machine, cover, tries })
+        Ok(Self {
+            automaton: Arc::new(automaton),
+            machine,
+            cover,
+            tries,
+        })
     }
 }
 
@@ -62,7 +72,13 @@ pub struct Cover {
 impl Cover {
     pub fn new(search: Search) -> Self {
         let graph = GraphPane::of(&search.automaton);
-        Self { search, step: 0, graph, table: Grid::default(), shows_graph: true }
+        Self {
+            search,
+            step: 0,
+            graph,
+            table: Grid::default(),
+            shows_graph: true,
+        }
     }
 
     fn is_done(&self) -> bool {
@@ -84,23 +100,46 @@ impl Cover {
     }
 
     fn why(&self) -> String {
-        let Search { machine, cover, tries, .. } = &self.search;
+        let Search {
+            machine,
+            cover,
+            tries,
+            ..
+        } = &self.search;
         let states = machine.states();
-        if let Some(Try { place, input, target, .. }) = self.current() {
+        if let Some(Try {
+            place,
+            input,
+            target,
+            ..
+        }) = self.current()
+        {
             let source = cover.states()[place];
             let (name, word) = (&states[target], self.word(target));
             let finding = match cover.takes(source, input, target) {
-                true => format!("which is new. It gets the word {word} and joins the queue, and the transition joins the spanning tree"),
+                true => format!(
+                    "which is new. It gets the word {word} and joins the queue, and the transition joins the spanning tree"
+                ),
                 false => format!("which has the word {word} already. Nothing changes"),
             };
-            return format!("{} on {} leads to {name}, {finding}.", &states[source], &machine.inputs()[input]);
+            return format!(
+                "{} on {} leads to {name}, {finding}.",
+                &states[source],
+                &machine.inputs()[input]
+            );
         }
         if !self.is_done() {
-            return format!("The initial state {} gets the empty word, and is alone in the queue. Each state in the queue will try each input in turn.", &states[machine.initial()]);
+            return format!(
+                "The initial state {} gets the empty word, and is alone in the queue. Each state in the queue will try each input in turn.",
+                &states[machine.initial()]
+            );
         }
         let unreached = states.ids().filter(|&state| cover.depth(state).is_none());
         let unreached = match cover.states().len() < states.len() {
-            true => format!(" No word reaches {}.", listed(unreached.map(|state| &states[state]))),
+            true => format!(
+                " No word reaches {}.",
+                listed(unreached.map(|state| &states[state]))
+            ),
             false => String::new(),
         };
         format!(
@@ -111,24 +150,40 @@ impl Cover {
 
     /// The transition being tried and its ends; in the summary, the spanning tree.
     fn marks(&self) -> Marks {
-        let Search { automaton, cover, .. } = &self.search;
+        let Search {
+            automaton, cover, ..
+        } = &self.search;
         let edge = |(source, input)| {
             let transition = automaton.on(source, Some(input)).first()?;
             automaton.transitions().binary_search(transition).ok()
         };
         let Some(now) = self.current() else {
-            let entries = self.known().iter().take(MOST_MARKED).filter_map(|&state| cover.entry(state));
-            return Marks { nodes: vec![automaton.initial().index()], edges: entries.filter_map(edge).collect() };
+            let entries = self
+                .known()
+                .iter()
+                .take(MOST_MARKED)
+                .filter_map(|&state| cover.entry(state));
+            return Marks {
+                nodes: vec![automaton.initial().index()],
+                edges: entries.filter_map(edge).collect(),
+            };
         };
         let source = cover.states()[now.place];
-        Marks { nodes: vec![source.index()], edges: Vec::from_iter(edge((source, now.input))) }
+        Marks {
+            nodes: vec![source.index()],
+            edges: Vec::from_iter(edge((source, now.input))),
+        }
     }
 
     fn focus(&self) -> Option<Place> {
         let now = self.current()?;
         let is_new = self.known().last() == Some(&now.target)
             && (self.search.cover).takes(self.known()[now.place], now.input, now.target);
-        Some(if is_new { (now.known, 1) } else { (now.place + 1, 0) })
+        Some(if is_new {
+            (now.known, 1)
+        } else {
+            (now.place + 1, 0)
+        })
     }
 }
 
@@ -144,7 +199,10 @@ impl Cells for Cover {
         let Some(place) = row.checked_sub(1) else {
             return ["state", "word", "queue"][column].into();
         };
-        let (state, front) = (self.known()[place], self.current().map_or(0, |now| now.place));
+        let (state, front) = (
+            self.known()[place],
+            self.current().map_or(0, |now| now.place),
+        );
         match column {
             0 => self.search.machine.states()[state].into(),
             1 => self.word(state),
@@ -169,12 +227,26 @@ impl View for Cover {
 
     fn status(&self) -> String {
         let all = self.search.tries.len();
-        format!("{} of {} tried", self.step.min(all), counted(all, "transition"))
+        format!(
+            "{} of {} tried",
+            self.step.min(all),
+            counted(all, "transition")
+        )
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let mut offers = vec![Offer::horizontal("step"), Offer::all([Action::Home, Action::End], "first, last")];
-        offers.push(Offer::new(Action::Maximize, if self.shows_graph { "words only" } else { "graph too" }));
+        let mut offers = vec![
+            Offer::horizontal("step"),
+            Offer::all([Action::Home, Action::End], "first, last"),
+        ];
+        offers.push(Offer::new(
+            Action::Maximize,
+            if self.shows_graph {
+                "words only"
+            } else {
+                "graph too"
+            },
+        ));
         match self.shows_graph {
             true => offers.extend(self.graph.offers()),
             false => offers.extend(self.table.overflows().then(Offer::pan)),
@@ -190,7 +262,9 @@ impl View for Cover {
             Action::Home => self.step = 0,
             Action::End => self.step = last,
             Action::Maximize => self.shows_graph = !self.shows_graph,
-            Action::Up | Action::Down | Action::PageUp | Action::PageDown => self.table.update(&action.into_pan()),
+            Action::Up | Action::Down | Action::PageUp | Action::PageDown => {
+                self.table.update(&action.into_pan())
+            }
             action if self.shows_graph => self.graph.update(&action),
             action => self.table.update(&action),
         }

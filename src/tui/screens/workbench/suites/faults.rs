@@ -31,13 +31,29 @@ pub struct Trial {
 impl Trial {
     pub fn of(automaton: &Automaton, method: Method, budget: &mut Budget) -> anyhow::Result<Self> {
         let specification = Specification::of_automaton(automaton)?;
-        let suite = budget.within(budget.remaining() / 2, |budget| method.build(&specification, 0, budget));
-        let tests = suite.map_err(|why| anyhow::anyhow!("{}: {why}", method.name()))?.to_words(budget)?;
+        let suite = budget.within(budget.remaining() / 2, |budget| {
+            method.build(&specification, 0, budget)
+        });
+        let tests = suite
+            .map_err(|why| anyhow::anyhow!("{}: {why}", method.name()))?
+            .to_words(budget)?;
         let machine = specification.written().clone();
         let kills = Kills::of(&machine, &tests, budget)?;
-        anyhow::ensure!(!tests.is_empty(), "{}: the suite has no tests", method.name());
-        anyhow::ensure!(!kills.faults().is_empty(), "no single fault changes what this machine does");
-        Ok(Self { machine, method, tests, kills })
+        anyhow::ensure!(
+            !tests.is_empty(),
+            "{}: the suite has no tests",
+            method.name()
+        );
+        anyhow::ensure!(
+            !kills.faults().is_empty(),
+            "no single fault changes what this machine does"
+        );
+        Ok(Self {
+            machine,
+            method,
+            tests,
+            kills,
+        })
     }
 }
 
@@ -73,14 +89,20 @@ impl Faults {
         for fault in self.trial.kills.killed_by(self.test) {
             let killers = &mut self.killers[fault];
             self.alive -= usize::from(*killers == 0);
-            *killers = if *left_out { *killers - 1 } else { *killers + 1 };
+            *killers = if *left_out {
+                *killers - 1
+            } else {
+                *killers + 1
+            };
             self.alive += usize::from(*killers == 0);
         }
     }
 
     fn go_to_next_alive(&mut self) {
         let mut onward = (self.fault + 1..self.killers.len()).chain(0..self.fault);
-        self.fault = onward.find(|&fault| self.killers[fault] == 0).unwrap_or(self.fault);
+        self.fault = onward
+            .find(|&fault| self.killers[fault] == 0)
+            .unwrap_or(self.fault);
     }
 
     /// What the selected test does to `fault`.
@@ -92,7 +114,12 @@ impl Faults {
             let expected = &machine.outputs()[right.output];
             match fault.step(machine, state, input) {
                 Some(step) if step.output == right.output => state = step.target,
-                Some(step) => return format!("It kills this fault: output {number} is {}, not {expected}.", &machine.outputs()[step.output]),
+                Some(step) => {
+                    return format!(
+                        "It kills this fault: output {number} is {}, not {expected}.",
+                        &machine.outputs()[step.output]
+                    );
+                }
                 None => return format!("It kills this fault: input {number} is refused."),
             }
         }
@@ -104,7 +131,9 @@ impl Faults {
 
     fn why(&self) -> String {
         let (kills, is_kept) = (&self.trial.kills, !self.left_out[self.test]);
-        let alone = kills.killed_by(self.test).filter(|&fault| self.killers[fault] == usize::from(is_kept));
+        let alone = kills
+            .killed_by(self.test)
+            .filter(|&fault| self.killers[fault] == usize::from(is_kept));
         format!(
             "{}\n{} In all it kills {}, {} of them alone.",
             write_word(&self.trial.tests[self.test], self.trial.machine.inputs()),
@@ -129,7 +158,9 @@ impl Cells for Faults {
         match (row.checked_sub(1), column.checked_sub(LEADING)) {
             (None, None) => ["fault", "killers"][column].into(),
             (None, Some(test)) => (test + 1).to_string(),
-            (Some(fault), None) if column == 0 => describe_fault(&self.trial.machine, kills.faults()[fault]),
+            (Some(fault), None) if column == 0 => {
+                describe_fault(&self.trial.machine, kills.faults()[fault])
+            }
             (Some(fault), None) if self.killers[fault] == 0 => "alive".into(),
             (Some(fault), None) => self.killers[fault].to_string(),
             (Some(_), Some(test)) if self.left_out[test] => " ".into(),
@@ -141,7 +172,11 @@ impl Cells for Faults {
         match place {
             _ if place == self.cursor() => Role::Selected,
             (row @ 1.., 1) if self.killers[row - 1] == 0 => Role::Bad,
-            (row @ 1.., column @ LEADING..) if !self.trial.kills.kills(column - LEADING, row - 1) => Role::Dim,
+            (row @ 1.., column @ LEADING..)
+                if !self.trial.kills.kills(column - LEADING, row - 1) =>
+            {
+                Role::Dim
+            }
             _ => Role::Text,
         }
     }
@@ -153,11 +188,19 @@ impl View for Faults {
     }
 
     fn status(&self) -> String {
-        format!("{} of {} alive", self.alive, counted(self.killers.len(), "fault"))
+        format!(
+            "{} of {} alive",
+            self.alive,
+            counted(self.killers.len(), "fault")
+        )
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let toggle = if self.left_out[self.test] { "put back" } else { "leave out" };
+        let toggle = if self.left_out[self.test] {
+            "put back"
+        } else {
+            "leave out"
+        };
         let mut offers = vec![Offer::arrows("cell"), Offer::new(Action::Toggle, toggle)];
         offers.extend((self.alive > 0).then(|| Offer::letter(NEXT_ALIVE, "next alive")));
         offers
@@ -174,17 +217,32 @@ impl View for Faults {
                 self.fault = row.checked_sub(1).unwrap_or(self.fault);
                 self.test = column.checked_sub(LEADING).unwrap_or(self.test);
             }
-            action => match list::moved(self.fault, self.killers.len(), self.grid.page(), &action) {
-                Some(fault) => self.fault = fault,
-                None => self.grid.update(&action),
-            },
+            action => {
+                match list::moved(self.fault, self.killers.len(), self.grid.page(), &action) {
+                    Some(fault) => self.fault = fault,
+                    None => self.grid.update(&action),
+                }
+            }
         }
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
-        let state = if self.left_out[self.test] { ", left out" } else { "" };
-        let above = explain(area, 3, &format!("Test {}{state}", self.test + 1), &self.why(), canvas);
-        let title = format!("Single faults against {}", counted(self.left_out.len(), "test"));
+        let state = if self.left_out[self.test] {
+            ", left out"
+        } else {
+            ""
+        };
+        let above = explain(
+            area,
+            3,
+            &format!("Test {}{state}", self.test + 1),
+            &self.why(),
+            canvas,
+        );
+        let title = format!(
+            "Single faults against {}",
+            counted(self.left_out.len(), "test")
+        );
         let inside = canvas.pane(above, &title);
         self.grid.draw(inside, self, Some(self.cursor()), canvas);
     }

@@ -33,18 +33,45 @@ const METHODS: [Method; 8] = [
     Method::Hsi,
     Method::H,
     Method::Spy,
-    Method::Best { effort: Effort::Quick, seed: 0 },
+    Method::Best {
+        effort: Effort::Quick,
+        seed: 0,
+    },
 ];
 
 pub fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
-    if machine.as_plain().is_some_and(|plain| !plain.is_deterministic()) {
+    if machine
+        .as_plain()
+        .is_some_and(|plain| !plain.is_deterministic())
+    {
         return Vec::new();
     }
-    let products = (0..3).map(|extra| Tool::prepared("P · Z", machine, move |m, budget| Sets::of(&m, extra, budget), Product::new));
-    let costs = (0..3).map(|extra| Tool::prepared("Costs", machine, move |m, budget| costs::measure(&m, extra, budget), Costs::new));
+    let products = (0..3).map(|extra| {
+        Tool::prepared(
+            "P · Z",
+            machine,
+            move |m, budget| Sets::of(&m, extra, budget),
+            Product::new,
+        )
+    });
+    let costs = (0..3).map(|extra| {
+        Tool::prepared(
+            "Costs",
+            machine,
+            move |m, budget| costs::measure(&m, extra, budget),
+            Costs::new,
+        )
+    });
     // Taking every transition leaves some faults alive, so it is the one to start with.
     let methods = METHODS.into_iter().cycle().skip(1).take(METHODS.len());
-    let grids = methods.map(|method| Tool::prepared("Faults", machine, move |m, budget| Trial::of(&m, method, budget), Faults::new));
+    let grids = methods.map(|method| {
+        Tool::prepared(
+            "Faults",
+            machine,
+            move |m, budget| Trial::of(&m, method, budget),
+            Faults::new,
+        )
+    });
     vec![
         Tool::prepared("Cover", machine, |m, _| Search::of(m), Cover::new),
         alternatives("P · Z", ('k', "hidden states"), products.collect()),
@@ -64,7 +91,11 @@ fn hidden_states(count: usize) -> String {
 /// Its height is fixed, so that nothing moves as the text changes.
 fn explain(area: Rect, rows: u16, title: &str, text: &str, canvas: &mut Canvas) -> Rect {
     let (above, foot) = split_bottom(area, (rows + 2).min(area.height / 2));
-    prose::draw(padded(canvas.pane(foot, title)), &[span(text, Role::Text)], canvas);
+    prose::draw(
+        padded(canvas.pane(foot, title)),
+        &[span(text, Role::Text)],
+        canvas,
+    );
     above
 }
 

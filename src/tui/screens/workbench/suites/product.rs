@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::{explain, hidden_states};
 use crate::engine::budget::Budget;
-use crate::engine::cover::{StateCover, transition_cover};
+use crate::engine::cover::{StateCover, transition_cover, words_up_to};
 use crate::engine::fault::{Cost, NodeId, TestTree};
 use crate::engine::identify::Separators;
 use crate::engine::model::{Automaton, InputId, Mealy, Word};
@@ -43,21 +43,34 @@ pub struct Sets {
 }
 
 impl Sets {
-    pub fn of(automaton: &Automaton, extra_states: usize, budget: &mut Budget) -> anyhow::Result<Self> {
+    pub fn of(
+        automaton: &Automaton,
+        extra_states: usize,
+        budget: &mut Budget,
+    ) -> anyhow::Result<Self> {
         let specification = Specification::of_automaton(automaton)?;
         let machine = specification.minimal().clone();
-        ensure!(machine.is_complete(), "the W method needs every transition, and this machine is partial");
+        ensure!(
+            machine.is_complete(),
+            "the W method needs every transition, and this machine is partial"
+        );
         let w = Separators::of(&machine, budget)?.characterization_set(budget)?;
         let inputs = machine.inputs().len() as f64;
         let size = (machine.states().len() * w.len()) as f64 * inputs.powi(extra_states as i32 + 1);
-        ensure!(size <= MOST_WORDS, "P · Z has about {size:.0} words, too many to step through; `fsmtutor suite --method w` prints them");
+        ensure!(
+            size <= MOST_WORDS,
+            "P · Z has about {size:.0} words, too many to step through; `fsmtutor suite --method w` prints them"
+        );
         let mut p = Vec::new();
         for word in transition_cover(&machine, &StateCover::of(&machine)) {
             budget.spend(word.len() * (size as usize / machine.states().len()))?;
             p.push(word);
         }
-        let middles = (0..=extra_states).flat_map(|length| itertools::repeat_n(machine.inputs().ids(), length).multi_cartesian_product());
-        let z = iproduct!(middles, &w).map(|(middle, check)| [&middle[..], check].concat()).unique().collect_vec();
+        let middles = words_up_to(machine.inputs().len(), extra_states);
+        let z = iproduct!(middles, &w)
+            .map(|(middle, check)| [&middle[..], check].concat())
+            .unique()
+            .collect_vec();
 
         let (mut tree, mut ends) = (TestTree::new(), Vec::new());
         for (start, end) in iproduct!(&p, &z) {
@@ -74,12 +87,23 @@ impl Sets {
                 false => Fate::Test,
             };
             if fate == Fate::Test {
-                cost = Cost { tests: cost.tests + 1, inputs: cost.inputs + length as u64 };
+                cost = Cost {
+                    tests: cost.tests + 1,
+                    inputs: cost.inputs + length as u64,
+                };
             }
             (fate, cost)
         });
         let fates = fates.collect();
-        Ok(Self { machine, was_minimal: specification.is_minimal(), extra_states, p, z, tree, fates })
+        Ok(Self {
+            machine,
+            was_minimal: specification.is_minimal(),
+            extra_states,
+            p,
+            z,
+            tree,
+            fates,
+        })
     }
 
     fn spelled(&self, word: &[InputId]) -> String {
@@ -87,7 +111,11 @@ impl Sets {
     }
 
     fn word(&self, place: usize) -> Word {
-        [&self.p[place / self.z.len()][..], &self.z[place % self.z.len()]].concat()
+        [
+            &self.p[place / self.z.len()][..],
+            &self.z[place % self.z.len()],
+        ]
+        .concat()
     }
 }
 
@@ -100,7 +128,11 @@ pub struct Product {
 
 impl Product {
     pub fn new(sets: Sets) -> Self {
-        Self { sets, step: 0, grid: Grid::default() }
+        Self {
+            sets,
+            step: 0,
+            grid: Grid::default(),
+        }
     }
 
     fn place_of(&self, (row, column): Place) -> Option<usize> {
@@ -116,9 +148,14 @@ impl Product {
             Fate::Test => "It is a test.".into(),
             Fate::Repeat => "It is dropped: we have it already.".into(),
             Fate::Prefix(node) => {
-                let below = std::iter::successors(Some(node), |&node| Some(sets.tree.children(node).next()?.1));
+                let below = std::iter::successors(Some(node), |&node| {
+                    Some(sets.tree.children(node).next()?.1)
+                });
                 let test = sets.tree.word_to(below.last().unwrap_or(node));
-                format!("It is dropped: it only begins the test {}.", sets.spelled(&test))
+                format!(
+                    "It is dropped: it only begins the test {}.",
+                    sets.spelled(&test)
+                )
             }
         };
         format!(
@@ -141,9 +178,17 @@ impl Cells for Product {
         match (cell, self.place_of(cell)) {
             (_, Some(place)) => {
                 let word = sets.spelled(&sets.word(place));
-                let text = if sets.fates[place].0 == Fate::Test { word } else { format!("({word})") };
+                let text = if sets.fates[place].0 == Fate::Test {
+                    word
+                } else {
+                    format!("({word})")
+                };
                 // A cell that is still to come keeps its room, so that the columns stay put.
-                if place > self.step { " ".repeat(crate::draw::width(&text)) } else { text }
+                if place > self.step {
+                    " ".repeat(crate::draw::width(&text))
+                } else {
+                    text
+                }
             }
             ((0, 0), _) => "P \\ Z".into(),
             ((0, column), _) => sets.spelled(&sets.z[column - 1]),
@@ -167,11 +212,19 @@ impl View for Product {
 
     fn status(&self) -> String {
         let cost = self.sets.fates[self.step].1;
-        format!("{} · cost {}", counted(cost.tests as usize, "test"), cost.total())
+        format!(
+            "{} · cost {}",
+            counted(cost.tests as usize, "test"),
+            cost.total()
+        )
     }
 
     fn offers(&self) -> Vec<Offer> {
-        vec![Offer::horizontal("step"), Offer::vertical("row"), Offer::all([Action::Home, Action::End], "first, last")]
+        vec![
+            Offer::horizontal("step"),
+            Offer::vertical("row"),
+            Offer::all([Action::Home, Action::End], "first, last"),
+        ]
     }
 
     fn update(&mut self, action: Action, _: &mut Context) {
@@ -186,7 +239,11 @@ impl View for Product {
             Action::PageUp => self.step.saturating_sub(page),
             Action::Home => 0,
             Action::End => last,
-            Action::Click(at) => self.grid.place_at(at).and_then(|cell| self.place_of(cell)).unwrap_or(self.step),
+            Action::Click(at) => self
+                .grid
+                .place_at(at)
+                .and_then(|cell| self.place_of(cell))
+                .unwrap_or(self.step),
             action => return self.grid.update(&action),
         };
         self.step = step.min(last);
@@ -195,9 +252,21 @@ impl View for Product {
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
         let (sets, width) = (&self.sets, self.sets.z.len());
         let above = explain(area, 3, "Why", &self.why(), canvas);
-        let of = if sets.was_minimal { "" } else { ", for the minimal machine" };
-        let title = format!("Transition cover P ({}) times checks Z ({width}){of}", sets.p.len());
+        let of = if sets.was_minimal {
+            ""
+        } else {
+            ", for the minimal machine"
+        };
+        let title = format!(
+            "Transition cover P ({}) times checks Z ({width}){of}",
+            sets.p.len()
+        );
         let inside = canvas.pane(above, &title);
-        self.grid.draw(inside, self, Some((self.step / width + 1, self.step % width + 1)), canvas);
+        self.grid.draw(
+            inside,
+            self,
+            Some((self.step / width + 1, self.step % width + 1)),
+            canvas,
+        );
     }
 }
