@@ -27,7 +27,7 @@ pub struct Edge {
 }
 
 /// The input of a transition that takes none.
-pub(super) const EMPTY_MOVE: &str = "ε";
+pub const EMPTY_MOVE: &str = "ε";
 
 impl Diagram {
     /// Node `i` is state `i`, and edge `j` is `transitions()[j]`.
@@ -46,6 +46,15 @@ impl Diagram {
         Self { nodes, edges }
     }
 
+    /// As [`Diagram::of`], with a remark on some states.
+    pub fn annotated(machine: &Automaton, remark: &dyn Fn(StateId) -> Option<String>) -> Self {
+        let mut diagram = Self::of(machine);
+        for (node, state) in diagram.nodes.iter_mut().zip(machine.states().ids()) {
+            node.annotate(remark(state));
+        }
+        diagram
+    }
+
     /// The edges that can be drawn, each with its number.
     pub(super) fn numbered_edges(&self) -> impl Iterator<Item = (usize, &Edge)> + Clone {
         let edges = self.edges.iter().enumerate();
@@ -54,6 +63,16 @@ impl Diagram {
 }
 
 impl Node {
+    /// Adds a remark to the note, after the output that may stand there.
+    pub(super) fn annotate(&mut self, remark: Option<String>) {
+        self.note = self
+            .note
+            .take()
+            .into_iter()
+            .chain(remark)
+            .reduce(|a, b| a + " " + &b);
+    }
+
     pub(super) fn of(machine: &Automaton, state: StateId, initial: bool) -> Self {
         let output = machine.state_output(state);
         let output = output.filter(|_| machine.kind() == Kind::Moore);

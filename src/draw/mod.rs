@@ -20,9 +20,9 @@ mod tests;
 mod text;
 
 pub use charset::{Charset, width};
-pub use diagram::{Diagram, Edge, Node, transition_label};
-pub use layout::{Fit, graph, graph_is_practical};
-pub use neighbourhood::neighbourhood;
+pub use diagram::{Diagram, EMPTY_MOVE, Edge, Node, transition_label};
+pub use layout::{Fit, graph, graph_is_practical, refusal};
+pub use neighbourhood::{annotated_neighbourhood, neighbourhood};
 pub use picture::{Ink, Marks, Picture};
 pub use sketch::Bounds;
 pub use svg::{marked_svg, svg, text_svg};

@@ -12,11 +12,23 @@ use crate::engine::model::{Automaton, StateId};
 /// One state, with the transitions that leave and enter it. Nodes and edges are numbered as in
 /// [`Diagram::of`] the whole machine.
 pub fn neighbourhood(machine: &Automaton, state: StateId, fit: Fit) -> Picture {
+    annotated_neighbourhood(machine, state, &|_| None, fit)
+}
+
+/// As [`neighbourhood`], with a remark on some states.
+pub fn annotated_neighbourhood(
+    machine: &Automaton,
+    state: StateId,
+    remark: &dyn Fn(StateId) -> Option<String>,
+    fit: Fit,
+) -> Picture {
     let all = machine.transitions();
     let ends = all.iter().map(|t| (t.source.index(), t.target.index()));
     let node = |index| {
         let state = StateId::new(index);
-        Node::of(machine, state, machine.initial_states().contains(&state))
+        let mut node = Node::of(machine, state, machine.initial_states().contains(&state));
+        node.annotate(remark(state));
+        node
     };
     around(
         state.index(),

@@ -12,6 +12,8 @@ use super::{Charset, Diagram, Marks, printable};
 /// A cell in pixels. Its width is that of a character of a monospace font at `FONT_SIZE`.
 const CELL: (f64, f64) = (9.6, 22.0);
 const FONT_SIZE: usize = 16;
+/// Rows of plain text lie so close that the characters of an upright line touch.
+const TEXT_ROW: f64 = 18.0;
 const MARGIN: f64 = 16.0;
 const BEND_RADIUS: f64 = 14.0;
 const HEAD_LENGTH: f64 = 10.0;
@@ -61,7 +63,7 @@ pub fn marked_svg(diagram: &Diagram, marks: &Marks) -> String {
         }
     }
     let Bounds { width, height, .. } = sketch.extent();
-    document(width, height, &drawing.body)
+    document(width, height as f64 * CELL.1, &drawing.body)
 }
 
 /// Lines of text, such as a table, as an SVG document that keeps their columns.
@@ -73,7 +75,12 @@ pub fn text_svg(text: &str) -> String {
         let mut x = 0;
         for word in line.split(' ') {
             if !word.is_empty() {
-                body += &text_element((x, y), word, "");
+                let length = charset::width(word) as f64 * CELL.0;
+                let middle = (
+                    MARGIN + x as f64 * CELL.0 + length / 2.0,
+                    MARGIN + (y as f64 + 0.5) * TEXT_ROW,
+                );
+                body += &centred_text(middle, word, &format!(" textLength=\"{length:.1}\""));
             }
             x += charset::width(word) + 1;
         }
@@ -83,12 +90,12 @@ pub fn text_svg(text: &str) -> String {
         .map(|line| charset::width(line))
         .max()
         .unwrap_or(0);
-    document(width, lines.len(), &body)
+    document(width, lines.len() as f64 * TEXT_ROW, &body)
 }
 
-fn document(columns: usize, rows: usize, body: &str) -> String {
+fn document(columns: usize, height: f64, body: &str) -> String {
     let width = (columns as f64 * CELL.0 + 2.0 * MARGIN).ceil();
-    let height = (rows as f64 * CELL.1 + 2.0 * MARGIN).ceil();
+    let height = (height + 2.0 * MARGIN).ceil();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" \

@@ -54,6 +54,14 @@ impl Columns {
         }
     }
 
+    /// The same, with a column for empty moves even if there are none yet.
+    pub fn with_empty_moves(self) -> Self {
+        Self {
+            empty_moves: true,
+            ..self
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.inputs + usize::from(self.empty_moves) + usize::from(self.own_outputs)
     }

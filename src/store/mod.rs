@@ -3,8 +3,10 @@
 pub mod archive;
 pub mod courses;
 mod draft;
+pub mod edits;
 pub mod files;
 mod location;
+pub mod machine_file;
 pub mod practice;
 mod progress;
 mod saver;

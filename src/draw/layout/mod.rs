@@ -79,7 +79,7 @@ pub fn graph(diagram: &Diagram, fit: Fit) -> Picture {
 }
 
 /// Why a diagram is not drawn whole, if it is not.
-pub(super) fn refusal(diagram: &Diagram) -> Option<String> {
+pub fn refusal(diagram: &Diagram) -> Option<String> {
     let (states, transitions) = (diagram.nodes.len(), diagram.edges.len());
     let reason =
         || format!("Too large to draw whole: {states} states and {transitions} transitions.");

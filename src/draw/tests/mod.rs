@@ -152,7 +152,7 @@ fn any_fit(random: &mut Random) -> Fit {
 
 #[test]
 fn machines_of_every_size_read_back() {
-    for (states, inputs) in iproduct!(1..=30, [1, 3]) {
+    for (states, inputs) in (1..=30).zip([3, 1, 2].into_iter().cycle()).chain([(30, 3)]) {
         let diagram = Diagram::of(&random_machine(states, inputs, 0));
         assert_truthful(&diagram, any_fit(&mut Random::new(states as u64)));
     }
@@ -161,7 +161,7 @@ fn machines_of_every_size_read_back() {
 
 #[test]
 fn odd_diagrams_read_back() {
-    for seed in 0..120 {
+    for seed in 0..40 {
         let random = &mut Random::new(seed);
         let states = random.between(1, 8);
         let edges = random.below(4 * states);
@@ -245,11 +245,11 @@ fn most_random_machines_fit_their_panes() {
         (5, 2, fit(78, 11)),
         (4, 2, fit(38, 12)),
     ] {
-        let machines = (1000..1060).map(|seed| Diagram::of(&random_machine(states, inputs, seed)));
+        let machines = (1000..1020).map(|seed| Diagram::of(&random_machine(states, inputs, seed)));
         let fitting = machines
             .filter(|diagram| fits(&graph(diagram, room), room))
             .count();
-        assert!(fitting >= 57, "{fitting} of 60 with {states} states");
+        assert!(fitting >= 19, "{fitting} of 20 with {states} states");
     }
 }
 

@@ -21,10 +21,15 @@ pub fn fit(room: Size, charset: Charset) -> Fit {
     }
 }
 
+/// What to write under a state's name.
+pub type Remarks = Rc<dyn Fn(StateId) -> Option<String>>;
+
 enum Source {
     Diagram(Diagram),
     /// Too large to be drawn whole.
-    Large(Arc<Automaton>),
+    Large(Arc<Automaton>, Remarks),
+    /// Laid out by its owner, and always shown whole.
+    Own(Box<dyn Fn(Fit) -> Picture>),
 }
 
 /// What a picture was laid out for: the room, and the node in the middle if it is not the whole.
@@ -48,10 +53,24 @@ impl GraphPane {
 
     /// Node `i` is state `i`, and edge `j` is transition `j`.
     pub fn of(machine: &Arc<Automaton>) -> Self {
+        Self::annotated(machine, Rc::new(|_| None))
+    }
+
+    pub fn annotated(machine: &Arc<Automaton>, remarks: Remarks) -> Self {
         match draw::graph_is_practical(machine.states().len(), machine.transitions().len()) {
-            true => Self::new(Diagram::of(machine)),
-            false => Self::on(Source::Large(machine.clone())),
+            true => Self::new(Diagram::annotated(machine, &*remarks)),
+            false => Self::on(Source::Large(machine.clone(), remarks)),
         }
+    }
+
+    pub fn drawn_by(draw: impl Fn(Fit) -> Picture + 'static) -> Self {
+        Self::on(Source::Own(Box::new(draw)))
+    }
+
+    /// Keeps the choice between one state and the whole that was made in another pane.
+    pub fn shown_like(mut self, other: &Self) -> Self {
+        self.wants_one = other.wants_one;
+        self
     }
 
     fn on(source: Source) -> Self {
@@ -69,7 +88,7 @@ impl GraphPane {
     fn can_show_whole(&self) -> bool {
         match &self.source {
             Source::Diagram(d) => draw::graph_is_practical(d.nodes.len(), d.edges.len()),
-            Source::Large(_) => false,
+            Source::Large(..) | Source::Own(_) => false,
         }
     }
 
@@ -83,8 +102,10 @@ impl GraphPane {
                 Rc::new(match (&self.source, centre) {
                     (Source::Diagram(diagram), None) => draw::graph(diagram, fit),
                     (Source::Diagram(diagram), Some(node)) => diagram.neighbourhood(node, fit),
-                    (Source::Large(machine), _) => {
-                        draw::neighbourhood(machine, StateId::new(centre.unwrap_or(0)), fit)
+                    (Source::Own(draw), _) => draw(fit),
+                    (Source::Large(machine, remarks), _) => {
+                        let state = StateId::new(centre.unwrap_or(0));
+                        draw::annotated_neighbourhood(machine, state, &**remarks, fit)
                     }
                 })
             });
@@ -96,7 +117,9 @@ impl GraphPane {
     /// The whole graph, unless the user asked otherwise or only a small part of it would be seen.
     fn whole(&self, fit: Fit) -> Option<Rc<Picture>> {
         const MOST_PANES: usize = 4;
-        if !self.can_show_whole() || self.wants_one == Some(true) {
+        if matches!(self.source, Source::Own(_)) {
+            return Some(self.laid_out((fit, None)));
+        } else if !self.can_show_whole() || self.wants_one == Some(true) {
             return None;
         }
         let picture = self.laid_out((fit, None));
@@ -165,8 +188,9 @@ impl GraphPane {
         self.shows_one.set(whole.is_none());
         let picture = whole.unwrap_or_else(|| self.laid_out((fit, Some(focus.unwrap_or(0)))));
         let bounds = focus.and_then(|node| picture.node_bounds(node));
+        // The entry arrow left of a box comes into sight with it.
         let (across, down) = bounds
-            .map(|b| (b.x..b.x + b.width, b.y..b.y + b.height))
+            .map(|b| (b.x.saturating_sub(2)..b.x + b.width, b.y..b.y + b.height))
             .unzip();
         let columns = self
             .across

@@ -1,37 +1,62 @@
 //! One machine, and the views that can be opened on it.
 
 mod charts;
+mod chooser;
+mod chosen;
+mod compare;
+mod desk;
+mod edit;
+mod export;
 mod extended;
+mod filing;
+mod find;
 mod identify;
 mod kinds;
 mod minimize;
 mod nondet;
+mod open;
+mod overlay;
 mod preparing;
 mod suites;
+mod summary;
+#[cfg(test)]
+mod tests;
 mod tool;
 
+use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 
 use super::drive::Drive;
+use crate::draw::Charset;
 use crate::engine::budget::Budget;
-use crate::engine::minimize::Minimization;
 use crate::engine::model::Machine;
 use crate::format::Loaded;
+use crate::store::machine_file::{MachineFile, name_of};
 use crate::tui::canvas::Canvas;
 use crate::tui::job::{Job, POLL};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::menu::{Menu, Reply};
-use crate::tutor::course::bundled_machines;
-use crate::tutor::wording::counted;
+use chosen::Chosen;
+use desk::{Desk, Shared};
+use export::Export;
+use filing::Filing;
+use find::Finder;
+use open::Open;
+use summary::summary;
 use tool::Tool;
 
-/// The views that suit this machine, with driving first.
-fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
+const OPEN: char = 'O';
+const SAVE_AS: char = 'S';
+
+/// The views that suit the machine, with driving first.
+fn tools(desk: &Shared) -> Vec<Tool> {
+    let machine = &desk.borrow().machine().clone();
     let driven = machine.clone();
     let drive = Tool::new("Drive", move || Box::new(Drive::single(&driven)));
     let areas = [
@@ -44,73 +69,90 @@ fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
         nondet::tools,
     ];
     let others = areas.iter().flat_map(|tools| tools(machine));
-    [drive].into_iter().chain(others).collect()
+    let own = [overlay::tool(desk), compare::tool(desk)];
+    [drive]
+        .into_iter()
+        .chain(others)
+        .chain(own)
+        .chain(edit::tool(desk))
+        .collect()
 }
 
-/// `Mealy · 5 states · not minimal`.
-fn summary(machine: &Machine) -> String {
-    let Some(machine) = machine.as_plain() else {
-        return String::new();
-    };
-    let states = machine.states().len();
-    let standing = match Minimization::of(machine) {
-        Ok(found) if found.classes.class_count() == states => "minimal",
-        Ok(_) => "not minimal",
-        Err(_) if machine.is_deterministic() => "very large",
-        Err(_) => "nondeterministic",
-    };
-    let partial = if machine.is_complete() {
-        ""
-    } else {
-        " · partial"
-    };
-    format!(
-        "{} · {}{partial} · {standing}",
-        machine.kind(),
-        counted(states, "state")
-    )
-}
-
-/// Opens the first bundled example.
+/// Opens the list of machines.
 pub fn choose_machine(context: &mut Context) {
-    let mut examples =
-        bundled_machines().filter_map(|(name, file)| Some((name, file.machine().ok()?)));
-    if let Some((name, machine)) = examples.next() {
-        context.open(Workbench::on_machine(name.to_owned(), machine));
-    }
+    context.open(Open::default());
+}
+
+/// A box over the view, which takes all keys.
+enum Dialog {
+    Views(Menu),
+    Find(Finder),
+    Export(Export),
 }
 
 pub struct Workbench {
-    name: String,
+    desk: Shared,
+    filing: Filing,
+    /// The machine that the tools and the summary were made for.
+    machine: Arc<Machine>,
     summary: String,
     summing_up: Option<Job<String>>,
     tools: Vec<Tool>,
     current: usize,
-    menu: Option<Menu>,
+    dialog: Option<Dialog>,
+    drawn: Cell<(Size, Charset)>,
+}
+
+fn sum_up(machine: &Arc<Machine>) -> Option<Job<String>> {
+    let machine = machine.clone();
+    Some(Job::start(Budget::unlimited(), move |_| summary(&machine)))
 }
 
 impl Workbench {
-    pub fn on_machine(name: String, machine: Arc<Machine>) -> Self {
+    fn on(desk: Desk) -> Self {
+        let (machine, desk) = (desk.machine().clone(), Rc::new(RefCell::new(desk)));
         Self {
-            name,
+            filing: Filing::new(&desk),
+            tools: tools(&desk),
             summary: String::new(),
-            tools: tools(&machine),
-            summing_up: Some(Job::start(Budget::unlimited(), move |_| summary(&machine))),
+            summing_up: sum_up(&machine),
+            desk,
+            machine,
             current: 0,
-            menu: None,
+            dialog: None,
+            drawn: Cell::default(),
         }
+    }
+
+    pub fn on_machine(name: String, machine: Arc<Machine>) -> Self {
+        Self::on(Desk::new(name, machine, None))
     }
 
     /// Without a path, the machine came from standard input.
     pub fn on_file(path: Option<PathBuf>, loaded: Loaded, context: &mut Context) -> Self {
-        let name = path.as_deref().and_then(|path| path.file_name());
-        let name = name.map_or("standard input".into(), |name| name.to_string_lossy());
-        loaded.notes.iter().for_each(|note| context.say(note));
-        Self::on_machine(name.into_owned(), Arc::new(loaded.machine))
+        let name = path.as_deref().map_or("standard input".into(), name_of);
+        let file = path.and_then(|path| MachineFile::behind(&path, loaded.format, None));
+        Self::on_chosen(Chosen::loaded(name, loaded, file), context)
+    }
+
+    fn on_chosen(chosen: Chosen, context: &mut Context) -> Self {
+        chosen.notes.iter().for_each(|note| context.say(note));
+        let mut desk = Desk::new(chosen.name, chosen.machine, chosen.file);
+        desk.recover(chosen.unsaved, context);
+        let starts_in_editor = desk.is_changed() || chosen.is_new;
+        let mut workbench = Self::on(desk);
+        if starts_in_editor {
+            workbench.current = workbench.position(edit::NAME).unwrap_or(0);
+        }
+        workbench
     }
 
     fn view(&self) -> &dyn View {
         self.tools[self.current].view()
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.tools.iter().position(|tool| tool.name == name)
     }
 
     fn switch_to(&mut self, index: usize, context: &mut Context) {
@@ -118,46 +160,161 @@ impl Workbench {
         self.tools[self.current].view_mut().shown(context);
     }
 
-    fn view_offers(&self, action: &Action) -> bool {
-        let offers = self.view().offers();
-        offers.iter().any(|offer| offer.actions.contains(action))
+    /// After an edit or a reload, makes the views afresh. The editor keeps its place.
+    fn follow_machine(&mut self, context: &mut Context) {
+        let machine = self.desk.borrow().machine().clone();
+        if Arc::ptr_eq(&machine, &self.machine) {
+            return;
+        }
+        let (name, editor) = (self.tools[self.current].name, self.position(edit::NAME));
+        let mut old = std::mem::replace(&mut self.tools, tools(&self.desk));
+        if let (Some(from), Some(to)) = (editor, self.position(edit::NAME)) {
+            std::mem::swap(&mut old[from], &mut self.tools[to]);
+        }
+        (self.summing_up, self.machine, self.dialog) = (sum_up(&machine), machine, None);
+        self.switch_to(self.position(name).unwrap_or(0), context);
+    }
+
+    /// The keys that work in every view, unless the view has a use of its own for them.
+    fn own_offers(&self) -> Vec<Offer> {
+        let can_find = self.machine.as_plain().is_some();
+        let mut save = Offer::new(Action::Save, "save");
+        save.in_bar = self.desk.borrow().is_changed();
+        let mut offers = vec![
+            save,
+            Offer::new(Action::Views, "views"),
+            Offer::new(Action::Next, "next view"),
+        ];
+        offers.extend(can_find.then(|| Offer::new(Action::Find, "find")));
+        offers.extend([
+            Offer::new(Action::Export, "export"),
+            Offer::new(Action::Previous, "previous view").quiet(),
+        ]);
+        if !self.view().typing() {
+            offers.push(Offer::letter(SAVE_AS, "save under another name").quiet());
+            offers.push(Offer::letter(OPEN, "open another machine").quiet());
+        }
+        let taken = self
+            .view()
+            .offers()
+            .into_iter()
+            .flat_map(|offer| offer.actions);
+        let taken: Vec<_> = taken.collect();
+        offers.retain(|offer| !taken.contains(&Action::Back) && !taken.contains(&offer.actions[0]));
+        offers
+    }
+
+    fn answer_dialog(&mut self, mut dialog: Dialog, action: &Action, context: &mut Context) {
+        let view = match &mut dialog {
+            Dialog::Views(menu) => menu.update(action),
+            Dialog::Find(finder) => finder.update(action).map(|reply| match reply {
+                Reply::Given(state) => {
+                    self.desk.borrow_mut().found = Some(state);
+                    let stays = self.tools[self.current].name == edit::NAME;
+                    let graph = self.position(overlay::NAME).filter(|_| !stays);
+                    Reply::Given(graph.unwrap_or(self.current))
+                }
+                Reply::Cancelled => Reply::Cancelled,
+            }),
+            Dialog::Export(export) => {
+                let is_over = export.update(action, self.view(), context);
+                is_over.then_some(Reply::Cancelled)
+            }
+        };
+        match view {
+            Some(Reply::Given(index)) => self.switch_to(index, context),
+            Some(Reply::Cancelled) => {}
+            None => self.dialog = Some(dialog),
+        }
+    }
+
+    fn act(&mut self, action: Action, context: &mut Context) {
+        let is_ours = self
+            .own_offers()
+            .iter()
+            .any(|offer| offer.actions.contains(&action));
+        match action {
+            _ if !is_ours => self.tools[self.current].view_mut().update(action, context),
+            Action::Next => self.switch_to(self.current + 1, context),
+            Action::Previous => self.switch_to(self.current + self.tools.len() - 1, context),
+            Action::Save => self.filing.save(),
+            Action::Text(SAVE_AS) => self.filing.ask_for_name(""),
+            Action::Text(OPEN) => choose_machine(context),
+            Action::Find => {
+                let states = self.machine.as_plain().map(|plain| plain.states().clone());
+                self.dialog = states.map(|states| Dialog::Find(Finder::new(states)));
+            }
+            Action::Export => {
+                let tool = self.tools[self.current].name;
+                self.dialog = Some(Dialog::Export(Export::new(
+                    &self.desk.borrow(),
+                    tool,
+                    self.drawn.get(),
+                )));
+            }
+            _ => {
+                let names = self.tools.iter().map(|tool| tool.name.to_owned());
+                let mut menu = Menu::new("Views", "", names.collect());
+                menu.list.cursor = self.current;
+                self.dialog = Some(Dialog::Views(menu));
+            }
+        }
     }
 }
 
 impl View for Workbench {
     fn title(&self) -> String {
-        format!("{} › {}", self.name, self.view().title())
+        let desk = self.desk.borrow();
+        let standing = if desk.is_changed() { " (unsaved)" } else { "" };
+        format!("{}{standing} › {}", desk.name, self.view().title())
     }
 
     fn status(&self) -> String {
         let own = Some(self.view().status()).filter(|status| !status.is_empty());
-        own.unwrap_or_else(|| self.summary.clone())
+        self.filing
+            .status()
+            .or(own)
+            .unwrap_or_else(|| self.summary.clone())
     }
 
     fn offers(&self) -> Vec<Offer> {
-        if let Some(menu) = &self.menu {
-            return menu.offers();
+        match &self.dialog {
+            _ if self.filing.is_asking() => self.filing.offers(),
+            Some(Dialog::Views(menu)) => menu.offers(),
+            Some(Dialog::Find(finder)) => finder.offers(),
+            Some(Dialog::Export(export)) => export.offers(),
+            None => {
+                let (mut offers, mut early) = (self.view().offers(), self.own_offers());
+                // These two come among the first: one keeps work, and the other finds all the rest.
+                let is_late =
+                    |offer: &mut Offer| !matches!(offer.actions[0], Action::Save | Action::Views);
+                offers.extend(early.extract_if(.., is_late));
+                let place = offers.len().min(2);
+                offers.splice(place..place, early);
+                offers
+            }
         }
-        let mut offers = self.view().offers();
-        if !self.view_offers(&Action::Back) && self.tools.len() > 1 {
-            // Among the first, because it is how everything else here is found.
-            let place = offers.len().min(2);
-            offers.insert(place, Offer::new(Action::Views, "views"));
-            offers.push(Offer::new(Action::Next, "next view"));
-            offers.push(Offer::new(Action::Previous, "previous view").quiet());
-        }
-        offers
     }
 
     fn typing(&self) -> bool {
-        self.menu.is_none() && self.view().typing()
+        match &self.dialog {
+            _ if self.filing.is_asking() => self.filing.typing(),
+            Some(Dialog::Views(_)) => false,
+            Some(Dialog::Find(_)) => true,
+            Some(Dialog::Export(export)) => export.typing(),
+            None => self.view().typing(),
+        }
     }
 
     fn poll_every(&self) -> Option<Duration> {
-        self.summing_up
-            .as_ref()
-            .map(|_| POLL)
-            .or(self.view().poll_every())
+        let own = [
+            self.summing_up.as_ref().map(|_| POLL),
+            self.filing.poll_every(),
+        ];
+        own.into_iter()
+            .flatten()
+            .chain(self.view().poll_every())
+            .min()
     }
 
     fn shown(&mut self, context: &mut Context) {
@@ -165,38 +322,33 @@ impl View for Workbench {
     }
 
     fn update(&mut self, action: Action, context: &mut Context) {
-        if let Some(summary) = self.summing_up.as_ref().and_then(Job::poll) {
-            (self.summary, self.summing_up) = (summary, None);
-        }
-        if let Some(menu) = self.menu.as_mut().filter(|_| action != Action::Tick) {
-            if let Some(reply) = menu.update(&action) {
-                self.menu = None;
-                if let Reply::Given(index) = reply {
-                    self.switch_to(index, context);
-                }
+        if action == Action::Tick {
+            if let Some(summary) = self.summing_up.as_ref().and_then(Job::poll) {
+                (self.summary, self.summing_up) = (summary, None);
             }
-            return;
-        }
-        let is_ours = !self.view_offers(&action) && !self.view_offers(&Action::Back);
-        match action {
-            Action::Next if is_ours => self.switch_to(self.current + 1, context),
-            Action::Previous if is_ours => {
-                self.switch_to(self.current + self.tools.len() - 1, context)
+            self.filing.tick(context);
+            if self.view().poll_every().is_some() {
+                self.tools[self.current].view_mut().update(action, context);
             }
-            Action::Views => {
-                let names = self.tools.iter().map(|tool| tool.name.to_owned());
-                let mut menu = Menu::new("Views", "", names.collect());
-                menu.list.cursor = self.current;
-                self.menu = Some(menu);
-            }
-            _ => self.tools[self.current].view_mut().update(action, context),
+        } else if self.filing.is_asking() {
+            self.filing.answer(&action);
+        } else if let Some(dialog) = self.dialog.take() {
+            self.answer_dialog(dialog, &action, context);
+        } else {
+            self.act(action, context);
         }
+        self.follow_machine(context);
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
+        self.drawn.set((area.as_size(), canvas.charset));
         self.view().draw(area, canvas);
-        if let Some(menu) = &self.menu {
-            menu.draw(area, canvas);
+        match &self.dialog {
+            Some(Dialog::Views(menu)) => menu.draw(area, canvas),
+            Some(Dialog::Find(finder)) => finder.draw(area, canvas),
+            Some(Dialog::Export(export)) => export.draw(area, canvas),
+            None => {}
         }
+        self.filing.draw(area, canvas);
     }
 }

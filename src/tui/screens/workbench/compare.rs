@@ -1,0 +1,278 @@
+//! Two machines, driven in step to their first difference.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use ratatui::layout::Rect;
+
+use super::chooser::Chooser;
+use super::desk::Shared;
+use super::preparing::Preparing;
+use super::tool::Tool;
+use crate::engine::budget::Budget;
+use crate::engine::kinds::difference;
+use crate::engine::model::{Automaton, Kind, Machine};
+use crate::format::words::write_word;
+use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
+use crate::tui::keys::{Action, Offer};
+use crate::tui::screens::drive::Drive;
+use crate::tui::screens::drive::driver::Driver;
+use crate::tui::screens::drive::plain::PlainDriver;
+use crate::tui::theme::Role;
+use crate::tui::view::{Context, View};
+use crate::tui::widgets::prose;
+
+const NAME: &str = "Compare";
+const ANOTHER: char = 'C';
+/// A longer difference is left for the user to step through.
+const MOST_STEPS_MADE: usize = 2000;
+
+pub fn tool(desk: &Shared) -> Tool {
+    let desk = desk.clone();
+    Tool::new(NAME, || Box::new(Compare::new(desk)))
+}
+
+struct Findings {
+    machines: [(String, Automaton); 2],
+    verdict: String,
+    word: Vec<String>,
+}
+
+fn findings([one, other]: [(String, Arc<Machine>); 2], budget: &mut Budget) -> Result<Findings> {
+    let plain = |machine: &Machine| {
+        machine
+            .as_plain()
+            .cloned()
+            .context("it needs machines without variables")
+    };
+    let (left, right) = (plain(&one.1)?, plain(&other.1)?);
+    let by_language = left.kind() == Kind::Acceptor && right.kind() == Kind::Acceptor;
+    let mut word = Vec::new();
+    let verdict = match difference(&left, &right, budget) {
+        Ok(None) if by_language => "They are equivalent: they accept the same words.".to_owned(),
+        Ok(None) => "They are equivalent: every word gives the same outputs on both.".to_owned(),
+        Ok(Some(found)) if found.word.is_empty() => {
+            "They differ before any input, in their initial states.".to_owned()
+        }
+        Ok(Some(found)) => {
+            word = found
+                .inputs
+                .spell(&found.word)
+                .into_iter()
+                .map(str::to_owned)
+                .collect();
+            format!(
+                "They differ. A shortest word that shows it: {}",
+                write_word(&found.word, &found.inputs)
+            )
+        }
+        Err(why) => format!("No verdict: {why}. You can still drive them in step."),
+    };
+    let other_name = if one.0 == other.0 {
+        format!("the other {}", other.0)
+    } else {
+        other.0
+    };
+    Ok(Findings {
+        machines: [(one.0, left), (other_name, right)],
+        verdict,
+        word,
+    })
+}
+
+/// The verdict over the two machines.
+struct InStep {
+    verdict: String,
+    drive: Drive,
+    steps_to_make: usize,
+}
+
+impl InStep {
+    fn new(
+        Findings {
+            machines,
+            verdict,
+            word,
+        }: Findings,
+    ) -> Self {
+        let seat = |(name, machine)| {
+            (
+                name,
+                Box::new(PlainDriver::new(Arc::new(machine), None)) as Box<dyn Driver>,
+            )
+        };
+        Self {
+            verdict,
+            steps_to_make: Some(word.len())
+                .filter(|&steps| steps <= MOST_STEPS_MADE)
+                .unwrap_or(0),
+            drive: Drive::new(NAME, machines.map(seat)).scripted(word),
+        }
+    }
+}
+
+impl View for InStep {
+    fn title(&self) -> String {
+        NAME.to_owned()
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        self.drive.offers()
+    }
+
+    fn typing(&self) -> bool {
+        self.drive.typing()
+    }
+
+    fn shown(&mut self, context: &mut Context) {
+        self.drive.shown(context);
+        for _ in 0..std::mem::take(&mut self.steps_to_make) {
+            self.drive.update(Action::Confirm, context);
+        }
+    }
+
+    fn update(&mut self, action: Action, context: &mut Context) {
+        if action != Action::Tick {
+            self.drive.update(action, context);
+        }
+    }
+
+    fn draw(&self, area: Rect, canvas: &mut Canvas) {
+        let rows = prose::wrap_text(&self.verdict, padded(area).width, canvas.charset).len();
+        let (top, rest) = split_top(area, cells(rows.min(3)));
+        prose::draw(padded(top), &[span(&self.verdict, Role::Text)], canvas);
+        self.drive.draw(rest, canvas);
+    }
+}
+
+struct Compare {
+    desk: Shared,
+    chooser: Option<Chooser>,
+    pair: Option<Preparing<Findings, InStep>>,
+}
+
+impl Compare {
+    fn new(desk: Shared) -> Self {
+        let mut compare = Self {
+            desk,
+            chooser: None,
+            pair: None,
+        };
+        compare.start();
+        compare
+    }
+
+    fn start(&mut self) {
+        let desk = self.desk.borrow();
+        self.pair = desk.rival.clone().map(|rival| {
+            let machines = [(desk.name.clone(), desk.machine().clone()), rival];
+            Preparing::new(
+                NAME,
+                Budget::default(),
+                |budget| findings(machines, budget),
+                InStep::new,
+            )
+        });
+    }
+
+    fn choose(&mut self, context: &mut Context) {
+        let desk = self.desk.borrow();
+        let saved = desk.saved().filter(|_| desk.is_changed());
+        let saved = saved.map(|saved| {
+            (
+                "before the edits".to_owned(),
+                "this machine as it was opened or saved",
+                saved.clone(),
+            )
+        });
+        self.chooser = Some(Chooser::new(saved.into_iter().collect(), context));
+    }
+}
+
+fn has(offers: &[Offer], action: &Action) -> bool {
+    offers.iter().any(|offer| offer.actions.contains(action))
+}
+
+impl View for Compare {
+    fn title(&self) -> String {
+        NAME.to_owned()
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        let (mut offers, extra) = match (&self.chooser, &self.pair) {
+            (Some(chooser), _) => (chooser.offers(), Offer::new(Action::Back, "cancel")),
+            (None, Some(pair)) => (pair.offers(), Offer::letter(ANOTHER, "other machine")),
+            (None, None) => (Vec::new(), Offer::new(Action::Confirm, "choose a machine")),
+        };
+        if !has(&offers, &Action::Back) {
+            offers.insert(offers.len().min(3), extra);
+        }
+        offers
+    }
+
+    fn typing(&self) -> bool {
+        self.chooser.as_ref().map_or(
+            self.pair.as_ref().is_some_and(View::typing),
+            Chooser::typing,
+        )
+    }
+
+    fn poll_every(&self) -> Option<Duration> {
+        match &self.chooser {
+            Some(chooser) => chooser.poll_every(),
+            None => self.pair.as_ref()?.poll_every(),
+        }
+    }
+
+    fn shown(&mut self, context: &mut Context) {
+        self.pair.iter_mut().for_each(|pair| pair.shown(context));
+    }
+
+    fn update(&mut self, action: Action, context: &mut Context) {
+        match (&mut self.chooser, &mut self.pair) {
+            (Some(chooser), _) if action == Action::Back && !has(&chooser.offers(), &action) => {
+                self.chooser = None
+            }
+            (Some(chooser), _) => {
+                if let Some(chosen) = chooser.update(&action, context) {
+                    chosen.notes.iter().for_each(|note| context.say(note));
+                    let edited = chosen
+                        .unsaved
+                        .and_then(|(_, unsaved)| unsaved.machine.machine().ok());
+                    self.desk.borrow_mut().rival =
+                        Some((chosen.name, edited.unwrap_or(chosen.machine)));
+                    self.chooser = None;
+                    self.start();
+                }
+            }
+            (None, Some(pair))
+                if action != Action::Text(ANOTHER)
+                    || pair.typing()
+                    || has(&pair.offers(), &action) =>
+            {
+                pair.update(action, context)
+            }
+            (None, _) if matches!(action, Action::Confirm | Action::Text(ANOTHER)) => {
+                self.choose(context)
+            }
+            (None, _) => {}
+        }
+    }
+
+    fn draw(&self, area: Rect, canvas: &mut Canvas) {
+        match (&self.chooser, &self.pair) {
+            (Some(chooser), _) => chooser.draw(area, canvas),
+            (None, Some(pair)) => pair.draw(area, canvas),
+            (None, None) => {
+                let text = "Press Enter to choose a second machine: a file, an example, or this one before your edits. \
+                    The two are then driven in step along a shortest word on which they differ.";
+                prose::draw(
+                    padded(canvas.pane(area, NAME)),
+                    &[span(text, Role::Text)],
+                    canvas,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Writing the current view, the whole graph or the whole table to a file, as text or SVG.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect, Size};
+
+use super::desk::Desk;
+use super::filing::{file_stem, typed_path};
+use super::overlay::{self, Laid};
+use crate::draw::{self, Charset, Diagram, Fit, Marks};
+use crate::engine::model::Machine;
+use crate::format::{self, Format};
+use crate::store::machine_file::{name_of, write_text};
+use crate::tui::canvas::Canvas;
+use crate::tui::keys::{Action, Offer};
+use crate::tui::theme::Theme;
+use crate::tui::view::{Context, View};
+use crate::tui::widgets::field::{Field, Prompt};
+use crate::tui::widgets::menu::{Menu, Reply};
+
+/// A view grows until it shows everything, but no further than this.
+const LARGEST: Size = Size::new(1280, 5000);
+const MOST_CELLS: usize = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    View,
+    Graph,
+    Table,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Text,
+    Svg,
+}
+
+enum Stage {
+    What(Menu),
+    Name(Prompt),
+    Overwrite(Menu, PathBuf),
+}
+
+pub struct Export {
+    machine: Arc<Machine>,
+    laid: Option<Laid>,
+    stem: String,
+    view_name: &'static str,
+    size: Size,
+    charset: Charset,
+    options: Vec<(Subject, Form)>,
+    picked: usize,
+    stage: Stage,
+}
+
+impl Export {
+    pub fn new(desk: &Desk, view_name: &'static str, (size, charset): (Size, Charset)) -> Self {
+        let (machine, laid) = (
+            desk.machine().clone(),
+            desk.laid.clone().filter(|_| view_name == overlay::NAME),
+        );
+        let mut options = vec![(Subject::View, Form::Text), (Subject::View, Form::Svg)];
+        let is_plain = machine.as_plain().is_some();
+        // In the graph view, the graph is what the user has come for.
+        let place = if laid.is_some() { 0 } else { options.len() };
+        let graphs = [(Subject::Graph, Form::Svg), (Subject::Graph, Form::Text)];
+        options.splice(
+            place..place,
+            graphs
+                .into_iter()
+                .take(if is_plain || laid.is_some() { 2 } else { 1 }),
+        );
+        options.extend(
+            [(Subject::Table, Form::Text), (Subject::Table, Form::Svg)]
+                .into_iter()
+                .filter(|_| is_plain),
+        );
+        let names = options.iter().map(|&(subject, form)| {
+            let subject = match subject {
+                Subject::View => "This view",
+                Subject::Graph => "The whole graph",
+                Subject::Table => "The whole table",
+            };
+            format!(
+                "{subject} as {}",
+                if form == Form::Svg { "SVG" } else { "text" }
+            )
+        });
+        let stage = Stage::What(Menu::new("Export", "", names.collect()));
+        Self {
+            machine,
+            laid,
+            stem: file_stem(&desk.name),
+            view_name,
+            size,
+            charset,
+            options,
+            picked: 0,
+            stage,
+        }
+    }
+
+    fn ask_for_name(&mut self, text: &str, note: impl Into<String>) {
+        let mut prompt = Prompt::new("Export to", note);
+        prompt.field = Field::new(text);
+        self.stage = Stage::Name(prompt);
+    }
+
+    fn suggestion(&self) -> String {
+        let (subject, form) = self.options[self.picked];
+        let part = match subject {
+            Subject::View => &file_stem(&self.view_name.to_lowercase()),
+            Subject::Graph => "graph",
+            Subject::Table => "table",
+        };
+        format!(
+            "{}-{part}.{}",
+            self.stem,
+            if form == Form::Svg { "svg" } else { "txt" }
+        )
+    }
+
+    fn content(&self, view: &dyn View, theme: &Theme) -> Result<String> {
+        let (subject, form) = self.options[self.picked];
+        let bare = || {
+            self.machine
+                .as_plain()
+                .map(|plain| (Diagram::of(plain), Marks::default()))
+        };
+        let graph = || {
+            self.laid
+                .as_ref()
+                .map(|laid| (laid.diagram(), laid.marks.clone()))
+                .or_else(bare)
+        };
+        let text = match (subject, self.machine.as_plain()) {
+            (Subject::Table, Some(plain)) => draw::table(plain, self.charset),
+            (Subject::Graph, _) => {
+                let Some((diagram, marks)) = graph() else {
+                    return Ok(format::to_text(&self.machine, Format::Svg)?);
+                };
+                if let Some(reason) = draw::refusal(&diagram) {
+                    bail!(reason);
+                } else if form == Form::Svg {
+                    return Ok(draw::marked_svg(&diagram, &marks));
+                }
+                let (width, height, charset) = (self.size.width.into(), usize::MAX, self.charset);
+                draw::graph(
+                    &diagram,
+                    Fit {
+                        width,
+                        height,
+                        charset,
+                    },
+                )
+                .marked_text(&marks)
+            }
+            _ => whole_view(view, self.size, theme, self.charset),
+        };
+        Ok(if form == Form::Svg {
+            draw::text_svg(&text)
+        } else {
+            text
+        })
+    }
+
+    /// Says whether it worked. If not, it asks again.
+    fn write(&mut self, path: &Path, view: &dyn View, context: &mut Context) -> bool {
+        let written = self
+            .content(view, &context.theme)
+            .and_then(|text| Ok(write_text(path, &text)?));
+        match &written {
+            Ok(()) => context.say(format!("Exported to {}.", path.display())),
+            Err(why) => {
+                self.ask_for_name(&path.to_string_lossy(), format!("Not exported: {why:#}"))
+            }
+        }
+        written.is_ok()
+    }
+
+    /// Says whether the dialogue is over.
+    pub fn update(&mut self, action: &Action, view: &dyn View, context: &mut Context) -> bool {
+        match &mut self.stage {
+            _ if *action == Action::Back => return true,
+            Stage::What(menu) => {
+                if let Some(Reply::Given(picked)) = menu.update(action) {
+                    self.picked = picked;
+                    self.ask_for_name(&self.suggestion(), "");
+                }
+            }
+            Stage::Name(prompt) => match prompt.update(action) {
+                Some(Reply::Given(text)) if typed_path(&text).exists() => {
+                    let path = typed_path(&text);
+                    let question = format!("{} exists already. Overwrite it?", name_of(&path));
+                    self.stage = Stage::Overwrite(Menu::confirm("Export", &question), path);
+                }
+                Some(Reply::Given(text)) => return self.write(&typed_path(&text), view, context),
+                _ => {}
+            },
+            Stage::Overwrite(menu, path) => match (menu.update(action), path.clone()) {
+                (Some(Reply::Given(Menu::YES)), path) => return self.write(&path, view, context),
+                (Some(_), path) => self.ask_for_name(&path.to_string_lossy(), ""),
+                (None, _) => {}
+            },
+        }
+        false
+    }
+
+    pub fn typing(&self) -> bool {
+        matches!(self.stage, Stage::Name(_))
+    }
+
+    pub fn offers(&self) -> Vec<Offer> {
+        match &self.stage {
+            Stage::What(menu) | Stage::Overwrite(menu, _) => menu.offers(),
+            Stage::Name(prompt) => prompt.offers("export"),
+        }
+    }
+
+    pub fn draw(&self, area: Rect, canvas: &mut Canvas) {
+        match &self.stage {
+            Stage::What(menu) | Stage::Overwrite(menu, _) => menu.draw(area, canvas),
+            Stage::Name(prompt) => prompt.draw(area, canvas),
+        }
+    }
+}
+
+/// The view as text, drawn large enough that nothing has to scroll.
+fn whole_view(view: &dyn View, mut size: Size, theme: &Theme, charset: Charset) -> String {
+    let lines = loop {
+        let mut buffer = Buffer::empty(Rect::from((Position::ORIGIN, size)));
+        view.draw(buffer.area, &mut Canvas::new(&mut buffer, theme, charset));
+        let lines = lines_of(&buffer);
+        let wants = |arrows: [char; 4]| {
+            let mut notes = lines.iter().flat_map(|line| line.split(" more ").skip(1));
+            notes.any(|note| {
+                note.chars()
+                    .take_while(|&c| "◄▲▼►<^v>".contains(c))
+                    .any(|c| arrows.contains(&c))
+            })
+        };
+        let grown = |length: u16, most: u16, wanted: bool| {
+            if wanted {
+                length.saturating_mul(2).min(most).max(length)
+            } else {
+                length
+            }
+        };
+        let width = grown(size.width, LARGEST.width, wants(['◄', '►', '<', '>']));
+        let next = Size::new(
+            width,
+            grown(size.height, LARGEST.height, wants(['▲', '▼', '^', 'v'])),
+        );
+        if next == size || usize::from(next.width) * usize::from(next.height) > MOST_CELLS {
+            break lines;
+        }
+        size = next;
+    };
+    // Of the empty rows that fill a pane, one is enough.
+    let is_filler = |line: &str| line.chars().all(|c| " │|".contains(c));
+    let lines = lines.into_iter().dedup_by(|a, b| a == b && is_filler(a));
+    lines.map(|line| line + "\n").collect()
+}
+
+/// The rows of a screen, without the spaces at their ends.
+fn lines_of(buffer: &Buffer) -> Vec<String> {
+    let rows = buffer.content.chunks(usize::from(buffer.area.width).max(1));
+    let lines = rows.map(|row| {
+        let (mut line, mut column) = (String::new(), 0);
+        while let Some(cell) = row.get(column) {
+            line.push_str(cell.symbol());
+            column += draw::width(cell.symbol()).max(1);
+        }
+        line.trim_end().to_owned()
+    });
+    lines.collect()
+}
