@@ -1,6 +1,7 @@
 //! The command line. Each command reads its input, calls the library and prints.
 
 mod charts;
+mod choosing;
 mod course;
 mod extended;
 mod generate;

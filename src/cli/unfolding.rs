@@ -4,7 +4,7 @@ use anyhow::{anyhow, bail};
 
 use super::Result;
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::efsm::{Stopped, Unfolding, unfold};
+use crate::engine::efsm::{Stopped, unfold};
 use crate::engine::model::efsm::{Domain, Efsm};
 use crate::engine::model::{Automaton, Machine};
 use crate::format::efsm::report;
@@ -20,14 +20,8 @@ pub fn efsm_of(machine: Machine) -> Result<Efsm> {
 
 /// The whole unfolding, for a command that works on Mealy machines.
 pub fn unfolded(machine: &Efsm) -> Result<Automaton> {
-    let Unfolding { mealy, .. } = whole_unfolding(machine)?;
-    let mut builder = mealy.to_automaton().into_builder();
-    builder.default_output = machine.default_output.clone();
-    Ok(builder.build())
-}
-
-pub fn whole_unfolding(machine: &Efsm) -> Result<Unfolding> {
-    unfold(machine, None, &mut Budget::default()).map_err(|why| not_unfolded(machine, why))
+    let unfolding = unfold(machine, None, &mut Budget::default());
+    Ok((unfolding.map_err(|why| not_unfolded(machine, why))?).to_automaton(machine))
 }
 
 /// Why a search on the machine stopped. Giving up ends the command with status 3.

@@ -204,8 +204,14 @@ pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io:
     match machine {
         Machine::Plain(automaton) => write_plain(automaton, format, out),
         Machine::Chart(machine) => chart::write_as(machine, format, out),
-        Machine::Efsm(machine) if format == Format::Toml => efsm::write(machine, out),
-        Machine::Efsm(_) => Err(unsupported("an extended machine is written only as TOML")),
+        Machine::Efsm(machine) => match format {
+            Format::Toml => efsm::write(machine, out),
+            Format::Dot => efsm::write_dot(machine, out),
+            Format::Mermaid => efsm::write_mermaid(machine, out),
+            Format::Svg => efsm::write_svg(machine, out),
+            // These have no place for guards, so they get the unfolding.
+            _ => write_plain(&efsm::flat(machine).map_err(unsupported)?, format, out),
+        },
     }
 }
 

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::input::Input;
+use super::extended;
+use super::input::{Input, plain};
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::engine::minimize::Minimization;
-use crate::engine::model::{Automaton, Kind, StateId};
+use crate::engine::model::{Automaton, Kind, Machine, StateId};
 use crate::engine::nondet::{TreeShape, hidden_choice};
 use crate::format::nondet::{write_hidden_choice, write_tree_shape};
 use crate::format::words::quote;
@@ -32,7 +33,10 @@ struct Findings {
 
 impl Info {
     pub fn run(self, output: &mut Output) -> Result {
-        let machine = self.input.automaton()?;
+        let machine = match self.input.machine()? {
+            Machine::Efsm(own) if !self.degrees => return extended::info::run(&own, output),
+            other => plain(other)?,
+        };
         let findings = Findings {
             unreachable: machine.reachable().zeroes().map(StateId::new).collect(),
             one_way: machine.one_way_pair(),

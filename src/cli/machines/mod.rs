@@ -3,6 +3,7 @@
 pub mod answers;
 mod compare;
 mod convert;
+mod extended;
 mod info;
 pub mod input;
 mod minimize;

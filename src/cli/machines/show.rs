@@ -2,10 +2,12 @@
 
 use std::io::Write;
 
-use super::input::Input;
+use super::extended;
+use super::input::{Input, plain};
 use crate::cli::terminal::Drawing;
 use crate::cli::{Output, Result, Status};
 use crate::draw::{self, Diagram};
+use crate::engine::model::Machine;
 use crate::format::known_state;
 
 #[derive(clap::Args)]
@@ -30,8 +32,17 @@ enum View {
 
 impl Show {
     pub fn run(self, output: &mut Output) -> Result {
-        let machine = self.input.automaton()?;
         let fit = self.drawing.fit();
+        let machine = match self.input.machine()? {
+            Machine::Efsm(own) => {
+                let as_graph = self.view.map(|view| matches!(view, View::Graph));
+                return print(
+                    &extended::show::text(&own, self.around, as_graph, fit)?,
+                    output,
+                );
+            }
+            other => plain(other)?,
+        };
         let is_small =
             draw::graph_is_practical(machine.states().len(), machine.transitions().len());
         let text = match (&self.around, self.view) {
@@ -43,11 +54,15 @@ impl Show {
             (None, None) if !is_small => draw::table(&machine, fit.charset),
             (None, _) => draw::graph(&Diagram::of(&machine), fit).to_string(),
         };
-        if output.wants_json() {
-            output.json(&serde_json::json!({ "text": text }))?;
-        } else {
-            writeln!(output, "{}", text.trim_end())?;
-        }
-        Ok(Status::Yes)
+        print(&text, output)
     }
+}
+
+fn print(text: &str, output: &mut Output) -> Result {
+    if output.wants_json() {
+        output.json(&serde_json::json!({ "text": text }))?;
+    } else {
+        writeln!(output, "{}", text.trim_end())?;
+    }
+    Ok(Status::Yes)
 }

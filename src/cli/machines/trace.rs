@@ -5,12 +5,13 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::answers;
-use super::input::Input;
+use super::extended;
+use super::input::{Input, plain};
 use super::two::with_answers;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::engine::kinds::StateSets;
-use crate::engine::model::{Automaton, Id, InputId, Kind, Names, OutputId, StateId, Word};
+use crate::engine::model::{Automaton, Id, InputId, Kind, Machine, Names, OutputId, StateId, Word};
 use crate::format::words::{quote, read_word};
 
 #[derive(clap::Args)]
@@ -83,7 +84,10 @@ pub(super) fn choices<I: Id>(set: &[I], names: &Names<I>) -> String {
 
 impl Trace {
     pub fn run(self, output: &mut Output) -> Result {
-        let machine = self.input.automaton()?;
+        let machine = match self.input.machine()? {
+            Machine::Efsm(own) => return extended::trace::run(&own, &self.word, output),
+            other => plain(other)?,
+        };
         let mut word = Word::new();
         for (place, argument) in (1..).zip(&self.word) {
             let symbols = match machine.inputs().find(argument) {

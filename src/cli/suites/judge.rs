@@ -1,17 +1,21 @@
 //! `judge`: is a suite complete, and what does each of its tests do?
 
+use anyhow::ensure;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::extended::Score;
 use super::print::describe_cost;
 use super::strength::Strength;
 use super::suite_file::MachineAndSuite;
+use crate::cli::choosing::Choice;
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::{plain, table};
+use crate::cli::machines::input::table;
+use crate::cli::unfolding::efsm_of;
 use crate::cli::{Output, Result};
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::fault::{Bound, Judgement, Proof, Survivor, TestTree, judge, judge_moore};
-use crate::engine::model::{Automaton, Machine, Mealy};
+use crate::engine::model::{Automaton, Machine, Mealy, Word};
 use crate::format::faults::describe_fault;
 use crate::format::wording::counted;
 use crate::format::words::write_word;
@@ -26,22 +30,51 @@ pub struct Arguments {
     /// List the single faults that each test kills
     #[arg(long)]
     kills: bool,
+    /// Within a mutation machine, count only mutants whose faults lie in one class of
+    /// transitions, as `suite --method mutation` does
+    #[arg(long)]
+    by_class: bool,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    choice: Choice,
     #[command(flatten)]
     files: MachineAndSuite,
 }
 
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
-        let automaton = plain(self.files.machine()?)?;
-        self.for_table(&automaton, output)
+        let machine = self.files.machine()?;
+        let confined = self.choice.is_made() || self.by_class;
+        if let Some(automaton) = machine.as_plain().filter(|_| !confined) {
+            return self.for_table(automaton, None, output);
+        }
+        let machine = efsm_of(machine)?;
+        let score = Score::of(&machine, &self.files, &self.choice, &self.limits)?;
+        if confined || (!machine.alternatives.is_empty() && self.extra_states == 0) {
+            ensure!(
+                self.extra_states == 0,
+                "a mutation machine has no extra states"
+            );
+            return score.report_domain(self.by_class, &self.limits, output);
+        }
+        match score.unfolded(&self.limits)? {
+            Some((automaton, tests)) => self.for_table(&automaton, Some((&score, tests)), output),
+            None => score.report_singles(output),
+        }
     }
 
-    /// Judges the suite of a deterministic machine.
-    fn for_table(&self, automaton: &Automaton, output: &mut Output) -> Result {
+    /// Judges the suite of a deterministic machine. An unfolding comes with its tests, and with
+    /// their score on the machine as written.
+    fn for_table(
+        &self,
+        automaton: &Automaton,
+        scored: Option<(&Score, Vec<Word>)>,
+        output: &mut Output,
+    ) -> Result {
         let machine = table(automaton)?;
-        let tests = self.files.defined_tests(&machine)?;
+        let (score, tests) = scored.unzip();
+        let tests = tests.map_or_else(|| self.files.defined_tests(&machine), Ok)?;
         let tree: TestTree = tests.iter().collect();
         let own_outputs: Option<Vec<_>> = machine
             .states()
@@ -55,6 +88,10 @@ impl Arguments {
                 Some(own) => judge_moore(&machine, own, &tree, extra_states, budget),
                 None => judge(&machine, &tree, extra_states, budget),
             });
+        let has_survivor = matches!(judgement.outcome, Outcome::Found(_));
+        if let Some(score) = score.filter(|own| !has_survivor && !own.is_full()) {
+            return score.report_singles(output);
+        }
         let strength = Strength::of(&machine, &tests, self.kills, &self.limits);
         let verdict = Verdict {
             automaton,
@@ -65,11 +102,13 @@ impl Arguments {
             let mut object = verdict.to_json()?;
             object["cost"] = tree.cost().total().into();
             strength.add_to(&mut object);
+            score.inspect(|own| own.add_to(&mut object));
             output.json(&object)?;
         } else {
             verdict.print(output)?;
             output.line(format_args!("\n{}", describe_cost(tree.cost())))?;
             strength.print(output)?;
+            score.map(|own| own.print(output)).transpose()?;
         }
         Ok(verdict.is_complete().into())
     }

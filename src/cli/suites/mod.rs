@@ -1,5 +1,6 @@
 //! Commands that build, judge and run test suites.
 
+mod extended;
 mod judge;
 mod print;
 mod run;

@@ -15,12 +15,14 @@ use serde_json::{Value, json};
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::consts::signal::SIGHUP;
 
+use super::extended::{InterpreterOracle, read_tests};
 use super::suite_file::MachineAndSuite;
 use crate::cli::limits::seconds;
-use crate::cli::machines::input::{plain, table};
+use crate::cli::machines::input::table;
 use crate::cli::output::note;
+use crate::cli::unfolding::efsm_of;
 use crate::cli::{Output, Result};
-use crate::engine::model::{InputId, Names, Word};
+use crate::engine::model::{InputId, Machine, Names, Word};
 use crate::format::wording::counted;
 use crate::format::words::write_word;
 use crate::runner::{Failure, Oracle, Program, Report, Reset, Seen, TableOracle, write_junit};
@@ -59,7 +61,18 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
-        let machine = table(&plain(self.files.machine()?)?)?;
+        let machine = match self.files.machine()? {
+            Machine::Plain(automaton) => table(&automaton)?,
+            other => {
+                let machine = efsm_of(other)?;
+                let (alphabet, tests) = read_tests(&machine, &self.files)?;
+                return self.test(
+                    &mut InterpreterOracle::new(&machine, &alphabet),
+                    &tests,
+                    output,
+                );
+            }
+        };
         let tests = self.files.defined_tests(&machine)?;
         self.test(&mut TableOracle::new(&machine), &tests, output)
     }

@@ -6,13 +6,16 @@ use anyhow::bail;
 use clap::ValueEnum;
 use serde_json::{Map, json};
 
+use super::extended::{self, ExtendedMethod};
 use super::print::TestPrinter;
 use crate::cli::limits::Limits;
 use crate::cli::machines::input::{Input, plain, refusal};
 use crate::cli::output::note;
+use crate::cli::unfolding::{efsm_of, unfolded};
 use crate::cli::{Output, Result, Status};
-use crate::engine::budget::GaveUp;
-use crate::engine::model::{Automaton, Kind};
+use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::model::efsm::Efsm;
+use crate::engine::model::{Automaton, Kind, Machine};
 use crate::engine::suite::best::Effort;
 use crate::engine::suite::{Guarantee, Method, NoSuite, Specification};
 use crate::format::wording::counted;
@@ -36,6 +39,8 @@ pub struct Arguments {
     seed: u64,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    extended: extended::Options,
     #[command(flatten)]
     input: Input,
 }
@@ -62,6 +67,12 @@ enum MethodName {
     H,
     /// Complete: checks spread over tests that are known to reach one state
     Spy,
+    /// Catches the faults of a mutation machine, a class of transitions at a time
+    Mutation,
+    /// For a large extended machine: output and transfer faults, by way of its slices
+    Slices,
+    /// Complete for the first configurations of an extended machine
+    Partial,
     /// Visits every state
     States,
     /// Takes every transition
@@ -70,8 +81,23 @@ enum MethodName {
 
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
-        let automaton = plain(self.input.machine()?)?;
+        let machine = self.input.machine()?;
+        let is_plain = machine.as_plain().is_some();
+        let on_table = is_plain && !self.extended.choice.is_made();
         let method = match self.method {
+            MethodName::States if on_table => Method::States,
+            MethodName::Transitions if on_table => Method::Transitions,
+            MethodName::States => return self.as_written(machine, ExtendedMethod::States, output),
+            MethodName::Transitions => {
+                return self.as_written(machine, ExtendedMethod::Transitions, output);
+            }
+            MethodName::Mutation => {
+                return self.as_written(machine, ExtendedMethod::Mutation, output);
+            }
+            MethodName::Slices => return self.as_written(machine, ExtendedMethod::Slices, output),
+            MethodName::Partial => {
+                return self.as_written(machine, ExtendedMethod::Partial, output);
+            }
             MethodName::Best => Method::Best {
                 effort: self.effort(),
                 seed: self.seed,
@@ -81,10 +107,20 @@ impl Arguments {
             MethodName::Hsi => Method::Hsi,
             MethodName::H => Method::H,
             MethodName::Spy => Method::Spy,
-            MethodName::States => Method::States,
-            MethodName::Transitions => Method::Transitions,
         };
-        self.for_table(automaton, method, output)
+        self.extended.check(None, self.extra_states)?;
+        if is_plain {
+            return self.for_table(plain(machine)?, None, method, output);
+        }
+        let machine = efsm_of(machine)?;
+        self.for_table(unfolded(&machine)?, Some(&machine), method, output)
+    }
+
+    /// Builds and prints a suite that needs no whole unfolding.
+    fn as_written(&self, machine: Machine, method: ExtendedMethod, output: &mut Output) -> Result {
+        self.extended.check(Some(method), self.extra_states)?;
+        let method = (method, self.extra_states as usize);
+        (self.extended).print_suite(&efsm_of(machine)?, method, &self.limits, output)
     }
 
     fn effort(&self) -> Effort {
@@ -94,8 +130,14 @@ impl Arguments {
         }
     }
 
-    /// Builds and prints the suite of a deterministic machine.
-    fn for_table(&self, automaton: Automaton, method: Method, output: &mut Output) -> Result {
+    /// Builds and prints the suite of a deterministic machine, which may be the unfolding of `source`.
+    fn for_table(
+        &self,
+        automaton: Automaton,
+        source: Option<&Efsm>,
+        method: Method,
+        output: &mut Output,
+    ) -> Result {
         let specification =
             Specification::of_automaton(&automaton).map_err(|why| refusal(&automaton, &why))?;
         let (kind, states) = (automaton.kind(), automaton.states().len());
@@ -127,8 +169,22 @@ impl Arguments {
             // Else the tests would push the note off the screen before it is read.
             std::thread::sleep(std::time::Duration::from_secs(2));
         }
+        let mut guarantee = describe(suite.guarantee, &specification, kind, extra_states);
+        // A huge suite is never held, so the tests for the source's faults follow it.
+        let held = (source.filter(|_| suite.estimated_tests() <= HUGE))
+            .map(|_| suite.to_words(&mut Budget::default()))
+            .transpose()?;
+        let top_up =
+            |source| extended::top_up(source, held.as_deref().unwrap_or_default(), &self.limits);
+        let topped = source.map(top_up).transpose()?;
         let mut printer = TestPrinter::start(specification.written().inputs(), output)?;
-        suite.try_for_each(|test| printer.test(test))?;
+        if held.is_none() {
+            suite.try_for_each(|test| printer.test(test))?;
+        }
+        if let Some((tests, also)) = topped {
+            tests.tests().try_for_each(|test| printer.test(&test))?;
+            guarantee += &also;
+        }
         let bound = specification.minimal().states().len() + extra_states;
         let more = Map::from_iter([
             ("status".into(), json!("found")),
@@ -137,10 +193,7 @@ impl Arguments {
                 json!((suite.guarantee == Guarantee::Complete).then_some(bound)),
             ),
         ]);
-        printer.finish(
-            &describe(suite.guarantee, &specification, kind, extra_states),
-            more,
-        )?;
+        printer.finish(&guarantee, more)?;
         Ok(Status::Yes)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::{anyhow, ensure};
 
 use crate::cli::Result;
 use crate::cli::machines::input::{Input, Source};
@@ -28,8 +28,12 @@ impl MachineAndSuite {
         self.input.machine()
     }
 
+    pub fn source(&self) -> Result<Source> {
+        Source::read(&self.suite)
+    }
+
     pub fn tests(&self, inputs: &Names<InputId>) -> Result<Vec<Word>> {
-        Source::read(&self.suite)?.parse(|text| read_words(text, inputs))
+        self.source()?.parse(|text| read_words(text, inputs))
     }
 
     /// The tests, which may apply only inputs that the machine defines.
@@ -40,16 +44,26 @@ impl MachineAndSuite {
             let (length, state) =
                 steps.fold((0, machine.initial()), |(n, _), step| (n + 1, step.target));
             if let Some(&input) = test.get(length) {
-                bail!(
-                    "{}: test {number} applies {} in state {}, where it is undefined (after {}); \
-                     shorten the test, or fill the gaps with `--complete loop` or `--complete sink`",
-                    self.suite.display(),
-                    &machine.inputs()[input],
-                    &machine.states()[state],
-                    write_word(&test[..length], machine.inputs()),
-                );
+                let (input, state) = (&machine.inputs()[input], &machine.states()[state]);
+                let before = write_word(&test[..length], machine.inputs());
+                return Err(self.undefined(number, input, state, &before));
             }
         }
         Ok(tests)
+    }
+
+    /// The error of a test that applies `input` in `state`, which the word `before` leads to.
+    pub fn undefined(
+        &self,
+        number: usize,
+        input: &str,
+        state: &str,
+        before: &str,
+    ) -> anyhow::Error {
+        anyhow!(
+            "{}: test {number} applies {input} in state {state}, where it is undefined (after \
+             {before}); shorten the test, or fill the gaps with `--complete loop` or `--complete sink`",
+            self.suite.display()
+        )
     }
 }

@@ -42,6 +42,14 @@ impl Alphabet {
         Ok(Self::of(vocabulary, true, lists))
     }
 
+    /// Each input once, with the lowest values.
+    pub fn one_of_each(vocabulary: &Vocabulary) -> Self {
+        Self::of(vocabulary, false, |event| {
+            let parameters = vocabulary.parameters(event).iter();
+            std::iter::once(parameters.map(|own| *own.domain.values().start()).collect())
+        })
+    }
+
     /// The inputs that a search should try. A parameter that nothing reads gets one value, and
     /// where there are still too many, only the values at the ends of the ranges and round the
     /// machine's constants are kept.

@@ -8,6 +8,7 @@ mod checkup;
 mod code;
 mod complete;
 mod distinguish;
+pub mod experiments;
 mod interpreter;
 pub mod mutation;
 mod reach;

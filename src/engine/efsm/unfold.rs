@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use fixedbitset::FixedBitSet;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
@@ -11,7 +12,7 @@ use super::store::Store;
 use super::{Alphabet, Configuration, Defect, ModelError};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::efsm::{Efsm, Emission, RuleId, Value};
-use crate::engine::model::{InputId, Mealy, Names, OutputId, StateId, Step, TooLarge};
+use crate::engine::model::{Automaton, InputId, Mealy, Names, OutputId, StateId, Step, TooLarge};
 
 /// Why a search through a machine's configurations has no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +51,25 @@ pub struct Move<'a> {
 }
 
 impl Move<'_> {
-    fn arguments(&self) -> impl ExactSizeIterator<Item = Value> + Clone {
+    /// Writes the variables' values before the step, and gives the state.
+    pub fn source_values(&self, values: &mut [Value]) -> StateId {
+        self.space.store.unpack(self.source, values)
+    }
+
+    /// Writes the variables' values after the step, and gives the state.
+    #[inline]
+    pub fn target_values(&self, values: &mut [Value]) -> StateId {
+        let (code, processor) = (&self.space.codes[self.rule.index()], &self.space.processor);
+        values.copy_from_slice(processor.values());
+        for (variable, value) in processor.updates(code) {
+            values[variable.index()] = value;
+        }
+        code.target
+    }
+
+    /// Those of all its outputs.
+    #[inline]
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = Value> + Clone {
         (self.space.processor).arguments(&self.space.codes[self.rule.index()])
     }
 
@@ -111,6 +130,8 @@ pub struct Unfolder {
     space: Space,
     bound: usize,
     cut: bool,
+    /// The transitions of the extended machine that no move has come from so far.
+    pub unfired: FixedBitSet,
 }
 
 impl Unfolder {
@@ -128,6 +149,7 @@ impl Unfolder {
             space,
             bound: bound.unwrap_or(usize::MAX),
             cut: false,
+            unfired: (0..machine.rules.len()).collect(),
         })
     }
 
@@ -189,16 +211,18 @@ impl Unfolder {
                 let Some(rule) = fired.map_err(|defect| (input, defect))? else {
                     continue;
                 };
-                match self.space.target_within(rule.index(), self.bound) {
-                    None => self.cut = true,
-                    Some(target) => visit(Move {
-                        source,
-                        input,
-                        rule,
-                        target,
-                        space: &self.space,
-                    }),
-                }
+                let Some(target) = self.space.target_within(rule.index(), self.bound) else {
+                    self.cut = true;
+                    continue;
+                };
+                self.unfired.remove(rule.index());
+                visit(Move {
+                    source,
+                    input,
+                    rule,
+                    target,
+                    space: &self.space,
+                });
             }
         }
         Ok(self.work[state.index()])
@@ -228,12 +252,19 @@ pub struct Unfolding {
     pub alphabet: Alphabet,
     /// Whether a bound has left any transition out.
     pub is_cut: bool,
-    /// By transition of the extended machine: whether any of the unfolding comes from it.
-    pub fired: Vec<bool>,
+    /// The transitions of the extended machine that none of the unfolding's comes from.
+    pub unfired: FixedBitSet,
     store: Store,
 }
 
 impl Unfolding {
+    /// With the default output of the `machine` that was unfolded.
+    pub fn to_automaton(&self, machine: &Efsm) -> Automaton {
+        let mut builder = self.mealy.to_automaton().into_builder();
+        builder.default_output = machine.default_output.clone();
+        builder.build()
+    }
+
     pub fn configuration(&self, state: StateId) -> Configuration {
         self.store.configuration(state)
     }
@@ -248,12 +279,10 @@ pub fn unfold(
     let mut unfolder = Unfolder::new(machine, bound)?;
     let width = unfolder.alphabet.names().len();
     let (mut cells, mut answers) = (Vec::new(), Answers::default());
-    let mut fired = vec![false; machine.rules.len()];
     unfolder.explore(budget, |step| {
         let (target, output) = (step.target, answers.of(machine, &step));
         cells.resize(step.source.index() * width + step.input.index(), None);
         cells.push(Some(Step { target, output }));
-        fired[step.rule.index()] = true;
     })?;
     let (alphabet, store) = (unfolder.alphabet, unfolder.space.store);
     cells.resize(TooLarge::check(store.len(), width)?, None);
@@ -263,7 +292,7 @@ pub fn unfold(
         mealy: Mealy::from_cells(Names::distinct(names), inputs, answers.names, cells),
         alphabet,
         is_cut: unfolder.cut,
-        fired,
+        unfired: unfolder.unfired,
         store,
     })
 }

@@ -18,6 +18,14 @@ pub fn word(machine: &Efsm, word: &[Stimulus]) -> String {
     }
 }
 
+/// The first few items, with spaces between them.
+pub fn some(items: impl ExactSizeIterator<Item: std::fmt::Display>) -> String {
+    const MOST: usize = 16;
+    let more = items.len().checked_sub(MOST).filter(|&rest| rest > 0);
+    let more = more.map(|rest| format!(" and {rest} more"));
+    items.take(MOST).join(" ") + &more.unwrap_or_default()
+}
+
 /// `t3: waiting -> waiting : refuse …`.
 pub fn numbered(machine: &Efsm, id: RuleId) -> String {
     format!("{id}: {}", transition(machine, machine.rule(id)))

@@ -7,9 +7,11 @@ mod flat;
 mod mutants;
 mod score;
 mod trial;
+mod unfolded;
 
 pub use classes::transition_classes;
 pub use faults::{Edit, FaultClass, Faults, Mutation, mutant};
 pub use mutants::{Escape, Mutants};
 pub use score::{Standing, Tally};
 pub use trial::Trial;
+pub use unfolded::{REFUSED, unfolded_mutant};

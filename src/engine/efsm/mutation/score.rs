@@ -30,6 +30,24 @@ pub enum Standing {
     Undecided,
 }
 
+impl Standing {
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Standing::Killed => "killed",
+            Standing::Live(_) => "live",
+            Standing::Equivalent => "equivalent",
+            Standing::Undecided => "undecided",
+        }
+    }
+
+    pub fn word(&self) -> Option<&Word> {
+        match self {
+            Standing::Live(word) => Some(word),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub killed: usize,
@@ -62,6 +80,17 @@ impl Tally {
     /// The share of those that is killed, if there are any.
     pub fn score(self) -> Option<f64> {
         (self.at_stake() > 0).then(|| self.killed as f64 / self.at_stake() as f64)
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |all, own| Self {
+            killed: all.killed + own.killed,
+            live: all.live + own.live,
+            equivalent: all.equivalent + own.equivalent,
+            undecided: all.undecided + own.undecided,
+        })
     }
 }
 

@@ -3,7 +3,9 @@
 mod by_mutation;
 mod by_slices;
 mod coverage;
+mod partial;
 
 pub use by_mutation::{MutationSuite, by_mutation};
 pub use by_slices::{SliceSuite, by_slices};
 pub use coverage::{Covering, covering};
+pub use partial::{PartialSuite, from_partial_model};

@@ -1,0 +1,116 @@
+//! An extended machine as a graph, as a table, and in the formats of drawing tools.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use super::{Scope, label};
+use crate::draw::{self, Diagram, Edge, Node};
+use crate::engine::model::efsm::{Efsm, Rule};
+use crate::format::mermaid::escape;
+use crate::format::notation::in_quotes;
+
+/// Node `i` is state `i`, and edge `j` is transition `j`.
+pub fn diagram(machine: &Efsm) -> Diagram {
+    let nodes = machine.states.ids().map(|state| Node {
+        name: machine.states[state].to_owned(),
+        initial: state == machine.initial,
+        ..Node::default()
+    });
+    let edges = machine.rules.iter().map(|rule| Edge {
+        source: rule.source.index(),
+        target: rule.target.index(),
+        label: label(machine, rule),
+    });
+    Diagram {
+        nodes: nodes.collect(),
+        edges: edges.collect(),
+    }
+}
+
+/// As [`diagram`], with only its number and input on each edge, to go beside a list of them.
+pub fn brief_diagram(machine: &Efsm) -> Diagram {
+    let mut diagram = diagram(machine);
+    for (edge, (id, rule)) in diagram.edges.iter_mut().zip(machine.numbered_rules()) {
+        edge.label = format!("{id} {}", &machine.vocabulary.events[rule.event]);
+    }
+    diagram
+}
+
+pub const HEADINGS: [&str; 5] = ["from", "to", "input", "guard", "actions"];
+
+/// A transition's cells under [`HEADINGS`].
+pub fn cells(machine: &Efsm, rule: &Rule) -> [String; 5] {
+    let scope = Scope::of(&machine.vocabulary, rule.event);
+    [
+        machine.states[rule.source].to_owned(),
+        machine.states[rule.target].to_owned(),
+        scope.trigger(),
+        rule.guard.iter().map(|own| scope.expr(own)).collect(),
+        rule.actions.iter().map(|own| scope.action(own)).join("; "),
+    ]
+}
+
+/// A line for each variable and each parameter, with its range.
+pub fn ranges(machine: &Efsm) -> Vec<String> {
+    let vocabulary = &machine.vocabulary;
+    let variables = vocabulary.variable_names.iter().zip(&vocabulary.variables);
+    let variables = variables.map(|(name, own)| {
+        let initial = own.domain.of_type().show(own.initial);
+        format!("{name}: {}, at first {initial}", own.domain)
+    });
+    let parameters = vocabulary.events.ids().flat_map(|event| {
+        let (name, each) = (
+            &vocabulary.events[event],
+            vocabulary.parameters(event).iter(),
+        );
+        each.map(move |own| format!("{} of {name}: {}", own.name, own.domain))
+    });
+    variables.chain(parameters).collect()
+}
+
+pub(in crate::format) fn write_dot(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
+    // Graphviz reads entities inside quotes, but leaves a lone ampersand alone.
+    let text = |text: &str| in_quotes(&text.replace('&', "&amp;").replace("&amp;&amp; ", "&& "));
+    let Diagram { nodes, edges } = diagram(machine);
+    writeln!(
+        out,
+        "digraph g {{\n  label={};",
+        text(&ranges(machine).join("; "))
+    )?;
+    for (index, node) in nodes.iter().enumerate() {
+        writeln!(out, "  n{index} [label={}];", text(&node.name))?;
+    }
+    for edge in edges {
+        let label = text(&edge.label);
+        writeln!(
+            out,
+            "  n{} -> n{} [label={label}];",
+            edge.source, edge.target
+        )?;
+    }
+    writeln!(out, "  __start0 [label=\"\" shape=\"none\"];")?;
+    writeln!(out, "  __start0 -> n{};\n}}", machine.initial.index())
+}
+
+pub(in crate::format) fn write_mermaid(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
+    let Diagram { nodes, edges } = diagram(machine);
+    writeln!(out, "stateDiagram-v2")?;
+    for (index, node) in nodes.iter().enumerate() {
+        writeln!(out, "  state \"{}\" as n{index}", escape(&node.name))?;
+    }
+    writeln!(out, "  [*] --> n{}", machine.initial.index())?;
+    edges.iter().try_for_each(|edge| {
+        writeln!(
+            out,
+            "  n{} --> n{} : {}",
+            edge.source,
+            edge.target,
+            escape(&edge.label)
+        )
+    })
+}
+
+pub(in crate::format) fn write_svg(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
+    out.write_all(draw::svg(&diagram(machine)).as_bytes())
+}
