@@ -6,7 +6,9 @@ mod course;
 mod extended;
 mod generate;
 mod identify;
+mod lab;
 mod limits;
+mod locked;
 mod machines;
 mod nondet;
 mod output;
@@ -53,6 +55,9 @@ enum Command {
     Nondet(nondet::Command),
     #[command(flatten)]
     Course(course::Command),
+    /// Assign exercises to a class, hand in, and mark
+    #[command(subcommand)]
+    Lab(lab::Command),
 }
 
 impl Command {
@@ -66,19 +71,29 @@ impl Command {
             Command::Extended(command) => command.run(output),
             Command::Charts(command) => command.run(output),
             Command::Course(command) => command.run(study, output),
+            Command::Lab(command) => command.run(study, output),
         }
     }
 }
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let Some(command) = cli.command else {
-        // The tutor writes from several threads, so standard output is not locked while it runs.
-        let result = cli.tutor.run(&cli.study);
-        return Output::new(cli.json).finish(result);
-    };
     let mut output = Output::new(cli.json);
-    let result = command.run(&cli.study, &mut output);
+    let command = match cli.study.locked {
+        true => locked::permitted(cli.command),
+        false => Ok(cli.command),
+    };
+    let result = match command {
+        Ok(Some(command)) => command.run(&cli.study, &mut output),
+        Ok(None) => {
+            // The tutor writes from several threads, so standard output is not locked while it runs.
+            drop(output);
+            let result = cli.tutor.run(&cli.study);
+            output = Output::new(cli.json);
+            result
+        }
+        Err(refusal) => Err(refusal),
+    };
     output.finish(result)
 }
 

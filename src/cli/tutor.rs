@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use anyhow::bail;
+
 use super::course::Study;
 use super::machines::input::Reading;
 use super::{Result, Status, terminal};
-use crate::tui::{self, Launch, Opened};
+use crate::store::lab::{is_assignment, read_assignment};
+use crate::tui::{self, Lab, Launch, Opened};
 
 #[derive(clap::Args)]
 pub struct Tutor {
-    /// A machine to open in the workbench, in place of the course
+    /// A machine to open in the workbench, or an assignment
     file: Option<PathBuf>,
     /// Draw with ASCII characters only [default: if the locale is not UTF-8]
     #[arg(long)]
@@ -29,9 +32,20 @@ impl Tutor {
                 path: Some(path).filter(|path| path.as_os_str() != "-"),
             })
         };
+        let (assigned, machine) = match self.file {
+            Some(file) if is_assignment(&file) => (Some(read_assignment(&file)?), None),
+            Some(_) if study.locked => bail!("--locked opens no machine's file"),
+            file => (study.assignment()?, file),
+        };
+        let hand_in_folder = study.hand_in_folder()?.unwrap_or_else(|| ".".into());
         tui::run(Launch {
-            machine: self.file.map(open).transpose()?,
-            course: study.course()?,
+            machine: machine.map(open).transpose()?,
+            lab: assigned.map(|assignment| Lab {
+                assignment,
+                hand_in_folder,
+            }),
+            locked: study.locked,
+            course: study.taught()?,
             shelf: study.shelf()?,
             charset: terminal::charset(self.ascii),
             theme: self.theme,

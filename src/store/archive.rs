@@ -6,8 +6,8 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::shelf::{DecodeError, decode, encode};
 use super::student::{COURSES, drafts_name, progress_name};
+use super::versioned::{DecodeError, decode, encode};
 use super::{Draft, Progress, Shelf, Stamp, Trouble};
 
 /// Where a reset puts what it clears, in a folder for each course and time.

@@ -1,18 +1,17 @@
-//! Reading a course from a folder.
+//! A course as a folder: reading one, and starting one.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::{fs, io};
+use std::path::Path;
 
-use super::files::read_text;
-use crate::tutor::course::{Course, Faults, File};
+use super::files::{PathError, cannot, files_below, read_text, write_new_folder};
+use crate::tutor::course::{Course, Faults, Files, starter_files};
+use crate::tutor::lab::slug;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CourseError {
-    #[error("cannot read {}: {cause}", path.display())]
-    Unreadable { path: PathBuf, cause: io::Error },
-    #[error("{0}")]
+    #[error(transparent)]
+    Unreadable(#[from] PathError),
+    #[error(transparent)]
     Faulty(#[from] Faults),
 }
 
@@ -21,38 +20,38 @@ pub fn open(folder: Option<&Path>) -> Result<Course, CourseError> {
     let Some(folder) = folder else {
         return Ok(Course::built_in()?);
     };
-    // Fail on a folder that is no course before reading all that lies in it.
+    // Fail on a folder that is no course before listing all that lies in it.
     let front = folder.join("course.toml");
-    fs::metadata(&front).map_err(unreadable(&front))?;
-    let mut files = Vec::new();
-    gather(folder, "", &mut files)?;
-    Ok(Course::load(files.into_iter().collect())?)
+    std::fs::metadata(&front).map_err(cannot("read", &front))?;
+    let mut files = Files::default();
+    for (name, path) in files_below(folder)? {
+        files.add(name, move || {
+            read_text(&path)
+                .map(Cow::Owned)
+                .map_err(cannot("read", &path))
+        });
+    }
+    Ok(Course::load(files)?)
 }
 
-fn unreadable(path: &Path) -> impl Fn(io::Error) -> CourseError {
-    move |cause| CourseError::Unreadable {
-        path: path.to_owned(),
-        cause,
-    }
-}
-
-/// Links are not followed, so a course reads nothing outside its folder.
-fn gather(folder: &Path, prefix: &str, files: &mut Vec<File>) -> Result<(), CourseError> {
-    for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
-        let entry = entry.map_err(unreadable(folder))?;
-        let (on_disk, name) = (entry.path(), entry.file_name());
-        let kind = entry.file_type().map_err(unreadable(&on_disk))?;
-        let path = format!("{prefix}{}", name.to_string_lossy());
-        if name.as_encoded_bytes().starts_with(b".") {
-            continue;
-        }
-        if kind.is_dir() {
-            gather(&on_disk, &format!("{path}/"), files)?;
-        } else if kind.is_file() {
-            let text = read_text(&on_disk).map_err(unreadable(&on_disk))?;
-            let text = Arc::new(Cow::Owned(text));
-            files.push(File { path, text });
-        }
-    }
-    Ok(())
+/// Writes a small course to build on, named after its folder.
+pub fn create(folder: &Path) -> Result<(), PathError> {
+    let absolute = std::path::absolute(folder).map_err(cannot("write", folder))?;
+    let id = slug(&absolute.file_name().unwrap_or_default().to_string_lossy());
+    // Progress is kept by this id, so it must not be that of the built-in course.
+    let id_line = format!("id = \"course-{id}\"");
+    let files = starter_files().into_iter();
+    let files = files.map(|file| {
+        (
+            file.text.replacen("id = \"starter\"", &id_line, 1),
+            file.path,
+        )
+    });
+    let files: Vec<_> = files.collect();
+    write_new_folder(
+        folder,
+        files
+            .iter()
+            .map(|(text, path)| (path.as_str(), text.as_str())),
+    )
 }

@@ -1,9 +1,11 @@
-//! Reading whole files as text, under the size limit.
+//! Reading and writing whole files.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, BufWriter, Read};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
 
 use crate::engine::model::MAX_FILE_BYTES;
 use crate::format;
@@ -39,4 +41,75 @@ fn check_size(bytes: u64) -> io::Result<()> {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
     Ok(())
+}
+
+/// Replaces the file in one step, so that a reader or a crash meets the old content or the new.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
+    write(&mut file)?;
+    file.into_inner()?.commit()
+}
+
+/// On a lab's shared machine, other accounts must not read answers or solutions.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut folders = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(folder)
+}
+
+/// A file or folder that could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {verb} {}: {cause}", path.display())]
+pub struct PathError {
+    verb: &'static str,
+    path: PathBuf,
+    cause: io::Error,
+}
+
+/// For `map_err`: adds what was being done, and to what.
+pub fn cannot(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> PathError {
+    move |cause| PathError {
+        verb,
+        path: path.to_owned(),
+        cause,
+    }
+}
+
+/// The ordinary files in and below `folder`, in order, as paths from it with `/` between the names.
+/// Hidden ones are left out, and links are not followed, so nothing outside is ever reached.
+pub fn files_below(folder: &Path) -> Result<Vec<(String, PathBuf)>, PathError> {
+    let (mut files, mut pending) = (Vec::new(), vec![(String::new(), folder.to_owned())]);
+    while let Some((prefix, folder)) = pending.pop() {
+        for entry in fs::read_dir(&folder).map_err(cannot("read", &folder))? {
+            let entry = entry.map_err(cannot("read", &folder))?;
+            let kind = entry.file_type().map_err(cannot("read", &folder))?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            match (name.starts_with('.'), kind.is_dir(), kind.is_file()) {
+                (false, true, _) => pending.push((format!("{prefix}{name}/"), entry.path())),
+                (false, _, true) => files.push((format!("{prefix}{name}"), entry.path())),
+                _ => {}
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Writes a folder of new files. One that holds anything is refused, so that nothing is lost.
+pub fn write_new_folder<'a>(
+    folder: &Path,
+    files: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Result<(), PathError> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(cannot("fill", folder)(io::Error::other("it is not empty")));
+    }
+    files.into_iter().try_for_each(|(name, text)| {
+        let path = folder.join(name);
+        let written = fs::create_dir_all(path.parent().unwrap_or(folder));
+        (written.and_then(|()| fs::write(&path, text))).map_err(cannot("write", &path))
+    })
 }

@@ -5,17 +5,16 @@
 //! merged. So at every moment each saved change is in some file, whoever else is saving or killed.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-use atomic_write_file::AtomicWriteFile;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::Stamp;
-
-pub const FORMAT_VERSION: u32 = 1;
+use super::files::{create_private_folder, write_atomically};
+use super::versioned::{DecodeError, decode, encode};
 
 /// Merging must lose nothing of either side, and merging the same thing twice must change nothing.
 pub trait Document: Serialize + DeserializeOwned + Clone + Send + 'static {
@@ -33,40 +32,6 @@ pub enum Trouble {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("Your work is not being saved: {cause} ({}).", path.display())]
     Unsaved { path: PathBuf, cause: io::Error },
-}
-
-/// A value as it stands in a file.
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    version: u32,
-    content: T,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum DecodeError {
-    #[error("it was written by a newer fsmtutor")]
-    Newer,
-    #[error(transparent)]
-    Damaged(#[from] serde_json::Error),
-}
-
-pub fn encode(content: &impl Serialize, to: &mut impl Write) -> io::Result<()> {
-    let version = FORMAT_VERSION;
-    let mut bytes = serde_json::to_vec_pretty(&Versioned { version, content })?;
-    bytes.push(b'\n');
-    to.write_all(&bytes)
-}
-
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
-    /// All that a later format has to keep for this release to leave its files alone.
-    #[derive(Deserialize)]
-    struct Header {
-        version: u64,
-    }
-    if serde_json::from_slice::<Header>(bytes)?.version > u64::from(FORMAT_VERSION) {
-        return Err(DecodeError::Newer);
-    }
-    Ok(serde_json::from_slice::<Versioned<T>>(bytes)?.content)
 }
 
 /// A folder of documents. A document's name is a relative path that the program chose.
@@ -127,16 +92,10 @@ impl Shelf {
 }
 
 fn write_new(folder: &Path, content: &impl Serialize) -> io::Result<()> {
-    let mut folders = fs::DirBuilder::new();
-    // On a lab's shared machine, other accounts must not read a student's answers.
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder)?;
+    create_private_folder(folder)?;
     let unique = RandomState::new().hash_one(std::process::id());
     let name = format!("{}-{unique:016x}.json", Stamp::now());
-    let mut file = AtomicWriteFile::open(folder.join(name))?;
-    encode(content, &mut file)?;
-    file.commit()
+    write_atomically(&folder.join(name), |file| encode(content, file))
 }
 
 fn listing(folder: &Path) -> io::Result<Vec<PathBuf>> {

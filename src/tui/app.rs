@@ -15,7 +15,7 @@ use super::keys::{Action, Key, Offer};
 use super::screens::{self, Help, Home, Themes, Workbench};
 use super::split_keys::{Joined, Joiner};
 use super::theme::{self, Picked, Role, Theme};
-use super::view::{Context, Request, View};
+use super::view::{Context, Lab, Request, View};
 use super::{chrome, widgets};
 use crate::draw::Charset;
 use crate::format::Loaded;
@@ -33,6 +33,10 @@ pub struct Launch {
     pub no_colour: bool,
     /// A machine to open in the workbench, in place of the course.
     pub machine: Option<Opened>,
+    /// An assignment to open first, with the course one key away.
+    pub lab: Option<Lab>,
+    /// Allows the course and handing in, and nothing that reaches a file or the shell.
+    pub locked: bool,
 }
 
 pub struct Opened {
@@ -66,9 +70,22 @@ pub struct App {
 
 impl App {
     pub fn new(launch: Launch, saver: Saver) -> anyhow::Result<Self> {
+        let studying = |course: Course| {
+            let student = Student::open(launch.shelf.clone(), saver.clone(), &course.id);
+            (Arc::new(course), student)
+        };
+        let (mut shown, mut other) = (studying(launch.course), None);
+        if let Some(lab) = &launch.lab {
+            let mut course = lab.assignment.course()?;
+            course.rules.solutions &= !launch.locked;
+            other = Some(std::mem::replace(&mut shown, studying(course)));
+        }
         let mut context = Context {
-            student: Student::open(launch.shelf, saver, &launch.course.id),
-            course: Arc::new(launch.course),
+            course: shown.0,
+            student: shown.1,
+            other,
+            lab: launch.lab,
+            locked: launch.locked,
             theme: Theme::default(),
             requests: Vec::new(),
             notice: None,
@@ -123,16 +140,20 @@ impl App {
 
     fn offers(&self) -> Vec<Offer> {
         let mut offers = self.top().offers();
-        if !self.above.is_empty() && !self.top_offers(&Action::Back) {
-            offers.push(Offer::new(Action::Back, "back"));
-        }
-        offers.extend([
+        let back = (!self.above.is_empty()).then(|| Offer::new(Action::Back, "back"));
+        let suspend =
+            (!self.context.locked).then(|| Offer::new(Action::Suspend, "suspend").quiet());
+        let general = [
             Offer::new(Action::Help, "help"),
             Offer::new(Action::Quit, "quit"),
             Offer::new(Action::Theme, "theme").quiet(),
-            Offer::new(Action::Suspend, "suspend").quiet(),
             Offer::new(Action::Redraw, "redraw").quiet(),
-        ]);
+        ];
+        for offer in back.into_iter().chain(general).chain(suspend) {
+            if !offers.iter().any(|own| own.actions == offer.actions) {
+                offers.push(offer);
+            }
+        }
         offers
     }
 

@@ -19,7 +19,7 @@ pub fn header(area: Rect, title: &str, status: &str, canvas: &mut Canvas) {
     canvas.put_right(area, 0, status.unwrap_or_default(), Role::Text);
 }
 
-/// Draws as many offers as fit, help always, and returns where a click gives which action.
+/// Draws as many offers as fit, back and help always, and returns where a click gives which action.
 pub fn key_bar(
     area: Rect,
     offers: &[Offer],
@@ -37,16 +37,13 @@ pub fn key_bar(
         .collect();
     let width =
         |(keys, offer): &(String, &Offer)| canvas.width(keys) + 1 + canvas.width(&offer.label);
-    let is_help = |offer: &Offer| offer.actions.contains(&Action::Help);
-    let reserved: usize = keyed
-        .iter()
-        .filter(|entry| is_help(entry.1))
-        .map(width)
-        .sum();
-    let mut room = usize::from(area.width).saturating_sub(reserved);
+    let is_vital = |offer: &Offer| matches!(offer.actions[..], [Action::Help | Action::Back]);
+    let vital = keyed.iter().filter(|entry| is_vital(entry.1));
+    let reserved: usize = vital.map(|entry| width(entry) + GAP).sum();
+    let mut room = (usize::from(area.width) + GAP).saturating_sub(reserved);
     let fitting = keyed.iter().filter(|entry| {
         let left = room.checked_sub(width(entry) + GAP);
-        is_help(entry.1) || left.map(|left| room = left).is_some()
+        is_vital(entry.1) || left.map(|left| room = left).is_some()
     });
 
     let (mut column, mut buttons) = (0, Vec::new());

@@ -14,7 +14,9 @@ pub enum Event {
     Continued,
 }
 
-pub fn watch_input(events: Sender<Event>) {
+pub fn watch_input(events: Sender<Event>) -> io::Result<()> {
+    // The first call starts the watch on the window's size, which must precede the first frame.
+    crossterm::event::poll(std::time::Duration::ZERO)?;
     thread::spawn(move || {
         loop {
             let event = crossterm::event::read().map_or_else(Event::InputEnded, Event::Input);
@@ -24,6 +26,7 @@ pub fn watch_input(events: Sender<Event>) {
             }
         }
     });
+    Ok(())
 }
 
 /// After a hang-up, reading input spins and drawing may block, so this thread saves and exits

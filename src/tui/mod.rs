@@ -25,3 +25,4 @@ mod widgets;
 pub use app::{Launch, Opened};
 pub use keys::key_table;
 pub use session::run;
+pub use view::Lab;

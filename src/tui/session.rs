@@ -27,7 +27,7 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
     let mut app = App::new(launch, saver.clone())?;
     events::watch_signals(sender.clone(), saver.clone())?;
     let ended = Terminal::take_over().and_then(|mut terminal| {
-        events::watch_input(sender);
+        events::watch_input(sender)?;
         serve(&mut app, &mut terminal, &events)
     });
     saver.flush().map_err(|unsaved| anyhow!(unsaved))?;

@@ -36,6 +36,8 @@ impl Tutor {
             theme: None,
             no_colour: false,
             machine,
+            lab: None,
+            locked: false,
         };
         let mut tutor = Self {
             app: App::new(launch, saver.clone()).unwrap(),

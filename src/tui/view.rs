@@ -1,5 +1,6 @@
 //! What every screen is, and what it can ask of the program.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ use super::keys::{Action, Offer};
 use super::theme::Theme;
 use crate::store::Student;
 use crate::tutor::course::Course;
+use crate::tutor::lab::Assignment;
 
 /// A screen, or one of the workbench's views.
 pub trait View {
@@ -53,10 +55,20 @@ pub enum Request {
     Practice,
 }
 
+/// An assignment, and the folder that its hand-in goes to.
+pub struct Lab {
+    pub assignment: Assignment,
+    pub hand_in_folder: PathBuf,
+}
+
 pub struct Context {
     pub course: Arc<Course>,
     pub student: Student,
     pub theme: Theme,
+    pub lab: Option<Lab>,
+    pub locked: bool,
+    /// With a lab: whichever of the assignment and the course is not shown.
+    pub(super) other: Option<(Arc<Course>, Student)>,
     pub(super) requests: Vec<Request>,
     pub(super) notice: Option<String>,
 }
@@ -64,6 +76,18 @@ pub struct Context {
 impl Context {
     pub fn request(&mut self, request: Request) {
         self.requests.push(request);
+    }
+
+    /// The lab, while its assignment is the course that is shown.
+    pub fn shown_lab(&self) -> Option<&Lab> {
+        (self.lab.as_ref()).filter(|lab| lab.assignment.course_id() == self.course.id)
+    }
+
+    pub fn swap_courses(&mut self) {
+        if let Some((course, student)) = &mut self.other {
+            std::mem::swap(course, &mut self.course);
+            std::mem::swap(student, &mut self.student);
+        }
     }
 
     pub fn open(&mut self, view: impl View + 'static) {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Fail, Part, Verdict};
-use crate::format::ReadError;
+use crate::format::{ReadError, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer(BTreeMap<String, String>);
@@ -122,6 +122,17 @@ impl AnswerFile {
             answer.set(part, text);
         }
         Ok(Self { answer, starts })
+    }
+
+    /// As [`AnswerFile::read`], for an answer that is a stretch of a longer text.
+    pub fn read_within(text: &str, span: Span, parts: &[Part]) -> Result<Self, ReadError> {
+        let read = Self::read(&text[span.clone()], parts);
+        let mut file = read.map_err(|error| error.shifted(span.start))?;
+        file.starts
+            .iter_mut()
+            .flatten()
+            .for_each(|start| *start += span.start);
+        Ok(file)
     }
 
     /// The first text that the check could not read, placed in the file.

@@ -9,6 +9,7 @@ pub mod course;
 mod deal;
 mod exhibit;
 mod instance;
+pub mod lab;
 mod posed;
 pub mod shapes;
 mod task;

@@ -1,7 +1,9 @@
 //! A question that is ready to be answered.
 
+use itertools::Itertools;
+
 use super::{Answer, Checked, Exhibit, Instance, Mistake, Part, Question, Task, Turn, Unfit};
-use super::{Pass, Verdict, tasks};
+use super::{Fail, Pass, Verdict, tasks};
 use crate::draw::Fit;
 use crate::engine::budget::Budget;
 
@@ -97,6 +99,31 @@ impl Posed {
         Verdict {
             parts: (0..self.parts().len()).map(check).collect(),
         }
+    }
+
+    /// What keeps a part from being marked at all: it is blank, unfinished or cannot be read.
+    /// This gives nothing away about whether it is right.
+    fn flaw_of_form(&self, part: usize, answer: &Answer) -> Option<Box<Mistake>> {
+        // Text is read before any search starts, so the search needs no budget.
+        match self.check_part(part, answer, &mut Budget::new(0)) {
+            Err(Fail::Wrong(mistake)) if mistake.is_of_form() => Some(mistake),
+            _ => None,
+        }
+    }
+
+    /// A verdict in which every part of good form passes.
+    pub fn check_form(&self, answer: &Answer) -> Verdict {
+        let flaws = (0..self.parts().len()).map(|part| self.flaw_of_form(part, answer));
+        let parts = flaws.map(|flaw| flaw.map_or(Ok(Pass::plain()), |flaw| Err(Fail::Wrong(flaw))));
+        Verdict {
+            parts: parts.collect(),
+        }
+    }
+
+    /// The solution as an answer file, with its reasons in comments.
+    pub fn explained(&self, solution: &Answer, explanations: &[String]) -> String {
+        let comments = explanations.iter().dedup().flat_map(|text| text.lines());
+        comments.map(|line| format!("# {line}\n")).join("") + &solution.to_file(self.parts(), false)
     }
 
     /// A right answer, and the explanation of each part.

@@ -150,6 +150,12 @@ impl Verdict {
         failures.min_by_key(|(_, fail)| matches!(fail, Fail::Undecided(_)))
     }
 
+    /// The next part after this one that is not right, going round.
+    pub fn failure_after(&self, part: usize) -> Option<usize> {
+        let mut others = (1..self.parts.len()).map(|step| (part + step) % self.parts.len());
+        others.find(|&other| self.parts[other].is_err())
+    }
+
     /// Whether every part is right, and none larger than par.
     pub fn is_at_par(&self) -> bool {
         let at_par = |pass: &Pass| pass.size.is_none_or(Size::is_at_par);

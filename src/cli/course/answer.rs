@@ -51,7 +51,10 @@ impl CheckAnswer {
         let posed = exercise.pose(&instance)?;
         let source = Source::read(&self.file)?;
         let file = source.parse(|text| AnswerFile::read(text, posed.parts()))?;
-        let check = |budget: &mut Budget| posed.check(&file.answer, budget);
+        let check = |budget: &mut Budget| match course.rules.checking {
+            true => posed.check(&file.answer, budget),
+            false => posed.check_form(&file.answer),
+        };
         let verdict = self.limits.search(Budget::DEFAULT_WORK, check);
         if let Some(error) = file.unreadable(&verdict) {
             return Err(anyhow!(error.render(&source.name, &source.text)));
@@ -60,11 +63,28 @@ impl CheckAnswer {
         let mut student = study.student(&course)?;
         let mut attempt = Attempt::new(self.which.variant, instance);
         student.recall_help(&item.id, &mut attempt);
-        student.record(&item.id, attempt.record_of(&verdict));
+        if course.rules.checking {
+            student.record(&item.id, attempt.record_of(&verdict));
+        }
+        if !exercise.has_variants() {
+            // An assigned exercise's answer is kept, because it is what gets handed in.
+            attempt.answer = file.answer;
+            student.set_aside(&item.id);
+            student.save_attempt(&item.id, &attempt);
+        }
         student.take_troubles().into_iter().for_each(note);
         student.saver().flush().unwrap_or_else(note);
 
+        if !course.rules.checking && verdict.correct() == Some(true) {
+            let reason = "Your answer can be read, and is saved. It is marked after you hand in.";
+            match output.wants_json() {
+                true => output.json(&json!({ "correct": null, "reason": reason }))?,
+                false => output.line(reason)?,
+            }
+            return Ok(Status::Yes);
+        }
         let parts = posed.parts().iter().zip(&verdict.parts);
+        let parts = parts.filter(|(_, checked)| course.rules.checking || checked.is_err());
         if output.wants_json() {
             let telling = verdict
                 .first_failure()

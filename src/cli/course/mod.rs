@@ -6,11 +6,13 @@ mod list;
 mod progress;
 mod show;
 mod study;
+mod tasks;
 
 use std::path::PathBuf;
 
-pub use study::Study;
+pub use study::{Study, find_exercise};
 
+use super::output::note;
 use super::{Output, Result};
 
 #[derive(clap::Subcommand)]
@@ -35,6 +37,13 @@ pub enum CourseCommand {
     Check(check::Check),
     /// Print an exercise, or a blank answer file for it
     Show(show::Show),
+    /// Start a course of your own in a new folder
+    New {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// List the tasks that an exercise can set, and their settings
+    Tasks,
 }
 
 impl Command {
@@ -45,6 +54,15 @@ impl Command {
             }
             Command::Course(CourseCommand::Check(command)) => command.run(study, output),
             Command::Course(CourseCommand::Show(command)) => command.run(study, output),
+            Command::Course(CourseCommand::New { dir }) => {
+                crate::store::courses::create(&dir)?;
+                note(format_args!(
+                    "started a course in {}; `--course` opens it",
+                    dir.display()
+                ));
+                list::run(&study.of_folder(Some(dir)), output)
+            }
+            Command::Course(CourseCommand::Tasks) => tasks::run(output),
             Command::Answer(command) => command.run(study, output),
             Command::Progress(command) => command.run(study, output),
         }

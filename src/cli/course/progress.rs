@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use atomic_write_file::AtomicWriteFile;
 use serde_json::json;
 
 use super::{Study, list};
@@ -13,6 +12,7 @@ use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::store::archive::{self, Archive};
+use crate::store::files::{cannot, write_atomically};
 use crate::store::{Mastery, Shelf};
 use crate::tutor::wording::counted;
 
@@ -88,13 +88,10 @@ fn export(shelf: &Shelf, file: Option<&Path>, output: &mut Output) -> Result {
     let mut troubles = Vec::new();
     let archive = Archive::gather(shelf, &mut troubles)?;
     troubles.into_iter().for_each(note);
-    let write_to = |path: &Path| {
-        let mut file = AtomicWriteFile::open(path)?;
-        archive.write(&mut file)?;
-        file.commit()
-    };
     match file.filter(|path| path.as_os_str() != "-") {
-        Some(path) => write_to(path).with_context(|| format!("cannot write {}", path.display()))?,
+        Some(path) => {
+            write_atomically(path, |file| archive.write(file)).map_err(cannot("write", path))?
+        }
         None => archive.write(output)?,
     }
     Ok(Status::Yes)

@@ -9,7 +9,6 @@ use crate::cli::terminal::Drawing;
 use crate::cli::{Output, Result, Status};
 use crate::format::{self, Format};
 use crate::store::{Attempt, Record};
-use crate::tutor::Posed;
 
 #[derive(clap::Args)]
 pub struct Show {
@@ -26,13 +25,6 @@ pub struct Show {
     solution: bool,
     #[command(flatten)]
     drawing: Drawing,
-}
-
-fn commented_solution(posed: &Posed) -> String {
-    let (answer, explanations) = posed.solution();
-    let comments = explanations.iter().dedup().flat_map(|text| text.lines());
-    let comments = comments.map(|line| format!("# {line}\n")).join("");
-    comments + &answer.to_file(posed.parts(), false)
 }
 
 impl Show {
@@ -56,11 +48,16 @@ impl Show {
         } else if self.machine {
             machines.first().cloned().unwrap_or_default()
         } else if self.solution {
+            anyhow::ensure!(
+                course.rules.solutions,
+                "this assignment does not show solutions"
+            );
             let mut student = study.student(&course)?;
             student.record(&item.id, Record::revealed_now());
             student.note_revealed(&item.id, Attempt::new(self.which.variant, instance.clone()));
             student.saver().flush().unwrap_or_else(note);
-            commented_solution(&posed)
+            let (solution, explanations) = posed.solution();
+            posed.explained(&solution, &explanations)
         } else {
             format!("{}\n\n{}", item.title, posed.printed(self.drawing.fit()))
         };

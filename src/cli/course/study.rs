@@ -9,12 +9,26 @@ use crate::cli::output::note;
 use crate::format::did_you_mean;
 use crate::store::{self, News, Saver, Shelf, Student, Trouble};
 use crate::tutor::course::{Course, Exercise, Item};
+use crate::tutor::lab::Assignment;
 
 #[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Course and progress")]
 pub struct Study {
     /// A course's folder [default: the built-in course]
     #[arg(long, global = true, value_name = "DIR")]
     course: Option<PathBuf>,
+    /// Work on an assignment from `lab assign`
+    #[arg(long, global = true, value_name = "FILE")]
+    assignment: Option<PathBuf>,
+    /// The folder that hand-ins are put in
+    #[arg(long, global = true, value_name = "DIR")]
+    hand_in_to: Option<PathBuf>,
+    /// Keep this student's work apart from others' on the same account
+    #[arg(long, global = true, value_name = "NAME")]
+    profile: Option<String>,
+    /// Allow the course and handing in, and nothing else
+    #[arg(long, global = true)]
+    pub locked: bool,
 }
 
 impl Study {
@@ -25,12 +39,41 @@ impl Study {
         study
     }
 
-    pub fn course(&self) -> Result<Course> {
+    pub fn assignment(&self) -> Result<Option<Assignment>> {
+        Ok(self
+            .assignment
+            .as_deref()
+            .map(store::lab::read_assignment)
+            .transpose()?)
+    }
+
+    /// The course, whether or not there is an assignment too.
+    pub fn taught(&self) -> Result<Course> {
         Ok(store::courses::open(self.course.as_deref())?)
     }
 
+    /// The exercises that commands are about: the assignment's, else the course's.
+    pub fn course(&self) -> Result<Course> {
+        match self.assignment()? {
+            Some(assignment) => Ok(assignment.course()?),
+            None => self.taught(),
+        }
+    }
+
     pub fn shelf(&self) -> Result<Shelf> {
-        Ok(Shelf::new(store::data_folder()?))
+        let data = store::data_folder()?;
+        Ok(Shelf::new(match &self.profile {
+            Some(name) => store::profile_folder(&data, name)?,
+            None => data,
+        }))
+    }
+
+    /// A locked student has no other way to a file, so theirs always goes to a folder.
+    pub fn hand_in_folder(&self) -> Result<Option<PathBuf>> {
+        match &self.hand_in_to {
+            None if self.locked => Ok(Some(store::data_folder()?.join("hand-ins"))),
+            given => Ok(given.clone()),
+        }
     }
 
     /// Trouble with stored files becomes notes. A failure to save is for the caller's flush to tell.
@@ -57,13 +100,16 @@ pub struct Which {
 
 impl Which {
     pub fn find<'a>(&self, course: &'a Course) -> Result<(&'a Item, &'a Exercise)> {
-        let id = &self.exercise;
-        let found = course
-            .exercises()
-            .find(|(item, _)| item.id.eq_ignore_ascii_case(id));
-        found.with_context(|| {
-            let suggestion = did_you_mean(id, course.exercises().map(|(item, _)| item.id.as_str()));
-            format!("the course has no exercise `{id}`{suggestion} (`course list` has the ids)")
-        })
+        find_exercise(course, &self.exercise)
     }
+}
+
+pub fn find_exercise<'a>(course: &'a Course, id: &str) -> Result<(&'a Item, &'a Exercise)> {
+    let found = course
+        .exercises()
+        .find(|(item, _)| item.id.eq_ignore_ascii_case(id));
+    found.with_context(|| {
+        let suggestion = did_you_mean(id, course.exercises().map(|(item, _)| item.id.as_str()));
+        format!("the course has no exercise `{id}`{suggestion} (`course list` has the ids)")
+    })
 }

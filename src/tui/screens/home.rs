@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
+use super::hand_in::HandIn;
 use super::{solved_so_far, workbench};
 use crate::store::{Mastery, Progress, Record, archive};
 use crate::tui::canvas::{Canvas, Line, padded, span, split_left, split_top};
@@ -19,6 +20,8 @@ use crate::tutor::course::Course;
 const CONTINUE: char = 'c';
 const PRACTISE: char = 'x';
 const MACHINES: char = 'm';
+const HAND_IN: char = 'i';
+const OTHER_COURSE: char = 'a';
 
 pub struct Home {
     course: Arc<Course>,
@@ -29,11 +32,25 @@ pub struct Home {
     items: List,
     confirming_reset: Option<Menu>,
     was_reset: bool,
+    /// What this course and this kind of start allow, besides opening items.
+    further: Vec<Offer>,
 }
 
 impl Home {
     pub fn new(context: &Context) -> Self {
+        let is_lab = context.shown_lab().is_some();
+        let further = [
+            (is_lab, HAND_IN, "hand in"),
+            (is_lab, OTHER_COURSE, "the course"),
+            (!is_lab && context.lab.is_some(), OTHER_COURSE, "assignment"),
+            (!is_lab, PRACTISE, "practise"),
+            (!context.locked, MACHINES, "machines"),
+        ];
+        let allowed = further.into_iter().filter(|&(applies, ..)| applies);
         Self {
+            further: allowed
+                .map(|(_, key, label)| Offer::letter(key, label))
+                .collect(),
             course: context.course.clone(),
             progress: Progress::default(),
             solved: String::new(),
@@ -148,10 +165,9 @@ impl View for Home {
             Offer::new(Action::Confirm, "open"),
             Offer::arrows("choose"),
             Offer::letter(CONTINUE, "continue"),
-            Offer::letter(PRACTISE, "practise"),
-            Offer::letter(MACHINES, "machines"),
             Offer::new(Action::Reset, "reset all progress").quiet(),
         ];
+        offers.extend(self.further.iter().cloned());
         offers.extend((self.was_reset).then(|| Offer::new(Action::Undo, "undo the reset").quiet()));
         offers
     }
@@ -180,8 +196,17 @@ impl View for Home {
         let chapter = self.span_of(self.chapters.cursor);
         match action {
             Action::Confirm => context.request(Request::Item(self.selected())),
-            Action::Text(CONTINUE) => {
-                context.request(self.next_to_do().map_or(Request::Practice, Request::Item));
+            Action::Text(CONTINUE) => match self.next_to_do() {
+                Some(position) => context.request(Request::Item(position)),
+                None if context.shown_lab().is_some() => HandIn::open(context),
+                None => context.request(Request::Practice),
+            },
+            Action::Text(_) if !self.further.iter().any(|offer| offer.actions[0] == action) => {}
+            Action::Text(HAND_IN) => HandIn::open(context),
+            Action::Text(OTHER_COURSE) => {
+                context.swap_courses();
+                *self = Self::new(context);
+                self.shown(context);
             }
             Action::Text(PRACTISE) => context.request(Request::Practice),
             Action::Text(MACHINES) => workbench::choose_machine(context),
@@ -218,7 +243,7 @@ impl View for Home {
                 "{} › {}",
                 self.course.chapters[item.chapter].title, item.title
             ),
-            None => "All is done. Practise what you have not seen for longest.".to_owned(),
+            None => "All is done here.".to_owned(),
         };
         let line = [
             span(format!("{CONTINUE}  "), Role::Key),

@@ -25,6 +25,7 @@ pub struct Lesson {
     solved: String,
     markdown: String,
     pager: Pager,
+    allows_workbench: bool,
     machine: Option<(Arc<Machine>, Drive)>,
     /// Which pane has the whole screen, if one does.
     maximized: Option<Pane>,
@@ -51,6 +52,7 @@ impl Lesson {
             solved: solved_so_far(context),
             markdown: lesson.markdown().to_owned(),
             pager: Pager::default(),
+            allows_workbench: !context.locked,
             machine: machine.map(|machine| (machine.clone(), Drive::single(&machine))),
             maximized: None,
         })
@@ -97,8 +99,8 @@ impl View for Lesson {
         let mut offers = vec![page, Offer::new(Action::NextItem, "next")];
         offers.extend(self.drive().map(Drive::small_offers).unwrap_or_default());
         if self.machine.is_some() {
-            offers.push(Offer::new(Action::Next, "workbench"));
-            offers.push(Offer::new(Action::Maximize, "maximize").quiet());
+            offers.extend((self.allows_workbench).then(|| Offer::new(Action::Next, "workbench")));
+            offers.push(Offer::new(Action::Maximize, "zoom").quiet());
         }
         offers.push(Offer::vertical("scroll").quiet());
         offers.extend(
@@ -130,7 +132,7 @@ impl View for Lesson {
             (_, key @ (Up | Down | PanUp | PanDown | PageUp | PageDown | Home | End | Toggle)) => {
                 self.pager.update(&key);
             }
-            (Some((machine, _)), Action::Next) => {
+            (Some((machine, _)), Action::Next) if self.allows_workbench => {
                 let name = context.course.items[self.position].title.clone();
                 context.open(Workbench::on_machine(name, machine.clone()));
             }

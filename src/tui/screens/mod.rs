@@ -2,6 +2,7 @@
 
 mod drive;
 mod exercise;
+mod hand_in;
 mod help;
 mod home;
 mod lesson;
@@ -17,6 +18,7 @@ use super::view::{Context, View};
 use crate::store::practice::most_needed;
 use crate::tutor::course::{Content, Fault};
 use exercise::Exercise;
+use hand_in::HandIn;
 use lesson::Lesson;
 
 /// A screen to show over the home screen, or none to show that itself.
@@ -27,6 +29,7 @@ pub fn item(position: usize, context: &mut Context) -> Opened {
     Ok(match course.items.get(position).map(|item| &item.content) {
         Some(Content::Lesson(lesson)) => Some(Box::new(Lesson::open(position, lesson, context)?)),
         Some(Content::Exercise(_)) => Some(Box::new(Exercise::open(position, context)?)),
+        None if context.shown_lab().is_some() => Some(Box::new(HandIn::new(context)?)),
         None => {
             context.say("That was the last item of the course.");
             None
@@ -44,6 +47,9 @@ pub fn practice(context: &mut Context) -> Opened {
 
 /// `3 of 80 solved`.
 fn solved_so_far(context: &Context) -> String {
+    if !context.course.rules.checking {
+        return "marked after handing in".to_owned();
+    }
     let progress = context.student.progress();
     let records = context
         .course

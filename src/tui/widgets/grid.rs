@@ -29,6 +29,8 @@ pub trait Cells {
 
 /// A column's width comes from this many rows at first, and grows if wider cells come into sight.
 const ROWS_MEASURED: usize = 60;
+/// The start of a column that does not fit is shown if there is this much room for it.
+const LEAST_PART: usize = 10;
 /// The brackets, or the spaces in their place.
 const MARGINS: usize = 2;
 
@@ -184,9 +186,9 @@ impl Grid {
         let mut x = 0;
         self.has_more_columns.set(false);
         for column in [0].into_iter().chain(first..columns) {
-            let width = width(column);
-            if x + width > room {
-                self.has_more_columns.set(true);
+            self.has_more_columns.set(x + width(column) > room);
+            let width = width(column).min(room - x);
+            if self.has_more_columns.get() && width < LEAST_PART {
                 break;
             }
             for (y, row) in [0].into_iter().chain(body.clone()).enumerate() {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
@@ -13,6 +13,21 @@ use crate::format::{self, ReadError, Span};
 
 static EXERCISES: Dir = include_dir!("$CARGO_MANIFEST_DIR/exercises");
 static MACHINES: Dir = include_dir!("$CARGO_MANIFEST_DIR/machines");
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/courses/starter");
+
+fn embedded_below(root: &'static Dir) -> Vec<File> {
+    let (mut folders, mut files) = (vec![root], Vec::new());
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(folder.files().filter_map(File::embedded));
+    }
+    files
+}
+
+/// The files that a new course starts with.
+pub fn starter_files() -> Vec<File> {
+    embedded_below(&STARTER)
+}
 
 /// The example machines that are part of the program, each with its name.
 pub fn bundled_machines() -> impl Iterator<Item = (&'static str, File)> {
@@ -82,34 +97,46 @@ impl File {
     }
 }
 
-/// Everything that a course can refer to. It reads nothing else.
-#[derive(Clone, Debug, Default)]
-pub struct Files(BTreeMap<String, File>);
+type Reader = Box<dyn FnOnce() -> Result<File, Fault> + Send>;
 
-impl FromIterator<File> for Files {
-    fn from_iter<T: IntoIterator<Item = File>>(files: T) -> Self {
-        let keyed = files.into_iter().map(|file| (file.path.clone(), file));
-        Self(keyed.collect())
-    }
-}
+/// Everything that a course can refer to, by path. A file is read when it is first needed.
+#[derive(Debug, Default)]
+pub struct Files(BTreeMap<String, LazyLock<Result<File, Fault>, Reader>>);
 
 impl Files {
-    pub(super) fn built_in() -> Self {
-        let (mut folders, mut files) = (vec![&EXERCISES], Vec::new());
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            files.extend(folder.files().filter_map(File::embedded));
-        }
-        files.into_iter().collect()
+    pub fn add<E: fmt::Display>(
+        &mut self,
+        path: String,
+        read: impl FnOnce() -> Result<Cow<'static, str>, E> + Send + 'static,
+    ) {
+        let key = path.clone();
+        let file = move || match read().map(Arc::new) {
+            Ok(text) => Ok(File { path, text }),
+            Err(cause) => Err(Fault(cause.to_string())),
+        };
+        self.0.insert(key, LazyLock::new(Box::new(file)));
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = &File> {
-        self.0.values()
+    pub(super) fn built_in() -> Self {
+        let mut files = Self::default();
+        for File { path, text } in embedded_below(&EXERCISES) {
+            files.add::<Fault>(path, move || Ok(Arc::unwrap_or_clone(text)));
+        }
+        files
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.0.contains_key(path)
     }
 
     pub(super) fn required(&self, path: &str) -> Result<&File, Fault> {
         let missing = || Fault(format!("the course has no file {path}"));
-        self.0.get(path).ok_or_else(missing)
+        let file = self.0.get(path).ok_or_else(missing)?;
+        file.as_ref().map_err(Fault::clone)
     }
 
     /// The machine that `from` names at `span`: a path from its own folder, else a bundled example.
@@ -124,9 +151,12 @@ impl Files {
                 _ => path.push(step),
             }
         }
-        let own = self.0.get(&path.join("/")).filter(|_| inside).cloned();
-        let bundled = || bundled_machines().find(|&(stem, _)| stem == name);
-        own.or_else(|| Some(bundled()?.1)).ok_or_else(|| {
+        let path = path.join("/");
+        if inside && self.has(&path) {
+            return self.required(&path).cloned();
+        }
+        let bundled = bundled_machines().find(|&(stem, _)| stem == name);
+        bundled.map(|(_, file)| file).ok_or_else(|| {
             let cause = format!("`{name}` is neither a file of this course nor a bundled example");
             from.fault_at(span, cause)
         })

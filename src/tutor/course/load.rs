@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Chapter, Content, Course, Exercise, Fault, Faults, File, Files, Item, Lesson};
+use super::{Chapter, Content, Course, Exercise, Fault, Faults, File, Files, Item, Lesson, Rules};
 
 const FORMAT_VERSION: u32 = 1;
 const CHAPTER_FILE: &str = "chapter.toml";
@@ -34,7 +34,7 @@ struct ChapterFile {
 }
 
 /// Ids become names of folders, so they are kept to what every file system takes alike.
-fn check_id(id: &str) -> Result<(), String> {
+pub(super) fn check_id(id: &str) -> Result<(), String> {
     let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-' || c == '_';
     if (1..=100).contains(&id.len()) && id.chars().all(allowed) {
         return Ok(());
@@ -67,18 +67,20 @@ impl Course {
             title,
             chapters: Vec::new(),
             items: Vec::new(),
+            rules: Rules::default(),
             files: Files::default(),
         };
 
-        let in_chapters = files.all().filter_map(|file| {
-            let (folder, name) = file.path.split('/').collect_tuple()?;
-            let is_chapter = files.required(&format!("{folder}/{CHAPTER_FILE}")).is_ok();
-            is_chapter.then_some((folder, name, file))
+        let in_chapters = files.paths().filter_map(|path| {
+            let (folder, name) = path.split('/').collect_tuple()?;
+            let is_item = name.ends_with(".toml") || name.ends_with(".md");
+            let is_chapter = || files.has(&format!("{folder}/{CHAPTER_FILE}"));
+            (is_item && is_chapter()).then_some((folder, name, path))
         });
         let in_order = in_chapters.sorted_by_key(|&(folder, name, _)| {
             (numbered(folder), name != CHAPTER_FILE, numbered(name))
         });
-        let added = in_order.map(|(_, name, file)| course.add(name, file, &files));
+        let added = in_order.map(|(_, name, path)| course.add(name, files.required(path)?, &files));
         let mut faults = added.filter_map(Result::err).collect_vec();
         if faults.is_empty() && course.items.is_empty() {
             let cause = "the course is empty: a chapter is a folder with a chapter.toml, \

@@ -4,14 +4,38 @@ mod exercise;
 mod files;
 mod lesson;
 mod load;
+mod recipe;
 mod verify;
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 pub use exercise::Exercise;
-pub use files::{Fault, Faults, File, Files, bundled_machines};
+pub use files::{Fault, Faults, File, Files, bundled_machines, starter_files};
 pub use lesson::Lesson;
 pub use verify::VARIANTS_CHECKED;
+
+use super::Instance;
+
+/// What help the tutor gives. Only an assignment switches any off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    pub hints: bool,
+    pub solutions: bool,
+    /// Without it, an answer is checked for its form only.
+    pub checking: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            hints: true,
+            solutions: true,
+            checking: true,
+        }
+    }
+}
 
 #[derive(Debug)]
 pub struct Course {
@@ -21,6 +45,7 @@ pub struct Course {
     pub chapters: Vec<Chapter>,
     /// All chapters' items, in order. There is at least one.
     pub items: Vec<Item>,
+    pub rules: Rules,
     files: Files,
 }
 
@@ -60,6 +85,44 @@ impl Course {
     /// The course that is part of the program.
     pub fn built_in() -> Result<Self, Faults> {
         Self::load(Files::built_in())
+    }
+
+    /// A course of one chapter whose exercises are dealt already: each an id, a title and its
+    /// one variant.
+    pub fn of_instances<'a>(
+        (id, title): (&str, &str),
+        rules: Rules,
+        exercises: impl IntoIterator<Item = (&'a str, &'a str, &'a Instance)>,
+    ) -> Result<Self, Fault> {
+        let item = |(id, title, instance): (&str, &str, &Instance)| {
+            load::check_id(id).map_err(Fault::new)?;
+            Ok(Item {
+                id: id.to_owned(),
+                title: title.to_owned(),
+                chapter: 0,
+                content: Content::Exercise(Box::new(Exercise::assigned(id, instance.clone()))),
+            })
+        };
+        let items: Vec<_> = exercises
+            .into_iter()
+            .map(item)
+            .collect::<Result<_, Fault>>()?;
+        load::check_id(id).map_err(Fault::new)?;
+        if items.is_empty() {
+            return Err(Fault::new("there is no exercise in it"));
+        }
+        let chapter = Chapter {
+            title: title.to_owned(),
+            glossary: BTreeMap::new(),
+        };
+        Ok(Self {
+            id: id.to_owned(),
+            title: title.to_owned(),
+            chapters: vec![chapter],
+            items,
+            rules,
+            files: Files::default(),
+        })
     }
 
     pub fn position(&self, id: &str) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::round::{Round, group_of};
-use crate::draw::{Columns, aligned};
+use crate::draw::{Columns, aligned, width};
 use crate::engine::model::{Automaton, StateId};
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,7 @@ pub struct Page {
     columns: Columns,
     /// The state of each row.
     order: Vec<StateId>,
+    name_width: usize,
     first_split: Option<(StateId, StateId)>,
     marked_rows: FixedBitSet,
     /// By state and column; in a round, by group and column.
@@ -33,12 +34,15 @@ pub(super) enum Stage {
 
 impl Page {
     pub(super) fn new(stage: Stage, title: &str, why: String, machine: &Arc<Automaton>) -> Self {
+        let names = machine.states().iter();
+        let sample = names.clone().take(100).chain(names.rev().take(100));
         Self {
             title: title.to_owned(),
             why,
             stage,
             columns: Columns::of(machine),
             order: machine.states().ids().collect(),
+            name_width: sample.map(width).max().unwrap_or(0),
             first_split: None,
             marked_rows: FixedBitSet::new(),
             marked_cells: FixedBitSet::new(),
@@ -94,18 +98,18 @@ impl Page {
 
     /// With the column of names, which is column 0.
     pub fn column_count(&self) -> usize {
-        1 + (self.round()).map_or(self.columns.len(), |round| round.column_count() + 1)
+        1 + (self.round()).map_or(self.columns.len(), Round::column_count)
     }
 
     fn state_in(&self, row: usize) -> Option<StateId> {
         self.order.get(row.checked_sub(1)?).copied()
     }
 
-    /// In a round, column 1 is the result, so that it stays in sight however many inputs follow.
+    /// In a round a row's label ends in its new group, so that this never scrolls out of sight.
     pub fn text(&self, row: usize, column: usize) -> String {
         let machine = &self.machine;
         match (self.round(), self.state_in(row), column) {
-            (_, None, 0) => String::new(),
+            (None, None, 0) => String::new(),
             (None, None, _) => self.columns.heading(machine, column - 1).to_owned(),
             (None, Some(state), 0) => {
                 let mark = if state == machine.initial() {
@@ -116,11 +120,17 @@ impl Page {
                 format!("{mark}{}", &machine.states()[state])
             }
             (None, Some(state), _) => self.columns.cell(machine, state, column - 1),
-            (Some(_), None, 1) => "new group".to_owned(),
-            (Some(round), None, _) => round.heading(column - 2).to_owned(),
-            (Some(round), Some(state), 0) => round.marker(state) + &machine.states()[state],
-            (Some(round), Some(state), 1) => group_of(&round.after, state),
-            (Some(round), Some(state), _) => round.cell(state, column - 2),
+            (Some(round), None, 0) => {
+                let marker = width(&round.marker(machine.initial()));
+                format!("{:1$}   new", "", marker + self.name_width)
+            }
+            (Some(round), None, _) => round.heading(column - 1).to_owned(),
+            (Some(round), Some(state), 0) => {
+                let (marker, name) = (round.marker(state), &machine.states()[state]);
+                let gap = " ".repeat(self.name_width.saturating_sub(width(name)));
+                format!("{marker}{name}{gap} → {}", group_of(&round.after, state))
+            }
+            (Some(round), Some(state), _) => round.cell(state, column - 1),
         }
     }
 
@@ -131,10 +141,28 @@ impl Page {
         let cell = match self.round() {
             None if column == 0 => return self.marked_rows.contains(state.index()),
             None => state.index() * self.columns.len() + column - 1,
-            Some(_) if column < 2 => return false,
-            Some(round) => round.before.class_of(state).index() * round.column_count() + column - 2,
+            Some(_) if column == 0 => return false,
+            Some(round) => round.before.class_of(state).index() * round.column_count() + column - 1,
         };
         self.marked_cells.contains(cell)
+    }
+
+    pub fn machine(&self) -> &Arc<Automaton> {
+        &self.machine
+    }
+
+    /// The states that the sentence for `row`, or else for the page, is about.
+    pub fn states_in_question(&self, row: Option<usize>) -> Vec<StateId> {
+        const MOST: usize = 50;
+        match row.and_then(|row| self.pair_of(row)).or(self.first_split) {
+            Some((one, other)) => vec![one, other],
+            None => self
+                .marked_rows
+                .ones()
+                .take(MOST)
+                .map(StateId::new)
+                .collect(),
+        }
     }
 
     pub fn is_last(&self) -> bool {
@@ -146,7 +174,7 @@ impl Page {
         let (state, column) = match (self.round(), self.first_split) {
             (Some(round), Some((one, other))) => (
                 Some(other),
-                round.differing_column(one, other).map(|c| c + 2),
+                round.differing_column(one, other).map(|c| c + 1),
             ),
             (Some(_), None) => (None, None),
             (None, _) => match self.marked_cells.minimum() {
@@ -161,21 +189,26 @@ impl Page {
         (1 + row.unwrap_or(0), column.unwrap_or(0))
     }
 
-    /// In a round that splits something, why the state in `row` goes where it does.
-    pub fn why_of(&self, row: usize) -> Option<String> {
+    /// In a round: the state in `row` with one of its group that it parts from, else with one that
+    /// it stays with, else with itself.
+    fn pair_of(&self, row: usize) -> Option<(StateId, StateId)> {
         let (round, state) = (self.round()?, self.state_in(row)?);
-        if !round.splits_something() {
-            return None;
-        }
         let mates = self.order.iter().copied();
         let mut mates = mates.filter(|&s| s != state && round.before.together(s, state));
         let parting = mates.clone().find(|&s| !round.after.together(s, state));
-        Some(match parting.or_else(|| mates.next()) {
-            Some(mate) => round.why(mate.min(state), mate.max(state)),
-            None => format!(
+        let mate = parting.or_else(|| mates.next()).unwrap_or(state);
+        Some((mate.min(state), mate.max(state)))
+    }
+
+    /// In a round, why the state in `row` goes where it does.
+    pub fn why_of(&self, row: usize) -> Option<String> {
+        let (round, (one, other)) = (self.round()?, self.pair_of(row)?);
+        Some(match one == other {
+            true => format!(
                 "{} is alone in its group already.",
-                &self.machine.states()[state]
+                &self.machine.states()[one]
             ),
+            false => round.why(one, other),
         })
     }
 

@@ -4,7 +4,7 @@ use ratatui::layout::{Rect, Size};
 
 use super::feedback::Feedback;
 use crate::draw::{Charset, Fit};
-use crate::tui::canvas::{split_bottom, split_left, split_top};
+use crate::tui::canvas::{split_left, split_top};
 use crate::tui::widgets::exhibit::ExhibitPane;
 use crate::tui::widgets::graph::fit;
 
@@ -45,10 +45,7 @@ impl Row {
             }
             sizes.push(size);
         }
-        let seen = sizes.first().map_or(100, |first| {
-            let share = |has: u16, needs: u16| 100 * u32::from(has.min(needs)) / u32::from(needs);
-            share(room.width, first.width) * share(room.height, first.height) / 100
-        });
+        let seen = sizes.first().map_or(100, |&first| share(room, first));
         Self { fit, sizes, seen }
     }
 
@@ -77,7 +74,15 @@ impl Row {
     }
 }
 
-/// The exhibits go beside the editor, or above it where that shows more of them.
+/// What the two arrangements are made from.
+struct Needs<'a> {
+    area: Rect,
+    editor: Size,
+    feedback: Option<&'a Feedback>,
+    charset: Charset,
+}
+
+/// The exhibits go beside the editor, or above it where that shows more.
 pub fn plan(
     area: Rect,
     exhibits: &[&ExhibitPane],
@@ -85,70 +90,101 @@ pub fn plan(
     feedback: Option<&Feedback>,
     charset: Charset,
 ) -> Plan {
-    let feedback_rows = |width| feedback.map_or(0, |feedback| feedback.height(width, charset));
-    let editor_width = editor.width.min(area.width * 3 / 5);
-    let beside = Size::new(
-        area.width - editor_width,
-        area.height.saturating_sub(FEEDBACK_ROWS),
-    );
-    let editor_rows = editor.height.min(area.height / 2).max(FEEDBACK_ROWS + 1);
-    let above = Size::new(area.width, area.height.saturating_sub(editor_rows));
-    let [beside, above] = [beside, above].map(|room| Row::new(exhibits, room, charset));
-    let is_cramped = editor.width > editor_width && editor.height <= editor_rows;
-    let is_better_above = (above.seen, above.sizes.len()) > (beside.seen, beside.sizes.len());
-
-    if exhibits.is_empty()
-        || !(is_better_above && editor.height <= editor_rows + 2
-            || is_cramped && above.seen == 100
-            || beside.seen < 60 && is_better_above)
-    {
-        let needed = beside.height().max(editor.height);
-        let wanted = feedback_rows(area.width);
-        let foot = wanted.min(area.height.saturating_sub(needed).max(area.height * 2 / 5));
-        let (main, rest) = split_top(area, needed.min(area.height - foot));
-        let spare = area.width.saturating_sub(beside.width() + editor_width);
-        let exhibits_width = if exhibits.is_empty() {
-            0
-        } else {
-            area.width - editor_width - spare / 2
-        };
-        let (left, editor) = split_left(main, exhibits_width);
-        return Plan {
-            exhibits: beside.place(left),
-            fit: beside.fit,
-            editor,
-            feedback: split_top(rest, wanted).0,
-        };
-    }
-
-    let feedback_width = area.width.saturating_sub(editor.width);
-    let shares_rows = feedback_width >= LEAST_FEEDBACK_WIDTH;
-    let lower = match shares_rows {
-        true => editor_rows.max(feedback_rows(feedback_width).min(area.height * 2 / 5)),
-        false => editor_rows + feedback_rows(area.width).min(area.height / 3),
-    };
-    let top = above
-        .height()
-        .min(area.height.saturating_sub(lower).max(LEAST_PANE_ROWS));
-    let (top, rest) = split_top(area, top);
-    let (editor, feedback) = match shares_rows {
-        true => {
-            let (left, right) = split_left(rest, editor.width);
-            let editor = split_top(left, editor.height).0;
-            (
-                editor,
-                split_top(right, feedback_rows(right.width).max(editor.height)).0,
-            )
-        }
-        false => split_bottom(
-            rest,
-            feedback_rows(area.width).min(rest.height.saturating_sub(editor_rows)),
-        ),
-    };
-    Plan {
-        exhibits: above.place(top),
-        fit: above.fit,
+    let needs = Needs {
+        area,
         editor,
         feedback,
+        charset,
+    };
+    let (width, rows) = (needs.editor_width(), needs.editor_rows());
+    let beside = Size::new(
+        area.width - width,
+        area.height.saturating_sub(FEEDBACK_ROWS),
+    );
+    let above = Size::new(area.width, area.height.saturating_sub(rows));
+    let [beside, above] = [beside, above].map(|room| Row::new(exhibits, room, charset));
+    // A pane that is half hidden counts for more than one that a key brings up.
+    let worth = |row: &Row, editor_seen| (row.seen * editor_seen, row.sizes.len());
+    let beside_worth = worth(&beside, share(Size::new(width, area.height), editor));
+    if !exhibits.is_empty()
+        && worth(&above, share(Size::new(area.width, rows), editor)) > beside_worth
+    {
+        return needs.stacked(&above);
+    }
+    needs.side_by_side(&beside)
+}
+
+/// How much of `needed` is seen in `room`, in hundredths.
+fn share(room: Size, needed: Size) -> u32 {
+    let part = |has: u16, needs: u16| 100 * u32::from(has.min(needs)) / u32::from(needs.max(1));
+    part(room.width, needed.width) * part(room.height, needed.height) / 100
+}
+
+impl Needs<'_> {
+    /// Beside the exhibits.
+    fn editor_width(&self) -> u16 {
+        self.editor.width.min(self.area.width * 3 / 5)
+    }
+
+    /// Under the exhibits, where the feedback may share them.
+    fn editor_rows(&self) -> u16 {
+        (self.editor.height.min(self.area.height / 2)).max(FEEDBACK_ROWS + 1)
+    }
+
+    fn feedback_rows(&self, width: u16) -> u16 {
+        (self.feedback).map_or(0, |feedback| feedback.height(width, self.charset))
+    }
+
+    fn side_by_side(&self, exhibits: &Row) -> Plan {
+        let area = self.area;
+        let needed = exhibits.height().max(self.editor.height);
+        let wanted = self.feedback_rows(area.width);
+        let foot = wanted.min(area.height.saturating_sub(needed).max(area.height * 2 / 5));
+        let (main, rest) = split_top(area, needed.min(area.height - foot));
+        let spare = area
+            .width
+            .saturating_sub(exhibits.width() + self.editor_width());
+        let (left, editor) = match exhibits.sizes.is_empty() {
+            true => split_left(main, 0),
+            false => split_left(main, area.width - self.editor_width() - spare / 2),
+        };
+        Plan {
+            exhibits: exhibits.place(left),
+            fit: exhibits.fit,
+            editor,
+            feedback: split_top(rest, wanted).0,
+        }
+    }
+
+    fn stacked(&self, exhibits: &Row) -> Plan {
+        let (area, editor_rows) = (self.area, self.editor_rows());
+        let beside_editor = area.width.saturating_sub(self.editor.width);
+        let shares_rows = beside_editor >= LEAST_FEEDBACK_WIDTH;
+        let wanted = self.feedback_rows(if shares_rows {
+            beside_editor
+        } else {
+            area.width
+        });
+        let lower = match shares_rows {
+            true => editor_rows.max(wanted.min(area.height * 2 / 5)),
+            false => editor_rows + wanted.min(area.height / 3),
+        };
+        let top = area.height.saturating_sub(lower).max(LEAST_PANE_ROWS);
+        let (top, rest) = split_top(area, exhibits.height().min(top));
+        let (editor, feedback) = if shares_rows {
+            let (left, right) = split_left(rest, self.editor.width);
+            let rows = self.editor.height.max(wanted);
+            (split_top(left, rows).0, split_top(right, rows).0)
+        } else {
+            let left_over = rest.height.saturating_sub(wanted).max(editor_rows);
+            let (editor, below) = split_top(rest, self.editor.height.min(left_over));
+            (editor, split_top(below, wanted).0)
+        };
+        Plan {
+            exhibits: exhibits.place(top),
+            fit: exhibits.fit,
+            editor,
+            feedback,
+        }
     }
 }

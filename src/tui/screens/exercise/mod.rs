@@ -12,7 +12,7 @@ use ratatui::layout::Rect;
 use super::drive::Drive;
 use super::{item_title, solved_so_far};
 use crate::engine::budget::Budget;
-use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
+use crate::tui::canvas::{Canvas, Span, cells, padded, span, split_top};
 use crate::tui::editors::Edited;
 use crate::tui::job::{Job, POLL};
 use crate::tui::keys::{Action, Offer};
@@ -20,7 +20,7 @@ use crate::tui::theme::Role;
 use crate::tui::view::{Context, Request, View};
 use crate::tui::widgets::menu::{Menu, Reply};
 use crate::tui::widgets::prose;
-use crate::tutor::course::Fault;
+use crate::tutor::course::{Fault, Rules};
 use crate::tutor::{Answer, Checked, Fail, Verdict};
 use desk::Desk;
 use feedback::Feedback;
@@ -48,6 +48,9 @@ pub struct Exercise {
     /// By part, once the solution is revealed.
     explanations: Vec<String>,
     is_practice: bool,
+    rules: Rules,
+    has_variants: bool,
+    lesson: Option<usize>,
 }
 
 impl Exercise {
@@ -63,6 +66,9 @@ impl Exercise {
             is_solved: false,
             explanations: Vec::new(),
             is_practice: false,
+            rules: context.course.rules,
+            has_variants: context.course.exercise_at(position)?.has_variants(),
+            lesson: context.course.lesson_before(position),
         })
     }
 
@@ -133,7 +139,9 @@ impl Exercise {
                 self.desk.feedback = None;
             }
         }
-        if edited == Edited::Submit {
+        if edited == Edited::Submit && !self.rules.checking {
+            self.report_form(context);
+        } else if edited == Edited::Submit {
             let (posed, attempt) = (self.sitting.posed.clone(), self.sitting.attempt.clone());
             self.job = Some(Job::start(Budget::default(), move |budget| {
                 match posed.check_part(attempt.part, &attempt.answer, budget) {
@@ -174,13 +182,12 @@ impl Exercise {
 
     /// Goes on to the next part that is not right yet, or ends the exercise.
     fn report_right_part(&mut self, verdict: &Verdict, context: &mut Context) {
-        let (part, count) = (self.sitting.attempt.part, verdict.parts.len());
+        let part = self.sitting.attempt.part;
         let (checked, name) = (
             &verdict.parts[part],
             self.sitting.part().name.replace('-', " "),
         );
-        let mut later = (1..count).map(|step| (part + step) % count);
-        if let Some(open) = later.find(|&other| verdict.parts[other].is_err()) {
+        if let Some(open) = verdict.failure_after(part) {
             self.go_to_part(open, context);
             let right = Feedback::on(checked, &format!("Done: {name}"));
             return self.desk.tell(right.followed_by("Now the next part."));
@@ -193,6 +200,21 @@ impl Exercise {
             }
             false => Feedback::on(checked, "Solved"),
         });
+    }
+
+    /// Without instant checking, all that the tutor tells is whether an answer can be marked.
+    fn report_form(&mut self, context: &mut Context) {
+        let attempt = &self.sitting.attempt;
+        let (part, verdict) = (attempt.part, self.sitting.posed.check_form(&attempt.answer));
+        if verdict.parts[part].is_err() {
+            return self.desk.tell(Feedback::on(&verdict.parts[part], ""));
+        }
+        match verdict.failure_after(part) {
+            Some(open) => self.go_to_part(open, context),
+            None => self.is_solved = true,
+        }
+        let text = "Your answer can be read. It is marked after you hand in.";
+        self.desk.tell(Feedback::new("Saved", Role::Good, text));
     }
 
     fn confirmed(&mut self, action: &Action, context: &mut Context) {
@@ -222,9 +244,7 @@ impl Exercise {
             Action::NextItem => context.request(self.next()),
             Action::Confirm if self.is_solved => context.request(self.next()),
             Action::PreviousItem => context.request(Request::Item(position.saturating_sub(1))),
-            Action::Lesson => context.request(Request::Item(
-                context.course.lesson_before(position).unwrap_or(position),
-            )),
+            Action::Lesson => context.request(Request::Item(self.lesson.unwrap_or(position))),
             Action::Next => self.go_to_part(part + 1, context),
             Action::Previous => {
                 self.go_to_part(part + self.sitting.posed.parts().len() - 1, context)
@@ -313,6 +333,13 @@ impl View for Exercise {
                 .can_redo()
                 .then(|| Offer::new(Action::Redo, "redo").quiet()),
         );
+        offers.retain(|offer| match offer.actions[..] {
+            [Action::Hint] => self.rules.hints,
+            [Action::Solution] => self.rules.solutions,
+            [Action::Fresh] => self.has_variants,
+            [Action::Lesson] => self.lesson.is_some(),
+            _ => true,
+        });
         offers
     }
 
@@ -342,13 +369,19 @@ impl View for Exercise {
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
         let (text, prompt) = (self.sitting.posed.text(), &self.sitting.part().prompt);
-        let gap = if text.is_empty() || prompt.is_empty() {
-            ""
-        } else {
-            " "
-        };
-        let question = [span(format!("{text}{gap}{prompt}"), Role::Text)];
         let (top, _) = split_top(padded(area), area.height / 2);
+        // The prompt gets a line of its own where that costs no row.
+        let question = |gap: &str| {
+            let gap = if text.is_empty() || prompt.is_empty() {
+                ""
+            } else {
+                gap
+            };
+            [span(format!("{text}{gap}{prompt}"), Role::Text)]
+        };
+        let height =
+            |question: &[Span; 1]| prose::wrap(question, top.width.into(), canvas.charset).len();
+        let question = std::cmp::min_by_key(question("\n"), question(" "), height);
         let rows = prose::draw(top, &question, canvas);
         self.desk
             .draw(split_top(area, cells(rows).min(top.height)).1, canvas);

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 
 use super::tool::Tool;
-use crate::engine::model::{Automaton, Completion, Machine};
-use crate::tui::canvas::{Canvas, cells, padded, span, split_bottom};
+use crate::draw::Marks;
+use crate::engine::model::{Automaton, Completion, Machine, StateId};
+use crate::tui::canvas::{Canvas, cells, framed, padded, span, split_bottom, split_left};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::screens::drive::Drive;
 use crate::tui::screens::drive::driver::Driver;
 use crate::tui::screens::drive::plain::PlainDriver;
 use crate::tui::theme::Role;
 use crate::tui::view::{Context, View};
+use crate::tui::widgets::graph::{GraphPane, fit};
 use crate::tui::widgets::grid::{Cells, Grid, Place};
 use crate::tui::widgets::{list, prose};
 use crate::tutor::walkthrough::{Page, Walkthrough};
@@ -39,6 +41,8 @@ pub struct Minimize {
     /// A row of the table, once the user has picked one to hear of.
     picked_row: Option<usize>,
     grid: Grid,
+    /// Of the page's machine, which the rounds share.
+    graph: GraphPane,
     /// After the last page.
     pair: Option<Drive>,
 }
@@ -63,9 +67,11 @@ impl Cells for Minimize {
 
 impl Minimize {
     fn new(walkthrough: Walkthrough) -> Self {
+        let page = walkthrough.dropping();
         Self {
             earlier: Vec::new(),
-            page: walkthrough.dropping(),
+            graph: GraphPane::of(page.machine()),
+            page,
             picked_row: None,
             grid: Grid::default(),
             pair: None,
@@ -76,6 +82,9 @@ impl Minimize {
     /// Returns the page that was shown until now.
     fn show(&mut self, page: Page) -> Page {
         (self.picked_row, self.grid) = (None, Grid::default());
+        if !Arc::ptr_eq(page.machine(), self.page.machine()) {
+            self.graph = GraphPane::of(page.machine());
+        }
         std::mem::replace(&mut self.page, page)
     }
 
@@ -122,6 +131,32 @@ impl Minimize {
     fn why(&self) -> String {
         let of_row = self.picked_row.and_then(|row| self.page.why_of(row));
         of_row.unwrap_or_else(|| self.page.why.clone())
+    }
+
+    /// Draws the graph if it fits whole beside the table, and returns the table's area.
+    fn draw_graph(&self, area: Rect, canvas: &mut Canvas) -> Rect {
+        const MOST_STATES: usize = 12;
+        let machine = self.page.machine();
+        if machine.states().len() > MOST_STATES {
+            return area;
+        }
+        // The least width is that of most pages, so the graph seldom moves from one to the next.
+        let whole = framed(self.grid.size(self, area.width, canvas.charset)).width;
+        let (table, pane) = split_left(area, whole.max(area.width * 9 / 20));
+        let inside = pane.inner(Margin::new(1, 1));
+        let fit = fit(inside.as_size(), canvas.charset);
+        let size = self.graph.size(fit);
+        if inside.width < 20 || size.width > inside.width || size.height > inside.height {
+            return area;
+        }
+        let states = self.page.states_in_question(self.picked_row).into_iter();
+        let marks = Marks {
+            nodes: states.map(StateId::index).collect(),
+            edges: Vec::new(),
+        };
+        let inside = canvas.pane(pane, "Graph");
+        self.graph.draw(inside, fit, &marks, canvas);
+        table
     }
 
     fn table_title(&self) -> String {
@@ -229,6 +264,7 @@ impl View for Minimize {
         ];
         let lines = prose::wrap(&text, area.width.saturating_sub(4).into(), canvas.charset);
         let (table, why) = split_bottom(area, (cells(lines.len()).max(3) + 2).min(area.height / 2));
+        let table = self.draw_graph(table, canvas);
         let inside = canvas.pane(table, &self.table_title());
         let (row, column) = self.page.first_mark();
         self.grid.draw(

@@ -106,9 +106,10 @@ fn parted(round: &Round, one: StateId, other: StateId) -> Mistake {
         "split-too-soon",
         format!("{} {caveat}", round.why(one, other)),
     );
-    mistake
-        .at_cell(&states[one], "")
-        .at_cell(&states[other], "")
+    let cells = itertools::iproduct!([one, other], 0..round.column_count());
+    cells.fold(mistake, |mistake, (state, column)| {
+        mistake.at_cell(&states[state], round.heading(column))
+    })
 }
 
 fn members(groups: &Partition, round: &Round, state: StateId) -> String {

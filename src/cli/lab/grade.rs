@@ -1,0 +1,56 @@
+//! `lab grade`: the gradebook, a page of feedback for each student, and a summary.
+
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use itertools::Itertools;
+use serde_json::json;
+
+use crate::cli::{Output, Result, Status};
+use crate::store;
+use crate::tutor::lab::{self, Marked};
+
+#[derive(clap::Args)]
+pub struct Grade {
+    /// The folder that `lab assign` wrote, or the lecturer's lab.json from it
+    lab: PathBuf,
+    /// Hand-ins, and folders of them
+    #[arg(required = true)]
+    hand_ins: Vec<PathBuf>,
+    /// The folder for grades.csv, summary.txt and feedback/
+    #[arg(long, value_name = "DIR", default_value = "marks")]
+    out: PathBuf,
+    /// The work after which a check of one exercise is undecided
+    #[arg(long, value_name = "WORK", default_value_t = 500_000_000)]
+    budget: u64,
+}
+
+fn as_json(marked: &Marked) -> serde_json::Value {
+    let student = &marked.assignment.student;
+    json!({
+        "id": student.id,
+        "name": student.name,
+        "score": marked.score(),
+        "out_of": marked.most(),
+        "flags": marked.flags.iter().map(|&(flag, _)| flag).unique().collect_vec(),
+    })
+}
+
+impl Grade {
+    pub fn run(self, output: &mut Output) -> Result {
+        let lab = store::lab::read_lab(&self.lab)?;
+        let received = store::lab::receive(&self.hand_ins)?;
+        let marking = lab::mark(&lab, &received, self.budget).map_err(|why| anyhow!(why))?;
+        store::lab::write_marks(&self.out, &marking)?;
+        if output.wants_json() {
+            let students = marking.students.iter().map(as_json).collect_vec();
+            output.json(&json!({ "students": students, "not_marked": marking.strays }))?;
+        } else {
+            let (summary, folder) = (lab::summary(&marking), self.out.display());
+            output.line(format_args!(
+                "{summary}\nThe gradebook and the feedback are in {folder}"
+            ))?;
+        }
+        Ok(Status::Yes)
+    }
+}

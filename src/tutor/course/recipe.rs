@@ -1,0 +1,139 @@
+//! An exercise file, and dealing its variants.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::Deserialize;
+use toml::{Spanned, Table, Value};
+
+use super::{Fault, File, Files};
+use crate::engine::budget::Budget;
+use crate::engine::random::Random;
+use crate::format::{Span, did_you_mean};
+use crate::tutor::{Deal, Instance, Posed, TaskKind, Unfit, tasks};
+
+type Settings = BTreeMap<Spanned<String>, Value>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ExerciseFile {
+    id: Option<String>,
+    title: String,
+    task: Spanned<String>,
+    text: Option<String>,
+    machine: Option<Spanned<String>>,
+    #[serde(default)]
+    machines: Vec<Spanned<String>>,
+    #[serde(default)]
+    options: Settings,
+    #[serde(default)]
+    fixed: Settings,
+    profile: Option<Spanned<Table>>,
+}
+
+pub(super) struct Recipe {
+    pub(super) id: String,
+    kind: &'static TaskKind,
+    /// For variant 0, and for all variants if there is no profile.
+    machines: Vec<File>,
+    options: Table,
+    /// For variant 0 only, since they may name what only its machine has.
+    fixed: Table,
+    profile: Option<Spanned<Table>>,
+    file: File,
+    task_span: Span,
+}
+
+impl std::fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.file.path)
+    }
+}
+
+fn known_settings(given: Settings, kind: &TaskKind, file: &File) -> Result<Table, Fault> {
+    let known = kind.settings.iter().map(|&(key, _)| key);
+    let known = known.chain([Posed::INTRODUCTION]).collect_vec();
+    let check = |(key, value): (Spanned<String>, Value)| {
+        if known.contains(&key.get_ref().as_str()) {
+            return Ok((key.into_inner(), value));
+        }
+        let suggestion = did_you_mean(key.get_ref(), known.iter().copied());
+        let (task, known) = (kind.name, known.join(", "));
+        let cause = format!("`{task}` has no setting `{key}`{suggestion} (known: {known})");
+        Err(file.fault_at(key.span(), cause))
+    };
+    given.into_iter().map(check).collect()
+}
+
+impl Recipe {
+    /// The title and the recipe, whose id is `stem` unless the file gives one.
+    pub(super) fn read(stem: &str, file: &File, files: &Files) -> Result<(String, Self), Fault> {
+        let given: ExerciseFile = file.toml()?;
+        let task_span = given.task.span();
+        let kind = tasks::named(given.task.get_ref());
+        let kind = kind.map_err(|why| file.fault_at(task_span.clone(), why))?;
+        let names = given.machine.iter().chain(&given.machines);
+        let machines = names.map(|name| files.machine(name.get_ref(), file, name.span()));
+        let mut options = known_settings(given.options, kind, file)?;
+        options.extend((given.text).map(|text| (Posed::INTRODUCTION.to_owned(), text.into())));
+        let recipe = Self {
+            id: given.id.unwrap_or_else(|| stem.to_owned()),
+            kind,
+            machines: machines.try_collect()?,
+            options,
+            fixed: known_settings(given.fixed, kind, file)?,
+            profile: given.profile,
+            file: file.clone(),
+            task_span,
+        };
+        Ok((given.title, recipe))
+    }
+
+    pub fn task(&self) -> &'static str {
+        self.kind.name
+    }
+
+    /// A fault of this exercise, placed at its task.
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
+        self.file.fault_at(self.task_span.clone(), cause)
+    }
+
+    pub fn deal(&self, variant: u64) -> Result<Instance, Fault> {
+        const MOST_TRIES: usize = 5000;
+        const WORK: u64 = 300_000_000;
+        let mut given = Instance {
+            task: self.kind.name.to_owned(),
+            machines: Vec::new(),
+            settings: self.options.clone(),
+        };
+        if variant == 0 {
+            given.settings.extend(self.fixed.clone());
+        }
+        if variant == 0 || self.profile.is_none() {
+            given.machines = self.machines.iter().map(File::machine).try_collect()?;
+        }
+        let (mut random, mut budget) = (Random::named(variant, &self.id), Budget::new(WORK));
+        let mut last = Unfit::because("");
+        for _ in 0..MOST_TRIES {
+            let mut deal = Deal {
+                instance: given.clone(),
+                random: &mut random,
+                budget: &mut budget,
+                profile: self.profile.as_ref().map(Spanned::get_ref),
+            };
+            match (self.kind.deal)(&mut deal) {
+                Ok(()) => return Ok(deal.instance),
+                Err(unfit) => last = unfit,
+            }
+            let cells = deal.instance.machines.iter().filter_map(|m| m.as_plain());
+            let cells: usize = cells.map(|machine| machine.transitions().len()).sum();
+            if budget.spend(100 * cells).is_err() {
+                break;
+            }
+        }
+        let generated = self.profile.as_ref().filter(|_| given.machines.is_empty());
+        let span = generated.map_or(self.task_span.clone(), Spanned::span);
+        let cause = format!("variant {variant} cannot be dealt: {last}");
+        Err(self.file.fault_at(span, cause))
+    }
+}
