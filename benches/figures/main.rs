@@ -6,13 +6,20 @@ mod drawing;
 mod extended;
 mod formats;
 mod identify;
+mod lab;
 mod measure;
 mod nondet;
+#[cfg(unix)]
+#[path = "../../tests/it/terminal/pty.rs"]
+#[allow(dead_code, clippy::unwrap_used, reason = "it is the tests' helper")]
+mod pty;
+mod screens;
 mod suites;
 
 type Area = (&'static str, fn() -> anyhow::Result<()>);
 
 const AREAS: &[Area] = &[
+    ("screens", screens::run),
     ("formats", formats::run),
     ("drawing", drawing::run),
     ("identify", identify::run),
@@ -21,6 +28,7 @@ const AREAS: &[Area] = &[
     ("charts", charts::run),
     ("extended", extended::run),
     ("nondet", nondet::run),
+    ("lab", lab::run),
 ];
 
 fn main() -> anyhow::Result<()> {

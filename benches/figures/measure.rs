@@ -50,6 +50,8 @@ pub fn process(command: &mut Command) -> Result<Usage> {
     };
     for _ in repeats() {
         command.stdout(Stdio::null()).stderr(Stdio::null());
+        // A child starts with its parent's peak memory. On Linux this resets that peak.
+        let _ = std::fs::write("/proc/self/clear_refs", "5");
         let ended = command.spawn()?.wait4()?;
         // Status 1 is the answer "no", which is as good a result as "yes".
         let answered = matches!(ended.status.code(), Some(0 | 1));

@@ -2,10 +2,14 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod charts;
+mod course;
 mod extended;
 mod identify;
 mod judge;
+mod lab;
 mod machines;
 mod nondet;
 mod suites;
 mod support;
+#[cfg(unix)]
+mod terminal;

@@ -1,0 +1,119 @@
+//! A lab of 100 students: assigning, typing all at once, and marking.
+
+use std::path::Path;
+use std::sync::Barrier;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use crate::measure::{fsmtutor, report};
+use crate::pty::Pty;
+use crate::screens::{from_proc, press, quantile, start};
+
+const STUDENTS: usize = 100;
+const TYPED: &str = "the quick brown fox jumps over the lazy dog";
+/// A fast typist's pace.
+const BETWEEN_KEYS: Duration = Duration::from_millis(150);
+
+fn timed(job: &str, folder: &Path, arguments: &[&str]) -> Result<()> {
+    let started = Instant::now();
+    let ran = fsmtutor(arguments).current_dir(folder).output()?;
+    ensure!(
+        ran.status.success(),
+        "{}",
+        String::from_utf8_lossy(&ran.stderr)
+    );
+    report(job, format!("{:.1?} by the clock", started.elapsed()));
+    Ok(())
+}
+
+/// One student's keys, and the memory that is theirs when shared pages are shared out.
+fn type_in(mut pty: Pty, student: usize, together: &Barrier) -> Result<(Vec<Duration>, u64)> {
+    together.wait();
+    std::thread::sleep(BETWEEN_KEYS * student as u32 / STUDENTS as u32);
+    let times = TYPED.chars().map(|key| {
+        let pressed = Instant::now();
+        let shown = press(&mut pty, &key.to_string());
+        std::thread::sleep(BETWEEN_KEYS.saturating_sub(pressed.elapsed()));
+        shown.map_or(Duration::MAX, |(time, _)| time)
+    });
+    let times = times.collect();
+    let memory = from_proc(&pty, "smaps_rollup", "Pss:");
+    together.wait();
+    pty.signal(rustix::process::Signal::HUP).wait();
+    Ok((times, memory?))
+}
+
+fn all_typing(folder: &Path) -> Result<()> {
+    let (data, together) = (folder.join("data"), Barrier::new(STUDENTS));
+    let results = std::thread::scope(|scope| {
+        let sessions = (0..STUDENTS).map(|student| {
+            let (profile, together) = (format!("s{student}"), &together);
+            let own = folder.join(format!("lab/students/{profile}/assignment.json"));
+            let mut pty = start(
+                &data,
+                &["--locked", "--profile", &profile, &own.to_string_lossy()],
+            );
+            pty.send("\r").expect("Symbols");
+            scope.spawn(move || type_in(pty, student, together))
+        });
+        let sessions = sessions.collect_vec().into_iter();
+        sessions
+            .filter_map(|session| session.join().ok())
+            .collect::<Result<Vec<_>>>()
+    })?;
+    let times = results
+        .iter()
+        .flat_map(|(times, _)| times)
+        .copied()
+        .collect_vec();
+    let [usual, slow] = [0.5, 0.99].map(|share| quantile(&times, share));
+    report(
+        "100 typing at once, a key",
+        format!("median {usual:.1?}, 99% within {slow:.1?}"),
+    );
+    report(
+        "their memory in all",
+        format!("{} MB", results.iter().map(|r| r.1).sum::<u64>() / 1000),
+    );
+    let kept = (0..STUDENTS).filter(|student| {
+        let mut export = fsmtutor(["progress", "export", "--profile", &format!("s{student}")]);
+        let exported = export.env("FSMTUTOR_DATA", &data).output();
+        exported.is_ok_and(|exported| String::from_utf8_lossy(&exported.stdout).contains(TYPED))
+    });
+    report(
+        "answers whole after a hang-up",
+        format!("{} of {STUDENTS}", kept.count()),
+    );
+    Ok(())
+}
+
+pub fn run() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let folder = scratch.path();
+    let roster = (0..STUDENTS)
+        .map(|student| format!("s{student}\n"))
+        .join("");
+    std::fs::write(folder.join("roster.csv"), roster)?;
+    let course = concat!(env!("CARGO_MANIFEST_DIR"), "/courses/prague");
+    let assign = [
+        "lab",
+        "assign",
+        "--course",
+        course,
+        "--roster",
+        "roster.csv",
+        "--seed",
+        "1",
+        "--out",
+        "lab",
+    ];
+    timed("assigning the Prague lab to 100", folder, &assign)?;
+    timed(
+        "marking their hand-ins",
+        folder,
+        &["lab", "grade", "lab", "lab/lecturer/solutions"],
+    )?;
+    all_typing(folder)
+}

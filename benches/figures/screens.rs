@@ -1,0 +1,164 @@
+//! The tutor on a pseudo-terminal of 80x24. Times are from the key's byte to the first bytes of
+//! its frame, which is written in one piece.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use portable_pty::CommandBuilder;
+
+use crate::measure::{self, from_environment, fsmtutor, report};
+use crate::pty::Pty;
+
+const QUIET: Duration = Duration::from_millis(15);
+pub const DOWN: &str = "\x1b[B";
+const RIGHT: &str = "\x1b[C";
+
+pub fn start(data: &Path, arguments: &[&str]) -> Pty {
+    let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_fsmtutor"));
+    command.args(arguments);
+    command.env("FSMTUTOR_DATA", data);
+    command.env("LC_ALL", "C.UTF-8");
+    command.env("TERM", "xterm-256color");
+    let mut pty = Pty::start(command);
+    pty.expect("? help");
+    pty
+}
+
+/// How long the key took to show, and the bytes that it sent; `None` if it changed nothing.
+pub fn press(pty: &mut Pty, key: &str) -> Option<(Duration, usize)> {
+    let (before, pressed) = (pty.bytes.len(), Instant::now());
+    let shown = pty
+        .send(key)
+        .read(Duration::from_millis(300))
+        .then(|| pressed.elapsed());
+    while pty.read(QUIET) {}
+    Some((shown?, pty.bytes.len() - before))
+}
+
+/// The value that this share of `values` does not pass.
+pub fn quantile<T: Ord + Copy + Default>(values: &[T], share: f64) -> T {
+    let rank = ((values.len() as f64 * share).ceil() as usize).saturating_sub(1);
+    values
+        .iter()
+        .copied()
+        .sorted()
+        .nth(rank)
+        .unwrap_or_default()
+}
+
+fn report_keys<'a>(job: &str, pty: &mut Pty, keys: impl IntoIterator<Item = &'a str>) {
+    while pty.read(10 * QUIET) {}
+    let (times, bytes): (Vec<_>, Vec<_>) =
+        keys.into_iter().filter_map(|key| press(pty, key)).unzip();
+    let [usual, slow] = [0.5, 1.0].map(|share| quantile(&times, share));
+    let [few, many] = [0.5, 1.0].map(|share| quantile(&bytes, share));
+    report(
+        job,
+        format!("median {usual:.1?}, {few} B; worst {slow:.1?}, {many} B"),
+    );
+}
+
+/// A number from the kernel's account of the process.
+pub fn from_proc(pty: &Pty, file: &str, key: &str) -> Result<u64> {
+    let text = std::fs::read_to_string(format!("/proc/{}/{file}", pty.pid()))?;
+    let line = text.lines().find_map(|line| line.strip_prefix(key));
+    Ok(line
+        .and_then(|rest| rest.split_whitespace().next())
+        .context("no such line")?
+        .parse()?)
+}
+
+fn course(data: &Path) -> Result<()> {
+    let first_frame = |job| report(job, format!("{:.1?}", first_frame(data)));
+    first_frame("first frame, home screen");
+    let mut pty = start(data, &[]);
+    report_keys("home screen, a key", &mut pty, [DOWN; 30]);
+    pty.send("\x1b[H\r");
+    report_keys("lesson, a step", &mut pty, ["a", "b"].repeat(20));
+    pty.send("nn");
+    report_keys(
+        "exercise, a typed character",
+        &mut pty,
+        ["n", "o", " "].repeat(8),
+    );
+    report_keys(
+        "opening the next item, through the course",
+        &mut pty,
+        ["\x0e"].repeat(items()?),
+    );
+    report(
+        "resident after the whole course",
+        format!("{} kB", from_proc(&pty, "status", "VmHWM:")?),
+    );
+    pty.send("\x1b[H\r");
+    while pty.read(10 * QUIET) {}
+    let running = || from_proc(&pty, "schedstat", "");
+    let before = running()?;
+    std::thread::sleep(Duration::from_secs(3));
+    report(
+        "CPU in 3 idle seconds",
+        format!("{} ns", running()? - before),
+    );
+    pty.send("nn").expect("Which outputs").send("\x03").wait();
+    first_frame("first frame, back in an exercise");
+    Ok(())
+}
+
+fn items() -> Result<usize> {
+    Ok(fsmtutor::tutor::course::Course::built_in()?.items.len() - 2)
+}
+
+fn first_frame(data: &Path) -> Duration {
+    let times = (0..20).map(|_| {
+        let started = Instant::now();
+        let pty = start(data, &[]);
+        (started.elapsed(), pty).0
+    });
+    quantile(&times.collect_vec(), 0.5)
+}
+
+fn workbench(name: &str, data: &Path, file: &Path) {
+    let mut pty = start(data, &[&file.to_string_lossy()]);
+    pty.expect("minimal");
+    let steps = (0..60).flat_map(|step| [RIGHT].repeat(step % 3).into_iter().chain(["\r"]));
+    report_keys(&format!("driving, {name}"), &mut pty, steps);
+    pty.send("vm").expect("Drop the");
+    report_keys(
+        &format!("minimizing, {name}"),
+        &mut pty,
+        [RIGHT, DOWN, DOWN].repeat(4),
+    );
+}
+
+pub fn run() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let data = scratch.path().join("data");
+    course(&data)?;
+    for states in ["6", "30", "3000", "30000"] {
+        let file = scratch.path().join("machine.dot");
+        let generate = [
+            "generate", "--states", states, "--inputs", "5", "--to", "dot",
+        ];
+        std::fs::write(&file, fsmtutor(generate).output()?.stdout)?;
+        workbench(&format!("{states} states"), &data, &file);
+    }
+    if let Some(models) = from_environment("FSMTUTOR_MODELS") {
+        workbench(
+            "TCP",
+            &data,
+            &models.join("dot/aalpy__tcp_server_ubuntu_trans.dot"),
+        );
+        workbench(
+            "ESM",
+            &data,
+            &models.join("fsm-soucha/fsmlib__Mealy_3410_esm.fsm"),
+        );
+    }
+    report(
+        "course check",
+        measure::process(&mut fsmtutor(["course", "check"]))?,
+    );
+    Ok(())
+}

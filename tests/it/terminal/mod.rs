@@ -1,0 +1,159 @@
+//! The tutor on a real pseudo-terminal.
+
+mod lab;
+pub mod pty;
+mod saving;
+mod ssh;
+
+use std::time::{Duration, Instant};
+
+use portable_pty::CommandBuilder;
+use rustix::process::Signal;
+
+use crate::support::{Sandbox, example};
+use pty::Pty;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_fsmtutor");
+/// From the home screen to the first exercise.
+const TO_EXERCISE: &str = "\x1b[B\x1b[B\r";
+
+fn command(sandbox: &Sandbox, program: &str, arguments: &[&str]) -> CommandBuilder {
+    let mut command = CommandBuilder::new(program);
+    command.args(arguments);
+    command.cwd(sandbox.path());
+    command.env("FSMTUTOR_DATA", sandbox.data());
+    command.env("LC_ALL", "C.UTF-8");
+    command.env("TERM", "xterm-256color");
+    command.env_remove("NO_COLOR");
+    command
+}
+
+fn tutor(sandbox: &Sandbox, arguments: &[&str]) -> Pty {
+    let mut pty = Pty::start(command(sandbox, PROGRAM, arguments));
+    pty.expect("? help");
+    pty
+}
+
+/// Waits for something outside the screen.
+#[track_caller]
+fn eventually(what: &str, holds: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !holds() {
+        assert!(Instant::now() < deadline, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn is_restored(pty: &Pty) -> bool {
+    let screen = pty.model.screen();
+    let has_mouse = screen.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
+    !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste() || has_mouse)
+}
+
+#[test]
+fn a_student_reads_drives_answers_quits_and_comes_back() {
+    let sandbox = Sandbox::new();
+    let mut pty = tutor(&sandbox, &[]);
+    pty.send("\r")
+        .expect("The keys")
+        .send("ab")
+        .expect("off  on  on");
+    pty.send("nn")
+        .expect("Which outputs")
+        .send("no ok ok no\r")
+        .expect("In which state");
+    pty.send("\r")
+        .expect("Solved")
+        .send("\r")
+        .expect("Run a longer word")
+        .send("0 1\x08");
+    assert_eq!(pty.send("\x03").wait(), 0);
+    assert!(is_restored(&pty));
+    tutor(&sandbox, &[])
+        .expect("Run a longer word")
+        .expect("> 0 ")
+        .expect(" 1 of ");
+}
+
+#[test]
+fn a_file_opens_ready_to_drive_and_a_step_sends_little() {
+    let mut pty = tutor(&Sandbox::new(), &[&example("thesis")]);
+    pty.expect("not minimal");
+    let before = pty.bytes.len();
+    pty.send("2").expect("u undo");
+    assert!(
+        pty.bytes.len() - before < 1000,
+        "{}",
+        pty.bytes.len() - before
+    );
+    assert_eq!(pty.send("q").wait(), 0);
+}
+
+#[test]
+fn a_pasted_q_is_text_and_a_split_arrow_is_an_arrow() {
+    let sandbox = Sandbox::new();
+    let mut pty = tutor(&sandbox, &[]);
+    pty.send("\x1b[200~q\x1b[201~")
+        .send(TO_EXERCISE)
+        .expect("Which outputs");
+    pty.send("\x1b[200~qq\x1b[201~").expect("> qq");
+    pty.send("\x1b")
+        .expect("Chapters")
+        .send("[")
+        .send("Dx")
+        .expect("> qxq");
+}
+
+#[test]
+fn the_window_may_shrink_to_nothing_and_grow_again() {
+    let sandbox = Sandbox::new();
+    let mut pty = tutor(&sandbox, &[]);
+    pty.resize(30, 8)
+        .expect("too small")
+        .resize(1, 1)
+        .resize(0, 0);
+    pty.resize(100, 30).expect("Chapters");
+}
+
+#[test]
+fn without_utf8_or_colour_neither_is_sent() {
+    let sandbox = Sandbox::new();
+    let mut plain = command(&sandbox, PROGRAM, &[&example("thesis")]);
+    plain.env("LC_ALL", "C");
+    plain.env("NO_COLOR", "1");
+    let mut pty = Pty::start(plain);
+    pty.expect("? help").send("21").expect("[s24/0]");
+    assert!(pty.bytes.is_ascii());
+    let mut cells =
+        itertools::iproduct!(0..24, 0..80).filter_map(|(y, x)| pty.model.screen().cell(y, x));
+    assert!(cells.all(|cell| cell.fgcolor() == vt100::Color::Default));
+}
+
+#[test]
+fn suspending_gives_the_shell_its_terminal_and_coming_back_repaints() {
+    let sandbox = Sandbox::new();
+    let mut shell = command(&sandbox, "sh", &["-im"]);
+    shell.env("PS1", "ready$ ");
+    let mut pty = Pty::start(shell);
+    pty.expect("ready$")
+        .send(&format!("'{PROGRAM}'\n"))
+        .expect("Chapters");
+    pty.send("\x1a").until(is_restored).expect("Stopped");
+    pty.send("fg\n")
+        .expect("Chapters")
+        .send(TO_EXERCISE)
+        .expect("Which outputs");
+
+    pty.model.process(b"\x1b[2J");
+    pty.send("\x0c")
+        .expect("Which outputs")
+        .send("\x03")
+        .until(is_restored);
+}
+
+#[test]
+fn being_terminated_restores_the_terminal() {
+    let mut pty = tutor(&Sandbox::new(), &[]);
+    pty.signal(Signal::TERM).wait();
+    assert!(is_restored(&pty));
+}
