@@ -1,6 +1,8 @@
 //! The speed of each reader, and `minimize` from a file to a file.
 
 use std::fmt::Write;
+use std::fs::File;
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,7 +15,7 @@ use crate::measure::{Usage, call, fsmtutor, process, report};
 
 pub fn run() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    // First, because a child's peak memory counts from that of this process.
+    // From small to large, because a child's peak memory counts from that of this process.
     large_dot_files(folder.path())?;
     readers()
 }
@@ -90,9 +92,12 @@ fn readers() -> Result<()> {
     Ok(())
 }
 
-fn save(machine: &Mealy, format: Format, folder: &Path) -> Result<PathBuf> {
-    let path = folder.join(format!("machine.{format}"));
-    std::fs::write(&path, text(machine, format)?)?;
+fn save(machine: Mealy, folder: &Path) -> Result<PathBuf> {
+    let (path, whole) = (folder.join("machine.dot"), Machine::from(&machine));
+    drop(machine);
+    let mut file = BufWriter::new(File::create(&path)?);
+    format::write(&whole, Format::Dot, &mut file)?;
+    file.into_inner()?;
     Ok(path)
 }
 
@@ -101,20 +106,23 @@ fn run_on(command: &str, file: &Path) -> Result<Usage> {
 }
 
 fn large_dot_files(folder: &Path) -> Result<()> {
-    let file = save(&random(200_000)?, Format::Dot, folder)?;
-    report(
-        "load a million edges of DOT (`trace`)",
-        run_on("trace", &file)?,
-    );
-    for states in [100_000, 1_000_000] {
-        for (shape, machine) in [("random", random(states)?), ("ring", ring(states, 5)?)] {
-            let file = save(&machine, Format::Dot, folder)?;
-            drop(machine);
+    let minimize = |states| {
+        for shape in ["random", "ring"] {
+            let machine = if shape == "ring" {
+                ring(states, 5)?
+            } else {
+                random(states)?
+            };
+            let usage = run_on("minimize", &save(machine, folder)?)?;
             report(
                 format!("minimize from DOT, {shape}, {states} states"),
-                run_on("minimize", &file)?,
+                usage,
             );
         }
-    }
-    Ok(())
+        anyhow::Ok(())
+    };
+    minimize(100_000)?;
+    let usage = run_on("trace", &save(random(200_000)?, folder)?)?;
+    report("load a million edges of DOT", usage);
+    minimize(1_000_000)
 }

@@ -9,10 +9,9 @@ use super::error::span_of;
 use super::label::is_empty_move;
 use super::lines::all_lines;
 use super::notation::EMPTY_MOVE;
+use super::state_table::StateTable;
 use super::{ReadError, draft};
-use crate::engine::model::{
-    ACCEPT, Automaton, Builder, Kind, Names, OutputId, StateId, Transition,
-};
+use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, OutputId, Transition};
 
 const HEADER: &str = "stateDiagram-v2";
 const KIND: &str = "%% kind: ";
@@ -48,8 +47,11 @@ pub fn escape(name: &str) -> Cow<'_, str> {
 
 /// The text that [`escape`] stands for.
 pub fn unescape(text: &str) -> Cow<'_, str> {
-    if !text.contains('#') || text == EMPTY_NAME {
-        return text.trim_start_matches(EMPTY_NAME).into();
+    if text == EMPTY_NAME {
+        return "".into();
+    }
+    if !text.contains('#') {
+        return text.into();
     }
     let mut pieces = text.split('#');
     let first = pieces.next().unwrap_or_default().to_owned();
@@ -112,12 +114,14 @@ pub(super) fn is_plain(text: &str) -> bool {
 
 pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
     let mut builder = Builder::new(Kind::Mealy);
-    let mut ids = Names::new();
+    let mut ids = StateTable::for_size(text.len());
     ReadError::gather(all_lines(text).skip(1).map(|line| {
         let span = span_of(line, text);
         if let Some(comment) = line.strip_prefix("%%") {
             return match comment.trim_start().split_once(':') {
-                Some((key, value)) if draft::DECLARATIONS.contains(&key) && ids.is_empty() => {
+                Some((key, value))
+                    if draft::DECLARATIONS.contains(&key) && ids.names.is_empty() =>
+                {
                     draft::declare(&mut builder, key, value, span)
                 }
                 _ => Ok(()),
@@ -144,19 +148,21 @@ fn cut(label: &str, has_output: bool, builder: &mut Builder) -> Option<(usize, O
     ))
 }
 
-fn statement(line: &str, ids: &mut Names<StateId>, builder: &mut Builder) -> Option<()> {
+fn statement(line: &str, ids: &mut StateTable, builder: &mut Builder) -> Option<()> {
     if let Some(rest) = line.strip_prefix("state \"") {
         let (label, id) = rest.split_once("\" as ")?;
         let (length, output) = cut(label, builder.kind == Kind::Moore, builder)?;
         let state = builder.states.intern(&unescape(&label[..length]));
         builder.set_state_output(state, output);
-        return (ids.intern(id.trim()) == state && ids.len() == state.index() + 1).then_some(());
+        return (ids.intern(id.trim()) == state && ids.names.len() == state.index() + 1)
+            .then_some(());
     }
     if line.starts_with("direction ") {
         return Some(());
     }
     let (ends, label) = line.split_once(':').unwrap_or((line, ""));
-    let (source, target) = ends.split_once("-->")?;
+    let (source, target) = ends.split_once('>')?;
+    let source = source.strip_suffix("--")?;
     let kind = builder.kind;
     let mut state = |id: &str| {
         ids.find(id).or_else(|| {

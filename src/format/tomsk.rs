@@ -56,36 +56,13 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, Rea
     }
     let [_, states, inputs, outputs, initial, promised] = header.map(Option::unwrap_or_default);
 
-    let mut builder = Builder::new(Kind::Mealy);
-    let mut table = StateTable::for_size(text.len());
-    let column = |at| {
-        rows.clone()
-            .filter_map(move |row| row.split_ascii_whitespace().nth(at))
-    };
-    table.names = states.alphabet(column(0).chain(column(2)), text);
-    builder.inputs = inputs.alphabet(column(1), text);
-    builder.outputs = outputs.names.iter().collect();
-    ReadError::gather(rows.clone().map(|row| {
-        let Some((source, input, target, output)) = row.split_ascii_whitespace().collect_tuple()
-        else {
-            return Err(error(
-                row,
-                "expected four fields: state, input, target, output".into(),
-            ));
-        };
-        let transition = Transition {
-            source: table.intern(source),
-            input: Some(builder.inputs.intern(input)),
-            target: table.intern(target),
-            output: builder.outputs.intern(output),
-        };
-        builder.transitions.push(transition);
-        states.check(transition.source, source, text)?;
-        states.check(transition.target, target, text)?;
-        inputs.check(transition.input.unwrap_or_default(), input, text)?;
-        outputs.check(transition.output, output, text)
-    }))?;
-    builder.states = table.names;
+    let columns = [&states, &inputs, &outputs];
+    let mut builder = transitions(rows.clone(), columns, [true; 2], text)?;
+    // A header without names mostly means numbers from 0. Rows that go past those have their own.
+    let fits = [states.holds(&builder.states), inputs.holds(&builder.inputs)];
+    if fits != [true; 2] {
+        builder = transitions(rows, columns, fits, text)?;
+    }
     for name in initial.names {
         let state = draft::known_state(&builder.states, name, span_of(name, text))?;
         builder.initial.push(state);
@@ -105,18 +82,51 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, Rea
     draft::finish(builder, notes)
 }
 
-impl Declared<'_> {
-    /// The listed names, else the numbers from 0 if the rows use no others, else none as yet.
-    fn alphabet<'t, I: Id>(&self, mut uses: impl Iterator<Item = &'t str>, text: &str) -> Names<I> {
-        let count = self.count.filter(|&count| count <= text.len()).unwrap_or(0);
-        let is_numbered = |name: &str| {
-            (name == "0" || !name.starts_with(['0', '+']))
-                && name.parse().is_ok_and(|number: usize| number < count)
+fn transitions<'a>(
+    rows: impl Iterator<Item = &'a str>,
+    [states, inputs, outputs]: [&Declared<'_>; 3],
+    are_numbered: [bool; 2],
+    text: &str,
+) -> Result<Builder, ReadError> {
+    let mut builder = Builder::new(Kind::Mealy);
+    let mut table = StateTable::for_size(text.len());
+    table.names = states.alphabet(are_numbered[0], text);
+    builder.inputs = inputs.alphabet(are_numbered[1], text);
+    builder.outputs = outputs.alphabet(false, text);
+    ReadError::gather(rows.map(|row| {
+        let Some((source, input, target, output)) = row.split_ascii_whitespace().collect_tuple()
+        else {
+            let cause = "expected four fields: state, input, target, output";
+            return Err(ReadError::at(span_of(row, text), cause));
         };
-        if self.names.is_empty() && uses.all(is_numbered) {
-            return Names::numbered("", count);
+        let transition = Transition {
+            source: table.intern(source),
+            input: Some(builder.inputs.intern(input)),
+            target: table.intern(target),
+            output: builder.outputs.intern(output),
+        };
+        builder.transitions.push(transition);
+        states.check(transition.source, source, text)?;
+        states.check(transition.target, target, text)?;
+        inputs.check(transition.input.unwrap_or_default(), input, text)?;
+        outputs.check(transition.output, output, text)
+    }))?;
+    builder.states = table.names;
+    Ok(builder)
+}
+
+impl Declared<'_> {
+    fn alphabet<I: Id>(&self, is_numbered: bool, text: &str) -> Names<I> {
+        match self.count {
+            Some(count) if is_numbered && self.names.is_empty() && count <= text.len() => {
+                Names::numbered("", count)
+            }
+            _ => self.names.iter().collect(),
         }
-        self.names.iter().collect()
+    }
+
+    fn holds<I: Id>(&self, names: &Names<I>) -> bool {
+        self.count.is_none_or(|count| names.len() <= count)
     }
 
     #[inline]

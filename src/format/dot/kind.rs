@@ -80,7 +80,10 @@ impl Drawing<'_> {
                     .map(|l| span_of(l.value.raw, self.text));
                 return Err(ReadError::at(
                     span.unwrap_or_default(),
-                    draft::TWO_KINDS_OF_OUTPUT,
+                    format!(
+                        "{}; if the states' labels are only names, add `kind=mealy` to the graph",
+                        draft::TWO_KINDS_OF_OUTPUT
+                    ),
                 ));
             }
             (None, None) if is_mealy => (Kind::Mealy, Vec::new()),
@@ -99,6 +102,20 @@ impl Drawing<'_> {
                 }
             },
         };
+        if kind != Kind::Mealy
+            && declared.is_none()
+            && let Some(label) = self.labels().find(has_output)
+        {
+            notes.push(format!(
+                "took the slash in `{}` as part of an input",
+                label.text
+            ));
+        }
+        if kind != Kind::Acceptor && states.double_circles().nth(1).is_some() {
+            notes.push(
+                "the double circles are not used: only an acceptor has accepting states".into(),
+            );
+        }
         builder.kind = kind;
         for (state, output) in builder.states.ids().zip(outputs) {
             let output = builder.outputs.intern(&output);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::graph::{Graph, LabelId};
+use super::graph::{Edge, Graph, LabelId};
 use super::labels::{Dialect, Entry, decoded, inputs_only, without_entities};
 use super::nodes::States;
 use super::parser::parse;
@@ -38,7 +38,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
             declared = declared.or((key == "kind").then_some(builder.kind));
         }
     }
-    let drawing = Drawing::of(&mut graph, declared, text);
+    let mut drawing = Drawing::of(&mut graph, declared, text);
     drop(graph);
     if declared.is_none() {
         drawing.refuse_other_models()?;
@@ -47,15 +47,16 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
     drawing.settle_kind(&mut builder, declared, notes)?;
     builder.initial = (drawing.states).initial(builder.kind == Kind::Acceptor, notes);
 
+    let edges = std::mem::take(&mut drawing.states.edges);
     let Some(list) = drawing.first_list(builder.kind) else {
-        drawing.add_transitions(&mut builder, false, notes)?;
+        drawing.add_transitions(edges, &mut builder, false, notes)?;
         drop(drawing);
         return draft::finish(builder, notes);
     };
     // `a, b` is mostly two inputs, but may be one that is made of two signals.
     let build = |commas_list| {
         let (mut builder, mut notes) = (builder.clone(), Vec::new());
-        drawing.add_transitions(&mut builder, commas_list, &mut notes)?;
+        drawing.add_transitions(edges.clone(), &mut builder, commas_list, &mut notes)?;
         Ok::<_, ReadError>((draft::finish(builder, &mut notes)?, notes))
     };
     let (mut reading, mut taken) = (build(true)?, "a list of inputs");
@@ -172,6 +173,7 @@ impl<'a> Drawing<'a> {
 
     fn add_transitions(
         &self,
+        edges: Vec<Edge>,
         builder: &mut Builder,
         commas_list: bool,
         notes: &mut Vec<String>,
@@ -184,7 +186,6 @@ impl<'a> Drawing<'a> {
         let meanings = meanings.collect_vec();
         notes.extend(doubts.into_iter().flatten());
 
-        let edges = &self.states.edges;
         if let Some(bare) = edges.iter().find(|edge| edge.label.is_none()) {
             if builder.kind != Kind::Acceptor || self.labels().next().is_none() {
                 let cause = "this edge has no label, so it is no transition; add \
@@ -201,17 +202,26 @@ impl<'a> Drawing<'a> {
             |label: Option<LabelId>| label.map_or(&empty_move[..], |id| &meanings[id.index()]);
         let count = edges.iter().map(|edge| pairs(edge.label).len()).sum();
         draft::check_size(count, 0..0)?;
-        builder.transitions.reserve_exact(count);
-        for edge in edges {
-            for &(input, output) in pairs(edge.label) {
-                builder.transitions.push(Transition {
-                    source: edge.source,
-                    input,
-                    output,
-                    target: edge.target,
-                });
-            }
-        }
+        let transition = |edge: Edge, (input, output)| Transition {
+            source: edge.source,
+            input,
+            output,
+            target: edge.target,
+        };
+        builder.transitions = if edges.iter().all(|edge| pairs(edge.label).len() == 1) {
+            // An edge is as large as a transition, so this reuses the edges' memory.
+            edges
+                .into_iter()
+                .map(|edge| transition(edge, pairs(edge.label)[0]))
+                .collect()
+        } else {
+            let each = |edge: Edge| {
+                pairs(edge.label)
+                    .iter()
+                    .map(move |&pair| transition(edge, pair))
+            };
+            edges.into_iter().flat_map(each).collect()
+        };
         Ok(())
     }
 }

@@ -9,11 +9,13 @@ use super::EXACT;
 use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, OutputId, StateId, Transition};
 use crate::format::label::{is_empty_move, listed};
 use crate::format::notation::unquoted;
+use crate::format::state_table::StateTable;
 use crate::format::{ReadError, draft, xml};
 
-struct Reader<'a, 'n> {
+struct Reader<'n> {
     builder: Builder,
-    by_id: FxHashMap<&'a str, StateId>,
+    /// Numbered as the states are.
+    ids: StateTable,
     exact: bool,
     notes: &'n mut Vec<String>,
     /// For each kind of note, whether it was made.
@@ -45,7 +47,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
     let root = document.root_element();
     let mut reader = Reader {
         builder: Builder::new(Kind::Acceptor),
-        by_id: FxHashMap::default(),
+        ids: StateTable::for_size(text.len()),
         exact: root.has_attribute(EXACT),
         notes,
         said: [false; 4],
@@ -83,8 +85,8 @@ fn kind_of(name: &str, node: Node<'_, '_>) -> Result<Kind, ReadError> {
     })
 }
 
-impl<'a> Reader<'a, '_> {
-    fn classic(&mut self, root: Node<'a, '_>) -> Result<(), ReadError> {
+impl Reader<'_> {
+    fn classic(&mut self, root: Node<'_, '_>) -> Result<(), ReadError> {
         for key in &draft::DECLARATIONS[1..] {
             if let Some(attribute) = root.attribute_node(*key) {
                 draft::declare(&mut self.builder, key, attribute.value(), attribute.range())?;
@@ -119,7 +121,7 @@ impl<'a> Reader<'a, '_> {
         }))
     }
 
-    fn version_eight(&mut self, machine: Node<'a, '_>) -> Result<(), ReadError> {
+    fn version_eight(&mut self, machine: Node<'_, '_>) -> Result<(), ReadError> {
         let symbols = section(machine, "input_alph").filter_map(|symbol| symbol.text());
         let transitions = || section(machine, "transition_set");
         // JFLAP declares each letter of a longer input, where we take the input as a whole.
@@ -132,10 +134,12 @@ impl<'a> Reader<'a, '_> {
             self.add_state(node, text_of(node, "id"), text_of(node, "name"))?;
         }
         for node in section(machine, "final_states") {
-            self.builder.set_state_output(self.state(node)?, ACCEPT);
+            let state = self.state(node)?;
+            self.builder.set_state_output(state, ACCEPT);
         }
         for node in section(machine, "start_state") {
-            self.builder.initial.push(self.state(node)?);
+            let state = self.state(node)?;
+            self.builder.initial.push(state);
         }
         let mut outputs = FxHashMap::default();
         for node in section(machine, "output_set") {
@@ -174,7 +178,7 @@ impl<'a> Reader<'a, '_> {
     fn add_state(
         &mut self,
         node: Node<'_, '_>,
-        id: Option<&'a str>,
+        id: Option<&str>,
         name: Option<&str>,
     ) -> Result<StateId, ReadError> {
         let id = id
@@ -191,23 +195,23 @@ impl<'a> Reader<'a, '_> {
                 state
             }
         };
-        match self.by_id.insert(id, state) {
-            Some(_) => Err(xml::error(node, format!("two states have the id {id}"))),
-            None => Ok(state),
+        if self.ids.intern(id) != state {
+            return Err(xml::error(node, format!("two states have the id {id}")));
         }
+        Ok(state)
     }
 
     /// The state whose id an element holds, as its text or in its `<id>`.
-    fn state(&self, node: Node<'_, '_>) -> Result<StateId, ReadError> {
+    fn state(&mut self, node: Node<'_, '_>) -> Result<StateId, ReadError> {
         let id = text_of(node, "id")
             .or(node.text())
             .unwrap_or_default()
             .trim();
-        let state = self.by_id.get(id).copied();
+        let state = self.ids.find(id);
         state.ok_or_else(|| xml::error(node, format!("no state has the id `{id}`")))
     }
 
-    fn end(&self, transition: Node<'_, '_>, tag: &str) -> Result<StateId, ReadError> {
+    fn end(&mut self, transition: Node<'_, '_>, tag: &str) -> Result<StateId, ReadError> {
         let missing = || xml::error(transition, format!("this transition has no <{tag}>"));
         self.state(child(transition, tag).ok_or_else(missing)?)
     }

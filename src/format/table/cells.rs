@@ -15,6 +15,16 @@ pub(super) fn cut(cell: &str, mark: u8) -> Option<(&str, &str)> {
     Some((cell[..at].trim(), cell[at + 1..].trim()))
 }
 
+/// The halves of a cell like `s1/0`, which is nearly every cell of a large table.
+#[inline]
+pub(super) fn plain_pair(cell: &str) -> Option<(&str, &str)> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let (target, rest) = cell.split_at(cell.bytes().position(|byte| !is_plain(byte))?);
+    let output = rest.strip_prefix('/')?;
+    (!target.is_empty() && !output.is_empty() && output.bytes().all(is_plain))
+        .then_some((target, output))
+}
+
 /// The inside of `{a, b}` or `(a, b)`, else all of it.
 #[inline]
 pub(super) fn inside(cell: &str) -> &str {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cells::{RowHead, cut, inside, is_undefined, members, output_name};
+use super::cells::{RowHead, cut, inside, is_undefined, members, output_name, plain_pair};
 use super::columns::{Columns, InputColumns};
 use super::grid::{Cell, Grid, Row, cell_at};
 use crate::engine::model::{Builder, Kind, OutputId, StateId, Transition};
@@ -219,6 +219,23 @@ impl Reader<'_, '_, '_> {
         cell: Cell<'_>,
         output_cell: Option<Cell<'_>>,
     ) -> Result<(), ReadError> {
+        if self.mark == Some(b'/')
+            && !self.output_first
+            && let Some((target, output)) = plain_pair(cell.0)
+        {
+            let (target, output) = (
+                self.target(target, cell)?,
+                self.builder.outputs.intern(output),
+            );
+            let input = at.input;
+            self.builder.transitions.push(Transition {
+                source,
+                input,
+                output,
+                target,
+            });
+            return Ok(());
+        }
         let value = cell.value();
         if is_undefined(&value) {
             return match output_cell.filter(|output| !is_undefined(&output.value())) {

@@ -133,7 +133,8 @@ fn is_title(row: Row<'_, '_>, below: &[Row<'_, '_>]) -> bool {
     };
     let has_corner = next[0].is_empty() || Keyword::of(&next[0].value()).is_some();
     let next_is_data = !has_corner && filled(next).skip(1).any(names_state);
-    !next_is_data && !(row[0].is_empty() && names_blocks(next) && filled(row).count() > 1)
+    let heads_blocks = row[0].is_empty() && names_blocks(next) && filled(row).count() > 1;
+    !next_is_data && !heads_blocks
 }
 
 impl<'a> Titles<'a> {

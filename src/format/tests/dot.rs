@@ -113,6 +113,11 @@ fn acceptors_have_lists_and_empty_moves() {
         &["list of inputs"],
     );
     reads(
+        &graph(r#"B [peripheries=2] A -> B [label="a/b"] A -> A [label=c]"#),
+        "acceptor *B >A: A a/b B, A c A",
+        &["slash"],
+    );
+    reads(
         &graph("A -> B [label=a] end [shape=point] B -> end"),
         "acceptor >A *B: A a B",
         &[],

@@ -212,6 +212,11 @@ fn tomsk_rows_have_the_target_before_the_output() {
         7,
         "does not list `off`",
     );
+    reads(
+        "F 0\ns 2\ni 1\no 1\nn0 2\np 1\n2 a 1 x",
+        "mealy >2 1: 2 a~x 1",
+        &[],
+    );
     refuses("F 1\ns 1", 1, "timeouts");
 }
 

@@ -58,7 +58,7 @@ fn a_set_is_a_word_a_line_or_a_list() {
         |words: Vec<Vec<InputId>>| words.iter().map(|word| write_word(word, &names)).join("; ");
     for text in [
         "a b\r\n\r\n# why\nb\nε",
-        "a,b\nb\n-",
+        "a,b\rb\r-",
         "{a b, b, ε}",
         "{\n  ab,\n  b,\n  eps\n}",
         "ab, b, ε",

@@ -144,12 +144,19 @@ impl<'a> Notation<'a> {
         }
         // Nothing needs an escape, so the pieces go out as they are.
         writeln!(out, "transitions = [")?;
-        for transition in transitions {
-            out.write_all(b"  \"")?;
-            for piece in self.pieces(transition) {
-                out.write_all(piece.as_bytes())?;
+        for batch in transitions.chunks(128) {
+            // The targets' names lie all over memory. Fetched together, their cache misses overlap.
+            let targets = batch
+                .iter()
+                .map(|t| self.states[t.target.index()].bytes().next());
+            std::hint::black_box(targets.max());
+            for transition in batch {
+                out.write_all(b"  \"")?;
+                for piece in self.pieces(transition) {
+                    out.write_all(piece.as_bytes())?;
+                }
+                out.write_all(b"\",\n")?;
             }
-            out.write_all(b"\",\n")?;
         }
         writeln!(out, "]")
     }

@@ -50,7 +50,8 @@ fn visit_words<I: Id>(
             return None;
         }
         let start = rest;
-        let line = rest.lines().next().unwrap_or_default().trim_end();
+        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes());
+        let line = rest[..end.unwrap_or(rest.len())].trim_end();
         rest = rest[line.len()..].trim_start();
         if reader.exact(line, &mut word) {
             visit(&word);
@@ -98,7 +99,7 @@ pub(super) fn unwrapped<'a>(text: &'a str, brackets: &str) -> Option<&'a str> {
 
 /// The parts of `text` between its outer commas and line breaks.
 fn items(text: &str) -> impl Iterator<Item = &str> {
-    split_outer(text, b",\n")
+    split_outer(text, b",\n\r")
 }
 
 /// Whether `text` stays in one piece among the items of a set.
