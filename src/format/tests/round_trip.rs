@@ -75,7 +75,7 @@ pub(super) fn odd_machine(seed: u64) -> Automaton {
 }
 
 fn comes_back(format: Format) {
-    for seed in 0..std::env::var("N").map_or(1500, |n| n.parse().unwrap()) {
+    for seed in 0..1500 {
         let automaton = odd_machine(seed);
         let is_held = format != Format::Jff || automaton.initial_states().len() == 1;
         let machine = Machine::Plain(automaton);

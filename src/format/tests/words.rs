@@ -87,7 +87,7 @@ fn a_set_is_a_word_a_line_or_a_list() {
 
 #[test]
 fn written_words_come_back() {
-    for seed in 0..std::env::var("N").map_or(3000, |n| n.parse().unwrap()) {
+    for seed in 0..3000 {
         let random = &mut Random::new(seed);
         let names: Names<InputId> = odd_names(random, 5);
         let mut word = |_| {
