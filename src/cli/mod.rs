@@ -10,6 +10,7 @@ mod lab;
 mod limits;
 mod locked;
 mod machines;
+mod manual;
 mod nondet;
 mod output;
 mod suites;
@@ -19,7 +20,7 @@ mod unfolding;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use output::{Output, Status};
 
@@ -58,6 +59,8 @@ enum Command {
     /// Assign exercises to a class, hand in, and mark
     #[command(subcommand)]
     Lab(lab::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 impl Command {
@@ -72,6 +75,7 @@ impl Command {
             Command::Charts(command) => command.run(output),
             Command::Course(command) => command.run(study, output),
             Command::Lab(command) => command.run(study, output),
+            Command::Manual(command) => command.run(Cli::command(), output),
         }
     }
 }

@@ -18,13 +18,20 @@ impl Posed {
 
     pub fn new(instance: &Instance) -> Result<Self, Unfit> {
         let task = (tasks::named(&instance.task)?.pose)(instance)?;
+        let question = Self::question_of(&*task, instance)?;
+        Ok(Self { task, question })
+    }
+
+    pub(super) fn question_of(task: &dyn Task, instance: &Instance) -> Result<Question, Unfit> {
         let mut question = task.question();
         Unfit::unless(!question.parts.is_empty(), "the task has nothing to ask")?;
         if let Some(introduction) = instance.optional::<String>(Self::INTRODUCTION)? {
             let one_line = itertools::join(introduction.split_whitespace(), " ");
-            question.text = format!("{one_line} {}", question.text);
+            question.text = format!("{one_line} {}", question.text)
+                .trim_end()
+                .to_owned();
         }
-        Ok(Self { task, question })
+        Ok(question)
     }
 
     pub fn text(&self) -> &str {
@@ -137,12 +144,23 @@ impl Posed {
         (answer, explanations)
     }
 
-    /// The question as a sheet of text, with the first part's exhibits.
+    /// The exhibits that state the problem, each once.
+    pub fn given(&self) -> Vec<Exhibit> {
+        let (blank, mut given) = (Answer::default(), Vec::<Exhibit>::new());
+        let parts = self.task.first_parts().into_iter();
+        for exhibit in parts.flat_map(|part| self.exhibits(part, &blank)) {
+            if given.iter().all(|known| known.body != exhibit.body) {
+                given.push(exhibit);
+            }
+        }
+        given
+    }
+
+    /// The question as a sheet of text.
     pub fn printed(&self, fit: Fit) -> String {
         let wrapped = |text: &str| textwrap::fill(&fit.charset.spell(text), fit.width.min(100));
         let mut blocks = vec![wrapped(self.text())];
-        // Later parts' exhibits may build on the right answers to earlier ones.
-        for exhibit in self.exhibits(0, &Answer::default()) {
+        for exhibit in self.given() {
             blocks.push(format!(
                 "{}\n{}",
                 fit.charset.spell(&exhibit.title),

@@ -3,6 +3,8 @@
 use super::shapes::Shape;
 use super::{Checked, Deal, Exhibit, Instance, Unfit};
 use crate::engine::budget::Budget;
+use crate::format::did_you_mean;
+use crate::tutor::wording::listed;
 
 /// A task's entry in the list of tasks.
 pub struct TaskKind {
@@ -15,8 +17,29 @@ pub struct TaskKind {
     pub pose: fn(&Instance) -> Result<Box<dyn Task>, Unfit>,
 }
 
+impl TaskKind {
+    /// Fails on a key that this task does not read, with the nearest that it does.
+    pub fn check_setting(&self, key: &str) -> Result<(), Unfit> {
+        let known = self.settings.iter().map(|&(key, _)| key);
+        if known.clone().any(|known| known == key) {
+            return Ok(());
+        }
+        let (task, suggestion) = (self.name, did_you_mean(key, known.clone()));
+        let known = listed(known);
+        Err(Unfit(format!(
+            "`{task}` has no setting `{key}`{suggestion} (it has {known})"
+        )))
+    }
+}
+
 pub trait Task: Send + Sync {
     fn question(&self) -> Question;
+
+    /// The parts whose exhibits state the problem, and so go on a printed sheet. Those of other
+    /// parts may build on the right answers to earlier ones.
+    fn first_parts(&self) -> Vec<usize> {
+        vec![0]
+    }
 
     /// What the student looks at for this part, the most useful first.
     fn exhibits(&self, turn: Turn) -> Vec<Exhibit>;
@@ -85,6 +108,14 @@ pub struct Turn<'a> {
 impl<'a> Turn<'a> {
     pub fn text(self) -> &'a str {
         self.text_of(self.part)
+    }
+
+    /// The same turn, for a task that has only these parts.
+    pub(super) fn within(self, parts: std::ops::Range<usize>) -> Self {
+        Self {
+            part: self.part - parts.start,
+            texts: &self.texts[parts],
+        }
     }
 
     pub fn text_of(self, part: usize) -> &'a str {

@@ -4,10 +4,13 @@
 mod charts;
 mod course;
 mod extended;
+mod floors;
 mod identify;
 mod judge;
 mod lab;
 mod machines;
+#[cfg(unix)]
+mod manual;
 mod nondet;
 mod suites;
 mod support;

@@ -4,18 +4,21 @@ use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
 use crate::draw::Charset;
-use crate::tui::canvas::{Canvas, padded, split_bottom};
+use crate::tui::canvas::{Canvas, Line, cells, padded, span, split_bottom, split_left};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::{Marked, is_marked};
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::grid::{Cells, Grid, Place};
-use crate::tui::widgets::list;
+use crate::tui::widgets::{list, prose};
 use crate::tutor::Row;
 use crate::tutor::shapes::grid;
 
 /// What an empty cell shows, which is also the least room for typing.
 const BLANK: &str = "_____";
+
+/// Room for the line that says what a cell holds.
+const LEAST_WIDTH: u16 = 24;
 
 pub struct TableEditor {
     form: grid::Grid,
@@ -129,6 +132,11 @@ impl TableEditor {
         after.or_else(|| open.next()).or(spare)
     }
 
+    fn legend(&self, width: u16, charset: Charset) -> Vec<Line> {
+        let text = [span(format!("A cell: {}", self.form.cell), Role::Dim)];
+        prose::wrap(&text, width.saturating_sub(2).into(), charset)
+    }
+
     fn edit(&mut self, action: &Action) {
         let mut field = self.field.take().unwrap_or_else(|| match action {
             Action::Backspace => Field::new(self.cell(self.cursor)),
@@ -213,28 +221,26 @@ impl Editor for TableEditor {
 
     fn size(&self, charset: Charset) -> Size {
         let size = self.grid.size(&Shown(self, &[]), 200, charset);
-        let rows = if self.has_own_rows() {
-            size.height.max(6)
-        } else {
-            size.height
-        };
-        Size::new(size.width, rows)
+        let least_rows = if self.has_own_rows() { 6 } else { 0 };
+        let width = size.width.max(LEAST_WIDTH);
+        let legend = cells(self.legend(width, charset).len());
+        Size::new(width, size.height.max(least_rows) + legend)
     }
 
     fn draw(&self, area: Rect, marked: &Marked, canvas: &mut Canvas) {
         let focus = (self.cursor.0 + 1, self.cursor.1);
         self.grid
             .draw(area, &Shown(self, marked), Some(focus), canvas);
-        if usize::from(area.height) > self.rows.len() + 1 {
-            let legend = format!("A cell: {}", self.form.cell);
-            canvas.put(padded(split_bottom(area, 1).1), (0, 0), &legend, Role::Dim);
+        let legend = self.legend(area.width, canvas.charset);
+        if usize::from(area.height) > self.rows.len() + legend.len() {
+            let foot = padded(split_bottom(area, cells(legend.len())).1);
+            legend
+                .iter()
+                .enumerate()
+                .for_each(|(row, line)| canvas.line(foot, row, line));
         }
         if let (Some(field), Some(cell)) = (&self.field, self.grid.area_of(focus)) {
-            field.draw(
-                crate::tui::canvas::split_left(cell, 1).1,
-                Role::Selected,
-                canvas,
-            );
+            field.draw(split_left(cell, 1).1, Role::Selected, canvas);
         }
     }
 

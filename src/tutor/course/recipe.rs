@@ -9,7 +9,7 @@ use toml::{Spanned, Table, Value};
 use super::{Fault, File, Files};
 use crate::engine::budget::Budget;
 use crate::engine::random::Random;
-use crate::format::{Span, did_you_mean};
+use crate::format::Span;
 use crate::tutor::{Deal, Instance, Posed, TaskKind, Unfit, tasks};
 
 type Settings = BTreeMap<Spanned<String>, Value>;
@@ -51,16 +51,12 @@ impl std::fmt::Debug for Recipe {
 }
 
 fn known_settings(given: Settings, kind: &TaskKind, file: &File) -> Result<Table, Fault> {
-    let known = kind.settings.iter().map(|&(key, _)| key);
-    let known = known.chain([Posed::INTRODUCTION]).collect_vec();
     let check = |(key, value): (Spanned<String>, Value)| {
-        if known.contains(&key.get_ref().as_str()) {
-            return Ok((key.into_inner(), value));
+        if key.get_ref() != Posed::INTRODUCTION {
+            let known = kind.check_setting(key.get_ref());
+            known.map_err(|why| file.fault_at(key.span(), why))?;
         }
-        let suggestion = did_you_mean(key.get_ref(), known.iter().copied());
-        let (task, known) = (kind.name, known.join(", "));
-        let cause = format!("`{task}` has no setting `{key}`{suggestion} (known: {known})");
-        Err(file.fault_at(key.span(), cause))
+        Ok((key.into_inner(), value))
     };
     given.into_iter().map(check).collect()
 }

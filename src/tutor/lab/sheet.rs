@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Assignment;
 use crate::draw::{self, Charset, Fit, printable, printable_lines};
-use crate::tutor::{Answer, Body, Exhibit, Posed};
+use crate::tutor::{Body, Exhibit, Posed};
 
 const PAGE: Fit = Fit {
     width: 100,
@@ -82,11 +82,7 @@ pub fn sheet_as_html(assignment: &Assignment, posed: &[Posed]) -> String {
             tag("h2", &format!("{} ({})", set.title, set.id)),
             tag("p", posed.text()),
             parts.join("\n"),
-            posed
-                .exhibits(0, &Answer::default())
-                .iter()
-                .map(figure)
-                .join("")
+            posed.given().iter().map(figure).join("")
         )
     });
     format!(

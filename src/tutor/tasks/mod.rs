@@ -1,6 +1,7 @@
 //! The kinds of task: a folder for each chapter, a file for each task.
 
 mod charts;
+mod combined;
 mod extended;
 mod identify;
 pub mod kinds;
@@ -24,6 +25,7 @@ pub fn all() -> impl Iterator<Item = &'static TaskKind> + Clone {
         paths::TASKS,
         extended::TASKS,
         charts::TASKS,
+        &[combined::KIND],
     ];
     chapters.into_iter().flatten()
 }

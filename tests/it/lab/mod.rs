@@ -170,3 +170,27 @@ fn a_hand_in_is_checked_for_form_without_being_marked() {
             .contains("hand-in of `two`")
     );
 }
+
+#[test]
+fn the_prague_lab_is_marked_part_by_part() {
+    let sandbox = assigned(&[
+        "--course",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/courses/prague"),
+    ]);
+    let machine = sandbox
+        .run(&["info", "lab/students/one/w-method.toml", "--json"])
+        .json();
+    assert_eq!([&machine["states"], &machine["inputs"]], [15, 3]);
+    sandbox.write("in/one.txt", solution_of(&sandbox, "one"));
+    let solution = solution_of(&sandbox, "two");
+    let (before_suite, _) = solution.rsplit_once("suite:").unwrap();
+    sandbox.write("in/two.txt", format!("{before_suite}suite: eps\n"));
+
+    let marks = grade(&sandbox);
+    assert_eq!([&marks["one"]["score"], &marks["two"]["score"]], [6.0, 5.0]);
+    let feedback = read(&sandbox, "marks/feedback/two.txt");
+    assert!(
+        feedback.contains("suite (0 of 1)") && feedback.contains("\n    input "),
+        "{feedback}"
+    );
+}

@@ -1,0 +1,30 @@
+//! Imports point down only.
+
+use std::fs;
+use std::path::Path;
+
+/// Each module may use those before it.
+const FLOORS: [&str; 8] = [
+    "engine", "draw", "format", "runner", "tutor", "store", "tui", "cli",
+];
+
+#[test]
+fn no_module_uses_one_above_it() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut upward = Vec::new();
+    for (floor, module) in FLOORS.iter().enumerate() {
+        for (name, path) in fsmtutor::store::files::files_below(&source.join(module)).unwrap() {
+            let text = fs::read_to_string(path).unwrap();
+            // A test may build its machine from a file's text.
+            let code = text
+                .split("#[cfg(test)]\nmod tests {")
+                .next()
+                .filter(|_| !name.contains("test"));
+            let above = FLOORS[floor + 1..].iter();
+            let used = above
+                .filter(|above| code.is_some_and(|code| code.contains(&format!("crate::{above}"))));
+            upward.extend(used.map(|above| format!("{module}/{name} uses {above}")));
+        }
+    }
+    assert_eq!(upward, [""; 0]);
+}

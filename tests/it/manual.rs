@@ -1,0 +1,124 @@
+//! The manual is true: its examples run, and its lists are whole.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use itertools::Itertools;
+
+use crate::support::Sandbox;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn page(name: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
+}
+
+/// Each `$ command` of the `console` blocks, with the lines that it is said to print.
+fn examples(page: &str) -> Vec<(&str, Vec<&str>)> {
+    let blocks = page.split("```console\n").skip(1);
+    let lines = blocks.flat_map(|block| block.lines().take_while(|line| *line != "```"));
+    let mut examples = Vec::new();
+    for line in lines {
+        match line.strip_prefix("$ ") {
+            Some(command) => examples.push((command, Vec::new())),
+            None => examples.last_mut().unwrap().1.push(line.trim_end()),
+        }
+    }
+    examples
+}
+
+/// A line `...` stands for any number of lines.
+fn matches(said: &[&str], printed: &[&str]) -> bool {
+    match (said, printed) {
+        (["...", rest @ ..], _) => {
+            (0..=printed.len()).any(|skipped| matches(rest, &printed[skipped..]))
+        }
+        ([line, said @ ..], [other, printed @ ..]) => line == other && matches(said, printed),
+        _ => said.iter().chain(printed).all(|line| line.is_empty()),
+    }
+}
+
+fn run_examples(name: &str) -> Vec<String> {
+    let (sandbox, text) = (Sandbox::new(), page(name));
+    for folder in ["machines", "courses", "examples"] {
+        let mut copy = Command::new("cp");
+        copy.arg("-R")
+            .arg(Path::new(ROOT).join(folder))
+            .arg(sandbox.path());
+        assert!(copy.status().unwrap().success());
+    }
+    let programs = Path::new(env!("CARGO_BIN_EXE_fsmtutor")).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let untrue = examples(&text).into_iter().filter_map(|(command, said)| {
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &format!("exec 2>&1; {command}")])
+            .current_dir(sandbox.path());
+        shell
+            .env("PATH", &path)
+            .env("LC_ALL", "C.UTF-8")
+            .env("FSMTUTOR_DATA", sandbox.data());
+        let printed = String::from_utf8(shell.output().unwrap().stdout).unwrap();
+        let lines = printed.lines().map(str::trim_end).collect_vec();
+        let is_true = matches(&said, &lines) && (!printed.starts_with("error") || said != ["..."]);
+        (!is_true).then(|| format!("{name}: $ {command}\n{printed}"))
+    });
+    untrue.collect()
+}
+
+#[test]
+fn every_example_prints_what_the_manual_says() {
+    let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
+    let docs = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
+    let pages = docs.chain(["README.md".to_owned()]).collect_vec();
+    let untrue = pages.iter().flat_map(|name| run_examples(name)).join("\n");
+    assert!(untrue.is_empty(), "{untrue}");
+    let (readme, mut manual) = (
+        page("README.md"),
+        pages.iter().filter(|name| name.starts_with("docs")),
+    );
+    assert_eq!(manual.find(|name| !readme.contains(*name)), None);
+}
+
+#[test]
+fn every_key_and_every_command_is_in_the_manual() {
+    let learning = page("docs/learning.md");
+    for (keys, meaning) in fsmtutor::tui::key_table() {
+        let row = format!("| `{}` | {meaning} |", keys.replace("  ", "` `"));
+        assert!(learning.contains(&row), "{row}");
+    }
+    let (help, commands) = (
+        Sandbox::new().run(&["--help"]).stdout,
+        page("docs/commands.md"),
+    );
+    let listed = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next()
+        .unwrap();
+    let starts = listed.lines().filter(|line| !line.starts_with("   "));
+    for name in starts.filter_map(|line| line.split_whitespace().next()) {
+        assert!(commands.contains(&format!("`{name}")), "{name}");
+    }
+}
+
+#[test]
+fn completions_and_manual_pages_name_the_commands() {
+    let sandbox = Sandbox::new();
+    assert!(
+        sandbox
+            .run(&["completions", "bash"])
+            .stdout
+            .contains("minimize")
+    );
+    assert!(sandbox.run(&["man"]).stdout.contains(".TH fsmtutor"));
+    assert!(
+        sandbox
+            .run(&["man", "lab", "assign"])
+            .stdout
+            .contains("roster")
+    );
+}
