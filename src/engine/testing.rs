@@ -2,7 +2,8 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::model::{Builder, InputId, Kind, Mealy, Names, OutputId, StateId, Step, Word, ids};
+pub use super::cover::words_up_to;
+use super::model::{Builder, Kind, Mealy, Names, OutputId, StateId, Step, Word, ids};
 use super::random::Random;
 
 /// A machine from `source input output target` items between commas. The first source is initial.
@@ -21,12 +22,6 @@ pub fn mealy(transitions: &str) -> Mealy {
 pub fn word(machine: &Mealy, text: &str) -> Word {
     let find = |name| machine.inputs().find(name).unwrap();
     text.split_whitespace().map(find).collect()
-}
-
-/// Every word of at most `length` inputs, shortest first.
-pub fn words_up_to(inputs: usize, length: usize) -> Vec<Word> {
-    let of_length = |n| itertools::repeat_n(ids::<InputId>(inputs), n).multi_cartesian_product();
-    (0..=length).flat_map(of_length).collect()
 }
 
 /// A complete machine with uniform cells. It need be neither connected nor minimal.

@@ -38,7 +38,10 @@ pub fn write_junit(
             r#"    <testcase classname="{name}" name="{title}" time="{time:.3}">"#
         )?;
         match result.map(|result| &result.failure) {
-            None => write!(out, r#"<skipped message="an earlier test hung"/>"#)?,
+            None => write!(
+                out,
+                r#"<skipped message="the run stopped before this test"/>"#
+            )?,
             Some(None) => {}
             Some(Some(failure)) => {
                 let (kind, message) = (failure.seen.kind(), escaped(&failure.summary()));

@@ -1,8 +1,6 @@
 //! `run`: test a real program against the machine.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::BufWriter;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -26,6 +24,7 @@ use crate::engine::model::{InputId, Machine, Names, Word};
 use crate::format::wording::counted;
 use crate::format::words::write_word;
 use crate::runner::{Failure, Oracle, Program, Report, Reset, Seen, TableOracle, write_junit};
+use crate::store::files::write_atomically;
 
 /// How many failing prefixes the text shows.
 const FAILURES_SHOWN: usize = 5;
@@ -83,19 +82,14 @@ impl Arguments {
             tests.iter().any(|test| !test.is_empty()),
             "the suite has no tests"
         );
-        let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
-        // Opened first: a wrong path should not come to light only after a long run.
-        let junit = self.junit.as_ref().map(|path| {
-            let file = File::create(path).with_context(|| cannot_write(path));
-            file.map(|file| (path, BufWriter::new(file)))
-        });
-        let junit = junit.transpose()?;
+        // A wrong path then comes to light at once, and a run that is cut short leaves no old report.
+        let not_run = Report {
+            results: Vec::new(),
+            skipped: tests.len(),
+        };
+        self.save(&not_run, oracle.inputs(), tests)?;
         let report = self.drive(oracle, tests)?;
-        if let Some((path, file)) = junit {
-            let name = self.files.input.file.display().to_string();
-            write_junit(&name, oracle.inputs(), tests, &report, file)
-                .with_context(|| cannot_write(path))?;
-        }
+        self.save(&report, oracle.inputs(), tests)?;
         if output.wants_json() {
             output.json(&to_json(&report, oracle.inputs()))?;
         } else {
@@ -103,6 +97,15 @@ impl Arguments {
         }
         self.advise(&report);
         Ok(Some(report.failed() == 0).into())
+    }
+
+    fn save(&self, report: &Report, inputs: &Names<InputId>, tests: &[Word]) -> Result<()> {
+        let Some(path) = &self.junit else {
+            return Ok(());
+        };
+        let name = self.files.input.file.display().to_string();
+        let saved = write_atomically(path, |file| write_junit(&name, inputs, tests, report, file));
+        saved.with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn drive(&self, oracle: &mut dyn Oracle, tests: &[Word]) -> Result<Report> {

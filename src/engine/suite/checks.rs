@@ -39,40 +39,28 @@ impl Checks {
         Self::Whole(set)
     }
 
-    /// Applies the words in turn to the states that are not yet told apart. A state needs a word
-    /// as far as the last input at which it loses a rival.
+    /// A state that one word tells from all others needs just that. For the rest the words are applied
+    /// in turn, and a state needs each as far as the last input at which it loses a rival.
     pub fn partial(machine: &Mealy, whole: Vec<Word>, budget: &mut Budget) -> Result<Self, GaveUp> {
         let mut needed = vec![Vec::<Prefix>::new(); machine.states().len()];
-        let mut open: Vec<_> = (machine.states().ids())
-            .map(|start| Open {
-                start,
-                current: start,
-                group: 0,
-                size: needed.len(),
-            })
-            .collect();
+        let mut alone = vec![None::<Prefix>; needed.len()];
+        let mut rivals = Rivals::all(machine);
         for (word, inputs) in (0..).zip(&whole) {
-            open.iter_mut().for_each(|open| open.current = open.start);
-            for (length, &input) in (1..).zip(inputs) {
-                budget.spend(open.len())?;
-                let groups = Partition::by_key(open.iter_mut().map(|open| {
-                    let step = machine.step(open.current, input)?;
-                    open.current = step.target;
-                    Some((open.group, step.output))
-                }));
-                let group_at = |at| groups.class_of(StateId::new(at)).index();
-                let mut sizes = vec![0; groups.class_count()];
-                (0..open.len()).for_each(|at| sizes[group_at(at)] += 1);
-                for (at, open) in open.iter_mut().enumerate() {
-                    open.group = group_at(at);
-                    if sizes[open.group] < open.size {
-                        open.size = sizes[open.group];
-                        let needed = &mut needed[open.start.index()];
-                        needed.pop_if(|shorter| shorter.word == word);
-                        needed.push(Prefix { word, length });
-                    }
+            rivals.apply(inputs, budget, |state, length, _| {
+                let needed = &mut needed[state.index()];
+                needed.pop_if(|shorter| shorter.word == word);
+                needed.push(Prefix { word, length });
+            })?;
+            Rivals::all(machine).apply(inputs, budget, |state, length, left| {
+                let alone = &mut alone[state.index()];
+                if left == 0 && alone.is_none_or(|known| length < known.length) {
+                    *alone = Some(Prefix { word, length });
                 }
-                open.retain(|open| open.size > 1);
+            })?;
+        }
+        for (needed, alone) in needed.iter_mut().zip(alone) {
+            if let Some(prefix) = alone {
+                *needed = vec![prefix];
             }
         }
         Ok(Self::Partial { whole, needed })
@@ -104,10 +92,64 @@ impl Checks {
     }
 }
 
-/// A state that shares its answers so far with others: its group, of `size` states.
+/// The states that share their answers so far with others.
+struct Rivals<'a> {
+    machine: &'a Mealy,
+    open: Vec<Open>,
+}
+
+/// One of those, in a group of `size` states.
 struct Open {
     start: StateId,
     current: StateId,
     group: usize,
     size: usize,
+}
+
+impl<'a> Rivals<'a> {
+    fn all(machine: &'a Mealy) -> Self {
+        let size = machine.states().len();
+        let open = machine.states().ids().map(|start| Open {
+            start,
+            current: start,
+            group: 0,
+            size,
+        });
+        Self {
+            machine,
+            open: open.collect(),
+        }
+    }
+
+    /// Tells `lost` of each state that loses rivals: after how many inputs, and how many it has left.
+    fn apply(
+        &mut self,
+        word: &[InputId],
+        budget: &mut Budget,
+        mut lost: impl FnMut(StateId, u32, usize),
+    ) -> Result<(), GaveUp> {
+        self.open
+            .iter_mut()
+            .for_each(|open| open.current = open.start);
+        for (length, &input) in (1..).zip(word) {
+            budget.spend(self.open.len())?;
+            let groups = Partition::by_key(self.open.iter_mut().map(|open| {
+                let step = self.machine.step(open.current, input)?;
+                open.current = step.target;
+                Some((open.group, step.output))
+            }));
+            let group_at = |at| groups.class_of(StateId::new(at)).index();
+            let mut sizes = vec![0; groups.class_count()];
+            (0..self.open.len()).for_each(|at| sizes[group_at(at)] += 1);
+            for (at, open) in self.open.iter_mut().enumerate() {
+                open.group = group_at(at);
+                if sizes[open.group] < open.size {
+                    open.size = sizes[open.group];
+                    lost(open.start, length, open.size - 1);
+                }
+            }
+            self.open.retain(|open| open.size > 1);
+        }
+        Ok(())
+    }
 }

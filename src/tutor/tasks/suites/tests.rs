@@ -43,7 +43,7 @@ fn each_mistake_gets_its_own_code_and_other_right_answers_pass() {
         ),
         ("w-suite", &w("a b a"), "state-not-checked"),
         ("w-suite", "cover: a\ntests: a", "no-empty-word"),
-        ("repair-the-trap", "a a a a a a", "faults-hide-each-other"),
+        ("repair-the-trap", "a a a a a a", "target-not-checked"),
         ("repair-the-trap", "ba", "right"),
         ("catch-every-fault", "a", "transition-missed"),
         (

@@ -16,6 +16,8 @@ use crate::tui::widgets::list::List;
 
 pub struct Measured {
     extra_states: usize,
+    /// With those of the minimal machine.
+    bound: usize,
     /// One for each of [`METHODS`].
     results: Vec<Result<(Cost, Guarantee), NoSuite>>,
 }
@@ -35,6 +37,7 @@ pub fn measure(
     };
     Ok(Measured {
         extra_states,
+        bound: specification.minimal().states().len() + extra_states,
         results: METHODS.map(measure).into(),
     })
 }
@@ -75,8 +78,8 @@ impl Costs {
             Ok((cost, guarantee)) => {
                 let promise = match guarantee {
                     Guarantee::Complete => format!(
-                        "It is complete for {}.",
-                        hidden_states(self.measured.extra_states)
+                        "It is complete for up to {}.",
+                        counted(self.measured.bound, "state")
                     ),
                     Guarantee::SingleFaults => {
                         "It catches every single fault, but is not known to be complete.".into()

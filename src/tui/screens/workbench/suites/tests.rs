@@ -21,7 +21,7 @@ fn view(machine: &str, name: &str) -> Tutor {
         if is_there(&tutor) {
             return tutor;
         }
-        tutor.press("<backtab>");
+        tutor.press("<shift-tab>");
     }
     panic!("no view {name}");
 }
@@ -53,7 +53,7 @@ fn costs_are_bars_and_a_method_that_cannot_serve_says_why() {
     let mut tutor = view("trap", "Costs");
     tutor
         .press("<home>↓↓")
-        .expect("26 inputs and 8 resets. It is complete for no hidden states");
+        .expect("26 inputs and 8 resets. It is complete for up to 3 states");
     tutor.expect("W 34 ██████████████████████████████████████████████████████████");
     tutor.press("k").expect("up to 1 hidden state");
     view(PARTIAL, "Costs")
@@ -65,7 +65,7 @@ fn costs_are_bars_and_a_method_that_cannot_serve_says_why() {
 fn leaving_tests_out_brings_faults_to_life() {
     let mut tutor = view("trap", "Faults");
     tutor
-        .press("a")
+        .press("a→")
         .expect("It takes the faulty transition, but no output shows that");
     tutor.press("m").expect("0 of 18 faults alive");
     insta::assert_snapshot!(tutor.press(" → ↓").screen());
