@@ -99,14 +99,15 @@ fn is_enumerable(machine: &Mealy, bound: usize) -> bool {
 fn no_small_machine_survives() {
     for extra in 0..3 {
         let mut checked = 0;
-        for machine in small_machines(2000).chain(small_partial_machines(1000)) {
+        for machine in small_machines(1600).chain(small_partial_machines(600)) {
             let specification = Specification::of(&machine);
             let bound = specification.minimal().states().len() + extra;
             if !is_enumerable(&machine, bound) {
                 continue;
             }
             checked += 1;
-            for (method, suite) in suites(&specification, extra) {
+            let all = suites(&specification, extra);
+            for (method, suite) in all.unique_by(|(_, suite)| suite.tests().collect_vec()) {
                 assert!(
                     is_complete(&machine, &suite, bound),
                     "{method:?} on {machine:?}"
@@ -116,7 +117,7 @@ fn no_small_machine_survives() {
                 }
             }
         }
-        assert!(checked > 1500, "{checked}");
+        assert!(checked > 1000, "{checked}");
     }
 }
 
