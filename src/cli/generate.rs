@@ -7,7 +7,7 @@ use super::machines::print::Printer;
 use super::output::note;
 use super::{Output, Result, Status};
 use crate::engine::budget::Budget;
-use crate::engine::generate::{Naming, Profile, ProfileError};
+use crate::engine::generate::{Naming, Profile, ProfileError, Wanted};
 use crate::engine::random::Random;
 
 #[derive(clap::Args)]
@@ -37,8 +37,18 @@ pub struct Generate {
     /// How many transitions are undefined
     #[arg(long, value_name = "N", default_value_t = 0)]
     missing: usize,
+    /// It has this sequence; a UIO is the initial state's
+    #[arg(long, value_name = "SEQUENCE", value_parser = one_of::<Wanted>(SEQUENCES))]
+    with: Option<Wanted>,
+    /// It has no such sequence
+    #[arg(long, value_name = "SEQUENCE", value_parser = one_of::<Wanted>(SEQUENCES))]
+    #[arg(conflicts_with = "with")]
+    without: Option<Wanted>,
+    /// The length of a shortest such sequence; for an adaptive one, its worst case
+    #[arg(long, value_name = "N", requires = "with", conflicts_with = "without")]
+    length: Option<usize>,
     /// Like s0 s1, like A B, or like s24 and t64
-    #[arg(long, default_value = "numbered", value_parser = naming())]
+    #[arg(long, default_value = "numbered", value_parser = one_of::<Naming>(&["numbered", "letters", "random"]))]
     names: Naming,
     #[command(flatten)]
     printer: Printer,
@@ -46,8 +56,20 @@ pub struct Generate {
     limits: Limits,
 }
 
-fn naming() -> impl TypedValueParser<Value = Naming> {
-    let words = PossibleValuesParser::new(["numbered", "letters", "random"]);
+const SEQUENCES: &[&str] = &[
+    "distinguishing",
+    "homing",
+    "synchronizing",
+    "uio",
+    "adaptive",
+];
+
+/// Reads one of `words` as a profile's file would have it.
+fn one_of<T>(words: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    let words = PossibleValuesParser::new(words);
     words.try_map(|word| toml::Value::from(word).try_into())
 }
 
@@ -59,6 +81,9 @@ impl Generate {
             unreachable: self.unreachable,
             missing: self.missing,
             names: self.names,
+            sequence: self.with.or(self.without),
+            exists: self.without.map(|_| false),
+            length: self.length,
             ..Profile::sized(self.states, self.inputs, self.outputs)
         };
         let generate = |budget: &mut _| profile.generate(&mut Random::new(self.seed), budget);

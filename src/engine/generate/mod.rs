@@ -3,9 +3,11 @@
 mod inflate;
 mod naming;
 mod profile;
+mod sequence;
 mod shapes;
 
 pub use inflate::disguised;
 pub use naming::Naming;
 pub use profile::{Profile, ProfileError};
+pub use sequence::Wanted;
 pub use shapes::{letters, ring, uniform};

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::inflate::{inflate, remove_spare_transitions};
-use super::{Naming, uniform};
+use super::{Naming, Wanted, uniform};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::minimize::{equivalent_states, rounds};
 use crate::engine::model::{InputId, Mealy, OutputId, Partition, StateId, Step, TooLarge};
@@ -27,6 +27,12 @@ pub struct Profile {
     pub missing: usize,
     #[serde(default)]
     pub names: Naming,
+    /// The sequence that `exists` and `length` speak of.
+    pub sequence: Option<Wanted>,
+    /// Whether there is such a sequence; unless this says no, there is.
+    pub exists: Option<bool>,
+    /// The length of a shortest one.
+    pub length: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +57,9 @@ impl Profile {
             unreachable: 0,
             missing: 0,
             names: Naming::default(),
+            sequence: None,
+            exists: None,
+            length: None,
         }
     }
 
@@ -60,10 +69,14 @@ impl Profile {
         budget: &mut Budget,
     ) -> Result<Mealy, ProfileError> {
         let core_states = self.core_states()?;
+        self.check_sequence()?;
         loop {
             let core = self.core(core_states, random, budget)?;
             let copies = self.merges.unwrap_or(0);
-            if let Some(machine) = inflate(core, copies, self.unreachable, random)? {
+            if let Some(machine) = inflate(core, copies, self.unreachable, random)?
+                && (machine.states().len() == core_states
+                    || self.distance_from_sequence(&machine, budget)? == 0)
+            {
                 return Ok(self.names.apply(machine, random)?);
             }
             budget.spend(self.states * self.inputs)?;
@@ -119,7 +132,7 @@ impl Profile {
             remove_spare_transitions(&mut machine, self.missing, random);
             let mut distance = self.distance(&machine, budget)?;
             // A large machine misses by a few cells, which changes at random would not find.
-            let changes = if states > 200 && self.rounds.is_none() {
+            let changes = if states > 200 && self.rounds.is_none() && self.sequence.is_none() {
                 1
             } else {
                 CHANGES_BEFORE_RESTART
@@ -172,7 +185,7 @@ impl Profile {
             budget.spend(pass * taken)?;
             distance += wanted.abs_diff(taken);
         }
-        Ok(distance)
+        Ok(distance + self.distance_from_sequence(machine, budget)?)
     }
 }
 

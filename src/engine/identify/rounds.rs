@@ -56,6 +56,27 @@ impl RoundTables {
         steps.iter().map(|split| split.input).collect()
     }
 
+    /// A reading for one pair after another, each a pair that the words before it miss, until
+    /// none is left. There are at most n - 1.
+    pub fn readings(
+        &self,
+        machine: &Mealy,
+        budget: &mut Budget,
+    ) -> Result<Vec<Vec<Split>>, GaveUp> {
+        let mut alike = self.partitions[0].clone();
+        let mut readings = Vec::new();
+        for round in &self.partitions {
+            while let Some((one, other)) = alike.pair_split_by(round) {
+                let word = self.word(machine, one, other);
+                budget.spend(machine.states().len() * (32 + 4 * word.len()))?;
+                let seen = |state| (alike.class_of(state), machine.answer(state, &word));
+                alike = Partition::by_key(machine.states().ids().map(seen));
+                readings.push(self.read_back(machine, one, other));
+            }
+        }
+        Ok(readings)
+    }
+
     /// The word of every pair, each once, shortest first. If there is none it is {ε}.
     pub fn characterization_set(
         &self,

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Details, Ending, Outline, answer_rows, listed};
+use super::{Detailed, Details, Ending, Outline, answer_rows, listed};
 use crate::engine::identify::DecisionTree;
 use crate::engine::model::{Mealy, StateId};
 use crate::format::words::{quote, write_word};
@@ -87,7 +87,9 @@ impl<M: Borrow<Mealy>> Outline for DecisionOutline<M> {
             reason: format!("started in {}", &self.machine.borrow().states()[node.start]),
         })
     }
+}
 
+impl<M: Borrow<Mealy>> Detailed for DecisionOutline<M> {
     fn details(&self, node: usize) -> Details {
         let (machine, word) = (self.machine.borrow(), self.tree.word(node));
         let starts = self.starts(node).into_iter().take(self.most_states);

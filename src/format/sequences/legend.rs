@@ -18,6 +18,11 @@ pub trait Legend: Rule {
     /// Why a leaf is an [`End::Goal`] or [`End::Dead`], in a few words. `None` if it never is.
     fn reason(&self, end: End) -> Option<&'static str>;
 
+    /// Whether an input may be undefined at some node.
+    fn has_gaps(&self) -> bool {
+        true
+    }
+
     /// A vector, cut short past `most` states.
     fn write(&self, vector: &Vector, most: usize) -> String;
 
@@ -70,6 +75,10 @@ impl<M: Borrow<Mealy>> Legend for Successors<M> {
             (End::Dead, Sequence::Uio(_)) => Some("a rival merges with it"),
             _ => None,
         }
+    }
+
+    fn has_gaps(&self) -> bool {
+        !self.machine().is_complete()
     }
 
     fn write(&self, vector: &Vector, most: usize) -> String {

@@ -11,6 +11,6 @@ mod vectors;
 pub use answers::{answer_rows, answer_table};
 pub use decisions::DecisionOutline;
 pub use legend::Legend;
-pub use outline::{Details, Ending, Outline, branch, rows, write_outline};
+pub use outline::{Detailed, Details, Ending, Outline, branch, rows, write_outline};
 pub use successors::SuccessorOutline;
 pub use vectors::{listed, read_vector, write_vector};

@@ -3,9 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use unicode_width::UnicodeWidthStr;
-
-use crate::draw::Charset;
+use crate::draw::{Charset, width};
 
 /// What is said at a leaf.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +31,7 @@ pub struct Details {
     pub rows: Vec<Vec<String>>,
 }
 
-/// A tree whose nodes are numbered from the root, 0.
+/// A tree whose nodes are numbered from the root, 0, each after its parent.
 pub trait Outline {
     fn node_count(&self) -> usize;
     fn parent(&self, node: usize) -> Option<usize>;
@@ -42,6 +40,10 @@ pub trait Outline {
     fn edge(&self, node: usize) -> String;
     fn text(&self, node: usize) -> String;
     fn ending(&self, node: usize) -> Option<Ending>;
+}
+
+/// An outline that has more to say of each node.
+pub trait Detailed: Outline {
     fn details(&self, node: usize) -> Details;
 }
 
@@ -70,7 +72,7 @@ pub fn branch<O: Outline + ?Sized>(outline: &O, node: usize, charset: Charset) -
         let edge = charset.spell(&edge);
         let is_last = outline.children(above).end == below + 1;
         let dash = charset.pick('─', '-');
-        let indent = edge.width() + 3;
+        let indent = width(&edge) + 3;
         pieces.push(match (below == node, is_last) {
             (true, true) => format!("{}{dash}{edge}{dash} ", charset.pick('└', '`')),
             (true, false) => format!("{}{dash}{edge}{dash} ", charset.pick('├', '|')),
@@ -94,7 +96,7 @@ pub fn write_outline(
         let mut row = branch(outline, node, charset).concat();
         row.push_str(&charset.spell(&outline.text(node)));
         if let Some(ending) = outline.ending(node) {
-            let gap = REASON_COLUMN.saturating_sub(row.width()).max(2);
+            let gap = REASON_COLUMN.saturating_sub(width(&row)).max(2);
             row.extend(std::iter::repeat_n(' ', gap));
             row.push_str(&ending.text(charset));
         }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::{Deref, Range};
 
-use super::{Details, Ending, Legend, Outline};
+use super::{Detailed, Details, Ending, Legend, Outline};
 use crate::engine::identify::{End, NodeId, Rule, Tree, Vector};
 use crate::engine::model::InputId;
 use crate::format::words::{quote, write_word};
@@ -11,8 +11,6 @@ use crate::format::words::{quote, write_word};
 pub struct SuccessorOutline<L> {
     legend: L,
     tree: Tree,
-    /// Nodes from this number on are hidden, which is how the search is stepped back.
-    shown: usize,
     most_states: usize,
     /// The vectors on the way to the node last written. Neighbouring rows share most of them.
     path: RefCell<Vec<(Option<InputId>, Vector)>>,
@@ -23,20 +21,10 @@ impl<L: Deref<Target: Legend>> SuccessorOutline<L> {
     pub fn new(legend: L, tree: Tree, most_states: usize) -> Self {
         Self {
             path: RefCell::new(vec![(None, legend.root())]),
-            shown: tree.node_count(),
             legend,
             tree,
             most_states,
         }
-    }
-
-    pub fn tree(&self) -> &Tree {
-        &self.tree
-    }
-
-    /// Shows the search as it stood with this many nodes.
-    pub fn show_first(&mut self, nodes: usize) {
-        self.shown = nodes.clamp(1, self.tree.node_count());
     }
 
     fn word(&self, node: NodeId) -> String {
@@ -46,7 +34,7 @@ impl<L: Deref<Target: Legend>> SuccessorOutline<L> {
 
 impl<L: Deref<Target: Legend>> Outline for SuccessorOutline<L> {
     fn node_count(&self) -> usize {
-        self.shown
+        self.tree.node_count()
     }
 
     fn parent(&self, node: usize) -> Option<usize> {
@@ -54,8 +42,7 @@ impl<L: Deref<Target: Legend>> Outline for SuccessorOutline<L> {
     }
 
     fn children(&self, node: usize) -> Range<usize> {
-        let all = self.tree.children(NodeId::new(node));
-        all.start.min(self.shown)..all.end.min(self.shown)
+        self.tree.children(NodeId::new(node))
     }
 
     fn edge(&self, node: usize) -> String {
@@ -90,7 +77,9 @@ impl<L: Deref<Target: Legend>> Outline for SuccessorOutline<L> {
         let success = end == End::Goal;
         Some(Ending { success, reason })
     }
+}
 
+impl<L: Deref<Target: Legend>> Detailed for SuccessorOutline<L> {
     fn details(&self, node: usize) -> Details {
         let word = self.tree.word(NodeId::new(node));
         Details {

@@ -1,10 +1,12 @@
 //! One editor for each shape of answer. Each reads and writes its shape's text form.
 
 mod choice;
+mod game;
 mod groups;
 mod line;
 mod lines;
 mod table;
+mod tree;
 
 use ratatui::layout::{Rect, Size};
 
@@ -73,6 +75,8 @@ pub fn editor(shape: &Shape, text: &str) -> Box<dyn Editor> {
         Shape::Machine { kind, inputs } => {
             Box::new(table::TableEditor::new(machine::grid(*kind, inputs)))
         }
+        Shape::Tree(growth) => Box::new(tree::TreeEditor::new(growth.clone())),
+        Shape::Game(black_box) => Box::new(game::GameEditor::new(black_box.clone())),
         Shape::Choice { options, many } => {
             Box::new(choice::ChoiceEditor::new(options.clone(), *many))
         }

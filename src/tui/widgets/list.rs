@@ -55,6 +55,11 @@ impl List {
         target.map(|row| self.cursor = row).is_some()
     }
 
+    /// The row of the pane that the cursor was last drawn on.
+    pub fn cursor_row(&self) -> usize {
+        self.cursor.saturating_sub(self.scroll.offset())
+    }
+
     /// `area` is the inside of a pane. The cursor takes its first column.
     pub fn draw(
         &self,

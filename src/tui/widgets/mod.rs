@@ -7,6 +7,8 @@ pub mod grid;
 pub mod list;
 pub mod markdown;
 pub mod menu;
+pub mod outline;
+pub mod picker;
 pub mod prose;
 pub mod scroll;
 

@@ -1,10 +1,14 @@
 //! The shapes that an answer can have. Each has one text form, here, and one editor on screen.
 
 pub mod choice;
+pub mod game;
 pub mod grid;
 pub mod groups;
 pub mod machine;
+pub mod tree;
 pub mod word;
+
+use std::sync::Arc;
 
 use crate::engine::model::{Id, InputId, Kind, Names, StateId};
 
@@ -25,6 +29,10 @@ pub enum Shape {
     Machine { kind: Kind, inputs: Names<InputId> },
     /// One option, or with `many` any number of them; read by [`choice::read`].
     Choice { options: Vec<String>, many: bool },
+    /// A tree that is grown node by node; read by [`tree::Sketch::read`].
+    Tree(Arc<dyn tree::Growth>),
+    /// Inputs for a machine in a hidden state, and a guess; read by [`game::BlackBox::read`].
+    Game(Arc<game::BlackBox>),
     /// A line that the task reads itself. The text says what it is, such as "a number".
     Line(String),
 }
@@ -91,6 +99,12 @@ impl Shape {
             Shape::Choice { options, many } => {
                 let how_many = if *many { "none, or any" } else { "one" };
                 format!("Write {how_many} of: {}", options.join(", "))
+            }
+            Shape::Tree(growth) => growth.how_to_write(),
+            Shape::Game(_) => {
+                "The inputs, then = and the state, like: a b = C. Without a state, the check says \
+                 what the outputs were."
+                    .to_owned()
             }
             Shape::Line(what) => format!("Write {what}."),
         }

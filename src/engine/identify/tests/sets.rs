@@ -88,6 +88,10 @@ fn words_read_back_from_the_rounds_are_shortest() {
             assert_eq!(read.len(), shortest.unwrap_or(0));
             assert_eq!(tables.round_parting(one, other), shortest);
         }
+        let readings = tables.readings(&machine, &mut Budget::default()).unwrap();
+        let words = readings.iter().map(|r| r.iter().map(|s| s.input).collect());
+        assert_eq!(separators.missed_by(&words.collect::<Vec<_>>()), None);
+        assert!(readings.len() < machine.states().len());
         let words = tables.characterization_set(&machine, &mut Budget::default());
         assert_eq!(separators.missed_by(&words.unwrap()), None);
     }

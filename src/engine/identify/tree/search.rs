@@ -149,6 +149,19 @@ impl Tree {
         Ok(())
     }
 
+    /// The tree up to its goal, as far as people can take in and a quarter of the budget allows.
+    pub fn to_show<R: Rule + ?Sized>(rule: &R, budget: &mut Budget) -> Self {
+        const MOST_NODES: usize = 200_000;
+        const MOST_LEVELS: usize = 1_000;
+        let mut tree = Self::new(rule);
+        // A tree that is cut short, for whatever reason, is still worth showing.
+        let _ = budget.within(budget.remaining() / 4, |budget| {
+            (0..MOST_LEVELS)
+                .try_for_each(|_| tree.grow(rule, tree.promised_count().min(MOST_NODES), budget))
+        });
+        tree
+    }
+
     /// Grows to the first goal, whose word is the first of the shortest.
     pub fn search<R: Rule + ?Sized>(&mut self, rule: &R, budget: &mut Budget) -> Outcome<Word> {
         let grown = self.grow(rule, usize::MAX, budget);

@@ -3,7 +3,6 @@
 pub mod driver;
 mod kinds;
 mod layout;
-mod picker;
 pub mod plain;
 mod run;
 mod strip;
@@ -20,9 +19,9 @@ use crate::tui::keys::{Action, Offer};
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::field::Prompt;
 use crate::tui::widgets::menu::{Menu, Reply};
+use crate::tui::widgets::picker::Picker;
 use crate::tutor::Witness;
 use driver::{Driver, Pane};
-use picker::Picker;
 use run::{Pause, Run, Seat};
 use strip::Strip;
 

@@ -1,0 +1,315 @@
+//! A tree that is grown node by node. Filling in a node gives it its branches.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ratatui::layout::{Rect, Size};
+
+use super::{Edited, Editor};
+use crate::draw::Charset;
+use crate::format::sequences::{Ending, Outline};
+use crate::format::words::{quote, write_word};
+use crate::tui::canvas::{Canvas, padded, split_bottom};
+use crate::tui::keys::{Action, Offer};
+use crate::tui::theme::Role;
+use crate::tui::widgets::exhibit::{Marked, is_marked};
+use crate::tui::widgets::field::Field;
+use crate::tui::widgets::outline::OutlinePane;
+use crate::tutor::shapes::tree::{Edge, Growth, Node, Sketch};
+
+const END: char = 'e';
+const CHANGE: char = 'c';
+
+/// The nodes that are filled in and can be reached, and the empty ones that grow from them.
+struct Sprouted {
+    growth: Arc<dyn Growth>,
+    /// It also keeps what hangs under an ended node, in case that is opened again.
+    sketch: Sketch,
+    /// By node: its path, its parent and its children.
+    places: Vec<(Vec<Edge>, Option<usize>, Range<usize>)>,
+}
+
+impl Sprouted {
+    fn sprout(&mut self) {
+        self.places = vec![(Vec::new(), None, 0..0)];
+        let mut index = 0;
+        while let Some((path, ..)) = self.places.get(index).cloned() {
+            let grows =
+                self.is_given(index) || self.node(index).is_some_and(|n| n.ending.is_none());
+            if grows {
+                let first = self.places.len();
+                let edges = self.growth.branches(&self.sketch, &path).into_iter();
+                let child = |edge| ([&path[..], &[edge]].concat(), Some(index), 0..0);
+                self.places.extend(edges.map(child));
+                self.places[index].2 = first..self.places.len();
+            }
+            index += 1;
+        }
+    }
+
+    fn path(&self, node: usize) -> &[Edge] {
+        &self.places[node].0
+    }
+
+    fn node(&self, node: usize) -> Option<&Node> {
+        self.sketch.nodes.get(self.path(node))
+    }
+
+    fn is_given(&self, node: usize) -> bool {
+        node == 0 && self.growth.root().is_some()
+    }
+
+    /// The node at `path`, or the nearest above it.
+    fn nearest(&self, path: &[Edge]) -> usize {
+        (self
+            .places
+            .iter()
+            .rposition(|place| path.starts_with(&place.0)))
+        .unwrap_or(0)
+    }
+}
+
+impl Outline for Sprouted {
+    fn node_count(&self) -> usize {
+        self.places.len()
+    }
+
+    fn parent(&self, node: usize) -> Option<usize> {
+        self.places[node].1
+    }
+
+    fn children(&self, node: usize) -> Range<usize> {
+        self.places[node].2.clone()
+    }
+
+    fn edge(&self, node: usize) -> String {
+        let edge = self.path(node).last();
+        edge.map_or_else(String::new, |&edge| {
+            quote(&self.growth.edges()[edge]).into()
+        })
+    }
+
+    fn text(&self, node: usize) -> String {
+        let given = self.growth.root().filter(|_| node == 0);
+        (given.or_else(|| self.node(node).map(|node| node.text.clone()))).unwrap_or("?".into())
+    }
+
+    fn ending(&self, node: usize) -> Option<Ending> {
+        let reason = self.node(node)?.ending.as_ref()?;
+        Some(Ending {
+            success: reason.success,
+            reason: reason.keyword.to_owned(),
+        })
+    }
+}
+
+pub struct TreeEditor {
+    tree: Sprouted,
+    pane: OutlinePane,
+    /// The selected node's text, while it is being typed.
+    field: Option<Field>,
+}
+
+impl TreeEditor {
+    pub fn new(growth: Arc<dyn Growth>) -> Self {
+        let (sketch, places) = (Sketch::default(), Vec::new());
+        let mut tree = Sprouted {
+            growth,
+            sketch,
+            places,
+        };
+        tree.sprout();
+        Self {
+            pane: OutlinePane::new(&tree, usize::from(tree.is_given(0))),
+            field: None,
+            tree,
+        }
+    }
+
+    fn selected(&self) -> Option<&Node> {
+        self.tree.node(self.pane.selected())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.selected().is_none() && !self.tree.is_given(self.pane.selected())
+    }
+
+    /// Changes the sketch, and keeps the cursor on its node.
+    fn change(&mut self, change: impl FnOnce(&mut Sketch, Vec<Edge>)) {
+        let path = self.tree.path(self.pane.selected()).to_vec();
+        change(&mut self.tree.sketch, path.clone());
+        self.tree.sprout();
+        self.pane.renew(&self.tree, self.tree.nearest(&path));
+    }
+
+    fn open_field(&mut self) -> Option<&mut Field> {
+        let text = self.selected().map_or("", |node| &node.text);
+        self.field = (!self.tree.is_given(self.pane.selected())).then(|| Field::new(text));
+        self.field.as_mut()
+    }
+
+    fn close_field(&mut self) {
+        let Some(field) = self.field.take() else {
+            return;
+        };
+        let tidy = self.tree.growth.tidy(field.text());
+        let text = tidy.unwrap_or_else(|_| field.text().to_owned());
+        self.change(|sketch, path| write(sketch, path, &text));
+    }
+
+    /// Goes through the reasons in turn, and then opens the node again.
+    fn end_otherwise(&mut self) {
+        let reasons = self.tree.growth.reasons();
+        let now = self.selected().and_then(|node| node.ending.as_ref());
+        let next = reasons
+            .iter()
+            .position(|r| Some(r) == now)
+            .map_or(0, |at| at + 1);
+        let next = reasons.get(next).cloned();
+        self.change(|sketch, path| {
+            (sketch.nodes.get_mut(&path).into_iter()).for_each(|node| node.ending = next.clone())
+        });
+    }
+
+    /// The line under the tree.
+    fn note(&self) -> (String, Role) {
+        let growth = &self.tree.growth;
+        match self.selected().filter(|_| self.field.is_none()) {
+            None => (growth.how_to_fill(), Role::Dim),
+            Some(node) => match (growth.tidy(&node.text), &node.ending) {
+                (Err(error), _) => (error.to_string(), Role::Bad),
+                (Ok(_), Some(end)) => (format!("{}: {}", end.keyword, end.meaning), Role::Dim),
+                (Ok(_), None) => (String::new(), Role::Dim),
+            },
+        }
+    }
+}
+
+/// Puts `text` in a node, or empties it. An unquoted `!` would be read back as an ending.
+fn write(sketch: &mut Sketch, path: Vec<Edge>, text: &str) {
+    let pieces = crate::tutor::shapes::pieces(text, &['!']);
+    let text: String = pieces.into_iter().map(|(_, piece)| piece).collect();
+    match text.trim() {
+        "" => drop(sketch.nodes.remove(&path)),
+        text => sketch.nodes.entry(path).or_default().text = text.to_owned(),
+    }
+}
+
+impl Editor for TreeEditor {
+    fn text(&self) -> String {
+        let nodes = (0..self.tree.node_count()).filter_map(|node| {
+            Some((self.tree.path(node).to_vec(), self.tree.node(node)?.clone()))
+        });
+        let mut shown = Sketch {
+            nodes: nodes.collect(),
+        };
+        if let Some(field) = &self.field {
+            write(
+                &mut shown,
+                self.tree.path(self.pane.selected()).to_vec(),
+                field.text(),
+            );
+        }
+        shown.write(&*self.tree.growth)
+    }
+
+    fn set_text(&mut self, text: &str) {
+        let read = Sketch::salvage(text, &*self.tree.growth);
+        self.field = None;
+        self.change(|sketch, _| *sketch = read);
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        if self.field.is_some() {
+            return vec![
+                Offer::new(Action::Confirm, "done"),
+                Offer::new(Action::Back, "done").quiet(),
+            ];
+        }
+        let enter = if self.is_empty() { "fill in" } else { "check" };
+        let mut offers = vec![Offer::new(Action::Confirm, enter), Offer::vertical("node")];
+        if self.selected().is_some() {
+            let can_end = !self.tree.growth.reasons().is_empty();
+            offers.extend(can_end.then(|| Offer::letter(END, "end the branch")));
+            offers.push(Offer::letter(CHANGE, "change"));
+            offers.push(Offer::new(Action::Delete, "empty the node").quiet());
+        }
+        offers.extend(self.pane.fold_offer(&self.tree).map(Offer::quiet));
+        offers
+    }
+
+    fn typing(&self) -> bool {
+        self.field.is_some()
+    }
+
+    fn update(&mut self, action: &Action) -> Edited {
+        let is_empty = self.is_empty();
+        match (&mut self.field, action) {
+            (Some(_), Action::Confirm | Action::Back) => self.close_field(),
+            (Some(_), Action::Up | Action::Down | Action::Click(_)) => {
+                self.close_field();
+                self.pane.update(&self.tree, action);
+            }
+            (Some(field), _) => drop(field.update(action)),
+            (None, Action::Confirm) if !is_empty => return Edited::Submit,
+            (None, Action::Confirm | Action::Text(CHANGE)) => drop(self.open_field()),
+            (None, Action::Text(END)) => self.end_otherwise(),
+            (None, Action::Delete) => self.change(|sketch, path| write(sketch, path, "")),
+            (None, Action::Text(' ')) => {}
+            (None, Action::Text(_) | Action::Paste(_) | Action::Backspace) => {
+                // As in a table, typing replaces what is there; erasing goes on from its end.
+                if let Some(field) = self.open_field() {
+                    if *action != Action::Backspace {
+                        *field = Field::default();
+                    }
+                    field.update(action);
+                }
+            }
+            (None, _) => drop(self.pane.update(&self.tree, action)),
+        }
+        Edited::GoOn
+    }
+
+    fn size(&self, _: Charset) -> Size {
+        Size::new(64, 40)
+    }
+
+    fn draw(&self, area: Rect, marked: &Marked, canvas: &mut Canvas) {
+        let edges = self.tree.growth.edges();
+        let is_meant =
+            |&node: &usize| is_marked(marked, &write_word(self.tree.path(node), edges), "");
+        let meant = (0..self.tree.node_count()).find(is_meant);
+        let (rows, foot) = split_bottom(area, u16::from(area.height > 3));
+        self.pane.draw(rows, &self.tree, meant, canvas);
+        let (note, role) = self.note();
+        canvas.put(padded(foot), (0, 0), &note, role);
+        if let Some(field) = &self.field {
+            field.draw(self.pane.selected_text(), Role::Code, canvas);
+        }
+    }
+
+    #[cfg(test)]
+    fn keys_for(&self, text: &str) -> Vec<Action> {
+        let growth = &self.tree.growth;
+        let mut twin = Self::new(growth.clone());
+        twin.set_text(&self.text());
+        let mut keys = Vec::new();
+        for (path, node) in Sketch::salvage(text, &**growth).nodes {
+            let mut rows = crate::format::sequences::rows(&twin.tree, |_| false);
+            let row = rows.position(|row| twin.tree.path(row) == path).unwrap();
+            drop(rows);
+            let ending = growth
+                .reasons()
+                .into_iter()
+                .position(|r| Some(r) == node.ending);
+            let start = keys.len();
+            keys.push(Action::Home);
+            keys.extend(vec![Action::Down; row]);
+            keys.push(Action::Confirm);
+            keys.extend(node.text.chars().map(Action::Text).chain([Action::Confirm]));
+            keys.extend(vec![Action::Text(END); ending.map_or(0, |at| at + 1)]);
+            keys[start..].iter().for_each(|key| drop(twin.update(key)));
+        }
+        keys
+    }
+}

@@ -1,0 +1,134 @@
+//! Fill in what every state answers to every word of a characterization set.
+
+use itertools::Itertools;
+
+use super::{answer, complete_mealy, exhibits, runs, spell, spell_set, words_of};
+use crate::engine::budget::Budget;
+use crate::engine::identify::Separators;
+use crate::engine::model::{InputId, Mealy, StateId, Word};
+use crate::format::words::read_word;
+use crate::tutor::shapes::Shape;
+use crate::tutor::shapes::grid::{Entry, Grid};
+use crate::tutor::tasks::machines::path;
+use crate::tutor::wording::counted;
+use crate::tutor::{Checked, Deal, Exhibit, Mistake, Pass, Question};
+use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+
+pub const KIND: TaskKind = TaskKind {
+    name: "answer-table",
+    settings: &[(
+        "words",
+        "the list of words; a characterization set unless given",
+    )],
+    deal,
+    pose: |instance| {
+        let machine = complete_mealy(instance)?;
+        let words = words_of(instance, "words", &machine)?;
+        let is_usable = !words.is_empty() && words.iter().all_unique();
+        Unfit::unless(is_usable, "`words` needs one or more different words")?;
+        Ok(Box::new(AnswerTable { machine, words }))
+    },
+};
+
+fn deal(deal: &mut Deal) -> Result<(), Unfit> {
+    let machine = deal.mealy()?;
+    let words = Separators::of(&machine, deal.budget)?.characterization_set(deal.budget)?;
+    deal.choose("words", |_| {
+        words.iter().map(|w| spell(&machine, w)).collect_vec()
+    });
+    Ok(())
+}
+
+/// Holds a cell against what `state` answers to `word`.
+pub(super) fn check_answer(
+    machine: &Mealy,
+    (state, word): (StateId, &[InputId]),
+    cell: &Entry,
+    (row, column): (&str, &str),
+) -> Checked {
+    let given = cell.parse(|text| read_word(text, machine.outputs()))?;
+    let run = machine.run(state, word);
+    let (name, spelled) = (&machine.states()[state], spell(machine, word));
+    let mistake = match given.iter().zip(&run.outputs).position(|(a, b)| a != b) {
+        _ if given.len() != word.len() => {
+            let count = counted(word.len(), "output");
+            let reason = format!("The answer to {spelled} has {count}, one for each input.");
+            Mistake::new("wrong-length", reason)
+        }
+        Some(at) => {
+            let (now, input) = (
+                &machine.states()[run.states[at]],
+                &machine.inputs()[word[at]],
+            );
+            let number = at + 1;
+            let reason = format!(
+                "From {name}, output number {number} for {spelled} is wrong: the machine is then \
+                 in {now} and reads {input}."
+            );
+            let mistake = Mistake::new("wrong-output", reason).at_cell(now, input);
+            mistake.shown_by(runs(machine, word, &[state]))
+        }
+        None => return Ok(Pass::plain()),
+    };
+    mistake.at_cell(row, column).fail()
+}
+
+pub(super) fn hints(machine: &Mealy, words: &[Word]) -> [String; 3] {
+    let state = machine.initial();
+    let word = words.iter().max_by_key(|word| word.len());
+    let word = word.map_or(&[][..], |word| word);
+    [
+        "Start afresh in the state for each word, and write one output for each input.".to_owned(),
+        "After each input go on from its target, not from the state where you began.".to_owned(),
+        format!(
+            "{} gives {}.",
+            path(machine, state, word),
+            answer(machine, state, word)
+        ),
+    ]
+}
+
+struct AnswerTable {
+    machine: Mealy,
+    words: Vec<Word>,
+}
+
+impl AnswerTable {
+    fn grid(&self) -> Grid {
+        let words = self.words.iter().map(|word| spell(&self.machine, word));
+        Grid::new("state", self.machine.states().iter(), words, "the outputs")
+    }
+}
+
+impl Task for AnswerTable {
+    fn question(&self) -> Question {
+        let set = spell_set(&self.machine, &self.words);
+        let text = format!("W = {set}. Write what each state answers to each word.");
+        Question::single("answers", text, Shape::Table(self.grid()))
+    }
+
+    fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
+        exhibits(&self.machine)
+    }
+
+    fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
+        let grid = self.grid();
+        for (state, row) in self.machine.states().ids().zip(grid.read(turn.text())?) {
+            for ((word, cell), heading) in self.words.iter().zip(&row).zip(&grid.columns) {
+                let place = (&self.machine.states()[state], heading.as_str());
+                check_answer(&self.machine, (state, word), cell, place)?;
+            }
+        }
+        Ok(Pass::plain())
+    }
+
+    fn hints(&self, _: Turn) -> [String; 3] {
+        hints(&self.machine, &self.words)
+    }
+
+    fn solve(&self, _: Turn) -> Worked {
+        let cell = |row, column| answer(&self.machine, StateId::new(row), &self.words[column]);
+        let explanation = "Two states are separated by W just if their rows differ.";
+        Worked::new(self.grid().filled(cell), explanation)
+    }
+}
