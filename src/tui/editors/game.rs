@@ -1,4 +1,4 @@
-//! Playing against a black box: apply inputs, watch the outputs, name a state.
+//! Playing against a black box: apply inputs, watch the outputs, make a guess.
 
 use std::sync::Arc;
 
@@ -6,137 +6,114 @@ use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
 use crate::draw::Charset;
-use crate::engine::identify::{Game, Position};
-use crate::engine::model::{Id, Names, StateId};
+use crate::engine::model::InputId;
 use crate::tui::canvas::{Canvas, padded, span, split_left, split_top};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::Marked;
 use crate::tui::widgets::picker::Picker;
 use crate::tui::widgets::prose;
-use crate::tutor::shapes::game::{BlackBox, Play};
+use crate::tutor::shapes::game::{Opponent, Play};
 
 const GUESS: char = 'g';
 const WIDTH: u16 = 40;
 const LABEL_WIDTH: u16 = 8;
+const ROWS_OF_RUN: u16 = 2;
 
 pub struct GameEditor {
-    black_box: Arc<BlackBox>,
+    opponent: Arc<dyn Opponent>,
     play: Play,
-    position: Position,
+    /// The outputs of the runs in sight, the latest first.
+    outputs: Vec<Vec<String>>,
     /// What is wrong with the last input.
     warning: Option<String>,
     inputs: Picker,
-    /// While a state is being named.
-    states: Option<Picker>,
-}
-
-fn picker<I: Id>(names: &Names<I>) -> Picker {
-    Picker::new(names.iter().map(str::to_owned).collect())
+    /// While a guess is being made.
+    guesses: Option<Picker>,
 }
 
 impl GameEditor {
-    pub fn new(black_box: Arc<BlackBox>) -> Self {
+    pub fn new(opponent: Arc<dyn Opponent>) -> Self {
         Self {
             play: Play::default(),
-            position: Position::start(&black_box.machine),
+            outputs: Vec::new(),
             warning: None,
-            inputs: picker(black_box.machine.inputs()),
-            states: None,
-            black_box,
+            inputs: Picker::new(opponent.inputs().iter().map(str::to_owned).collect()),
+            guesses: None,
+            opponent,
         }
     }
 
-    fn apply_selected(&mut self) {
-        let Some(input) = self.black_box.machine.inputs().find(self.inputs.selected()) else {
-            return;
-        };
-        match self.black_box.advance(&self.position, input) {
-            Ok(position) => {
-                self.play.inputs.push(input);
-                self.settle(position, None);
+    fn runs_in_sight(&self) -> u16 {
+        if self.opponent.resets() { 3 } else { 1 }
+    }
+
+    /// Changes the play, and cuts off an input that may not be applied.
+    fn change(&mut self, change: impl FnOnce(&mut Play)) {
+        self.play.guess = None;
+        change(&mut self.play);
+        self.warning = match self.opponent.refusal(&self.play.run) {
+            Some((allowed, why)) => {
+                self.play.run.truncate(allowed);
+                Some(why)
             }
-            Err(refusal) => self.warning = Some(refusal.reason),
-        }
-    }
-
-    fn settle(&mut self, position: Position, guess: Option<StateId>) {
-        self.warning = self.black_box.warning(&position);
-        (self.position, self.play.guess) = (position, guess);
-    }
-
-    /// Takes as much of `play` as can be played.
-    fn replay(&mut self, play: Play) {
-        let mut position = Position::start(&self.black_box.machine);
-        let playable = play.inputs.into_iter().take_while(|&input| {
-            let next = self.black_box.advance(&position, input);
-            next.map(|next| position = next).is_ok()
-        });
-        self.play.inputs = playable.collect();
-        self.settle(position, play.guess);
+            None => self.opponent.warning(&self.play.run),
+        };
+        let runs = self.play.runs().rev().take(self.runs_in_sight().into());
+        self.outputs = runs.map(|run| self.opponent.outputs(run)).collect();
     }
 
     /// The inputs over their outputs, the latest in sight.
-    fn draw_run(&self, area: Rect, canvas: &mut Canvas) {
-        let inputs = self.black_box.machine.inputs().spell(&self.play.inputs);
-        let steps: Vec<_> = inputs
-            .into_iter()
-            .zip(self.black_box.outputs(&self.play.inputs))
-            .collect();
+    fn draw_run(&self, area: Rect, run: &[InputId], outputs: &[String], canvas: &mut Canvas) {
+        let steps = self.opponent.inputs().spell(run).into_iter().zip(outputs);
+        let steps = steps.map(|(i, o)| (i, o, canvas.width(i).max(canvas.width(o)) + 1));
+        let steps: Vec<_> = steps.collect();
         let (labels, area) = split_left(area, LABEL_WIDTH);
-        let widths = steps.iter().rev();
-        let widths = widths.map(|step| canvas.width(step.0).max(canvas.width(step.1)) + 1);
-        let mut used = 0;
-        let fitting = widths.enumerate().take_while(|&(index, width)| {
-            used += width;
-            index == 0 || used <= usize::from(area.width)
-        });
-        let fitting: Vec<_> = fitting.map(|(_, width)| width).collect();
-        let more = if fitting.len() < steps.len() {
-            "◄"
-        } else {
-            ""
-        };
-        canvas.put(labels, (0, 0), &format!("input {more}"), Role::Dim);
-        canvas.put(labels, (0, 1), "output", Role::Dim);
-        let mut x = 0;
-        for (step, width) in steps[steps.len() - fitting.len()..]
-            .iter()
-            .zip(fitting.iter().rev())
-        {
-            canvas.put(area, (x, 0), step.0, Role::Text);
-            canvas.put(area, (x, 1), step.1, Role::Code);
-            x += width;
+        let (mut first, mut width) = (0, steps.iter().map(|step| step.2).sum::<usize>());
+        while width > usize::from(area.width) && first + 1 < steps.len() {
+            width -= steps[first].2;
+            first += 1;
         }
+        canvas.put(
+            labels,
+            (0, 0),
+            if first > 0 { "input ◄" } else { "input" },
+            Role::Dim,
+        );
+        canvas.put(labels, (0, 1), "output", Role::Dim);
+        steps[first..].iter().fold(0, |x, &(input, output, width)| {
+            canvas.put(area, (x, 0), input, Role::Text);
+            canvas.put(area, (x, 1), output, Role::Code);
+            x + width
+        });
     }
 }
 
 impl Editor for GameEditor {
     fn text(&self) -> String {
-        self.black_box.write(&self.play)
+        self.play.write(&*self.opponent)
     }
 
     fn set_text(&mut self, text: &str) {
-        self.states = None;
-        self.replay(self.black_box.read(text).unwrap_or_default());
+        let read = Play::read(text, &*self.opponent).unwrap_or_default();
+        self.guesses = None;
+        self.change(|play| *play = read);
     }
 
     fn offers(&self) -> Vec<Offer> {
-        if self.states.is_some() {
+        if self.guesses.is_some() {
             return vec![
                 Offer::new(Action::Confirm, "check"),
-                Offer::horizontal("state"),
+                Offer::horizontal("guess"),
                 Offer::new(Action::Back, "go on playing"),
             ];
         }
-        let guess = match self.black_box.game {
-            Game::Reach(_) => "it is there",
-            _ => "name the state",
-        };
         let mut offers = vec![
             Offer::new(Action::Confirm, "apply"),
-            Offer::letter(GUESS, guess),
+            Offer::letter(GUESS, "guess"),
         ];
+        let can_reset = self.opponent.resets() && !self.play.run.is_empty();
+        offers.extend(can_reset.then(|| Offer::new(Action::Add, "reset")));
         offers.extend(self.inputs.offer());
         offers.push(Offer::horizontal("input").quiet());
         offers.push(Offer::new(Action::Backspace, "take back").quiet());
@@ -144,62 +121,70 @@ impl Editor for GameEditor {
     }
 
     fn update(&mut self, action: &Action) -> Edited {
-        let black_box = self.black_box.clone();
-        let names = black_box.machine.states();
-        match (&mut self.states, action) {
-            (Some(_), Action::Back | Action::Backspace) => self.states = None,
-            (Some(states), _) => {
-                if states.update(action) {
-                    self.play.guess = names.find(states.selected());
-                    self.states = None;
+        match (&mut self.guesses, action) {
+            (Some(_), Action::Back | Action::Backspace) => self.guesses = None,
+            (Some(guesses), _) => {
+                if guesses.update(action) {
+                    self.play.guess = Some(guesses.selected().to_owned());
+                    self.guesses = None;
                     return Edited::Submit;
                 }
             }
-            (None, Action::Text(GUESS)) => match black_box.game {
-                Game::Reach(goal) => self.states = Some(Picker::new(vec![names[goal].to_owned()])),
-                _ => self.states = Some(picker(names)),
-            },
-            (None, Action::Backspace) => {
-                let mut inputs = std::mem::take(&mut self.play.inputs);
-                inputs.pop();
-                self.replay(Play {
-                    inputs,
-                    guess: None,
-                });
+            (None, Action::Text(GUESS)) => {
+                self.guesses = Some(Picker::new(self.opponent.guesses()))
             }
-            (None, _) if self.inputs.update(action) => self.apply_selected(),
+            (None, Action::Add) => {
+                self.change(|play| play.earlier.push(std::mem::take(&mut play.run)))
+            }
+            (None, Action::Backspace) => self.change(|play| {
+                if play.run.pop().is_none() {
+                    play.run = play.earlier.pop().unwrap_or_default();
+                }
+            }),
+            (None, _) if self.inputs.update(action) => {
+                let input = self.opponent.inputs().find(self.inputs.selected());
+                self.change(|play| play.run.extend(input));
+            }
             (None, _) => {}
         }
         Edited::GoOn
     }
 
     fn size(&self, charset: Charset) -> Size {
-        Size::new(WIDTH, 8 + self.inputs.rows(WIDTH - 2, charset).min(6))
+        let chips = self.inputs.rows(WIDTH - 2, charset).min(6);
+        Size::new(WIDTH, ROWS_OF_RUN * self.runs_in_sight() + chips + 5)
     }
 
     fn draw(&self, area: Rect, _: &Marked, canvas: &mut Canvas) {
-        let (run, rest) = split_top(padded(area), 3);
-        self.draw_run(run, canvas);
-        let question = match self.black_box.game {
-            Game::NameStart => "It started in",
-            _ => "It is now in",
-        };
-        let (heading, picker) = match &self.states {
-            Some(states) => (question, states),
+        let mut rest = padded(area);
+        let room = usize::from(rest.height.saturating_sub(3) / ROWS_OF_RUN).max(1);
+        let runs: Vec<_> = self
+            .play
+            .runs()
+            .rev()
+            .zip(&self.outputs)
+            .take(room)
+            .collect();
+        for (run, outputs) in runs.into_iter().rev() {
+            let rows;
+            (rows, rest) = split_top(rest, ROWS_OF_RUN);
+            self.draw_run(rows, run, outputs, canvas);
+        }
+        let (heading, picker) = match &self.guesses {
+            Some(guesses) => (self.opponent.claim(), guesses),
             None => ("Apply", &self.inputs),
         };
-        canvas.put(rest, (0, 0), &format!("{heading}:"), Role::Title);
-        let rest = split_top(rest, 1).1;
-        let rows = picker.rows(rest.width, canvas.charset);
-        let (chips, rest) = split_top(rest, rows.min(rest.height.saturating_sub(3).max(1)));
+        let gap = u16::from(rest.height > 5);
+        canvas.put(rest, (0, gap.into()), &format!("{heading}:"), Role::Title);
+        let (chips, rest) = split_top(
+            split_top(rest, gap + 1).1,
+            picker.rows(rest.width, canvas.charset),
+        );
         picker.draw(chips, canvas);
-        let guess = self
-            .play
-            .guess
-            .map(|guess| &self.black_box.machine.states()[guess]);
-        let said = guess.map(|guess| {
+        let said = self.play.guess.as_ref();
+        let said = said.map(|guess| {
             span(
-                format!("You say: {} {guess}.\n", question.to_lowercase()),
+                format!("You say: {} {guess}.\n", self.opponent.claim()),
                 Role::Text,
             )
         });
@@ -216,19 +201,27 @@ impl Editor for GameEditor {
 
     #[cfg(test)]
     fn keys_for(&self, text: &str) -> Vec<Action> {
-        let play = self.black_box.read(text).unwrap();
+        let play = Play::read(text, &*self.opponent).unwrap();
         let count = self.inputs.inputs.len();
         let (mut keys, mut selected) = (Vec::new(), 0);
-        for input in play.inputs {
-            keys.extend(vec![
-                Action::Right;
-                (input.index() + count - selected) % count
-            ]);
-            keys.push(Action::Confirm);
-            selected = input.index();
+        for (index, run) in play.runs().enumerate() {
+            keys.extend((index > 0).then_some(Action::Add));
+            for input in run {
+                keys.extend(vec![
+                    Action::Right;
+                    (input.index() + count - selected) % count
+                ]);
+                keys.push(Action::Confirm);
+                selected = input.index();
+            }
         }
+        let guess = self
+            .opponent
+            .guesses()
+            .into_iter()
+            .position(|g| Some(g) == play.guess);
         keys.push(Action::Text(GUESS));
-        keys.extend(vec![Action::Right; play.guess.unwrap().index()]);
+        keys.extend(vec![Action::Right; guess.unwrap()]);
         keys
     }
 }

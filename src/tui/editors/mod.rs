@@ -76,7 +76,7 @@ pub fn editor(shape: &Shape, text: &str) -> Box<dyn Editor> {
             Box::new(table::TableEditor::new(machine::grid(*kind, inputs)))
         }
         Shape::Tree(growth) => Box::new(tree::TreeEditor::new(growth.clone())),
-        Shape::Game(black_box) => Box::new(game::GameEditor::new(black_box.clone())),
+        Shape::Game(opponent) => Box::new(game::GameEditor::new(opponent.clone())),
         Shape::Choice { options, many } => {
             Box::new(choice::ChoiceEditor::new(options.clone(), *many))
         }

@@ -31,8 +31,8 @@ pub enum Shape {
     Choice { options: Vec<String>, many: bool },
     /// A tree that is grown node by node; read by [`tree::Sketch::read`].
     Tree(Arc<dyn tree::Growth>),
-    /// Inputs for a machine in a hidden state, and a guess; read by [`game::BlackBox::read`].
-    Game(Arc<game::BlackBox>),
+    /// Inputs for a black box, and a guess; read by [`game::Play::read`].
+    Game(Arc<dyn game::Opponent>),
     /// A line that the task reads itself. The text says what it is, such as "a number".
     Line(String),
 }
@@ -101,11 +101,7 @@ impl Shape {
                 format!("Write {how_many} of: {}", options.join(", "))
             }
             Shape::Tree(growth) => growth.how_to_write(),
-            Shape::Game(_) => {
-                "The inputs, then = and the state, like: a b = C. Without a state, the check says \
-                 what the outputs were."
-                    .to_owned()
-            }
+            Shape::Game(opponent) => opponent.how_to_write(),
             Shape::Line(what) => format!("Write {what}."),
         }
     }

@@ -99,7 +99,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
             hidden,
         }
         .play_by(&strategy)
-        .inputs
+        .run
         .len()
     };
     let hardest = machine.states().ids().max_set_by_key(length);
@@ -132,9 +132,7 @@ impl Task for Play {
 
     fn hints(&self, turn: Turn) -> [String; 3] {
         let black_box = &self.black_box;
-        let play = black_box.read(turn.text()).unwrap_or_default();
-        let position = black_box.position(&play.inputs);
-        let position = position.unwrap_or_else(|_| Position::start(&black_box.machine));
+        let position = black_box.position(turn.text());
         let idea = match black_box.game {
             Game::NameStart => "Pick inputs on which they differ, and never one that merges two.",
             Game::NameCurrent => "Pick inputs on which they differ or merge: both help.",
@@ -153,9 +151,9 @@ impl Task for Play {
             machine, hidden, ..
         } = &*self.black_box;
         let play = self.black_box.play_by(&self.strategy);
-        let run = path(machine, *hidden, &play.inputs);
+        let run = path(machine, *hidden, &play.run);
         let explanation =
             format!("The box runs {run}. Nothing else that fits would change the answer.");
-        Worked::new(self.black_box.write(&play), explanation)
+        Worked::new(play.write(&*self.black_box), explanation)
     }
 }

@@ -102,7 +102,7 @@ fn the_table_of_answers_follows_the_students_own_set() {
 #[test]
 fn a_tree_is_checked_node_by_node() {
     let top = "0 = (B C C)(A) ! dead\n1 = (B)(A C D)\n";
-    let with = |more| format!("{top}{more}");
+    let with = |more: &str| format!("{top}{more}");
     let level_2 = "1 0 = (C)(B C)(A)\n1 1 = (A)(B)(C D)\n";
     let goal = "1 0 0 = (A)(A)(C)(C) ! goal";
     expect(

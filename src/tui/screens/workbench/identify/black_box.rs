@@ -133,10 +133,7 @@ impl Games {
 
     /// First what may still be, then a best input too.
     fn hint(&self) -> String {
-        let play = self.black_box.read(&self.editor.text()).unwrap_or_default();
-        let Ok(position) = self.black_box.position(&play.inputs) else {
-            return String::new();
-        };
+        let position = self.black_box.position(&self.editor.text());
         let mut hint = self.black_box.uncertainty(&position);
         if let Said::Hint(_) = self.said {
             let advice = self.black_box.advice(&position);

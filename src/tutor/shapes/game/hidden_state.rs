@@ -1,28 +1,20 @@
-//! A game against a black box: the inputs that were applied, then `=` and a guess.
+//! The games against a known machine in a hidden state.
 
 use itertools::Itertools;
 
-use super::{pieces, quoted, unquoted};
+use super::{Opponent, Play};
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::identify::{DecisionTree, Game, Position, best_strategy};
-use crate::engine::model::{InputId, Mealy, StateId, Word};
+use crate::engine::model::{InputId, Mealy, Names, StateId, Word};
 use crate::format::sequences::listed;
-use crate::format::words::{read_word, write_word};
-use crate::format::{ReadError, known_state};
+use crate::format::words::write_word;
 use crate::tutor::{Checked, Mistake, Pass, Witness};
 
-/// A known machine in a hidden state.
 #[derive(Clone, Debug)]
 pub struct BlackBox {
     pub machine: Mealy,
     pub game: Game,
     pub hidden: StateId,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Play {
-    pub inputs: Word,
-    pub guess: Option<StateId>,
 }
 
 const MOST_STATES: usize = 24;
@@ -42,74 +34,24 @@ impl BlackBox {
         format!("The box holds this machine, in a hidden state. Apply inputs until you can {goal}.")
     }
 
-    pub fn read(&self, text: &str) -> Result<Play, ReadError> {
-        let (inputs, guess) = match pieces(text, &['='])[..] {
-            [(_, inputs), (start, _), ..] => (inputs, Some(start..text.trim_end().len())),
-            _ => (text, None),
-        };
-        let named = |span: std::ops::Range<usize>| {
-            known_state(self.machine.states(), &unquoted(&text[span.clone()]), span)
-        };
-        Ok(Play {
-            inputs: match inputs.trim() {
-                "" => Word::new(),
-                _ => read_word(inputs, self.machine.inputs())?,
-            },
-            guess: guess
-                .filter(|span| !span.is_empty())
-                .map(named)
-                .transpose()?,
-        })
-    }
-
-    pub fn write(&self, play: &Play) -> String {
-        let inputs = self.machine.inputs().spell(&play.inputs);
-        let inputs = inputs.into_iter().map(|input| match input.contains('=') {
-            true => crate::format::notation::in_quotes(input),
-            false => crate::format::words::quote(input).into_owned(),
-        });
-        let guess = play
-            .guess
-            .map(|guess| format!("= {}", quoted(self.name(guess))));
-        inputs.chain(guess).join(" ")
-    }
-
-    /// What the box shows, one for each input.
-    pub fn outputs(&self, inputs: &[InputId]) -> impl Iterator<Item = &str> {
-        let heard = (self.machine.walk(self.hidden, inputs)).map(|s| self.game.heard(s.output));
-        heard.map(|output| output.map_or("?", |output| &self.machine.outputs()[output]))
-    }
-
-    /// What is known once one more input is applied. One that may be undefined is refused.
-    pub fn advance(&self, position: &Position, input: InputId) -> Result<Position, Mistake> {
-        let branches = position
-            .branches(&self.machine, self.game, input)
-            .map_err(|state| {
-                let (state, input) = (self.name(state), &self.machine.inputs()[input]);
-                let reason = format!("The box may be in {state}, where {input} is undefined.");
-                Mistake::new("undefined-input", reason)
-            })?;
-        let fits = |p: &Position| p.candidates().iter().any(|c| c.0 == self.hidden);
-        let mut positions = branches.into_iter().map(|(_, position)| position);
-        Ok(positions.find(fits).unwrap_or_else(|| position.clone()))
-    }
-
-    pub fn position(&self, inputs: &[InputId]) -> Result<Position, Mistake> {
-        let start = Position::start(&self.machine);
-        (inputs.iter()).try_fold(start, |position, &input| self.advance(&position, input))
-    }
-
-    /// Why the game is no longer sure to be won, if that is so and can be told at once.
-    pub fn warning(&self, position: &Position) -> Option<String> {
-        const GLANCE: u64 = 200_000;
-        if let Some((one, other)) = position.merged().filter(|_| self.game == Game::NameStart) {
-            let (one, other) = (self.name(one), self.name(other));
-            return Some(format!(
-                "Starts {one} and {other} have merged. Nothing can tell them apart now."
-            ));
+    /// What is known after `run`, and the place of the input that it had to stop at, if any, with
+    /// a state that lacks that input.
+    fn follow(&self, run: &[InputId]) -> (Position, Option<(usize, StateId)>) {
+        let fits = |position: &Position| position.candidates().iter().any(|c| c.0 == self.hidden);
+        let mut position = Position::start(&self.machine);
+        for (place, &input) in run.iter().enumerate() {
+            match position.branches(&self.machine, self.game, input) {
+                Ok(all) => position = (all.into_iter().map(|b| b.1).find(fits)).unwrap_or(position),
+                Err(state) => return (position, Some((place, state))),
+            }
         }
-        let best = best_strategy(&self.machine, self.game, position, &mut Budget::new(GLANCE));
-        (best == Outcome::Absent(())).then(|| "No strategy is sure to win from here.".to_owned())
+        (position, None)
+    }
+
+    /// What is known after as much of an answer as can be played.
+    pub fn position(&self, text: &str) -> Position {
+        self.follow(&Play::read(text, self).unwrap_or_default().run)
+            .0
     }
 
     /// The block of the uncertainty vector that the outputs have left.
@@ -155,19 +97,29 @@ impl BlackBox {
             inputs.push(input);
             (node, now) = (next, step.target);
         }
-        let guess = Some(if self.game == Game::NameStart {
+        let guess = if self.game == Game::NameStart {
             self.hidden
         } else {
             now
-        });
-        Play { inputs, guess }
+        };
+        Play {
+            earlier: Vec::new(),
+            run: inputs,
+            guess: Some(self.name(guess).to_owned()),
+        }
     }
 
     /// A guess counts only if the outputs prove it. The verdict never tells whether an unproved
     /// one was lucky.
     pub fn check(&self, text: &str, par: Option<usize>) -> Checked {
-        let Play { inputs, guess } = self.read(text)?;
-        let position = self.position(&inputs)?;
+        let Play {
+            run: inputs, guess, ..
+        } = Play::read(text, self)?;
+        if let Some((_, why)) = self.refusal(&inputs) {
+            return Mistake::new("undefined-input", why).fail();
+        }
+        let (position, _) = self.follow(&inputs);
+        let guess = guess.and_then(|name| self.machine.states().find(&name));
         let guess = match (self.game, guess) {
             (Game::Reach(goal), _) => goal,
             (_, Some(guess)) => guess,
@@ -216,5 +168,59 @@ impl BlackBox {
         let mut mistake = Mistake::new(code, reason);
         mistake.witness = (!inputs.is_empty()).then(|| witness.from_states(&self.machine, &starts));
         mistake.fail()
+    }
+}
+
+impl Opponent for BlackBox {
+    fn inputs(&self) -> &Names<InputId> {
+        self.machine.inputs()
+    }
+
+    fn outputs(&self, run: &[InputId]) -> Vec<String> {
+        let heard = (self.machine.walk(self.hidden, run)).map(|step| self.game.heard(step.output));
+        let shown = heard.map(|heard| heard.map_or("?", |output| &self.machine.outputs()[output]));
+        shown.map(str::to_owned).collect()
+    }
+
+    fn refusal(&self, run: &[InputId]) -> Option<(usize, String)> {
+        let (place, state) = self.follow(run).1?;
+        let (state, input) = (self.name(state), &self.inputs()[run[place]]);
+        Some((
+            place,
+            format!("The box may be in {state}, where {input} is undefined."),
+        ))
+    }
+
+    /// That the game is no longer sure to be won, where that can be told at once.
+    fn warning(&self, run: &[InputId]) -> Option<String> {
+        const GLANCE: u64 = 200_000;
+        let (position, _) = self.follow(run);
+        if let Some((one, other)) = position.merged().filter(|_| self.game == Game::NameStart) {
+            let (one, other) = (self.name(one), self.name(other));
+            return Some(format!(
+                "Starts {one} and {other} have merged: nothing can tell them apart now."
+            ));
+        }
+        let best = best_strategy(
+            &self.machine,
+            self.game,
+            &position,
+            &mut Budget::new(GLANCE),
+        );
+        (best == Outcome::Absent(())).then(|| "No strategy is sure to win from here.".to_owned())
+    }
+
+    fn claim(&self) -> &'static str {
+        match self.game {
+            Game::NameStart => "It started in",
+            Game::NameCurrent | Game::Reach(_) | Game::Blindfold => "It is now in",
+        }
+    }
+
+    fn guesses(&self) -> Vec<String> {
+        match self.game {
+            Game::Reach(goal) => vec![self.name(goal).to_owned()],
+            _ => self.machine.states().iter().map(str::to_owned).collect(),
+        }
     }
 }
