@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{Search, explain, reason};
+use crate::cli::limits::Limits;
 use crate::cli::output::{Status, note};
+use crate::cli::terminal::charset;
 use crate::cli::{Output, Result};
-use crate::draw::Charset;
-use crate::engine::budget::{GaveUp, Outcome};
+use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::identify::{Sequence, Subject, Successors, Tree, quick, shortest};
 use crate::engine::model::Word;
 use crate::format::sequences::{Legend, Outline, SuccessorOutline, reasons, write_outline};
@@ -33,23 +34,33 @@ pub struct Trees {
     ascii: bool,
 }
 
-/// A printed tree stops here; the search for the word goes on.
-const MOST_NODES: usize = 100_000;
 pub const MOST_STATES_IN_ROW: usize = 1_000;
 
 impl Trees {
+    /// Prints a rule's tree as [`Trees::print`] does, and gives the word at its goal.
+    pub fn grow_and_print(
+        &self,
+        rule: &impl Legend,
+        limits: &Limits,
+        output: &mut Output,
+    ) -> Result<(Value, Option<Word>)> {
+        let tree = limits.search(Budget::DEFAULT_WORK, |budget| Tree::to_show(rule, budget));
+        let word = tree.goal_word();
+        if word.is_none() && !tree.is_closed() {
+            let count = tree.node_count();
+            note(format_args!("only the first {count} nodes are shown"));
+        }
+        if !output.wants_json() {
+            output.line(format_args!("{}\n", textwrap::fill(&rule.rule(), 80)))?;
+        }
+        let outline = SuccessorOutline::new(rule, tree, MOST_STATES_IN_ROW);
+        Ok((self.print(&outline, output)?, word))
+    }
+
     /// Prints the tree for people, or returns its nodes for JSON.
     pub fn print(&self, outline: &impl Outline, output: &mut Output) -> Result<Value> {
         if !output.wants_json() {
-            write_outline(
-                outline,
-                if self.ascii {
-                    Charset::Ascii
-                } else {
-                    Charset::Unicode
-                },
-                output,
-            )?;
+            write_outline(outline, charset(self.ascii), output)?;
             output.line("")?;
             return Ok(Value::Null);
         }
@@ -104,7 +115,7 @@ impl Preset {
     }
 }
 
-/// With `--tree`, prints the tree as [`Trees::print`] does, and gives the word at its goal.
+/// With `--tree`, what [`Trees::grow_and_print`] gives.
 pub fn successor_tree(
     trees: &Trees,
     search: &Search,
@@ -116,19 +127,5 @@ pub fn successor_tree(
         return Ok((Value::Null, None));
     }
     let rule = Successors::new(&subject.machine, sequence);
-    let mut tree = Tree::new(&rule);
-    // A tree that is cut short, for whatever reason, is still worth showing.
-    let _ = search.run(|budget| tree.grow(&rule, MOST_NODES, budget));
-    let word = tree.goal_word();
-    if word.is_none() && !tree.is_closed() {
-        note(format_args!(
-            "only the first {} nodes are shown",
-            tree.node_count()
-        ));
-    }
-    if !output.wants_json() {
-        output.line(format_args!("{}\n", rule.rule()))?;
-    }
-    let outline = SuccessorOutline::new(&rule, tree, MOST_STATES_IN_ROW);
-    Ok((trees.print(&outline, output)?, word))
+    trees.grow_and_print(&rule, &search.limits, output)
 }

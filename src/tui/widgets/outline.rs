@@ -168,10 +168,7 @@ impl OutlinePane {
                 text.truncate(text.len() - from_column(&text, text_room.saturating_sub(1)).len());
                 text.push('…');
             }
-            let column = room - note_width.max(REASON_WIDTH.min(room / 4)).min(room);
-            let column = column
-                .min(room.saturating_sub(REASON_WIDTH).max(room * 3 / 4))
-                .min(60);
+            let column = (room * 5 / 8).min(60).min(room.saturating_sub(note_width));
             let gap = column.saturating_sub(width(&lines) + width(&text)).max(1);
             let look = if marked == Some(node) {
                 Role::Marked

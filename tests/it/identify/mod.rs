@@ -44,7 +44,7 @@ fn none_comes_with_its_reason_and_status_1() {
     assert_eq!(ran.status, 1);
     assert!(
         ran.stdout
-            .contains("s26 and s24; they are equivalent, so minimize"),
+            .contains("s24 and s26; they are equivalent, so minimize"),
         "{}",
         ran.stdout
     );
@@ -106,7 +106,7 @@ fn trees_are_printed_as_outlines() {
         .join("\n")
     );
     let tree = &find("homing", "trees", &["--tree", "--json"]).json()["tree"];
-    assert_eq!(tree[1]["text"], "0:(C C B) 1:(A)");
+    assert_eq!(tree[1]["text"], "0:(B C C) 1:(A)");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn sets_of_words_match_the_textbook() {
 #[test]
 fn pairs_without_a_separating_word_are_named() {
     let object = find("characterizing", "thesis", &["--json"]).json();
-    assert_eq!(object["inseparable"], json!([["s26", "s24"]]));
+    assert_eq!(object["inseparable"], json!([["s24", "s26"]]));
 
     let partial = r#"digraph { A -> B [label="a/0"]; B -> B [label="a/0"]; B -> A [label="b/1"] }"#;
     let ran = find_in("separating", partial, &["A", "B"]);

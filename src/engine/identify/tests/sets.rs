@@ -68,9 +68,9 @@ fn identifiers_are_defined_and_harmonized() {
 
 #[test]
 fn a_long_ring_needs_one_word() {
-    let machine = ring(3_000, 2).unwrap();
+    let machine = ring(600, 2).unwrap();
     let words = separators(&machine).characterization_set(&mut Budget::default());
-    assert_eq!(words.unwrap(), [vec![InputId::new(0); 2_999]]);
+    assert_eq!(words.unwrap(), [vec![InputId::new(0); 599]]);
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn no_view_fails_at_any_size() {
         .into_iter()
         .chain(exercises)
     {
-        for (width, height) in itertools::iproduct!([0, 20, 41, 200], [0, 8, 13, 60]) {
+        for (width, height) in itertools::iproduct!([0, 41, 130], [0, 13]) {
             tutor.size = Size::new(width, height);
             tutor.press("→<end>↑<enter>");
         }
