@@ -1,6 +1,6 @@
 //! Any machine as an extended one, and an extended one as a Mealy machine.
 
-use anyhow::{anyhow, bail};
+use anyhow::anyhow;
 
 use super::Result;
 use crate::engine::budget::{Budget, GaveUp};
@@ -14,7 +14,7 @@ pub fn efsm_of(machine: Machine) -> Result<Efsm> {
     match machine {
         Machine::Plain(automaton) => Ok(Efsm::from(&automaton.to_mealy()?)),
         Machine::Efsm(machine) => Ok(machine),
-        Machine::Chart(_) => bail!("this needs a machine without nesting"),
+        Machine::Chart(chart) => super::charts::flattened(*chart, &mut Budget::default()),
     }
 }
 

@@ -59,7 +59,8 @@ impl Painting {
             painting.frame(frame);
         }
         for (wire, &owner) in sketch.wires.iter().zip(&owners) {
-            painting.joints(wire, sketch, owner);
+            let source = Owner::Node(sketch.frames[wire.source].state.node);
+            painting.joints(&wire.path, source, owner);
             painting.plate(wire, owner);
         }
         painting
@@ -72,7 +73,7 @@ impl Painting {
         Owner::Bundle(self.bundles.len() - 1)
     }
 
-    fn fill(&mut self, from: Point, to: Point, glyph: Glyph, owner: Owner) {
+    pub fn fill(&mut self, from: Point, to: Point, glyph: Glyph, owner: Owner) {
         let bounds = Bounds {
             x: from.0.min(to.0),
             y: from.1.min(to.1),
@@ -87,7 +88,7 @@ impl Painting {
         });
     }
 
-    fn put(&mut self, at: Point, glyph: Glyph, owner: Owner) {
+    pub fn put(&mut self, at: Point, glyph: Glyph, owner: Owner) {
         self.fill(at, at, glyph, owner);
     }
 
@@ -117,10 +118,8 @@ impl Painting {
         }
     }
 
-    fn frame(&mut self, frame: &Frame) {
-        let Bounds { x, y, width, .. } = frame.bounds;
-        let (right, bottom) = (frame.bounds.right(), frame.bounds.bottom());
-        let owner = Owner::Node(frame.state.node);
+    pub fn outline(&mut self, bounds: Bounds, owner: Owner) {
+        let (x, y, right, bottom) = (bounds.x, bounds.y, bounds.right(), bounds.bottom());
         for (from, to, glyph) in [
             ((x, y), (right, y), Glyph::BOX_ACROSS),
             ((x, bottom), (right, bottom), Glyph::BOX_ACROSS),
@@ -133,6 +132,12 @@ impl Painting {
         self.put((right, y), Glyph::BOX_TOP_RIGHT, owner);
         self.put((x, bottom), Glyph::BOX_BOTTOM_LEFT, owner);
         self.put((right, bottom), Glyph::BOX_BOTTOM_RIGHT, owner);
+    }
+
+    fn frame(&mut self, frame: &Frame) {
+        let Bounds { x, y, width, .. } = frame.bounds;
+        let owner = Owner::Node(frame.state.node);
+        self.outline(frame.bounds, owner);
         if frame.state.initial {
             self.put((x - ENTRY_WIDTH, y + 1), Glyph::ACROSS, Owner::Nobody);
             self.put((x - 1, y + 1), Glyph::HEAD_RIGHT, Owner::Nobody);
@@ -151,8 +156,8 @@ impl Painting {
     }
 
     /// The port, the corners and the head.
-    fn joints(&mut self, wire: &Wire, sketch: &Sketch, owner: Owner) {
-        let (&[start, second, ..], &[.., before, end]) = (&wire.path[..], &wire.path[..]) else {
+    pub fn joints(&mut self, path: &[Point], source: Owner, owner: Owner) {
+        let (&[start, second, ..], &[.., before, end]) = (path, path) else {
             return;
         };
         let ports = [
@@ -161,9 +166,8 @@ impl Painting {
             Glyph::PORT_LEFT,
             Glyph::PORT_RIGHT,
         ];
-        let source = Owner::Node(sketch.frames[wire.source].state.node);
         self.put(start, ports[Side::of(start, second) as usize], source);
-        for (&from, &corner, &to) in wire.path.iter().tuple_windows() {
+        for (&from, &corner, &to) in path.iter().tuple_windows() {
             let sides = [Side::of(corner, from), Side::of(corner, to)];
             let glyph = match (sides.contains(&Side::Down), sides.contains(&Side::Right)) {
                 (true, true) => Glyph::TURN_DOWN_RIGHT,

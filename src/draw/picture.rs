@@ -58,7 +58,7 @@ impl Picture {
         Self::new(painting, Vec::new(), Charset::Ascii)
     }
 
-    fn new(painting: Painting, nodes: Vec<(usize, Bounds)>, charset: Charset) -> Self {
+    pub(super) fn new(painting: Painting, nodes: Vec<(usize, Bounds)>, charset: Charset) -> Self {
         let all = || painting.strokes.iter().map(|stroke| stroke.bounds);
         Self {
             width: all().map(|b| b.x + b.width).max().unwrap_or(0),

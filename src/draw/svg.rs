@@ -10,7 +10,7 @@ use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Wire};
 use super::{Charset, Diagram, Marks, printable};
 
 /// A cell in pixels. Its width is that of a character of a monospace font at `FONT_SIZE`.
-const CELL: (f64, f64) = (9.6, 22.0);
+pub(super) const CELL: (f64, f64) = (9.6, 22.0);
 const FONT_SIZE: usize = 16;
 /// Rows of plain text lie so close that the characters of an upright line touch.
 const TEXT_ROW: f64 = 18.0;
@@ -18,12 +18,12 @@ const MARGIN: f64 = 16.0;
 const BEND_RADIUS: f64 = 14.0;
 const HEAD_LENGTH: f64 = 10.0;
 /// As many columns as stay readable on a slide.
-const SLIDE_COLUMNS: usize = 140;
+pub(super) const SLIDE_COLUMNS: usize = 140;
 
 const INK: &str = "#1f2933";
 const LIT_INK: &str = "#c2410c";
-const PAPER: &str = "#ffffff";
-const STATE_FILL: &str = "#e8f0fa";
+pub(super) const PAPER: &str = "#ffffff";
+pub(super) const STATE_FILL: &str = "#e8f0fa";
 const LIT_STATE_FILL: &str = "#ffe8d1";
 
 /// The diagram as a whole SVG document.
@@ -93,7 +93,7 @@ pub fn text_svg(text: &str) -> String {
     document(width, lines.len() as f64 * TEXT_ROW, &body)
 }
 
-fn document(columns: usize, height: f64, body: &str) -> String {
+pub(super) fn document(columns: usize, height: f64, body: &str) -> String {
     let width = (columns as f64 * CELL.0 + 2.0 * MARGIN).ceil();
     let height = (height + 2.0 * MARGIN).ceil();
     format!(
@@ -106,14 +106,14 @@ fn document(columns: usize, height: f64, body: &str) -> String {
 
 type Pixel = (f64, f64);
 
-fn centre((x, y): Point) -> Pixel {
+pub(super) fn centre((x, y): Point) -> Pixel {
     (
         MARGIN + (x as f64 + 0.5) * CELL.0,
         MARGIN + (y as f64 + 0.5) * CELL.1,
     )
 }
 
-fn moved((x, y): Pixel, side: Side, distance: f64) -> Pixel {
+pub(super) fn moved((x, y): Pixel, side: Side, distance: f64) -> Pixel {
     match side {
         Side::Up => (x, y - distance),
         Side::Down => (x, y + distance),
@@ -122,12 +122,12 @@ fn moved((x, y): Pixel, side: Side, distance: f64) -> Pixel {
     }
 }
 
-fn pair((x, y): Pixel) -> String {
+pub(super) fn pair((x, y): Pixel) -> String {
     format!("{x:.1},{y:.1}")
 }
 
 /// Printable text whose first cell is `start`.
-fn text_element(start: Point, text: &str, attributes: &str) -> String {
+pub(super) fn text_element(start: Point, text: &str, attributes: &str) -> String {
     let middle = moved(
         centre(start),
         Side::Right,
@@ -143,12 +143,12 @@ fn centred_text((x, y): Pixel, text: &str, attributes: &str) -> String {
     format!("<text x=\"{x:.1}\" y=\"{baseline:.1}\"{attributes}>{text}</text>\n")
 }
 
-fn pen(lit: bool) -> String {
+pub(super) fn pen(lit: bool) -> String {
     let (colour, width) = if lit { (LIT_INK, 3.0) } else { (INK, 1.4) };
     format!("stroke=\"{colour}\" stroke-width=\"{width}\"")
 }
 
-fn rectangle((left, top): Pixel, (right, bottom): Pixel, attributes: &str) -> String {
+pub(super) fn rectangle((left, top): Pixel, (right, bottom): Pixel, attributes: &str) -> String {
     let size = format!(
         "width=\"{:.1}\" height=\"{:.1}\"",
         right - left,
@@ -157,9 +157,9 @@ fn rectangle((left, top): Pixel, (right, bottom): Pixel, attributes: &str) -> St
     format!("<rect x=\"{left:.1}\" y=\"{top:.1}\" {size} {attributes}/>\n")
 }
 
-struct Drawing<'a> {
-    marks: &'a Marks,
-    body: String,
+pub(super) struct Drawing<'a> {
+    pub marks: &'a Marks,
+    pub body: String,
 }
 
 impl Drawing<'_> {
@@ -171,7 +171,7 @@ impl Drawing<'_> {
         edges.any(|edge| self.marks.edges.contains(&edge))
     }
 
-    fn stroke(&mut self, path: &str, lit: bool) {
+    pub fn stroke(&mut self, path: &str, lit: bool) {
         self.body += &format!("<path d=\"{path}\" fill=\"none\" {}/>\n", pen(lit));
     }
 
@@ -198,7 +198,7 @@ impl Drawing<'_> {
         self.stroke(&path, self.is_lit(&wire.plate.rows));
     }
 
-    fn head(&mut self, tip: Pixel, heading: Side, lit: bool) {
+    pub fn head(&mut self, tip: Pixel, heading: Side, lit: bool) {
         let base = moved(tip, heading, -HEAD_LENGTH);
         let across = if heading.is_upright() {
             Side::Right
@@ -294,7 +294,7 @@ impl Drawing<'_> {
     }
 }
 
-const BOLD: &str = " font-weight=\"bold\"";
+pub(super) const BOLD: &str = " font-weight=\"bold\"";
 
 fn label_look(lit: bool) -> String {
     if lit {

@@ -1,5 +1,9 @@
 //! What a question shows: tables, graphs and text.
 
+use std::sync::Arc;
+
+use crate::engine::model::chart::Chart;
+use crate::format::chart::picture;
 use crate::draw::{self, Charset, Columns, Diagram, Fit};
 use crate::engine::model::Automaton;
 
@@ -13,6 +17,8 @@ pub struct Exhibit {
 pub enum Body {
     Sheet(Sheet),
     Graph(Diagram),
+    /// Nested boxes. With `numbered`, each label starts with its transition's name.
+    Chart { chart: Arc<Chart>, numbered: bool },
     /// Lines that are laid out already, and are never wrapped.
     Text(String),
 }
@@ -101,6 +107,7 @@ impl Exhibit {
         let spell = |charset: Charset, text: &str| charset.spell(text).into_owned();
         match &self.body {
             Body::Graph(diagram) => draw::graph(diagram, fit).to_string(),
+            Body::Chart { chart, numbered } => picture(chart, *numbered, fit).to_string(),
             Body::Text(text) => {
                 (text.lines().map(|line| spell(fit.charset, line) + "\n")).collect()
             }

@@ -1,12 +1,51 @@
-//! Commands on statecharts.
+//! Commands on statecharts, and what the other commands do when they are given one.
 
+mod configurations;
+mod coverage;
+mod flat;
+mod flatten;
+mod info;
+mod pairs;
+mod show;
+mod subject;
+mod trace;
+
+pub use coverage::{Traversal, suite};
+pub use flat::flattened;
+pub use info::info;
+pub use show::{graph, table};
+pub use trace::Tracing;
+
+use anyhow::bail;
+
+use super::machines::input::Input;
 use super::{Output, Result};
+use crate::engine::model::Machine;
+use crate::engine::statechart::Plan;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Turn a statechart into an extended machine with a state for each configuration
+    Flatten(flatten::Arguments),
+    /// List a statechart's configurations, and which of them a run can reach
+    Configurations(configurations::Arguments),
+    /// List the definition-use pairs of a statechart or an extended machine
+    Pairs(pairs::Arguments),
+}
 
 impl Command {
-    pub fn run(self, _output: &mut Output) -> Result {
-        match self {}
+    pub fn run(self, output: &mut Output) -> Result {
+        match self {
+            Command::Flatten(arguments) => arguments.run(output),
+            Command::Configurations(arguments) => arguments.run(output),
+            Command::Pairs(arguments) => arguments.run(output),
+        }
+    }
+}
+
+fn plan(input: &Input) -> Result<Plan> {
+    match input.machine()? {
+        Machine::Chart(chart) => Ok(Plan::new(*chart)),
+        _ => bail!("{} is flat already; this needs a statechart", input.file.display()),
     }
 }

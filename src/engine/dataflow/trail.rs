@@ -1,8 +1,10 @@
 //! What a transition does, as far as coverage goes.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::engine::model::StateId;
+use super::Definition;
+use crate::engine::model::{Names, StateId};
 use crate::engine::model::chart::ArrowId;
 use crate::engine::model::efsm::{Efsm, RuleId, VariableId};
 
@@ -18,12 +20,36 @@ pub enum Site {
     Default(StateId),
 }
 
+impl Site {
+    /// `start`, `t3` or `entry:paid`. `states` are a chart's.
+    pub fn name(self, states: Option<&Names<StateId>>) -> String {
+        let of = |word, state| format!("{word}:{}", states.map_or("", |names| &names[state]));
+        match self {
+            Site::Start => "start".into(),
+            Site::Rule(rule) => rule.to_string(),
+            Site::Arrow(arrow) => arrow.to_string(),
+            Site::Entry(state) => of("entry", state),
+            Site::Exit(state) => of("exit", state),
+            Site::Default(state) => of("initial", state),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Usage {
     /// In the guard of a transition that fires, or in an `if`: a p-use.
     Condition,
     /// In an assignment or an output: a c-use.
     Computation,
+}
+
+impl Usage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Usage::Condition => "p-use",
+            Usage::Computation => "c-use",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,6 +107,28 @@ impl Trails {
             place
         });
         self.of_rule.push(place);
+    }
+
+    /// In order, every place that gives a variable a value, the start apart.
+    pub fn definitions(&self) -> Vec<Definition> {
+        let definitions = self.marks().filter_map(|mark| match mark {
+            Mark::Define(variable, site) => Some(Definition { variable, site }),
+            _ => None,
+        });
+        definitions.sorted_unstable().dedup().collect()
+    }
+
+    /// The variables that are read anywhere, in order.
+    pub(super) fn variables(&self) -> Vec<VariableId> {
+        let read = self.marks().filter_map(|mark| match mark {
+            Mark::Use(variable, ..) => Some(variable),
+            _ => None,
+        });
+        read.sorted_unstable().dedup().collect()
+    }
+
+    fn marks(&self) -> impl Iterator<Item = Mark> {
+        (self.start.iter().chain(self.distinct.iter().flatten())).copied()
     }
 
     pub fn trail(&self, rule: RuleId) -> &[Mark] {

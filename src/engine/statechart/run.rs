@@ -46,6 +46,15 @@ pub enum Happening {
     Asked(ChoiceId, bool),
 }
 
+impl Happening {
+    pub fn output(&self) -> Option<&Emission> {
+        match self {
+            Happening::Output(emission) => Some(emission),
+            _ => None,
+        }
+    }
+}
+
 /// An error of the model, met in a step.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
@@ -79,6 +88,11 @@ fn given(trigger: &Trigger, active: &Active, name: Reference) -> Value {
 
 impl<F: FnMut(Happening)> World for Concrete<'_, F> {
     type Stop = Failure;
+    type Data = Vec<Value>;
+
+    fn data(&self) -> Vec<Value> {
+        self.values.to_vec()
+    }
 
     fn holds(&mut self, guard: &Expr, active: &Active) -> Result<bool, Failure> {
         let value = guard.evaluate(&mut |name| {

@@ -14,8 +14,8 @@ use crate::engine::model::efsm::{Action, EventId, Expr, VariableId};
 
 /// A step that takes more events and rounds of transitions than this is taken never to settle.
 pub const MAX_ROUNDS: usize = 100_000;
-/// The last rounds before that limit show which transitions keep firing.
-const WATCHED_ROUNDS: usize = 1_000;
+/// From this round on, a step is watched for coming back to where it was.
+const FIRST_WATCHED: usize = 32;
 
 /// What the states do in a step, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,10 @@ pub struct Unsettled(pub Vec<ArrowId>);
 
 pub(super) trait World {
     type Stop: From<Unsettled>;
+    type Data: PartialEq;
+
+    /// All that the world's answers depend on.
+    fn data(&self) -> Self::Data;
 
     fn holds(&mut self, guard: &Expr, active: &Active) -> Result<bool, Self::Stop>;
     /// Decides an `if`.
@@ -101,8 +105,24 @@ impl<'a, W: World> Step<'a, W> {
     }
 
     fn settle(&mut self) -> Done<W> {
-        let mut repeating = Vec::new();
+        // Brent's method: each round is compared with the last whose number was a power of two.
+        let (mut landmark, mut repeating, mut has_taken) = (None, Vec::new(), false);
         for round in 0..MAX_ROUNDS {
+            if round >= FIRST_WATCHED {
+                let here = (self.active.leaves(self.tree()), self.world.data());
+                let Scratch { raised, sent, .. } = &*self.scratch;
+                // While no queued event gets its turn, the queues make no difference.
+                let is_back = |(there, queues): &(_, (VecDeque<_>, VecDeque<_>))| {
+                    here == *there && (!has_taken || (raised, sent) == (&queues.0, &queues.1))
+                };
+                if landmark.as_ref().is_some_and(is_back) {
+                    break;
+                }
+                if round.is_power_of_two() {
+                    (landmark, has_taken) = (Some((here, (raised.clone(), sent.clone()))), false);
+                    repeating.clear();
+                }
+            }
             if self.active.has_ended(self.tree()) {
                 let last = self.active.child(Tree::ROOT);
                 self.world.note(Move::End(last));
@@ -117,12 +137,13 @@ impl<'a, W: World> Step<'a, W> {
                 else {
                     return Ok(());
                 };
+                has_taken = true;
                 self.world.note(Move::Take(event));
                 if !self.select(Some(event))? {
                     continue;
                 }
             }
-            if round >= MAX_ROUNDS - WATCHED_ROUNDS {
+            if round >= FIRST_WATCHED {
                 repeating.extend_from_slice(&self.scratch.firing);
             }
             self.fire()?;

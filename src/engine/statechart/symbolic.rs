@@ -199,6 +199,11 @@ impl<'a> Symbolic<'a> {
 
 impl World for Symbolic<'_> {
     type Stop = Stop;
+    type Data = (Vec<(VariableId, Option<Expr>)>, usize);
+
+    fn data(&self) -> Self::Data {
+        (self.way.assigned.clone(), self.way.decided)
+    }
 
     fn holds(&mut self, guard: &Expr, active: &Active) -> Result<bool, Stop> {
         self.way.work += 20;

@@ -1,10 +1,14 @@
 //! Statecharts as text: our machine file, SCXML and Mermaid.
 
+mod events;
 mod file;
 pub(super) mod mermaid;
 mod notation;
+mod picture;
 mod print;
 pub(super) mod scxml;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::io;
@@ -12,10 +16,13 @@ use std::io;
 use itertools::Itertools;
 
 pub(super) use file::{is_meant, read};
+pub use events::{InputReader, split_call, split_inputs};
+pub use picture::{fitted, picture};
 pub use print::{Detail, Words};
 use write::write;
 
 use super::{Format, ReadError, unsupported};
+use crate::draw::chart::boxes_svg;
 use crate::engine::model::chart::{Chart, Tree};
 use crate::engine::model::efsm::{Expr, Reference};
 
@@ -23,6 +30,7 @@ pub(super) fn write_as(chart: &Chart, format: Format, out: &mut impl io::Write) 
     match format {
         Format::Toml => write(chart, out),
         Format::Mermaid => mermaid::write(chart, out),
+        Format::Svg => out.write_all(boxes_svg(chart, &picture::captions(chart, Detail::Actions, false)).as_bytes()),
         _ => Err(unsupported(format!(
             "the format {format} cannot hold a statechart"
         ))),

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::notation::{only_event, scope};
-use crate::engine::dataflow::Site;
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{Arrow, ArrowId, Chart, Statement};
 use crate::engine::model::efsm::EventId;
@@ -11,9 +10,8 @@ use crate::engine::statechart::{Failure, Happening, MAX_ROUNDS, Move};
 use crate::format::notation::{in_quotes, spell};
 
 /// How much of a label to give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    Event,
     Guard,
     Actions,
 }
@@ -68,7 +66,7 @@ impl Words<'_> {
             Some(_) => scope(self.0, event).trigger(),
             None => arrow.events.iter().map(|&own| self.event(own)).join(", "),
         };
-        let guard = (arrow.guard.as_ref()).filter(|_| detail >= Detail::Guard || events.is_empty());
+        let guard = arrow.guard.as_ref();
         let guard = guard.map(|guard| format!("[{}]", scope(self.0, event).expr(guard)));
         let acts = detail == Detail::Actions && !arrow.actions.is_empty();
         let actions = acts.then(|| format!("/ {}", self.statements(&arrow.actions, event)));
@@ -100,16 +98,24 @@ impl Words<'_> {
         )
     }
 
-    /// `t3`, or `entry of paid`.
-    pub fn site(self, site: Site) -> String {
-        match site {
-            Site::Start => "start".into(),
-            Site::Rule(rule) => rule.to_string(),
-            Site::Arrow(arrow) => arrow.to_string(),
-            Site::Entry(state) => format!("entry:{}", self.0.tree.name(state)),
-            Site::Exit(state) => format!("exit:{}", self.0.tree.name(state)),
-            Site::Default(state) => format!("initial:{}", self.0.tree.name(state)),
-        }
+    /// Every active state but the root, in document order.
+    pub fn whole_configuration(self, leaves: &[StateId]) -> String {
+        let tree = &self.0.tree;
+        let states = leaves.iter().flat_map(|&leaf| tree.lineage(leaf));
+        let states = states.sorted_unstable().dedup().skip(1);
+        states.map(|state| tree.name(state)).join(", ")
+    }
+
+    /// What a step gave out.
+    pub fn output(self, happenings: &[Happening]) -> String {
+        let emissions = happenings.iter().filter_map(Happening::output);
+        self.0.vocabulary.answer_name(&emissions.cloned().collect_vec())
+    }
+
+    /// What happened in a step, a line for each thing.
+    pub fn story(self, happenings: &[Happening]) -> Vec<String> {
+        let lines = happenings.iter().filter_map(|own| self.happening(own));
+        lines.map(|(verb, object)| format!("{verb} {object}")).collect()
     }
 
     /// A line of a step's story: a verb and what it acts on.

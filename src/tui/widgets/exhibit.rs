@@ -8,6 +8,7 @@ use super::graph::GraphPane;
 use super::grid::{Cells, Grid, Place};
 use super::scroll::Scroll;
 use crate::draw::{Fit, Marks};
+use crate::format::chart::picture;
 use crate::tui::canvas::{Canvas, cells, framed, padded};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::theme::Role;
@@ -56,6 +57,7 @@ impl ExhibitPane {
         let shown = match body {
             Body::Sheet(sheet) => Shown::Sheet(sheet, Grid::default()),
             Body::Graph(diagram) => Shown::Graph(GraphPane::new(diagram)),
+            Body::Chart { chart, numbered } => Shown::Graph(GraphPane::drawn_by(move |fit| picture(&chart, numbered, fit))),
             Body::Text(text) => Shown::Text(text, Default::default()),
         };
         Self { title, shown }

@@ -19,6 +19,19 @@ pub enum Shape {
     },
 }
 
+impl std::fmt::Display for Shape {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Shape::Basic => "basic",
+            Shape::Final => "final",
+            Shape::Or => "OR",
+            Shape::And => "AND",
+            Shape::History { deep: false } => "history",
+            Shape::History { deep: true } => "deep history",
+        })
+    }
+}
+
 impl Shape {
     pub fn is_leaf(self) -> bool {
         matches!(self, Shape::Basic | Shape::Final)

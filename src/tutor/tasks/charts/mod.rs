@@ -1,5 +1,29 @@
 //! Tasks on statecharts.
 
+mod configurations;
+mod cover;
+mod flat_table;
+mod generate;
+mod next;
+mod order;
+mod pairs;
+mod paper_rule;
+mod rehang;
+mod shapes;
+mod study;
+#[cfg(test)]
+mod tests;
+
 use crate::tutor::TaskKind;
 
-pub(super) const TASKS: &[TaskKind] = &[];
+pub(super) const TASKS: &[TaskKind] = &[
+    shapes::KIND,
+    configurations::KIND,
+    next::KIND,
+    order::KIND,
+    rehang::KIND,
+    flat_table::KIND,
+    paper_rule::KIND,
+    pairs::KIND,
+    cover::KIND,
+];

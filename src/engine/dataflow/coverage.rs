@@ -1,0 +1,122 @@
+//! Which goals can be met, and tests that meet them.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::graph::{Graph, Runs};
+use super::search::Search;
+use super::{Criterion, Definition, Goal, Order, Site, Trails};
+use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::efsm::{Alphabet, Stopped};
+use crate::engine::model::efsm::{Efsm, RuleId};
+use crate::engine::model::{InputId, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Feasible,
+    /// No run meets it.
+    Infeasible,
+    /// No run met it before the search gave up.
+    Undecided,
+}
+
+pub struct Coverage {
+    /// In order, the goals that some path through the diagram meets if the guards are ignored.
+    pub candidates: Vec<Goal>,
+    pub gave_up: Option<GaveUp>,
+    pub alphabet: Alphabet,
+    criterion: Criterion,
+    graph: Graph,
+    search: Search,
+}
+
+/// Searches the real runs until every candidate is met, or they are all seen, or it gives up.
+pub fn cover(
+    machine: &Efsm,
+    trails: &Trails,
+    criterion: Criterion,
+    order: Order,
+    budget: &mut Budget,
+) -> Result<Coverage, Stopped> {
+    let drawn = Search::of((machine, trails), &Graph::drawn(machine), (criterion, Order::Breadth), budget)?;
+    let candidates = drawn.met.into_keys().sorted_unstable().collect_vec();
+    let (mut runs, mut search) = (Runs::of(machine)?, Search::default());
+    let gave_up = loop {
+        let grown = runs.grow(budget).and_then(|()| {
+            Ok(Search::of((machine, trails), &runs.graph, (criterion, order), budget)?)
+        });
+        match grown {
+            Ok(wider) => search = wider,
+            Err(Stopped::GaveUp(why)) => break Some(why),
+            Err(other) => return Err(other),
+        }
+        if runs.is_whole() || search.met.len() == candidates.len() {
+            break None;
+        }
+    };
+    Ok(Coverage {
+        candidates,
+        gave_up,
+        alphabet: runs.unfolder.alphabet().clone(),
+        criterion,
+        graph: runs.graph,
+        search,
+    })
+}
+
+/// The goals that a run from the start meets by taking these transitions, as often as it does.
+pub fn goals_met(
+    machine: &Efsm,
+    trails: &Trails,
+    criterion: Criterion,
+    rules: impl IntoIterator<Item = RuleId>,
+) -> Vec<Goal> {
+    let variables = machine.vocabulary.variable_names.ids().filter(|_| criterion.follows_data());
+    let mut live = variables.map(|variable| Definition { variable, site: Site::Start }).collect_vec();
+    let steps = rules.into_iter().map(|rule| (trails.trail(rule), machine.rule(rule).target));
+    let mut goals = Vec::new();
+    for step in std::iter::once((&trails.start[..], machine.initial)).chain(steps) {
+        criterion.follow(step, &mut live, &mut |goal| goals.push(goal));
+    }
+    goals
+}
+
+impl Coverage {
+    pub fn verdict(&self, goal: Goal) -> Verdict {
+        if self.search.met.contains_key(&goal) {
+            Verdict::Feasible
+        } else if self.gave_up.is_some() && self.candidates.binary_search(&goal).is_ok() {
+            Verdict::Undecided
+        } else {
+            Verdict::Infeasible
+        }
+    }
+
+    /// A word that meets the goal; a shortest one, breadth first.
+    pub fn witness(&self, goal: Goal) -> Option<Word> {
+        self.search.met.get(&goal).map(|&path| self.search.word(path))
+    }
+
+    /// Words that together meet every feasible goal, each one that no longer word does.
+    pub fn tests(&self, machine: &Efsm, trails: &Trails) -> Vec<Word> {
+        let mut covered = FxHashSet::default();
+        let words = self.search.longest_words().sorted_by_key(|word| Reverse(word.len()));
+        let adds = |word: &Word| {
+            let known = covered.len();
+            covered.extend(goals_met(machine, trails, self.criterion, self.rules_along(word)));
+            covered.len() > known
+        };
+        words.filter(adds).sorted_unstable().collect()
+    }
+
+    fn rules_along(&self, word: &[InputId]) -> impl Iterator<Item = RuleId> {
+        word.iter().scan(self.graph.start, |node, input| {
+            let row = self.graph.row(*node);
+            let edge = row[row.binary_search_by_key(input, |edge| edge.input).ok()?];
+            *node = edge.target;
+            Some(edge.rule)
+        })
+    }
+}
