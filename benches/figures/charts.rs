@@ -39,7 +39,13 @@ fn plan(text: &str) -> Result<Plan> {
 pub fn run() -> Result<()> {
     const GUARDED: &str = "[n < 3] / out(n); n = (n + 1) % 3";
     let folder = tempfile::tempdir()?;
-    for (count, size, label) in [(5, 10, ""), (5, 10, GUARDED), (2, 317, ""), (1, 100_000, ""), (17, 2, "")] {
+    for (count, size, label) in [
+        (5, 10, ""),
+        (5, 10, GUARDED),
+        (2, 317, ""),
+        (1, 100_000, ""),
+        (17, 2, ""),
+    ] {
         let text = rings(count, size, count, label)?;
         let plan = plan(&text)?;
         let flat = flatten(&plan, &mut Budget::default())?.efsm;
@@ -55,15 +61,34 @@ pub fn run() -> Result<()> {
             format!("{time:.1?}; the command {whole}"),
         );
     }
-    for (count, size, shared, label) in [(1, 198, 1, ""), (10, 19, 10, ""), (10, 19, 10, GUARDED), (10, 19, 1, ""), (66, 2, 66, "")] {
+    for (count, size, shared, label) in [
+        (1, 198, 1, ""),
+        (10, 19, 10, ""),
+        (10, 19, 10, GUARDED),
+        (10, 19, 1, ""),
+        (66, 2, 66, ""),
+    ] {
         let (plan, mut random) = (plan(&rings(count, size, shared, label)?)?, Random::new(1));
-        let inputs: Vec<Trigger> = plan.chart().inputs().into_iter().map(Trigger::from).collect();
-        let word: Vec<_> = (0..1_000_000).filter_map(|_| random.pick(&inputs)).collect();
+        let inputs: Vec<Trigger> = plan
+            .chart()
+            .inputs()
+            .into_iter()
+            .map(Trigger::from)
+            .collect();
+        let word: Vec<_> = (0..1_000_000)
+            .filter_map(|_| random.pick(&inputs))
+            .collect();
         let mut situation = Situation::start(&plan, drop).map_err(|why| anyhow!("{why:?}"))?;
-        let time = measure::call(|| word.iter().try_for_each(|input| situation.step(&plan, input, drop)));
+        let time = measure::call(|| {
+            word.iter()
+                .try_for_each(|input| situation.step(&plan, input, drop))
+        });
         let data = if label.is_empty() { "" } else { ", guards" };
         report(
-            format!("run {count} x {size}{data}, {} firing on each event", count / shared),
+            format!(
+                "run {count} x {size}{data}, {} firing on each event",
+                count / shared
+            ),
             format!("{:.1} million events a second", 1.0 / time.as_secs_f64()),
         );
     }

@@ -3,8 +3,8 @@
 //! A [`Diagram`] says what to draw. A layout turns it into a sketch of boxes and wires, and a
 //! [`Picture`] turns the sketch into characters, one row at a time.
 
-pub mod chart;
 mod charset;
+pub mod chart;
 mod diagram;
 mod glyph;
 mod layout;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::engine::model::chart::Chart;
-use crate::format::chart::picture;
 use crate::draw::{self, Charset, Columns, Diagram, Fit};
 use crate::engine::model::Automaton;
+use crate::engine::model::chart::Chart;
+use crate::format::chart::picture;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exhibit {
@@ -18,7 +18,10 @@ pub enum Body {
     Sheet(Sheet),
     Graph(Diagram),
     /// Nested boxes. With `numbered`, each label starts with its transition's name.
-    Chart { chart: Arc<Chart>, numbered: bool },
+    Chart {
+        chart: Arc<Chart>,
+        numbered: bool,
+    },
     /// Lines that are laid out already, and are never wrapped.
     Text(String),
 }

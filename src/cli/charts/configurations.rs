@@ -40,9 +40,15 @@ impl Arguments {
             let flat = with_trails(&plan, budget)?;
             reached(&plan, &flat, budget).map(|coverage| (flat, coverage))
         })?;
-        let judged = |state| (flat.configuration(state), coverage.verdict(Goal::Configuration(state)));
+        let judged = |state| {
+            (
+                flat.configuration(state),
+                coverage.verdict(Goal::Configuration(state)),
+            )
+        };
         let verdicts: FxHashMap<_, _> = flat.efsm.states.ids().map(judged).collect();
-        let verdict = |leaves: &[StateId]| verdicts.get(leaves).copied().unwrap_or(Verdict::Infeasible);
+        let verdict =
+            |leaves: &[StateId]| verdicts.get(leaves).copied().unwrap_or(Verdict::Infeasible);
         let mut listed: Vec<Vec<StateId>> = match self.reachable {
             true => verdicts.keys().map(|leaves| leaves.to_vec()).collect(),
             false => all_configurations(tree).collect(),
@@ -50,11 +56,15 @@ impl Arguments {
         listed.retain(|leaves| !self.reachable || verdict(leaves) == Verdict::Feasible);
         listed.sort_unstable();
         if let Some(why) = coverage.gave_up {
-            note(format_args!("the search {why}, so some configurations are undecided"));
+            note(format_args!(
+                "the search {why}, so some configurations are undecided"
+            ));
         }
         if output.wants_json() {
             let spelled = |wanted: Option<Verdict>| -> Vec<_> {
-                let chosen = listed.iter().filter(|leaves| wanted.is_none_or(|own| own == verdict(leaves)));
+                let chosen = listed
+                    .iter()
+                    .filter(|leaves| wanted.is_none_or(|own| own == verdict(leaves)));
                 chosen.map(|leaves| tree.names().spell(leaves)).collect()
             };
             output.json(&json!({

@@ -24,18 +24,27 @@ pub enum Traversal {
     Depth,
 }
 
-pub fn suite(machine: Machine, (criterion, traversal): (Criterion, Traversal), limits: &Limits, output: &mut Output) -> Result {
+pub fn suite(
+    machine: Machine,
+    (criterion, traversal): (Criterion, Traversal),
+    limits: &Limits,
+    output: &mut Output,
+) -> Result {
     let order = match traversal {
         Traversal::Breadth => Order::Breadth,
         Traversal::Depth => Order::Depth,
     };
     let (subject, coverage) = limits.search(Budget::DEFAULT_WORK, |budget| {
         let subject = Subject::of(machine, budget)?;
-        subject.cover(criterion, order, budget).map(|coverage| (subject, coverage))
+        subject
+            .cover(criterion, order, budget)
+            .map(|coverage| (subject, coverage))
     })?;
     let goals = subject.goals(criterion, &coverage);
     let named = |wanted| {
-        let chosen = goals.iter().filter(|&&goal| coverage.verdict(goal) == wanted);
+        let chosen = goals
+            .iter()
+            .filter(|&&goal| coverage.verdict(goal) == wanted);
         chosen.map(|&goal| subject.goal(goal)).collect_vec()
     };
     let (infeasible, undecided) = (named(Verdict::Infeasible), named(Verdict::Undecided));
@@ -46,19 +55,37 @@ pub fn suite(machine: Machine, (criterion, traversal): (Criterion, Traversal), l
         Criterion::AllDefs => ("take {} definitions to a use", "no run uses"),
         Criterion::AllUses => ("cover {} definition-use pairs", "infeasible"),
     };
-    let share = format!("{} of {}", goals.len() - infeasible.len() - undecided.len(), goals.len());
-    let that_is_all = coverage.gave_up.map_or(", which is all that any tests can", |_| "");
-    let guarantee = format!("the tests {}{that_is_all}; faults may go unseen", does.replace("{}", &share));
+    let share = format!(
+        "{} of {}",
+        goals.len() - infeasible.len() - undecided.len(),
+        goals.len()
+    );
+    let that_is_all = coverage
+        .gave_up
+        .map_or(", which is all that any tests can", |_| "");
+    let guarantee = format!(
+        "the tests {}{that_is_all}; faults may go unseen",
+        does.replace("{}", &share)
+    );
     let mut printer = TestPrinter::start(coverage.alphabet.names(), output)?;
     let (flat, trails) = subject.flat();
-    coverage.tests(flat, trails).iter().try_for_each(|test| printer.test(test))?;
+    coverage
+        .tests(flat, trails)
+        .iter()
+        .try_for_each(|test| printer.test(test))?;
     let more = [
-        ("status", json!(coverage.gave_up.map_or("found", |_| "gave_up"))),
+        (
+            "status",
+            json!(coverage.gave_up.map_or("found", |_| "gave_up")),
+        ),
         ("goals", json!(goals.len())),
         ("infeasible", json!(infeasible)),
         ("undecided", json!(undecided)),
     ];
-    printer.finish(&guarantee, Map::from_iter(more.map(|(key, value)| (key.to_owned(), value))))?;
+    printer.finish(
+        &guarantee,
+        Map::from_iter(more.map(|(key, value)| (key.to_owned(), value))),
+    )?;
     note_each(never, &infeasible);
     if let Some(why) = coverage.gave_up {
         note_each(&format!("undecided, as the search {why}"), &undecided);
@@ -72,6 +99,9 @@ fn note_each(what: &str, goals: &[String]) {
         note(format_args!("{what}: {goal}"));
     }
     if goals.len() > MOST_NOTED {
-        note(format_args!("{what}: {} more, which `--json` lists", goals.len() - MOST_NOTED));
+        note(format_args!(
+            "{what}: {} more, which `--json` lists",
+            goals.len() - MOST_NOTED
+        ));
     }
 }

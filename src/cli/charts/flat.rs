@@ -29,7 +29,11 @@ pub(super) fn with_trails(plan: &Plan, budget: &mut Budget) -> Result<Flat> {
 }
 
 /// The flat machine, unless some word leads to a step that never settles.
-pub(super) fn checked(plan: &Plan, flat: std::result::Result<Flat, NotFlattened>, budget: &mut Budget) -> Result<Flat> {
+pub(super) fn checked(
+    plan: &Plan,
+    flat: std::result::Result<Flat, NotFlattened>,
+    budget: &mut Budget,
+) -> Result<Flat> {
     let flat = flat.map_err(|why| match why {
         NotFlattened::Start(failure) => at_start(plan, &failure),
         NotFlattened::GaveUp(why) => anyhow::Error::new(why).context("flattening"),
@@ -60,16 +64,26 @@ fn at_start(plan: &Plan, failure: &Failure) -> anyhow::Error {
 /// A flat machine has no step before its first input.
 pub(super) fn note_start(plan: &Plan) {
     let mut outputs = Vec::new();
-    let started = Situation::start(plan, |happening| outputs.extend(happening.output().cloned()));
+    let started = Situation::start(plan, |happening| {
+        outputs.extend(happening.output().cloned())
+    });
     if started.is_ok() && !outputs.is_empty() {
         let outputs = plan.chart().vocabulary.answer_name(&outputs);
-        note(format_args!("the chart gives `{outputs}` as it starts; that answers no input, so the flat machine leaves it out"));
+        note(format_args!(
+            "the chart gives `{outputs}` as it starts; that answers no input, so the flat machine leaves it out"
+        ));
     }
 }
 
 /// What can really be reached of the flat machine's states.
 pub(super) fn reached(plan: &Plan, flat: &Flat, budget: &mut Budget) -> Result<Coverage> {
-    let covered = cover(&flat.efsm, &flat.trails, Criterion::Configurations, Order::Breadth, budget);
+    let covered = cover(
+        &flat.efsm,
+        &flat.trails,
+        Criterion::Configurations,
+        Order::Breadth,
+        budget,
+    );
     covered.map_err(|why| stopped(plan, flat, why))
 }
 
@@ -86,7 +100,14 @@ fn failure_on(plan: &Plan, flat: &Flat, word: &[Stimulus]) -> anyhow::Error {
     let run = Situation::start(plan, drop).and_then(|mut situation| {
         (word.iter()).try_for_each(|stimulus| situation.step(plan, &flat.trigger(stimulus), drop))
     });
-    let cause = run.err().map_or("a step fails".into(), |why| Words(plan.chart()).failure(&why));
-    let names = word.iter().map(|stimulus| flat.efsm.vocabulary.stimulus_name(stimulus));
-    anyhow!("on the word `{}`, {cause}", names.map(|name| quote(&name).into_owned()).format(" "))
+    let cause = run.err().map_or("a step fails".into(), |why| {
+        Words(plan.chart()).failure(&why)
+    });
+    let names = word
+        .iter()
+        .map(|stimulus| flat.efsm.vocabulary.stimulus_name(stimulus));
+    anyhow!(
+        "on the word `{}`, {cause}",
+        names.map(|name| quote(&name).into_owned()).format(" ")
+    )
 }

@@ -41,7 +41,9 @@ impl Arguments {
         let steps = self.steps.then(|| steps(Words(plan.chart())));
         if output.wants_json() {
             let (format, machine) = self.printer.text(&machine)?;
-            let leaves = states.ids().map(|state| tree.names().spell(flat.configuration(state)));
+            let leaves = states
+                .ids()
+                .map(|state| tree.names().spell(flat.configuration(state)));
             output.json(&json!({
                 "format": format,
                 "machine": machine,
@@ -62,11 +64,18 @@ impl Arguments {
 fn steps(words: Words) -> Vec<String> {
     let tree = &words.0.tree;
     let configurations = (1..).zip(all_configurations(tree));
-    let configurations = configurations.map(|(number, leaves)| format!("C{number}: {}", words.whole_configuration(&leaves)));
+    let configurations = configurations
+        .map(|(number, leaves)| format!("C{number}: {}", words.whole_configuration(&leaves)));
     let parts = [
         ("The state tree", drawn(words, state_tree(tree), true)),
-        ("The rehung tree: each region hangs under every leaf of the one before", drawn(words, rehung_tree(tree), false)),
-        ("The configurations: one for each path from the root", configurations.take(MOST_ROWS + 1).collect()),
+        (
+            "The rehung tree: each region hangs under every leaf of the one before",
+            drawn(words, rehung_tree(tree), false),
+        ),
+        (
+            "The configurations: one for each path from the root",
+            configurations.take(MOST_ROWS + 1).collect(),
+        ),
     ];
     let mut lines = Vec::new();
     for (title, mut rows) in parts {
@@ -74,7 +83,10 @@ fn steps(words: Words) -> Vec<String> {
             *last = "and more".into();
         }
         lines.push(title.to_owned());
-        lines.extend(rows.iter().map(|row| format!("  {}", crate::draw::printable(row))));
+        lines.extend(
+            rows.iter()
+                .map(|row| format!("  {}", crate::draw::printable(row))),
+        );
         lines.push(String::new());
     }
     lines

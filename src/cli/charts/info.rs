@@ -26,7 +26,13 @@ struct Findings {
 fn search(plan: &Plan) -> Result<Findings> {
     let flat = with_trails(plan, &mut Budget::new(WORK))?;
     let covered = |criterion| {
-        let found = cover(&flat.efsm, &flat.trails, criterion, Order::Breadth, &mut Budget::new(WORK));
+        let found = cover(
+            &flat.efsm,
+            &flat.trails,
+            criterion,
+            Order::Breadth,
+            &mut Budget::new(WORK),
+        );
         found.map_err(|why| stopped(plan, &flat, why))
     };
     Ok(Findings {
@@ -38,7 +44,10 @@ fn search(plan: &Plan) -> Result<Findings> {
 
 /// How many goals can be met, if that is decided.
 fn feasible(coverage: &Coverage) -> Option<usize> {
-    let met = coverage.candidates.iter().filter(|&&goal| coverage.verdict(goal) == Verdict::Feasible);
+    let met = coverage
+        .candidates
+        .iter()
+        .filter(|&&goal| coverage.verdict(goal) == Verdict::Feasible);
     coverage.gave_up.is_none().then(|| met.count())
 }
 
@@ -46,17 +55,27 @@ pub fn info(chart: Chart, output: &mut Output) -> Result {
     let plan = Plan::new(chart);
     let (chart, tree, words) = (plan.chart(), &plan.chart().tree, Words(plan.chart()));
     let start = start(&plan, drop)?;
-    let findings = search(&plan).inspect_err(|why| note(format_args!("what can be reached is not known: {why:#}"))).ok();
+    let findings = search(&plan)
+        .inspect_err(|why| note(format_args!("what can be reached is not known: {why:#}")))
+        .ok();
     let findings = findings.as_ref();
     let unreachable = findings.map(|own| {
-        let states = tree.proper_states().filter(|&s| own.states.verdict(Goal::State(s)) == Verdict::Infeasible);
+        let states = tree
+            .proper_states()
+            .filter(|&s| own.states.verdict(Goal::State(s)) == Verdict::Infeasible);
         states.map(|state| tree.name(state)).collect_vec()
     });
     let dead = findings.map(|own| {
-        let arrows = chart.arrow_ids().filter(|&a| own.transitions.verdict(Goal::Transition(a)) == Verdict::Infeasible);
+        let arrows = chart
+            .arrow_ids()
+            .filter(|&a| own.transitions.verdict(Goal::Transition(a)) == Verdict::Infeasible);
         arrows.map(|arrow| words.arrow(arrow)).collect_vec()
     });
-    let count = |wanted: fn(Shape) -> bool| tree.states().filter(|&state| wanted(tree.shape(state))).count();
+    let count = |wanted: fn(Shape) -> bool| {
+        tree.states()
+            .filter(|&state| wanted(tree.shape(state)))
+            .count()
+    };
     let inputs = chart.inputs();
     let configurations = count_configurations(tree);
     let object = json!({

@@ -13,7 +13,7 @@ mod trace;
 pub use coverage::{Traversal, suite};
 pub use flat::flattened;
 pub use info::info;
-pub use show::{graph, table};
+pub use show::show;
 pub use trace::Tracing;
 
 use anyhow::bail;
@@ -46,6 +46,9 @@ impl Command {
 fn plan(input: &Input) -> Result<Plan> {
     match input.machine()? {
         Machine::Chart(chart) => Ok(Plan::new(*chart)),
-        _ => bail!("{} is flat already; this needs a statechart", input.file.display()),
+        _ => bail!(
+            "{} is flat already; this needs a statechart",
+            input.file.display()
+        ),
     }
 }

@@ -26,7 +26,9 @@ impl Arguments {
         let machine = self.input.machine()?;
         let (subject, coverage) = self.limits.search(Budget::DEFAULT_WORK, |budget| {
             let subject = Subject::of(machine, budget)?;
-            subject.cover(Criterion::AllUses, Order::Breadth, budget).map(|coverage| (subject, coverage))
+            subject
+                .cover(Criterion::AllUses, Order::Breadth, budget)
+                .map(|coverage| (subject, coverage))
         })?;
         let inputs = coverage.alphabet.names();
         let pairs = coverage.candidates.iter().filter_map(|&goal| match goal {
@@ -47,7 +49,11 @@ impl Arguments {
             output.json(&json!({ "pairs": pairs.collect_vec() }))?;
         } else {
             let rows = pairs.map(|(pair, verdict, word)| {
-                let missing = if verdict == Verdict::Undecided { "(undecided)" } else { "(infeasible)" };
+                let missing = if verdict == Verdict::Undecided {
+                    "(undecided)"
+                } else {
+                    "(infeasible)"
+                };
                 [
                     subject.variable(pair.definition).to_owned(),
                     subject.site(pair.definition.site),
@@ -62,7 +68,9 @@ impl Arguments {
         let Some(why) = coverage.gave_up else {
             return Ok(Status::Yes);
         };
-        note(format_args!("the search {why}, so some pairs are undecided"));
+        note(format_args!(
+            "the search {why}, so some pairs are undecided"
+        ));
         Ok(Status::GaveUp)
     }
 }

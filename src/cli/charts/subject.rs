@@ -46,7 +46,12 @@ impl Subject {
         }
     }
 
-    pub fn cover(&self, criterion: Criterion, order: Order, budget: &mut Budget) -> Result<Coverage> {
+    pub fn cover(
+        &self,
+        criterion: Criterion,
+        order: Order,
+        budget: &mut Budget,
+    ) -> Result<Coverage> {
         let (machine, trails) = self.flat();
         cover(machine, trails, criterion, order, budget).map_err(|why| match self {
             Self::Extended(_) => crate::cli::unfolding::failure(machine, why),
@@ -58,9 +63,19 @@ impl Subject {
     pub fn goals(&self, criterion: Criterion, coverage: &Coverage) -> Vec<Goal> {
         let mut goals = coverage.candidates.clone();
         match (criterion, self.words()) {
-            (Criterion::States, Some(Words(chart))) => goals.extend(chart.tree.proper_states().map(Goal::State)),
-            (Criterion::Transitions, Some(Words(chart))) => goals.extend(chart.arrow_ids().map(Goal::Transition)),
-            (Criterion::AllDefs, _) => goals.extend(self.flat().1.definitions().into_iter().map(Goal::Definition)),
+            (Criterion::States, Some(Words(chart))) => {
+                goals.extend(chart.tree.proper_states().map(Goal::State))
+            }
+            (Criterion::Transitions, Some(Words(chart))) => {
+                goals.extend(chart.arrow_ids().map(Goal::Transition))
+            }
+            (Criterion::AllDefs, _) => goals.extend(
+                self.flat()
+                    .1
+                    .definitions()
+                    .into_iter()
+                    .map(Goal::Definition),
+            ),
             _ => {}
         }
         goals.sort_unstable();

@@ -52,18 +52,30 @@ impl Tracing {
         let (chart, words) = (plan.chart(), Words(plan.chart()));
         let known = |name: &String| {
             let hint = || did_you_mean(name, chart.choices.iter());
-            chart.choices.find(name).ok_or_else(|| anyhow!("there is no choice `{name}`{}", hint()))
+            chart
+                .choices
+                .find(name)
+                .ok_or_else(|| anyhow!("there is no choice `{name}`{}", hint()))
         };
         let yes: Vec<ChoiceId> = self.yes.iter().map(known).try_collect()?;
         let (mut reader, mut happenings) = (InputReader::default(), Vec::new());
         let mut situation = start(&plan, |happening| happenings.push(happening))?;
-        let (mut records, mut denied) = (vec![Record::of(&plan, "", &situation, happenings)], Vec::new());
-        for (place, input) in (1..).zip(word.iter().flat_map(|argument| split_inputs(chart, argument))) {
-            let (context, mut happenings) = (|| format!("input {place}, {}", quote(&input)), Vec::new());
+        let (mut records, mut denied) = (
+            vec![Record::of(&plan, "", &situation, happenings)],
+            Vec::new(),
+        );
+        for (place, input) in (1..).zip(
+            word.iter()
+                .flat_map(|argument| split_inputs(chart, argument)),
+        ) {
+            let (context, mut happenings) =
+                (|| format!("input {place}, {}", quote(&input)), Vec::new());
             let (mut trigger, has_answers) = reader.read(&plan, &input).with_context(context)?;
             if trigger.event.is_none() {
                 let hint = did_you_mean(&input, chart.vocabulary.events.iter());
-                note(format_args!("no transition takes `{input}`, so it is dropped{hint}"));
+                note(format_args!(
+                    "no transition takes `{input}`, so it is dropped{hint}"
+                ));
             }
             trigger.chosen.extend(yes.iter().filter(|_| !has_answers));
             let stepped = situation.step(&plan, &trigger, |happening| {
@@ -72,7 +84,9 @@ impl Tracing {
                 }
                 happenings.push(happening);
             });
-            stepped.map_err(|why| anyhow!(words.failure(&why))).with_context(context)?;
+            stepped
+                .map_err(|why| anyhow!(words.failure(&why)))
+                .with_context(context)?;
             records.push(Record::of(&plan, &input, &situation, happenings));
         }
         note_denied(chart, &denied);
@@ -89,7 +103,11 @@ impl Tracing {
         let all = |part: &dyn Fn(&Record) -> Value| records.iter().map(part).collect_vec();
         let outputs = all(&|record| words.output(&record.happenings).into());
         let values = |record: &Record| {
-            let each = itertools::izip!(vocabulary.variable_names.iter(), &vocabulary.variables, &record.values);
+            let each = itertools::izip!(
+                vocabulary.variable_names.iter(),
+                &vocabulary.variables,
+                &record.values
+            );
             each.map(|(name, variable, &value)| match variable.domain.of_type() {
                 efsm::Type::Boolean => (name, json!(value != 0)),
                 efsm::Type::Integer => (name, json!(value)),
@@ -111,10 +129,18 @@ impl Tracing {
 
     fn print(&self, words: Words, records: &[Record], output: &mut Output) -> Result<()> {
         let (tree, vocabulary) = (&words.0.tree, &words.0.vocabulary);
-        let variables = if vocabulary.variables.is_empty() { "" } else { "variables" };
+        let variables = if vocabulary.variables.is_empty() {
+            ""
+        } else {
+            "variables"
+        };
         let rows = records.iter().enumerate().map(|(place, record)| {
             [
-                if place == 0 { String::new() } else { quote(&record.input).into_owned() },
+                if place == 0 {
+                    String::new()
+                } else {
+                    quote(&record.input).into_owned()
+                },
                 words.output(&record.happenings),
                 configuration_name(tree, &record.leaves),
                 vocabulary.context_name(&record.values).to_string(),
@@ -134,8 +160,14 @@ impl Tracing {
 }
 
 fn note_denied(chart: &Chart, denied: &[ChoiceId]) {
-    let denied = denied.iter().unique().map(|&choice| format!("`{}`", &chart.choices[choice])).join(", ");
+    let denied = denied
+        .iter()
+        .unique()
+        .map(|&choice| format!("`{}`", &chart.choices[choice]))
+        .join(", ");
     if !denied.is_empty() {
-        note(format_args!("answered no to {denied}; `--yes CHOICE` answers yes"));
+        note(format_args!(
+            "answered no to {denied}; `--yes CHOICE` answers yes"
+        ));
     }
 }

@@ -34,6 +34,7 @@ struct Findings {
 impl Info {
     pub fn run(self, output: &mut Output) -> Result {
         let machine = match self.input.machine()? {
+            Machine::Chart(own) if !self.degrees => return crate::cli::charts::info(*own, output),
             Machine::Efsm(own) if !self.degrees => return extended::info::run(&own, output),
             other => plain(other)?,
         };

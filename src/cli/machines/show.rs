@@ -34,6 +34,10 @@ impl Show {
     pub fn run(self, output: &mut Output) -> Result {
         let fit = self.drawing.fit();
         let machine = match self.input.machine()? {
+            Machine::Chart(own) if self.around.is_none() => {
+                let as_table = matches!(self.view, Some(View::Table));
+                return print(&crate::cli::charts::show(&own, as_table, fit), output);
+            }
             Machine::Efsm(own) => {
                 let as_graph = self.view.map(|view| matches!(view, View::Graph));
                 return print(

@@ -21,6 +21,8 @@ pub struct Trace {
     /// The word, a symbol an argument; put `--` before one that starts with a dash
     #[arg(value_name = "INPUT", allow_negative_numbers = true)]
     word: Vec<String>,
+    #[command(flatten)]
+    tracing: crate::cli::charts::Tracing,
 }
 
 /// Where a machine may be after each input, and what it may have answered. In a deterministic
@@ -85,6 +87,7 @@ pub(super) fn choices<I: Id>(set: &[I], names: &Names<I>) -> String {
 impl Trace {
     pub fn run(self, output: &mut Output) -> Result {
         let machine = match self.input.machine()? {
+            Machine::Chart(own) => return self.tracing.run(*own, &self.word, output),
             Machine::Efsm(own) => return extended::trace::run(&own, &self.word, output),
             other => plain(other)?,
         };

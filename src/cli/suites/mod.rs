@@ -2,7 +2,7 @@
 
 mod extended;
 mod judge;
-mod print;
+pub mod print;
 mod run;
 mod strength;
 mod suite;

@@ -12,8 +12,9 @@ use crate::cli::limits::Limits;
 use crate::cli::machines::input::{Input, plain, refusal};
 use crate::cli::output::note;
 use crate::cli::unfolding::{efsm_of, unfolded};
-use crate::cli::{Output, Result, Status};
+use crate::cli::{Output, Result, Status, charts};
 use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::dataflow::Criterion;
 use crate::engine::model::efsm::Efsm;
 use crate::engine::model::{Automaton, Kind, Machine};
 use crate::engine::suite::best::Effort;
@@ -37,6 +38,14 @@ pub struct Arguments {
     /// Another seed takes the search of `best` another way
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    /// How to search, for coverage of a statechart or of data flow
+    #[arg(
+        long,
+        value_name = "ORDER",
+        ignore_case = true,
+        default_value = "breadth"
+    )]
+    order: charts::Traversal,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -77,6 +86,12 @@ enum MethodName {
     States,
     /// Takes every transition
     Transitions,
+    /// Reaches every configuration of a statechart
+    Configurations,
+    /// Takes every definition of a variable to some use
+    AllDefs,
+    /// Covers every feasible definition-use pair
+    AllUses,
 }
 
 impl Arguments {
@@ -84,7 +99,17 @@ impl Arguments {
         let machine = self.input.machine()?;
         let is_plain = machine.as_plain().is_some();
         let on_table = is_plain && !self.extended.choice.is_made();
+        let on_chart = matches!(machine, Machine::Chart(_)) && !self.extended.choice.is_made();
+        let mut cover = |machine, criterion| {
+            self.extended.check(None, self.extra_states)?;
+            charts::suite(machine, (criterion, self.order), &self.limits, output)
+        };
         let method = match self.method {
+            MethodName::States if on_chart => return cover(machine, Criterion::States),
+            MethodName::Transitions if on_chart => return cover(machine, Criterion::Transitions),
+            MethodName::Configurations => return cover(machine, Criterion::Configurations),
+            MethodName::AllDefs => return cover(machine, Criterion::AllDefs),
+            MethodName::AllUses => return cover(machine, Criterion::AllUses),
             MethodName::States if on_table => Method::States,
             MethodName::Transitions if on_table => Method::Transitions,
             MethodName::States => return self.as_written(machine, ExtendedMethod::States, output),

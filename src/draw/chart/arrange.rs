@@ -80,7 +80,9 @@ impl Arranger<'_> {
         for word in text.split(' ') {
             let is_break = word == "/" && width(&text) > self.label_width && lines.len() == 1;
             match lines.last_mut() {
-                Some(line) if !is_break && width(line) + width(word) < self.label_width => *line += &format!(" {word}"),
+                Some(line) if !is_break && width(line) + width(word) < self.label_width => {
+                    *line += &format!(" {word}")
+                }
                 _ => lines.push(word.to_owned()),
             }
         }
@@ -89,8 +91,11 @@ impl Arranger<'_> {
 
     pub fn block(&self, state: StateId, room: usize) -> Block {
         let tree = &self.chart.tree;
-        let in_and = tree.parent(state).is_some_and(|parent| tree.shape(parent) == Shape::And);
-        let is_bare = state == Tree::ROOT || in_and && matches!(tree.shape(state), Shape::Or | Shape::Basic);
+        let in_and = tree
+            .parent(state)
+            .is_some_and(|parent| tree.shape(parent) == Shape::And);
+        let is_bare =
+            state == Tree::ROOT || in_and && matches!(tree.shape(state), Shape::Or | Shape::Basic);
         let name = self.charset.spell(&tree.names()[state]);
         let mut block = Block {
             state,
@@ -107,10 +112,18 @@ impl Arranger<'_> {
         block.width = margin + width(&block.title);
         for remark in &self.contents.remarks[state.index()] {
             for (row, text) in self.wrapped(&remark.text).into_iter().enumerate() {
-                let at = (margin + usize::from(remark.is_loop || row > 0), block.height);
+                let at = (
+                    margin + usize::from(remark.is_loop || row > 0),
+                    block.height,
+                );
                 (block.width, block.height) = (block.width.max(at.0 + width(&text)), at.1 + 1);
                 let (edge, is_loop) = (remark.edge, remark.is_loop && row == 0);
-                block.lines.push(Line { at, text, edge, is_loop });
+                block.lines.push(Line {
+                    at,
+                    text,
+                    edge,
+                    is_loop,
+                });
             }
         }
         let room = room.saturating_sub(2 * margin);
@@ -127,13 +140,21 @@ impl Arranger<'_> {
 
     fn inside(&self, state: StateId) -> Vec<StateId> {
         let tree = &self.chart.tree;
-        tree.children(state).iter().chain(tree.histories(state)).copied().collect()
+        tree.children(state)
+            .iter()
+            .chain(tree.histories(state))
+            .copied()
+            .collect()
     }
 
     /// Regions side by side, as many as fit, then on below.
     fn tile(&self, block: &mut Block, left: usize, room: usize) {
         let (mut rows, mut used) = (Vec::<Vec<Block>>::new(), 0);
-        for region in self.inside(block.state).into_iter().map(|s| self.block(s, room)) {
+        for region in self
+            .inside(block.state)
+            .into_iter()
+            .map(|s| self.block(s, room))
+        {
             used += DIVIDER + region.width;
             match rows.last_mut().filter(|_| used <= room) {
                 Some(row) => row.push(region),
@@ -150,7 +171,9 @@ impl Arranger<'_> {
             block.height = top + row.iter().map(|region| region.height).max().unwrap_or(1);
             for region in row {
                 if x > left {
-                    block.dividers.push(((x - 2, top), (x - 2, block.height - 1)));
+                    block
+                        .dividers
+                        .push(((x - 2, top), (x - 2, block.height - 1)));
                 }
                 let right = x + region.width;
                 block.children.push(((x, top), region));
@@ -158,15 +181,25 @@ impl Arranger<'_> {
             }
         }
         let right = block.width - 1;
-        block.dividers.extend(levels.into_iter().map(|y| ((left, y), (right, y))));
+        block
+            .dividers
+            .extend(levels.into_iter().map(|y| ((left, y), (right, y))));
     }
 
     /// The children of an OR state, the default first: in a row if that fits, else in a column.
     fn alternatives(&self, block: &mut Block, (left, room): (usize, usize), is_region: bool) {
-        let (links, default) = (&self.contents.links[block.state.index()], self.chart.default_child(block.state));
+        let (links, default) = (
+            &self.contents.links[block.state.index()],
+            self.chart.default_child(block.state),
+        );
         let mut states = self.inside(block.state);
         states.sort_by_key(|&state| state != default);
-        let place = |state| states.iter().position(|&own| own == state).unwrap_or_default();
+        let place = |state| {
+            states
+                .iter()
+                .position(|&own| own == state)
+                .unwrap_or_default()
+        };
         let joins = links.iter().map(|link| Join {
             link,
             ends: [link.source, link.target].map(place),
@@ -174,13 +207,22 @@ impl Arranger<'_> {
         });
         let (joins, room) = (joins.collect_vec(), room.saturating_sub(ENTRY_WIDTH));
         let inner = |at: usize| {
-            let lanes = joins.iter().filter(|join| (join.first()..=join.last()).contains(&at)).count();
-            self.block(states[at], room.saturating_sub(self.slack.max(1 + 2 * lanes)))
+            let lanes = joins
+                .iter()
+                .filter(|join| (join.first()..=join.last()).contains(&at))
+                .count();
+            self.block(
+                states[at],
+                room.saturating_sub(self.slack.max(1 + 2 * lanes)),
+            )
         };
         let mut children = (0..states.len()).map(inner).collect_vec();
         children[0].is_default = true;
-        let may_be_row = self.rows == Rows::Anywhere || self.rows == Rows::OutsideRegions && !is_region;
-        match row::spread(&joins, &children, left).filter(|row| may_be_row && row.right() <= left + room) {
+        let may_be_row =
+            self.rows == Rows::Anywhere || self.rows == Rows::OutsideRegions && !is_region;
+        match row::spread(&joins, &children, left)
+            .filter(|row| may_be_row && row.right() <= left + room)
+        {
             Some(row) => row.place(block, &joins, children),
             None => column::place(block, &joins, children, left),
         }

@@ -66,18 +66,26 @@ pub fn boxes_svg(chart: &Chart, captions: &Captions) -> String {
         height: usize::MAX,
         charset: super::Charset::Unicode,
     };
-    arranged(chart, captions, fit).map_or_else(|refusal| super::text_svg(&refusal), |block| svg::whole(&block))
+    arranged(chart, captions, fit).map_or_else(
+        |refusal| super::text_svg(&refusal),
+        |block| svg::whole(&block),
+    )
 }
 
 /// The lowest of several arrangements that are narrow enough, or else the narrowest.
 fn arranged(chart: &Chart, captions: &Captions, fit: Fit) -> Result<Block, String> {
     let (states, transitions) = (chart.tree.states().count(), chart.arrows.len());
-    let refusal = || format!("Too large to draw whole: {states} states and {transitions} transitions.");
+    let refusal =
+        || format!("Too large to draw whole: {states} states and {transitions} transitions.");
     if states + transitions > MAX_PARTS {
         return Err(refusal());
     }
     let contents = Contents::of(chart, captions);
-    let styles = itertools::iproduct!([0, 24], [Rows::Anywhere, Rows::OutsideRegions, Rows::Nowhere], LABEL_WIDTHS);
+    let styles = itertools::iproduct!(
+        [0, 24],
+        [Rows::Anywhere, Rows::OutsideRegions, Rows::Nowhere],
+        LABEL_WIDTHS
+    );
     let tries = (MAX_PARTS / (states + transitions)).pow(2);
     let blocks = styles.take(tries).map(|(slack, rows, label_width)| {
         let arranger = Arranger {
@@ -90,7 +98,9 @@ fn arranged(chart: &Chart, captions: &Captions, fit: Fit) -> Result<Block, Strin
         };
         arranger.block(Tree::ROOT, fit.width)
     });
-    blocks.min_by_key(|block| (block.width.max(fit.width), block.height)).ok_or_else(refusal)
+    blocks
+        .min_by_key(|block| (block.width.max(fit.width), block.height))
+        .ok_or_else(refusal)
 }
 
 impl Contents {
@@ -104,7 +114,9 @@ impl Contents {
         let named = |states: &[StateId]| tree.names().spell(states).join(", ");
         let of_state = |state: StateId| {
             let default = &chart.behaviour(state).default;
-            let is_child = default.iter().all(|&target| tree.parent(target) == Some(state));
+            let is_child = default
+                .iter()
+                .all(|&target| tree.parent(target) == Some(state));
             let start = (!is_child).then(|| format!("starts in {}", named(default)));
             let lines = captions.states[state.index()].iter().cloned().chain(start);
             lines.map(remark).collect_vec()
@@ -115,9 +127,15 @@ impl Contents {
         };
         for (edge, (arrow, label)) in chart.arrows.iter().zip(&captions.arrows).enumerate() {
             let (source, targets) = (arrow.source, &arrow.targets[..]);
-            let goal = targets.iter().copied().reduce(|a, b| tree.around(a, b)).unwrap_or(source);
+            let goal = targets
+                .iter()
+                .copied()
+                .reduce(|a, b| tree.around(a, b))
+                .unwrap_or(source);
             let around = tree.around(source, goal);
-            let ends = tree.child_towards(around, source).zip(tree.child_towards(around, goal));
+            let ends = tree
+                .child_towards(around, source)
+                .zip(tree.child_towards(around, goal));
             if let Some((from, to)) = ends.filter(|_| tree.shape(around) == Shape::Or) {
                 let inner = [
                     (from != source).then(|| format!("from {}", tree.name(source))),
@@ -127,7 +145,12 @@ impl Contents {
                     inner if inner.is_empty() => label.clone(),
                     inner => format!("{label} ({inner})"),
                 };
-                contents.links[around.index()].push(Link { edge, source: from, target: to, label });
+                contents.links[around.index()].push(Link {
+                    edge,
+                    source: from,
+                    target: to,
+                    label,
+                });
                 continue;
             }
             let is_loop = targets == [source];
@@ -137,7 +160,11 @@ impl Contents {
                 _ if arrow.internal => format!("{label} → {} (internal)", named(targets)),
                 _ => format!("{label} → {}", named(targets)),
             };
-            contents.remarks[source.index()].push(Remark { text, edge: Some(edge), is_loop });
+            contents.remarks[source.index()].push(Remark {
+                text,
+                edge: Some(edge),
+                is_loop,
+            });
         }
         contents
     }

@@ -5,14 +5,17 @@ use itertools::Itertools;
 use super::arrange::Block;
 use super::paint::shifted;
 use crate::draw::sketch::{ENTRY_WIDTH, Point, Side};
-use crate::draw::svg::{BOLD, Drawing, PAPER, STATE_FILL, centre, document, moved, pair, pen, rectangle, text_element};
+use crate::draw::svg::{
+    BOLD, CELL, Drawing, PAPER, STATE_FILL, centre, document, moved, pair, pen, rectangle,
+    text_element,
+};
 use crate::draw::{Marks, width};
 
 pub(super) fn whole(root: &Block) -> String {
     let (marks, body) = (&Marks::default(), String::new());
     let mut drawing = Drawing { marks, body };
     block(&mut drawing, root, (0, 0));
-    document(root.width, root.height, &drawing.body)
+    document(root.width, root.height as f64 * CELL.1, &drawing.body)
 }
 
 /// Text on a patch of paper, which interrupts the line behind it.
@@ -24,7 +27,10 @@ fn plate(drawing: &mut Drawing, (x, y): Point, text: &str, look: &str) {
 }
 
 fn arrow(drawing: &mut Drawing, path: &[Point]) {
-    drawing.stroke(&format!("M{}", path.iter().map(|&at| pair(centre(at))).format(" L")), false);
+    drawing.stroke(
+        &format!("M{}", path.iter().map(|&at| pair(centre(at))).format(" L")),
+        false,
+    );
     if let [.., before, end] = *path {
         drawing.head(centre(end), Side::of(before, end), false);
     }
@@ -32,9 +38,17 @@ fn arrow(drawing: &mut Drawing, path: &[Point]) {
 
 fn block(drawing: &mut Drawing, own: &Block, corner @ (x, y): Point) {
     if own.has_border {
-        let fill = if own.children.is_empty() { STATE_FILL } else { PAPER };
+        let fill = if own.children.is_empty() {
+            STATE_FILL
+        } else {
+            PAPER
+        };
         let far = centre((x + own.width - 1, y + own.height - 1));
-        drawing.body += &rectangle(centre(corner), far, &format!("rx=\"10\" fill=\"{fill}\" {}", pen(false)));
+        drawing.body += &rectangle(
+            centre(corner),
+            far,
+            &format!("rx=\"10\" fill=\"{fill}\" {}", pen(false)),
+        );
         plate(drawing, (x + 2, y), &own.title, BOLD);
     } else if !own.title.is_empty() {
         drawing.body += &text_element(corner, &own.title, BOLD);
@@ -51,13 +65,23 @@ fn block(drawing: &mut Drawing, own: &Block, corner @ (x, y): Point) {
     }
     for &(from, to) in &own.dividers {
         let [from, to] = [from, to].map(|end| pair(centre(shifted(end, corner))));
-        drawing.body += &format!("<path d=\"M{from} L{to}\" stroke-dasharray=\"6 5\" {}/>\n", pen(false));
+        drawing.body += &format!(
+            "<path d=\"M{from} L{to}\" stroke-dasharray=\"6 5\" {}/>\n",
+            pen(false)
+        );
     }
     for (at, child) in &own.children {
         block(drawing, child, shifted(*at, corner));
     }
     for wire in &own.wires {
-        arrow(drawing, &wire.path.iter().map(|&at| shifted(at, corner)).collect_vec());
+        arrow(
+            drawing,
+            &wire
+                .path
+                .iter()
+                .map(|&at| shifted(at, corner))
+                .collect_vec(),
+        );
         let (x, y) = shifted(wire.label_at, corner);
         for (y, line) in (y..).zip(&wire.label).filter(|(_, line)| !line.is_empty()) {
             plate(drawing, (x, y), line, "");

@@ -40,12 +40,22 @@ pub fn cover(
     order: Order,
     budget: &mut Budget,
 ) -> Result<Coverage, Stopped> {
-    let drawn = Search::of((machine, trails), &Graph::drawn(machine), (criterion, Order::Breadth), budget)?;
+    let drawn = Search::of(
+        (machine, trails),
+        &Graph::drawn(machine),
+        (criterion, Order::Breadth),
+        budget,
+    )?;
     let candidates = drawn.met.into_keys().sorted_unstable().collect_vec();
     let (mut runs, mut search) = (Runs::of(machine)?, Search::default());
     let gave_up = loop {
         let grown = runs.grow(budget).and_then(|()| {
-            Ok(Search::of((machine, trails), &runs.graph, (criterion, order), budget)?)
+            Ok(Search::of(
+                (machine, trails),
+                &runs.graph,
+                (criterion, order),
+                budget,
+            )?)
         });
         match grown {
             Ok(wider) => search = wider,
@@ -73,9 +83,20 @@ pub fn goals_met(
     criterion: Criterion,
     rules: impl IntoIterator<Item = RuleId>,
 ) -> Vec<Goal> {
-    let variables = machine.vocabulary.variable_names.ids().filter(|_| criterion.follows_data());
-    let mut live = variables.map(|variable| Definition { variable, site: Site::Start }).collect_vec();
-    let steps = rules.into_iter().map(|rule| (trails.trail(rule), machine.rule(rule).target));
+    let variables = machine
+        .vocabulary
+        .variable_names
+        .ids()
+        .filter(|_| criterion.follows_data());
+    let mut live = variables
+        .map(|variable| Definition {
+            variable,
+            site: Site::Start,
+        })
+        .collect_vec();
+    let steps = rules
+        .into_iter()
+        .map(|rule| (trails.trail(rule), machine.rule(rule).target));
     let mut goals = Vec::new();
     for step in std::iter::once((&trails.start[..], machine.initial)).chain(steps) {
         criterion.follow(step, &mut live, &mut |goal| goals.push(goal));
@@ -96,16 +117,27 @@ impl Coverage {
 
     /// A word that meets the goal; a shortest one, breadth first.
     pub fn witness(&self, goal: Goal) -> Option<Word> {
-        self.search.met.get(&goal).map(|&path| self.search.word(path))
+        self.search
+            .met
+            .get(&goal)
+            .map(|&path| self.search.word(path))
     }
 
     /// Words that together meet every feasible goal, each one that no longer word does.
     pub fn tests(&self, machine: &Efsm, trails: &Trails) -> Vec<Word> {
         let mut covered = FxHashSet::default();
-        let words = self.search.longest_words().sorted_by_key(|word| Reverse(word.len()));
+        let words = self
+            .search
+            .longest_words()
+            .sorted_by_key(|word| Reverse(word.len()));
         let adds = |word: &Word| {
             let known = covered.len();
-            covered.extend(goals_met(machine, trails, self.criterion, self.rules_along(word)));
+            covered.extend(goals_met(
+                machine,
+                trails,
+                self.criterion,
+                self.rules_along(word),
+            ));
             covered.len() > known
         };
         words.filter(adds).sorted_unstable().collect()

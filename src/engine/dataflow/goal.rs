@@ -1,9 +1,9 @@
 //! What a suite sets out to cover.
 
 use super::{Mark, Site, Usage};
-use crate::engine::model::{Names, StateId};
 use crate::engine::model::chart::ArrowId;
 use crate::engine::model::efsm::{Efsm, VariableId};
+use crate::engine::model::{Names, StateId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Criterion {
@@ -44,16 +44,30 @@ pub enum Goal {
 
 impl Goal {
     /// The goal in a model's own names. `states` and `arrow` name the parts of a chart.
-    pub fn name(self, machine: &Efsm, states: Option<&Names<StateId>>, arrow: impl Fn(ArrowId) -> String) -> String {
+    pub fn name(
+        self,
+        machine: &Efsm,
+        states: Option<&Names<StateId>>,
+        arrow: impl Fn(ArrowId) -> String,
+    ) -> String {
         let defined = |own: Definition| {
-            format!("{} as set at {}", &machine.vocabulary.variable_names[own.variable], own.site.name(states))
+            format!(
+                "{} as set at {}",
+                &machine.vocabulary.variable_names[own.variable],
+                own.site.name(states)
+            )
         };
         match self {
             Goal::State(state) => states.unwrap_or(&machine.states)[state].to_owned(),
             Goal::Configuration(state) => machine.states[state].to_owned(),
             Goal::Transition(own) => arrow(own),
             Goal::Definition(definition) => defined(definition),
-            Goal::Pair(pair) => format!("the {} at {} of {}", pair.usage.name(), pair.site.name(states), defined(pair.definition)),
+            Goal::Pair(pair) => format!(
+                "the {} at {} of {}",
+                pair.usage.name(),
+                pair.site.name(states),
+                defined(pair.definition)
+            ),
         }
     }
 }
@@ -74,17 +88,25 @@ impl Criterion {
         if self == Criterion::Configurations {
             return met(Goal::Configuration(target));
         }
-        let place = |live: &[Definition], variable| live.binary_search_by_key(&variable, |own| own.variable);
+        let place = |live: &[Definition], variable| {
+            live.binary_search_by_key(&variable, |own| own.variable)
+        };
         for &mark in trail {
             match (self, mark) {
                 (Criterion::States, Mark::Enter(state)) => met(Goal::State(state)),
                 (Criterion::Transitions, Mark::Fire(arrow)) => met(Goal::Transition(arrow)),
-                (_, Mark::Define(variable, site)) if let Ok(at) = place(live, variable) => live[at].site = site,
+                (_, Mark::Define(variable, site)) if let Ok(at) = place(live, variable) => {
+                    live[at].site = site
+                }
                 (_, Mark::Use(variable, site, usage)) if let Ok(at) = place(live, variable) => {
                     let definition = live[at];
                     met(match self {
                         Criterion::AllDefs => Goal::Definition(definition),
-                        _ => Goal::Pair(Pair { definition, site, usage }),
+                        _ => Goal::Pair(Pair {
+                            definition,
+                            site,
+                            usage,
+                        }),
                     });
                 }
                 _ => {}

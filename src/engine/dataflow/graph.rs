@@ -29,7 +29,10 @@ pub(super) struct Graph {
 impl Graph {
     /// The states and transitions, as if every guard could always hold.
     pub fn drawn(machine: &Efsm) -> Self {
-        let rules = machine.numbered_rules().sorted_by_key(|(_, rule)| rule.source).collect_vec();
+        let rules = machine
+            .numbered_rules()
+            .sorted_by_key(|(_, rule)| rule.source)
+            .collect_vec();
         let edges = rules.iter().map(|&(id, rule)| Edge {
             input: InputId::default(),
             rule: id,
@@ -73,11 +76,16 @@ impl Runs {
         if size >= MOST_EDGES {
             return Err(GaveUp::Memory.into());
         }
-        while !self.is_whole() && self.graph.edges.len() < (4 * size).clamp(FIRST_EDGES, MOST_EDGES) {
+        while !self.is_whole() && self.graph.edges.len() < (4 * size).clamp(FIRST_EDGES, MOST_EDGES)
+        {
             let Graph { ends, edges, .. } = &mut self.graph;
             let work = self.unfolder.expand(StateId::new(ends.len()), |step| {
                 let (input, rule, target) = (step.input, step.rule, step.target);
-                edges.push(Edge { input, rule, target });
+                edges.push(Edge {
+                    input,
+                    rule,
+                    target,
+                });
             })?;
             ends.push(edges.len());
             budget.spend(work)?;
@@ -106,7 +114,10 @@ impl Runs {
 }
 
 /// A shortest word whose last input the machine does not define.
-pub fn first_undefined(machine: &Efsm, budget: &mut Budget) -> Result<Option<Vec<Stimulus>>, Stopped> {
+pub fn first_undefined(
+    machine: &Efsm,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Stimulus>>, Stopped> {
     let mut runs = Runs::of(machine)?;
     while !runs.is_whole() {
         let known = runs.graph.ends.len();
@@ -114,7 +125,11 @@ pub fn first_undefined(machine: &Efsm, budget: &mut Budget) -> Result<Option<Vec
         let alphabet = runs.unfolder.alphabet();
         for node in (known..runs.graph.ends.len()).map(StateId::new) {
             let mut defined = runs.graph.row(node).iter().map(|edge| edge.input);
-            if let Some(input) = alphabet.names().ids().find(|&input| defined.next() != Some(input)) {
+            if let Some(input) = alphabet
+                .names()
+                .ids()
+                .find(|&input| defined.next() != Some(input))
+            {
                 let mut word = runs.word_to(node);
                 word.push(input);
                 return Ok(Some(alphabet.stimuli(&word)));

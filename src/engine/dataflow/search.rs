@@ -55,9 +55,16 @@ impl Search {
             false => vec![None],
         };
         for variable in followed {
-            let mut live = variable.map(|variable| Definition { variable, site: Site::Start });
+            let mut live = variable.map(|variable| Definition {
+                variable,
+                site: Site::Start,
+            });
             let mut met = |goal| _ = search.met.insert(goal, 0);
-            criterion.follow((&trails.start, machine.initial), live.as_mut_slice(), &mut met);
+            criterion.follow(
+                (&trails.start, machine.initial),
+                live.as_mut_slice(),
+                &mut met,
+            );
             let first = Visit {
                 node: graph.start,
                 live,
@@ -95,7 +102,11 @@ impl Search {
             budget.spend(8 + trail.len())?;
             let (path, known) = (self.paths.len(), self.met.len());
             let mut met = |goal| _ = self.met.entry(goal).or_insert(path);
-            criterion.follow((trail, machine.rule(edge.rule).target), live.as_mut_slice(), &mut met);
+            criterion.follow(
+                (trail, machine.rule(edge.rule).target),
+                live.as_mut_slice(),
+                &mut met,
+            );
             let goes_on = is_new(edge.target, live);
             if goes_on || self.met.len() > known {
                 self.paths.push(Some((visit.path, edge.input)));

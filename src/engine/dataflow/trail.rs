@@ -4,9 +4,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Definition;
-use crate::engine::model::{Names, StateId};
 use crate::engine::model::chart::ArrowId;
 use crate::engine::model::efsm::{Efsm, RuleId, VariableId};
+use crate::engine::model::{Names, StateId};
 
 /// Where in a model a variable is given a value or read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

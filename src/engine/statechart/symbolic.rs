@@ -292,9 +292,6 @@ impl World for Symbolic<'_> {
     fn remember(&mut self, variable: VariableId, value: usize) {
         let value = Expr::Integer(value as Value);
         self.assign(variable, Some(value.clone()));
-        self.way
-            .actions
-            .retain(|action| action.assigned() != Some(variable));
         self.way.actions.push(Action::Assign { variable, value });
     }
 

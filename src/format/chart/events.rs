@@ -12,15 +12,30 @@ use crate::format::words::split_symbols;
 /// An event's name, and the arguments that follow it.
 pub fn split_call<'a>(chart: &Chart, input: &'a str) -> (&'a str, Vec<&'a str>) {
     let events = &chart.vocabulary.events;
-    let call = input.strip_suffix(')').and_then(|call| call.rsplit_once('('));
+    let call = input
+        .strip_suffix(')')
+        .and_then(|call| call.rsplit_once('('));
     let call = call.filter(|(name, _)| events.find(input).is_none() && events.find(name).is_some());
     let (name, given) = call.unwrap_or((input, ""));
-    (name, given.split(',').map(str::trim).filter(|value| !value.is_empty()).collect())
+    (
+        name,
+        given
+            .split(',')
+            .map(str::trim)
+            .filter(|value| !value.is_empty())
+            .collect(),
+    )
 }
 
 /// The inputs in a text: it is one, unless it is no known event but each of its words is.
 pub fn split_inputs(chart: &Chart, text: &str) -> Vec<String> {
-    let is_known = |input: &str| chart.vocabulary.events.find(split_call(chart, input).0).is_some();
+    let is_known = |input: &str| {
+        chart
+            .vocabulary
+            .events
+            .find(split_call(chart, input).0)
+            .is_some()
+    };
     let words = split_symbols(text).ok().filter(|_| !is_known(text));
     match words.filter(|words| words.iter().all(|word| is_known(word))) {
         Some(words) => words.into_iter().map(String::from).collect(),
@@ -37,21 +52,36 @@ pub struct InputReader {
 impl InputReader {
     /// The trigger, and whether the text has answered the choices.
     pub fn read(&mut self, plan: &Plan, input: &str) -> Result<(Trigger, bool), ReadError> {
-        let (chart, error) = (plan.chart(), |cause: String| ReadError::at(0..input.len(), cause));
+        let (chart, error) = (plan.chart(), |cause: String| {
+            ReadError::at(0..input.len(), cause)
+        });
         let (name, given) = split_call(chart, input);
         let Some(event) = chart.event_like(name) else {
             return Ok((Trigger::default(), false));
         };
         if given.len() > chart.vocabulary.parameters(event).len() && !chart.choices.is_empty() {
-            let flat = self.flat.take().map_or_else(|| flatten(plan, &mut Budget::default()), Ok);
-            let flat = self.flat.insert(flat.map_err(|why| error(why.to_string()))?);
+            let flat = self
+                .flat
+                .take()
+                .map_or_else(|| flatten(plan, &mut Budget::default()), Ok);
+            let flat = self
+                .flat
+                .insert(flat.map_err(|why| error(why.to_string()))?);
             if let Some(event) = flat.efsm.vocabulary.events.find(name) {
                 let stimulus = stimulus(&flat.efsm.vocabulary, event, &given).map_err(error)?;
                 return Ok((flat.trigger(&stimulus), true));
             }
         }
-        let arguments = stimulus(&chart.vocabulary, event, &given).map_err(error)?.arguments;
-        Ok((Trigger { arguments, ..event.into() }, false))
+        let arguments = stimulus(&chart.vocabulary, event, &given)
+            .map_err(error)?
+            .arguments;
+        Ok((
+            Trigger {
+                arguments,
+                ..event.into()
+            },
+            false,
+        ))
     }
 }
 
@@ -62,7 +92,10 @@ fn stimulus(vocabulary: &Vocabulary, event: EventId, given: &[&str]) -> Result<S
         return Err(format!("expected `{}({names})`", &vocabulary.events[event]));
     }
     let value = |(text, own): (&&str, &Parameter)| {
-        let value = text.parse().ok().or_else(|| text.parse::<bool>().ok().map(Into::into));
+        let value = text
+            .parse()
+            .ok()
+            .or_else(|| text.parse::<bool>().ok().map(Into::into));
         let value = value.filter(|value| own.domain.values().contains(value));
         value.ok_or_else(|| format!("`{}` must be {}", own.name, own.domain))
     };

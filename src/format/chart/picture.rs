@@ -12,18 +12,30 @@ impl Words<'_> {
     pub fn tree(self, rows: &[Row], with_shapes: bool, charset: Charset) -> Vec<String> {
         let tree = &self.0.tree;
         let line = |(branches, row): (String, &Row)| match tree.shape(row.state) {
-            shape if with_shapes && shape != Shape::Basic => format!("{branches}{} ({shape})", tree.name(row.state)),
+            shape if with_shapes && shape != Shape::Basic => {
+                format!("{branches}{} ({shape})", tree.name(row.state))
+            }
             _ => branches + tree.name(row.state),
         };
-        outline(rows, charset).into_iter().zip(rows).map(line).collect()
+        outline(rows, charset)
+            .into_iter()
+            .zip(rows)
+            .map(line)
+            .collect()
     }
 
     /// `entry / …`, `exit / …` and `initial / …`, for those that the state has.
     pub fn state_actions(self, state: StateId) -> Vec<String> {
         let own = self.0.behaviour(state);
-        let blocks = [("entry", &own.entry), ("exit", &own.exit), ("initial", &own.on_default)];
+        let blocks = [
+            ("entry", &own.entry),
+            ("exit", &own.exit),
+            ("initial", &own.on_default),
+        ];
         let blocks = blocks.into_iter().filter(|(_, block)| !block.is_empty());
-        blocks.map(|(word, block)| format!("{word} / {}", self.statements(block, None))).collect()
+        blocks
+            .map(|(word, block)| format!("{word} / {}", self.statements(block, None)))
+            .collect()
     }
 }
 
@@ -56,6 +68,7 @@ pub fn fitted(chart: &Chart, fit: Fit) -> Picture {
         return whole;
     }
     let short = boxes(chart, &captions(chart, Detail::Guard, false), fit);
-    let is_better = short.height() < whole.height() || short.width() < whole.width() && whole.width() > fit.width;
+    let is_better = short.height() < whole.height()
+        || short.width() < whole.width() && whole.width() > fit.width;
     if is_better { short } else { whole }
 }

@@ -109,13 +109,17 @@ impl Words<'_> {
     /// What a step gave out.
     pub fn output(self, happenings: &[Happening]) -> String {
         let emissions = happenings.iter().filter_map(Happening::output);
-        self.0.vocabulary.answer_name(&emissions.cloned().collect_vec())
+        self.0
+            .vocabulary
+            .answer_name(&emissions.cloned().collect_vec())
     }
 
     /// What happened in a step, a line for each thing.
     pub fn story(self, happenings: &[Happening]) -> Vec<String> {
         let lines = happenings.iter().filter_map(|own| self.happening(own));
-        lines.map(|(verb, object)| format!("{verb} {object}")).collect()
+        lines
+            .map(|(verb, object)| format!("{verb} {object}"))
+            .collect()
     }
 
     /// A line of a step's story: a verb and what it acts on.
@@ -160,13 +164,8 @@ impl Words<'_> {
         const MOST_SHOWN: usize = 8;
         match failure {
             Failure::Run(error) => error.describe(&self.0.vocabulary),
-            Failure::Unsettled(arrows) if arrows.is_empty() => {
-                format!(
-                    "the step never settles: after {MAX_ROUNDS} rounds, raised events are still waiting"
-                )
-            }
             Failure::Unsettled(arrows) => format!(
-                "the step never settles: after {MAX_ROUNDS} rounds these still fire, with no event from outside: {}",
+                "the step never settles (it comes back to where it was, or passes {MAX_ROUNDS} rounds); these keep firing: {}",
                 arrows
                     .iter()
                     .take(MOST_SHOWN)

@@ -9,7 +9,9 @@ use crate::format::{Format, read, to_text};
 
 fn chart(text: &str) -> (Chart, String) {
     let loaded = read(text, None).unwrap_or_else(|error| panic!("{}", error.render("test", text)));
-    let Machine::Chart(chart) = loaded.machine else { panic!("no chart") };
+    let Machine::Chart(chart) = loaded.machine else {
+        panic!("no chart")
+    };
     (*chart, loaded.notes.join("\n"))
 }
 
@@ -22,13 +24,20 @@ fn run(text: &str, word: &[&str]) -> String {
         let (mut parts, mut outputs) = (input.split('?'), Vec::new());
         let trigger = Trigger {
             event: chart.event_like(parts.next().unwrap()),
-            chosen: parts.map(|choice| chart.choices.find(choice).unwrap()).collect(),
+            chosen: parts
+                .map(|choice| chart.choices.find(choice).unwrap())
+                .collect(),
             arguments: Vec::new(),
         };
-        if let Err(why) = situation.step(&plan, &trigger, |own| outputs.extend(own.output().cloned())) {
+        if let Err(why) =
+            situation.step(&plan, &trigger, |own| outputs.extend(own.output().cloned()))
+        {
             return Words(chart).failure(&why);
         }
-        told += &format!(" {}", configuration_name(&chart.tree, &situation.active.leaves(&chart.tree)));
+        told += &format!(
+            " {}",
+            configuration_name(&chart.tree, &situation.active.leaves(&chart.tree))
+        );
         if !outputs.is_empty() {
             told += &format!("/{}", chart.vocabulary.answer_name(&outputs));
         }
@@ -59,15 +68,28 @@ fn what_is_written_reads_back_as_the_same_chart() {
         let again = chart(&text).0;
         assert_eq!(again.tree, original.tree, "{text}");
         assert_eq!(to_text(&again.clone().into(), format).unwrap(), text);
-        let ends = |own: &Chart| own.arrows.iter().map(|a| (a.source, a.targets.clone(), a.internal, a.guard.clone())).collect_vec();
+        let ends = |own: &Chart| {
+            own.arrows
+                .iter()
+                .map(|a| (a.source, a.targets.clone(), a.internal, a.guard.clone()))
+                .collect_vec()
+        };
         assert_eq!(ends(&again), ends(&original), "{text}");
     }
 }
 
 #[test]
 fn an_edited_picture_is_not_overruled_by_its_comments() {
-    let text = to_text(&chart(&mermaid("[*] --> a | a --> b : go")).0.into(), Format::Mermaid).unwrap();
-    assert_refused(&text.replace("n1 --> n2", "n2 --> n1"), 5, "no longer agrees");
+    let text = to_text(
+        &chart(&mermaid("[*] --> a | a --> b : go")).0.into(),
+        Format::Mermaid,
+    )
+    .unwrap();
+    assert_refused(
+        &text.replace("n1 --> n2", "n2 --> n1"),
+        5,
+        "no longer agrees",
+    );
 }
 
 const PLAYER: &str = r#"kind = "statechart"
@@ -92,19 +114,48 @@ h = { history = "shallow" }
 
 #[test]
 fn our_file_has_history_completion_and_every_kind_of_transition() {
-    assert_eq!(run(PLAYER, &["next", "stop", "resume"]), "a b/moved off/left, bye, stopping b/hello");
-    assert_eq!(run(PLAYER, &["ping", "next.x", "ping", "top"]), "a a/first b/moved b/other a/left");
-    assert_eq!(run(PLAYER, &["next", "next"]), "a b/moved off/left, bye, finished");
-    assert!(run(PLAYER, &["stop", "spin"]).contains("never settles: after 100000 rounds these still fire, with no event from outside: t9 (off -> off : spin)"));
+    assert_eq!(
+        run(PLAYER, &["next", "stop", "resume"]),
+        "a b/moved off/left, bye, stopping b/hello"
+    );
+    assert_eq!(
+        run(PLAYER, &["ping", "next.x", "ping", "top"]),
+        "a a/first b/moved b/other a/left"
+    );
+    assert_eq!(
+        run(PLAYER, &["next", "next"]),
+        "a b/moved off/left, bye, finished"
+    );
+    assert!(run(PLAYER, &["stop", "spin"]).contains("these keep firing: t9 (off -> off : spin)"));
 }
 
 #[test]
 fn a_faulty_file_is_refused_at_its_line() {
-    assert_refused(&PLAYER.replace("off -> h", "off -> a, b"), 7, "not in different regions");
-    assert_refused(&PLAYER.replace("b = { exit", "b = { exti"), 16, "did you mean `exit`");
-    assert_refused(&PLAYER.replace("exit = \"left\"", "children = [\"a\"]"), 16, "inside `on` already");
-    assert_refused(&PLAYER.replace("exit = \"left\"", "children = [\"on\"]"), 15, "circle");
-    assert_refused(&PLAYER.replace("\"shallow\"", "\"deep\", initial = \"off\""), 18, "not inside `on`");
+    assert_refused(
+        &PLAYER.replace("off -> h", "off -> a, b"),
+        7,
+        "not in different regions",
+    );
+    assert_refused(
+        &PLAYER.replace("b = { exit", "b = { exti"),
+        16,
+        "did you mean `exit`",
+    );
+    assert_refused(
+        &PLAYER.replace("exit = \"left\"", "children = [\"a\"]"),
+        16,
+        "inside `on` already",
+    );
+    assert_refused(
+        &PLAYER.replace("exit = \"left\"", "children = [\"on\"]"),
+        15,
+        "circle",
+    );
+    assert_refused(
+        &PLAYER.replace("\"shallow\"", "\"deep\", initial = \"off\""),
+        18,
+        "not inside `on`",
+    );
     assert_refused(&PLAYER.replace("In(a)", "In(aa)"), 11, "aa");
 }
 
@@ -123,21 +174,56 @@ fn scxml_has_data_conditions_and_two_queues() {
         <final id='d'/>",
     );
     assert_eq!(run(&text, &["go.now"]), "a d/beep");
-    assert_eq!(run(&text, &["other?door.isOpen()", "unknown"]), "a c d/beep");
+    assert_eq!(
+        run(&text, &["other?door.isOpen()", "unknown"]),
+        "a c d/beep"
+    );
     let notes = chart(&text).1;
-    assert!(notes.contains("choice that you make while driving: `door.isOpen()`") && notes.contains("line 10: <beep>"), "{notes}");
+    assert!(
+        notes.contains("choice that you make while driving: `door.isOpen()`")
+            && notes.contains("line 10: <beep>"),
+        "{notes}"
+    );
 }
 
 #[test]
 fn scxml_without_a_meaning_here_is_refused_with_its_construct() {
-    let in_entry = |content: &str| scxml(&format!("<datamodel><data id='n' expr='1'/></datamodel><state id='a'><onentry>\n{content}</onentry></state>"));
-    assert_refused(&in_entry("<script>n = 2</script>"), 3, "<script> is not read");
-    assert_refused(&in_entry("<assign location='n' expr='n / 2'/>"), 3, "fractions");
-    assert_refused(&in_entry("<assign location='n' expr='[1]'/>"), 3, "integers and booleans");
-    assert_refused(&in_entry("<assign location='m' expr='1'/>"), 3, "no <data> declares `m`");
+    let in_entry = |content: &str| {
+        scxml(&format!(
+            "<datamodel><data id='n' expr='1'/></datamodel><state id='a'><onentry>\n{content}</onentry></state>"
+        ))
+    };
+    assert_refused(
+        &in_entry("<script>n = 2</script>"),
+        3,
+        "<script> is not read",
+    );
+    assert_refused(
+        &in_entry("<assign location='n' expr='n / 2'/>"),
+        3,
+        "fractions",
+    );
+    assert_refused(
+        &in_entry("<assign location='n' expr='[1]'/>"),
+        3,
+        "integers and booleans",
+    );
+    assert_refused(
+        &in_entry("<assign location='m' expr='1'/>"),
+        3,
+        "no <data> declares `m`",
+    );
     assert_refused(&in_entry("<if cond='++n == 2'/>"), 3, "changes data");
-    assert_refused(&in_entry(&format!("<if cond='{}1'/>", "(".repeat(9000))), 3, "limit");
-    assert_refused(&scxml("<state id='a'>\n<transition evnt='e' target='a'/></state>"), 3, "did you mean `event`");
+    assert_refused(
+        &in_entry(&format!("<if cond='{}1'/>", "(".repeat(9000))),
+        3,
+        "limit",
+    );
+    assert_refused(
+        &scxml("<state id='a'>\n<transition evnt='e' target='a'/></state>"),
+        3,
+        "did you mean `event`",
+    );
     assert_refused(&scxml("<state id='a'><invoke/></state>"), 2, "<invoke>");
 }
 
@@ -148,20 +234,41 @@ fn mermaid_prose_becomes_events_outputs_and_choices() {
          | check --> Idle : [else] / eject | check --> Menu : [PIN is right] | Menu --> Idle | note left of Menu | A --> B | end note \
          | Menu --> [*] : quit | Menu --> Idle : quit",
     );
-    assert_eq!(run(&text, &["card goes in", "card goes in?PIN is right", "to Idle"]), "Idle Idle/read chip, eject Menu/read chip Idle");
-    assert_eq!(run(&text, &["card goes in?PIN is right", "quit?quit: to end", "card goes in"]), "Idle Menu/read chip end end");
+    assert_eq!(
+        run(
+            &text,
+            &["card goes in", "card goes in?PIN is right", "to Idle"]
+        ),
+        "Idle Idle/read chip, eject Menu/read chip Idle"
+    );
+    assert_eq!(
+        run(
+            &text,
+            &[
+                "card goes in?PIN is right",
+                "quit?quit: to end",
+                "card goes in"
+            ]
+        ),
+        "Idle Menu/read chip end end"
+    );
     assert_eq!(chart(&text).0.tree.states().count(), 3);
 }
 
 #[test]
 fn mermaid_regions_forks_and_joins_run_side_by_side() {
-    let regions = mermaid("[*] --> On | state On { | [*] --> a | a --> [*] : x | -- | [*] --> b | b --> [*] : y | } | On --> Off");
+    let regions = mermaid(
+        "[*] --> On | state On { | [*] --> a | a --> [*] : x | -- | [*] --> b | b --> [*] : y | } | On --> Off",
+    );
     assert_eq!(run(&regions, &["x", "y"]), "a+b On.1.end+b Off");
     let forked = mermaid(
         "state f <<fork>> | state j <<join>> | [*] --> Idle | Idle --> f : go | f --> A | f --> B | A --> A2 : on \
          | A2 --> j : a | B --> j : b | B --> Idle : abort | j --> Done",
     );
-    assert_eq!(run(&forked, &["go", "b", "on", "a"]), "Idle A+B A+B.done A2+B.done Done");
+    assert_eq!(
+        run(&forked, &["go", "b", "on", "a"]),
+        "Idle A+B A+B.done A2+B.done Done"
+    );
     assert_eq!(run(&forked, &["go", "abort"]), "Idle A+B Idle");
     assert_eq!(run(&mermaid("[*] --> A | [*] --> B"), &["to B"]), "start B");
 }
@@ -174,5 +281,9 @@ fn a_page_gives_its_first_state_diagram_and_errors_keep_their_lines() {
     assert_refused(&page.replace("--> a", "-> a"), 12, "expected `-->`");
     assert_refused(&mermaid("state a <<sdlreceive>>"), 2, "<<sdlreceive>>");
     assert_refused(&mermaid("a --> b | state a { | c"), 3, "never closed");
-    assert_refused(&mermaid("state c <<choice>> | a --> c | c --> c"), 2, "circle");
+    assert_refused(
+        &mermaid("state c <<choice>> | a --> c | c --> c"),
+        2,
+        "circle",
+    );
 }

@@ -57,7 +57,9 @@ impl ExhibitPane {
         let shown = match body {
             Body::Sheet(sheet) => Shown::Sheet(sheet, Grid::default()),
             Body::Graph(diagram) => Shown::Graph(GraphPane::new(diagram)),
-            Body::Chart { chart, numbered } => Shown::Graph(GraphPane::drawn_by(move |fit| picture(&chart, numbered, fit))),
+            Body::Chart { chart, numbered } => Shown::Graph(GraphPane::drawn_by(move |fit| {
+                picture(&chart, numbered, fit)
+            })),
             Body::Text(text) => Shown::Text(text, Default::default()),
         };
         Self { title, shown }

@@ -12,29 +12,60 @@ variables.n = { range = [0, 2] }";
 #[test]
 fn the_kiosk_is_traced_in_its_own_names() {
     let kiosk = example("kiosk");
-    let ran = Sandbox::new().run(&["trace", &kiosk, "power", "coin", "buy", "kick", "power", "--json", "--steps"]);
+    let ran = Sandbox::new().run(&[
+        "trace", &kiosk, "power", "coin", "buy", "kick", "power", "--json", "--steps",
+    ]);
     let run = ran.json();
-    assert_eq!(run["outputs"], json!(["hello", "", "print", "", "refund(0)"]));
+    assert_eq!(
+        run["outputs"],
+        json!(["hello", "", "print", "", "refund(0)"])
+    );
     assert_eq!(
         run["configurations"],
-        json!([["off"], ["ready", "empty"], ["ready", "paid"], ["printing", "empty"], ["printing", "empty"], ["off"]])
+        json!([
+            ["off"],
+            ["ready", "empty"],
+            ["ready", "paid"],
+            ["printing", "empty"],
+            ["printing", "empty"],
+            ["off"]
+        ])
     );
-    let verbs = run["steps"][3].as_array().unwrap().iter().map(|line| line.as_str().unwrap().split(' ').next().unwrap());
-    assert!(verbs.eq(["exit", "fire", "output", "raise", "enter", "take", "exit", "fire", "set", "enter"]));
+    let verbs = run["steps"][3]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|line| line.as_str().unwrap().split(' ').next().unwrap());
+    assert!(verbs.eq([
+        "exit", "fire", "output", "raise", "enter", "take", "exit", "fire", "set", "enter"
+    ]));
     assert!(ran.status == 0 && ran.stderr.contains("no transition takes `kick`"));
 }
 
 #[test]
 fn the_kiosk_flattens_to_five_states_that_behave_as_it_does() {
     let (sandbox, kiosk) = (Sandbox::new(), example("kiosk"));
-    assert_eq!(sandbox.run(&["flatten", &kiosk, "--json"]).json()["states"].as_array().unwrap().len(), 5);
+    assert_eq!(
+        sandbox.run(&["flatten", &kiosk, "--json"]).json()["states"]
+            .as_array()
+            .unwrap()
+            .len(),
+        5
+    );
     let flat = sandbox.run(&["flatten", &kiosk, "--steps"]).stdout;
     assert!(!flat.contains("raise") && !flat.contains("charge"));
     insta::assert_snapshot!(flat);
     sandbox.write("flat.toml", flat);
     for format in ["toml", "mermaid", "dot", "csv"] {
-        sandbox.write("converted", sandbox.run(&["convert", &kiosk, "--to", format]).stdout);
-        assert_eq!(sandbox.run(&["compare", "flat.toml", "converted"]).status, 0, "{format}");
+        sandbox.write(
+            "converted",
+            sandbox.run(&["convert", &kiosk, "--to", format]).stdout,
+        );
+        assert_eq!(
+            sandbox.run(&["compare", "flat.toml", "converted"]).status,
+            0,
+            "{format}"
+        );
     }
 }
 
@@ -43,16 +74,32 @@ fn the_kiosk_is_drawn_as_nested_boxes() {
     let (sandbox, kiosk) = (Sandbox::new(), example("kiosk"));
     insta::assert_snapshot!(sandbox.run(&["show", &kiosk]).stdout);
     assert!(sandbox.run(&["show", &kiosk, "--ascii"]).stdout.is_ascii());
-    assert!(sandbox.run(&["show", &kiosk, "--as", "table"]).stdout.contains("t5"));
+    assert!(
+        sandbox
+            .run(&["show", &kiosk, "--as", "table"])
+            .stdout
+            .contains("t5")
+    );
     let svg = sandbox.run(&["convert", &kiosk, "--to", "svg"]).stdout;
-    assert!(roxmltree::Document::parse(&svg).unwrap().descendants().any(|node| node.text() == Some("printer")));
+    assert!(
+        roxmltree::Document::parse(&svg)
+            .unwrap()
+            .descendants()
+            .any(|node| node.text() == Some("printer"))
+    );
 }
 
 #[test]
 fn a_complete_suite_for_a_chart_is_judged_complete() {
     let (sandbox, kiosk) = (Sandbox::new(), example("kiosk"));
-    sandbox.write("suite", sandbox.run(&["suite", &kiosk, "--method", "hsi"]).stdout);
-    assert_eq!(sandbox.run(&["judge", &kiosk, "suite", "--json"]).json()["complete"], true);
+    sandbox.write(
+        "suite",
+        sandbox.run(&["suite", &kiosk, "--method", "hsi"]).stdout,
+    );
+    assert_eq!(
+        sandbox.run(&["judge", &kiosk, "suite", "--json"]).json()["complete"],
+        true
+    );
 }
 
 #[test]
@@ -69,10 +116,22 @@ fn what_no_run_meets_is_listed() {
     assert_eq!(listed["configurations"].as_array().unwrap().len(), 6);
     assert_eq!(listed["reachable"], json!([["a", "c"], ["b", "d"]]));
     let info = sandbox.run(&["info", "c.toml", "--json"]).json();
-    assert_eq!((&info["states"], &info["reachable"], &info["unreachable"]), (&json!(8), &json!(7), &json!(["e"])));
-    let suite = |method| sandbox.run(&["suite", "c.toml", "--method", method, "--order", "depth", "--json"]).json();
+    assert_eq!(
+        (&info["states"], &info["reachable"], &info["unreachable"]),
+        (&json!(8), &json!(7), &json!(["e"]))
+    );
+    let suite = |method| {
+        sandbox
+            .run(&[
+                "suite", "c.toml", "--method", method, "--order", "depth", "--json",
+            ])
+            .json()
+    };
     assert_eq!(suite("states")["infeasible"], json!(["e"]));
-    assert_eq!(suite("transitions")["infeasible"], json!(["t3 (b -> e : go [In(c)])"]));
+    assert_eq!(
+        suite("transitions")["infeasible"],
+        json!(["t3 (b -> e : go [In(c)])"])
+    );
     assert_eq!(suite("configurations")["tests"], json!([["go"]]));
 }
 
@@ -80,12 +139,22 @@ fn what_no_run_meets_is_listed() {
 fn pairs_of_an_extended_machine_are_feasible_or_not() {
     let (sandbox, connection) = (Sandbox::new(), example("connection"));
     let pairs = sandbox.run(&["pairs", &connection, "--json"]).json();
-    let infeasible = pairs["pairs"].as_array().unwrap().iter().filter(|pair| pair["feasible"] == false);
-    let infeasible: Vec<_> = infeasible.map(|pair| json!([pair["variable"], pair["definition"], pair["use"]])).collect();
+    let infeasible = pairs["pairs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|pair| pair["feasible"] == false);
+    let infeasible: Vec<_> = infeasible
+        .map(|pair| json!([pair["variable"], pair["definition"], pair["use"]]))
+        .collect();
     assert_eq!(infeasible, [json!(["tries", "t2", "t4"])]);
     let suite = sandbox.run(&["suite", &connection, "--method", "all-uses"]);
     assert!(suite.stdout.contains("refuse refuse refuse"));
-    assert!(suite.stderr.contains("infeasible: the p-use at t4 of tries as set at t2"));
+    assert!(
+        suite
+            .stderr
+            .contains("infeasible: the p-use at t4 of tries as set at t2")
+    );
 }
 
 #[test]
@@ -93,8 +162,17 @@ fn a_step_that_never_settles_is_an_error_with_a_word_and_its_cause() {
     let sandbox = Sandbox::new();
     let ran = sandbox.run_with_input(&["flatten", "-"], LOOPING);
     assert_eq!(ran.status, 2);
-    assert!(ran.stderr.contains("`up up go`") && ran.stderr.contains("t3 (b -> b : [n == 2])"), "{}", ran.stderr);
-    assert_eq!(sandbox.run_with_input(&["flatten", "-"], &LOOPING.replace("n < 2", "n < 1")).status, 0);
+    assert!(
+        ran.stderr.contains("`up up go`") && ran.stderr.contains("t3 (b -> b : [n == 2])"),
+        "{}",
+        ran.stderr
+    );
+    assert_eq!(
+        sandbox
+            .run_with_input(&["flatten", "-"], &LOOPING.replace("n < 2", "n < 1"))
+            .status,
+        0
+    );
 }
 
 #[test]
@@ -102,18 +180,43 @@ fn a_free_variable_runs_and_a_search_on_it_gives_up() {
     let sandbox = Sandbox::new();
     let chart = "kind = 'statechart'\ntransitions = ['a -> a : up / n++', 'a -> b : go [n < 0]']\nvariables.n = {}";
     sandbox.write("c.toml", chart);
-    assert_eq!(sandbox.run(&["trace", "c.toml", "up", "up", "--json"]).json()["variables"][2]["n"], 2);
-    let ran = sandbox.run(&["suite", "c.toml", "--method", "states", "--budget", "1000000", "--json"]);
-    assert_eq!((ran.status, &ran.json()["undecided"], &ran.json()["infeasible"]), (3, &json!(["b"]), &json!([])));
+    assert_eq!(
+        sandbox
+            .run(&["trace", "c.toml", "up", "up", "--json"])
+            .json()["variables"][2]["n"],
+        2
+    );
+    let ran = sandbox.run(&[
+        "suite", "c.toml", "--method", "states", "--budget", "1000000", "--json",
+    ]);
+    assert_eq!(
+        (
+            ran.status,
+            &ran.json()["undecided"],
+            &ran.json()["infeasible"]
+        ),
+        (3, &json!(["b"]), &json!([]))
+    );
 }
 
 #[test]
 fn choices_are_answered_by_a_flag_or_as_a_suite_writes_them() {
     let sandbox = Sandbox::new();
-    sandbox.write("d.mmd", "stateDiagram-v2\n[*] --> Idle\nIdle --> Busy : start job [has power]");
-    let end = |more: &[&str]| sandbox.run(&[&["trace", "d.mmd", "--json"], more].concat()).json()["states"][1].clone();
+    sandbox.write(
+        "d.mmd",
+        "stateDiagram-v2\n[*] --> Idle\nIdle --> Busy : start job [has power]",
+    );
+    let end = |more: &[&str]| {
+        sandbox
+            .run(&[&["trace", "d.mmd", "--json"], more].concat())
+            .json()["states"][1]
+            .clone()
+    };
     assert_eq!(end(&["start job"]), "Idle");
     assert_eq!(end(&["start job", "--yes", "has power"]), "Busy");
-    let tests = sandbox.run(&["suite", "d.mmd", "--method", "transitions", "--json"]).json()["tests"].clone();
+    let tests = sandbox
+        .run(&["suite", "d.mmd", "--method", "transitions", "--json"])
+        .json()["tests"]
+        .clone();
     assert_eq!(end(&[tests[0][0].as_str().unwrap()]), "Busy");
 }

@@ -16,16 +16,24 @@ use crate::engine::model::{StateId, ids};
 use crate::engine::random::Random;
 use reference::Reference;
 
-fn outputs(plan: &Plan, situation: &mut Situation, trigger: &Trigger) -> Result<Vec<Emission>, Failure> {
+fn outputs(
+    plan: &Plan,
+    situation: &mut Situation,
+    trigger: &Trigger,
+) -> Result<Vec<Emission>, Failure> {
     let mut outputs = Vec::new();
-    situation.step(plan, trigger, |happening| outputs.extend(happening.output().cloned()))?;
+    situation.step(plan, trigger, |happening| {
+        outputs.extend(happening.output().cloned())
+    })?;
     Ok(outputs)
 }
 
 /// Only states and transitions, so that a step is one round.
 fn bare(mut chart: Chart) -> Chart {
     let events = &chart.vocabulary.events;
-    chart.arrows.retain(|arrow| !arrow.events.is_empty() && !events.spell(&arrow.events).contains(&"done.state"));
+    chart.arrows.retain(|arrow| {
+        !arrow.events.is_empty() && !events.spell(&arrow.events).contains(&"done.state")
+    });
     for arrow in &mut chart.arrows {
         (arrow.guard, arrow.actions) = (None, Vec::new());
     }
@@ -41,29 +49,54 @@ fn a_round_exits_fires_and_enters_as_the_recommendation_says() {
     for seed in 0..1500 {
         let (plan, mut random) = (Plan::new(bare(random_chart(seed))), Random::new(seed));
         let (chart, mut situation) = (plan.chart(), Situation::start(&plan, drop).unwrap());
-        let mut reference = Reference { chart, active: BTreeSet::new(), memory: Default::default() };
+        let mut reference = Reference {
+            chart,
+            active: BTreeSet::new(),
+            memory: Default::default(),
+        };
         let mut first = BTreeSet::new();
-        reference.add(&chart.tree.children(Tree::ROOT)[..1], Tree::ROOT, &mut first);
+        reference.add(
+            &chart.tree.children(Tree::ROOT)[..1],
+            Tree::ROOT,
+            &mut first,
+        );
         reference.active = first;
         for _ in 0..30 {
-            let active = chart.tree.states().filter(|&state| situation.active.contains(state));
-            assert_eq!(active.collect::<BTreeSet<_>>(), reference.active, "seed {seed}");
+            let active = chart
+                .tree
+                .states()
+                .filter(|&state| situation.active.contains(state));
+            assert_eq!(
+                active.collect::<BTreeSet<_>>(),
+                reference.active,
+                "seed {seed}"
+            );
             if situation.active.has_ended(&chart.tree) {
                 break;
             }
             let events = &chart.vocabulary.events;
             let event = events.ids().nth(random.below(5)).unwrap();
-            let catches = |name: &&str| format!("{}.", &events[event]).starts_with(&format!("{name}."));
-            let expected = reference.round(|arrow| events.spell(&chart.arrow(arrow).events).iter().any(catches));
+            let catches =
+                |name: &&str| format!("{}.", &events[event]).starts_with(&format!("{name}."));
+            let expected = reference
+                .round(|arrow| events.spell(&chart.arrow(arrow).events).iter().any(catches));
             let mut moves = Vec::new();
             let watch = |happening| {
-                if let Happening::Move(made @ (Move::Exit(_) | Move::Fire(_) | Move::Enter(_))) = happening {
+                if let Happening::Move(made @ (Move::Exit(_) | Move::Fire(_) | Move::Enter(_))) =
+                    happening
+                {
                     moves.push(made);
                 }
             };
             situation.step(&plan, &event.into(), watch).unwrap();
             assert_eq!(moves, expected, "seed {seed}");
-            together += usize::from(moves.iter().filter(|made| matches!(made, Move::Fire(_))).count() > 1);
+            together += usize::from(
+                moves
+                    .iter()
+                    .filter(|made| matches!(made, Move::Fire(_)))
+                    .count()
+                    > 1,
+            );
         }
     }
     assert!(together > 300, "{together}");
@@ -72,11 +105,21 @@ fn a_round_exits_fires_and_enters_as_the_recommendation_says() {
 /// Walks both side by side through all that the chart can reach, and counts the steps.
 fn assert_flat_agrees(plan: &Plan, flat: &Flat, context: &str) -> usize {
     let (tree, efsm) = (&plan.chart().tree, &flat.efsm);
-    let (alphabet, interpreter) = (Alphabet::whole(&efsm.vocabulary).unwrap(), Interpreter::of(efsm));
-    let mut pending = VecDeque::from([(Situation::start(plan, drop).unwrap(), Configuration::initial(efsm))]);
+    let (alphabet, interpreter) = (
+        Alphabet::whole(&efsm.vocabulary).unwrap(),
+        Interpreter::of(efsm),
+    );
+    let mut pending = VecDeque::from([(
+        Situation::start(plan, drop).unwrap(),
+        Configuration::initial(efsm),
+    )]);
     let (mut seen, mut steps) = (std::collections::HashSet::new(), 0);
     while let Some((situation, at)) = pending.pop_front() {
-        assert_eq!(situation.active.leaves(tree), flat.configuration(at.state), "{context}");
+        assert_eq!(
+            situation.active.leaves(tree),
+            flat.configuration(at.state),
+            "{context}"
+        );
         assert_eq!(situation.values, at.values, "{context}");
         if !seen.insert(at.clone()) {
             continue;
@@ -84,7 +127,11 @@ fn assert_flat_agrees(plan: &Plan, flat: &Flat, context: &str) -> usize {
         for stimulus in alphabet.names().ids().map(|input| alphabet.stimulus(input)) {
             let (mut next, firing) = (situation.clone(), interpreter.step(&at, &stimulus).unwrap());
             let answer = outputs(plan, &mut next, &flat.trigger(&stimulus)).ok();
-            assert_eq!(answer, firing.as_ref().map(|firing| firing.emissions.clone()), "{context}");
+            assert_eq!(
+                answer,
+                firing.as_ref().map(|firing| firing.emissions.clone()),
+                "{context}"
+            );
             assert!(answer.is_some() || flat.has_gaps, "{context}");
             pending.extend(firing.map(|firing| (next, firing.next)));
             steps += 1;
@@ -104,26 +151,55 @@ fn the_flat_machine_answers_every_word_as_the_chart_does() {
                 with_gaps += usize::from(flat.has_gaps);
                 with_history += usize::from(!plan.slots().is_empty());
             }
-            Err(why) => assert!(matches!(why, NotFlattened::Start(_) | NotFlattened::GaveUp(_)), "seed {seed}: {why}"),
+            Err(why) => assert!(
+                matches!(why, NotFlattened::Start(_) | NotFlattened::GaveUp(_)),
+                "seed {seed}: {why}"
+            ),
         }
     }
-    assert!(steps > 50_000 && with_gaps > 10 && with_history > 100, "{steps} {with_gaps} {with_history}");
+    assert!(
+        steps > 50_000 && with_gaps > 10 && with_history > 100,
+        "{steps} {with_gaps} {with_history}"
+    );
 }
 
 /// `go` starts counting `n` down to 0 without an event; `up` adds to it.
 fn countdown(domain: Domain) -> Plan {
     let mut tree = Tree::default();
-    let [idle, busy] = ["idle", "busy"].map(|name| tree.add(name, Shape::Basic, Tree::ROOT).unwrap());
+    let [idle, busy] =
+        ["idle", "busy"].map(|name| tree.add(name, Shape::Basic, Tree::ROOT).unwrap());
     let mut chart = Chart::of(tree);
-    let variable = chart.vocabulary.add_variable("n", Variable { domain, initial: 0 });
-    let with = |operator, value| Expr::binary(operator, Expr::variable(variable), Expr::Integer(value));
+    let variable = chart
+        .vocabulary
+        .add_variable("n", Variable { domain, initial: 0 });
+    let with =
+        |operator, value| Expr::binary(operator, Expr::variable(variable), Expr::Integer(value));
     let set = |value| vec![Statement::Do(Action::Assign { variable, value })];
     let [go, up] = ["go", "up"].map(|name| vec![chart.vocabulary.events.intern(name)]);
-    let arrow = |source, target, events, guard, actions| Arrow { source, targets: vec![target], events, guard, actions, internal: false };
+    let arrow = |source, target, events, guard, actions| Arrow {
+        source,
+        targets: vec![target],
+        events,
+        guard,
+        actions,
+        internal: false,
+    };
     chart.arrows = vec![
         arrow(idle, busy, go, None, vec![]),
-        arrow(idle, idle, up, Some(with(Operator::Less, 20)), set(with(Operator::Add, 1))),
-        arrow(busy, busy, vec![], Some(with(Operator::Greater, 0)), set(with(Operator::Subtract, 1))),
+        arrow(
+            idle,
+            idle,
+            up,
+            Some(with(Operator::Less, 20)),
+            set(with(Operator::Add, 1)),
+        ),
+        arrow(
+            busy,
+            busy,
+            vec![],
+            Some(with(Operator::Greater, 0)),
+            set(with(Operator::Subtract, 1)),
+        ),
         arrow(busy, idle, vec![], None, vec![]),
     ];
     Plan::new(chart)
@@ -141,15 +217,26 @@ fn a_loop_that_depends_on_data_is_enumerated_or_refused() {
 #[test]
 fn the_paths_of_the_rehung_tree_are_the_largest_sets_of_states_that_go_together() {
     for tree in (0..300).map(|seed| random_chart(seed).tree) {
-        let leaves = tree.states().filter(|&state| tree.shape(state).is_leaf()).collect_vec();
+        let leaves = tree
+            .states()
+            .filter(|&state| tree.shape(state).is_leaf())
+            .collect_vec();
         if leaves.len() > 10 {
             continue;
         }
-        let fits = |set: &[StateId], leaf| set.iter().all(|&other| tree.are_concurrent(leaf, other));
+        let fits =
+            |set: &[StateId], leaf| set.iter().all(|&other| tree.are_concurrent(leaf, other));
         let is_largest = |set: &Vec<StateId>| {
-            ids::<StateId>(set.len()).all(|at| fits(&set[..at.index()], set[at.index()])) && !leaves.iter().any(|&leaf| fits(set, leaf))
+            ids::<StateId>(set.len()).all(|at| fits(&set[..at.index()], set[at.index()]))
+                && !leaves.iter().any(|&leaf| fits(set, leaf))
         };
-        let expected = leaves.iter().copied().powerset().filter(is_largest).sorted().collect_vec();
+        let expected = leaves
+            .iter()
+            .copied()
+            .powerset()
+            .filter(is_largest)
+            .sorted()
+            .collect_vec();
         assert_eq!(all_configurations(&tree).collect_vec(), expected);
         assert_eq!(count_configurations(&tree), Some(expected.len() as u128));
         let (mut path, mut paths) = (Vec::new(), Vec::new());
@@ -157,7 +244,12 @@ fn the_paths_of_the_rehung_tree_are_the_largest_sets_of_states_that_go_together(
             path.truncate(row.depth);
             path.push(row.state);
             if rehung_children(&tree, row.state).is_empty() {
-                paths.push(path.iter().copied().filter(|state| leaves.contains(state)).collect_vec());
+                paths.push(
+                    path.iter()
+                        .copied()
+                        .filter(|state| leaves.contains(state))
+                        .collect_vec(),
+                );
             }
         }
         assert_eq!(paths, expected);

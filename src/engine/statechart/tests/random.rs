@@ -18,7 +18,10 @@ struct Maker {
 pub fn random_chart(seed: u64) -> Chart {
     let (mut random, mut tree) = (Random::new(seed), Tree::default());
     grow(&mut random, &mut tree, Tree::ROOT, Shape::Or, 3);
-    let mut maker = Maker { random, chart: Chart::of(tree) };
+    let mut maker = Maker {
+        random,
+        chart: Chart::of(tree),
+    };
     maker.declare();
     for state in maker.chart.tree.states() {
         maker.furnish(state);
@@ -27,7 +30,10 @@ pub fn random_chart(seed: u64) -> Chart {
 }
 
 fn grow(random: &mut Random, tree: &mut Tree, parent: StateId, around: Shape, depth: usize) {
-    let add = |tree: &mut Tree, shape| tree.add(&format!("s{}", tree.names().len()), shape, parent).unwrap();
+    let add = |tree: &mut Tree, shape| {
+        tree.add(&format!("s{}", tree.names().len()), shape, parent)
+            .unwrap()
+    };
     for number in 0..random.between(2, 3) {
         let shape = match random.below(7) {
             0..=4 if depth > 0 && around == Shape::And => Shape::Or,
@@ -42,16 +48,30 @@ fn grow(random: &mut Random, tree: &mut Tree, parent: StateId, around: Shape, de
         }
     }
     if parent != Tree::ROOT && random.one_in(3) {
-        add(tree, Shape::History { deep: random.one_in(2) });
+        add(
+            tree,
+            Shape::History {
+                deep: random.one_in(2),
+            },
+        );
     }
 }
 
 impl Maker {
     fn declare(&mut self) {
-        let (vocabulary, domain) = (&mut self.chart.vocabulary, Domain::Range { low: 0, high: 2 });
+        let (vocabulary, domain) = (
+            &mut self.chart.vocabulary,
+            Domain::Range { low: 0, high: 2 },
+        );
         vocabulary.events = EVENTS.into_iter().collect();
         vocabulary.signals = ["p", "q", "r"].into_iter().collect();
-        vocabulary.add_parameter(WITH_PARAMETER, Parameter { name: "n".into(), domain });
+        vocabulary.add_parameter(
+            WITH_PARAMETER,
+            Parameter {
+                name: "n".into(),
+                domain,
+            },
+        );
         for name in ["x", "y"] {
             vocabulary.add_variable(name, Variable { domain, initial: 0 });
         }
@@ -64,7 +84,10 @@ impl Maker {
     }
 
     fn furnish(&mut self, state: StateId) {
-        let (shape, holder) = (self.chart.tree.shape(state), self.chart.tree.stands_for(state));
+        let (shape, holder) = (
+            self.chart.tree.shape(state),
+            self.chart.tree.stands_for(state),
+        );
         if matches!(shape, Shape::Or | Shape::History { .. }) && self.random.one_in(2) {
             let target = self.state_in(holder);
             if self.chart.set_default(state, vec![target]).is_ok() {
@@ -83,17 +106,28 @@ impl Maker {
     }
 
     fn arrow(&mut self, source: StateId) -> Arrow {
-        let near = self.chart.tree.parent(source).filter(|_| !self.random.one_in(3));
-        let wanted = (0..[0, 1, 1, 1, 1, 2, 2][self.random.below(7)]).map(|_| self.state_in(near.unwrap_or(Tree::ROOT)));
+        let near = self
+            .chart
+            .tree
+            .parent(source)
+            .filter(|_| !self.random.one_in(3));
+        let wanted = (0..[0, 1, 1, 1, 1, 2, 2][self.random.below(7)])
+            .map(|_| self.state_in(near.unwrap_or(Tree::ROOT)));
         let wanted: Vec<_> = wanted.collect();
-        let targets = self.chart.targets(wanted.clone()).unwrap_or_else(|_| wanted[..1].to_vec());
+        let targets = self
+            .chart
+            .targets(wanted.clone())
+            .unwrap_or_else(|_| wanted[..1].to_vec());
         let count = [0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2][self.random.below(12)];
-        let events: Vec<_> = (0..count).map(|_| EventId::new(self.random.below(EVENTS.len()))).collect();
+        let events: Vec<_> = (0..count)
+            .map(|_| EventId::new(self.random.below(EVENTS.len())))
+            .collect();
         let has_parameter = events == [WITH_PARAMETER];
         Arrow {
             source,
             targets,
-            guard: (events.is_empty() || self.random.one_in(3)).then(|| self.condition(has_parameter)),
+            guard: (events.is_empty() || self.random.one_in(3))
+                .then(|| self.condition(has_parameter)),
             events,
             actions: self.block(has_parameter, 2),
             internal: self.random.one_in(4),
@@ -115,7 +149,11 @@ impl Maker {
             2 => Expr::all([self.condition(has_parameter), self.condition(has_parameter)]),
             _ => {
                 let operator = *self.random.pick(&Operator::COMPARISONS).unwrap();
-                Expr::binary(operator, self.number(has_parameter), self.number(has_parameter))
+                Expr::binary(
+                    operator,
+                    self.number(has_parameter),
+                    self.number(has_parameter),
+                )
             }
         }
     }
@@ -133,8 +171,13 @@ impl Maker {
                     otherwise: self.block(has_parameter, 2),
                 },
                 3..=7 => {
-                    let sum = Expr::binary(Operator::Add, self.number(has_parameter), Expr::Integer(1));
-                    let value = Expr::binary(Operator::Remainder, Expr::Group(Box::new(sum)), Expr::Integer(3));
+                    let sum =
+                        Expr::binary(Operator::Add, self.number(has_parameter), Expr::Integer(1));
+                    let value = Expr::binary(
+                        Operator::Remainder,
+                        Expr::Group(Box::new(sum)),
+                        Expr::Integer(3),
+                    );
                     let variable = VariableId::new(self.random.below(2));
                     Statement::Do(Action::Assign { variable, value })
                 }

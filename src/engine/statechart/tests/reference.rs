@@ -18,27 +18,49 @@ impl Reference<'_> {
     fn domain(&self, id: ArrowId) -> Option<StateId> {
         let (tree, arrow) = (&self.chart.tree, self.chart.arrow(id));
         let is_inside = |state, target| tree.lineage(target).skip(1).any(|above| above == state);
-        let outward = tree.lineage(arrow.source).filter(|&s| s != arrow.source || arrow.internal);
-        let mut compound = outward.filter(|&s| tree.shape(s) == Shape::Or && !arrow.targets.is_empty());
+        let outward = tree
+            .lineage(arrow.source)
+            .filter(|&s| s != arrow.source || arrow.internal);
+        let mut compound =
+            outward.filter(|&s| tree.shape(s) == Shape::Or && !arrow.targets.is_empty());
         compound.find(|&state| arrow.targets.iter().all(|&target| is_inside(state, target)))
     }
 
     fn exits(&self, arrow: ArrowId) -> Set {
-        let inside = self.domain(arrow).into_iter().flat_map(|domain| self.chart.tree.subtree(domain).skip(1));
+        let inside = self
+            .domain(arrow)
+            .into_iter()
+            .flat_map(|domain| self.chart.tree.subtree(domain).skip(1));
         inside.filter(|state| self.active.contains(state)).collect()
     }
 
     fn select(&self, is_enabled: impl Fn(ArrowId) -> bool) -> Vec<ArrowId> {
         let (tree, source) = (&self.chart.tree, |arrow| self.chart.arrow(arrow).source);
         let mut enabled = Vec::new();
-        for &leaf in self.active.iter().filter(|&&state| tree.shape(state).is_leaf()) {
-            let own = |state| self.chart.arrow_ids().find(|&arrow| source(arrow) == state && is_enabled(arrow));
-            enabled.extend(tree.lineage(leaf).find_map(own).filter(|arrow| !enabled.contains(arrow)));
+        for &leaf in self
+            .active
+            .iter()
+            .filter(|&&state| tree.shape(state).is_leaf())
+        {
+            let own = |state| {
+                self.chart
+                    .arrow_ids()
+                    .find(|&arrow| source(arrow) == state && is_enabled(arrow))
+            };
+            enabled.extend(
+                tree.lineage(leaf)
+                    .find_map(own)
+                    .filter(|arrow| !enabled.contains(arrow)),
+            );
         }
         let mut kept: Vec<ArrowId> = Vec::new();
         for arrow in enabled {
             let clashes = |other: &ArrowId| !self.exits(arrow).is_disjoint(&self.exits(*other));
-            if kept.iter().filter(|other| clashes(other)).all(|&other| tree.holds(source(other), source(arrow))) {
+            if kept
+                .iter()
+                .filter(|other| clashes(other))
+                .all(|&other| tree.holds(source(other), source(arrow)))
+            {
                 kept.retain(|other| !clashes(other));
                 kept.push(arrow);
             }
@@ -49,9 +71,15 @@ impl Reference<'_> {
     /// Adds `targets`, and all that entering them from `domain` brings with it.
     pub fn add(&self, targets: &[StateId], domain: StateId, entered: &mut Set) {
         let tree = &self.chart.tree;
-        let between = |target| tree.lineage(target).skip(1).take_while(move |&state| state != domain);
+        let between = |target| {
+            tree.lineage(target)
+                .skip(1)
+                .take_while(move |&state| state != domain)
+        };
         entered.extend(targets.iter().flat_map(|&target| between(target)));
-        targets.iter().for_each(|&target| self.add_inside(target, entered));
+        targets
+            .iter()
+            .for_each(|&target| self.add_inside(target, entered));
         for holder in targets.iter().flat_map(|&target| between(target)) {
             self.add_missing_regions(holder, entered);
         }
@@ -89,10 +117,15 @@ impl Reference<'_> {
         for &history in left.iter().flat_map(|&state| tree.histories(state)) {
             let holder = tree.stands_for(history);
             let is_kept = |&state: &StateId| match tree.shape(history) {
-                Shape::History { deep: true } => tree.shape(state).is_leaf() && tree.holds(holder, state),
+                Shape::History { deep: true } => {
+                    tree.shape(state).is_leaf() && tree.holds(holder, state)
+                }
                 _ => tree.parent(state) == Some(holder),
             };
-            self.memory.insert(history, self.active.iter().copied().filter(is_kept).collect());
+            self.memory.insert(
+                history,
+                self.active.iter().copied().filter(is_kept).collect(),
+            );
         }
         let mut entered = Set::new();
         for &arrow in &arrows {
@@ -102,6 +135,9 @@ impl Reference<'_> {
         }
         self.active = &(&self.active - &left) | &entered;
         let exits = left.into_iter().rev().map(Move::Exit);
-        (exits.chain(arrows.into_iter().map(Move::Fire)).chain(entered.into_iter().map(Move::Enter))).collect()
+        (exits
+            .chain(arrows.into_iter().map(Move::Fire))
+            .chain(entered.into_iter().map(Move::Enter)))
+        .collect()
     }
 }

@@ -11,7 +11,7 @@ use crate::engine::model::efsm::Action;
 use crate::format::xml::error;
 use crate::format::{ReadError, did_you_mean};
 
-const EXECUTION: &str = "error.execution";
+pub(super) const EXECUTION: &str = "error.execution";
 /// What editors leave among the actions.
 const LAYOUT: [&str; 3] = ["editorinfo", "layout", "metadata"];
 
@@ -67,7 +67,7 @@ impl Reader<'_, '_> {
         for node in parent.children().filter(Node::is_element) {
             match self.statements(node, 0) {
                 Ok(statements) => block.extend(statements),
-                Err(Stop::Raises(event, why)) if self.handles_errors => {
+                Err(Stop::Raises(event, why)) if self.handles_errors || tag(node) == "send" => {
                     self.note(
                         node,
                         &format!("{why}; this raises {event} and ends its block"),

@@ -2,9 +2,10 @@
 
 use roxmltree::Node;
 
+use super::content::EXECUTION;
 use super::script::{Script, Unread};
 use super::{Reader, check_attributes, is_set_to, own_children, span_of_attribute, tag};
-use crate::engine::model::chart::Statement;
+use crate::engine::model::chart::{Statement, Tree};
 use crate::engine::model::efsm::{Action, Domain, Expr, Reference, Type, Variable, VariableId};
 use crate::format::ReadError;
 use crate::format::xml::error;
@@ -110,10 +111,23 @@ impl Reader<'_, '_> {
             self.declare_unset(name, false);
             return Ok(None);
         };
-        let (value, of_type) = self
-            .script(text)
-            .value()
-            .map_err(|why| unread(data, "expr", why))?;
+        let (value, of_type) = match self.script(text).value() {
+            Err(Unread::Invalid) if self.handles_errors && !is_late => {
+                self.note(
+                    data,
+                    &format!(
+                        "this is no expression, so `{name}` has no value and {EXECUTION} is raised"
+                    ),
+                );
+                self.declare_unset(name, false);
+                let raise = Statement::Raise(self.chart.vocabulary.events.intern(EXECUTION));
+                self.chart.behaviours[Tree::ROOT.index()]
+                    .on_default
+                    .push(raise);
+                return Ok(None);
+            }
+            read => read.map_err(|why| unread(data, "expr", why))?,
+        };
         if is_late {
             let variable = self.declare_unset(name, true);
             self.chart.vocabulary.variables[variable.index()].domain = domain(of_type);

@@ -47,6 +47,11 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Cha
     reader.declare_data(&elements)?;
     let states = (0..).map(StateId::new).zip(elements);
     ReadError::gather(states.map(|(state, element)| reader.state(state, element)))?;
+    ReadError::gather(
+        own_children(root)
+            .filter(|&node| tag(node) == "transition")
+            .map(|node| reader.everywhere(node)),
+    )?;
     super::note_choices(&reader.chart, reader.notes);
     Ok(reader.chart)
 }
@@ -176,15 +181,17 @@ impl Reader<'_, '_> {
                     Ok(transition) => self.default_transition(state, transition)?,
                     Err(_) => return Err(error(child, "<initial> holds exactly one <transition>")),
                 },
-                "transition" | "onentry" | "onexit"
-                    if state == Tree::ROOT || shape.is_history() =>
-                {
+                "transition" if state == Tree::ROOT => {}
+                "onentry" | "onexit" if state == Tree::ROOT || shape.is_history() => {
                     return Err(error(
                         child,
                         format!("<{}> cannot stand in <{}>", tag(child), tag(element)),
                     ));
                 }
-                "transition" => self.transition(state, child)?,
+                "transition" => {
+                    let arrow = self.arrow(state, child)?;
+                    self.chart.arrows.push(arrow);
+                }
                 "onentry" => {
                     let block = self.block(child)?;
                     self.chart.behaviours[state.index()].entry.extend(block);
@@ -227,7 +234,26 @@ impl Reader<'_, '_> {
         self.set_default(state, node, "target")
     }
 
-    fn transition(&mut self, source: StateId, node: Node) -> Result<(), ReadError> {
+    /// Some processors allow a transition on `<scxml>`. It is the last resort of each state there.
+    fn everywhere(&mut self, node: Node) -> Result<(), ReadError> {
+        let mut arrow = self.arrow(Tree::ROOT, node)?;
+        arrow.internal = false;
+        let copies = self
+            .chart
+            .tree
+            .children(Tree::ROOT)
+            .iter()
+            .map(|&source| Arrow {
+                source,
+                ..arrow.clone()
+            });
+        self.chart
+            .arrows
+            .extend(copies.filter(|own| self.chart.tree.shape(own.source) != Shape::Final));
+        Ok(())
+    }
+
+    fn arrow(&mut self, source: StateId, node: Node) -> Result<Arrow, ReadError> {
         check_attributes(node, &["event", "cond", "target", "type"])?;
         let targets = self.chart.targets(self.named_states(node, "target")?);
         let tree = &self.chart.tree;
@@ -235,7 +261,7 @@ impl Reader<'_, '_> {
         let catches_all =
             events(node).contains("done") && tree.states().any(|s| self.chart.can_complete(s));
         let names = events(node).chain(catches_all.then_some(COMPLETION));
-        let arrow = Arrow {
+        Ok(Arrow {
             source,
             targets: targets
                 .map_err(|why| ReadError::at(span_of_attribute(node, "target"), why.to_string()))?,
@@ -248,8 +274,6 @@ impl Reader<'_, '_> {
                 .transpose()?,
             actions: self.block(node)?,
             internal: is_set_to(node, "type", ["external", "internal"])?,
-        };
-        self.chart.arrows.push(arrow);
-        Ok(())
+        })
     }
 }

@@ -40,6 +40,7 @@ const OPERATORS: [(&str, Operator); 25] = [
     ("mod", Remainder),
 ];
 const STATEMENTS: [&str; 6] = ["return", "var", "if", "for", "while", "break"];
+const SYSTEM: [&str; 4] = ["_event", "_name", "_sessionid", "_ioprocessors"];
 const MOST_POWER: i64 = 63;
 const LARGEST_COPY: usize = 1000;
 
@@ -130,6 +131,16 @@ impl<'text> Script<'_, 'text> {
         self.rest = self.rest.trim().trim_end_matches(';');
         if self.rest.is_empty() || STATEMENTS.contains(&word_at(self.rest)) {
             return Err(Unread::Invalid);
+        }
+        // What an event carries comes from outside. The rest the chart itself would have to know.
+        let known = self.rest.replace("_event.data", "");
+        if let Some(name) = known
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .find(|word| SYSTEM.contains(word))
+        {
+            return Err(Unread::Refused(format!(
+                "`{name}` is not read: data is integers and booleans"
+            )));
         }
         let term = self.conditional()?;
         self.refuse_changes()?;

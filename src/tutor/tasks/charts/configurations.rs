@@ -9,7 +9,9 @@ use crate::engine::statechart::all_configurations;
 use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, pieces};
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked,
+};
 
 const MOST: usize = 50;
 
@@ -19,8 +21,13 @@ pub const KIND: TaskKind = TaskKind {
     deal: super::generate::chart,
     pose: |instance| {
         let study = Study::of(instance)?;
-        let all = all_configurations(study.tree()).take(MOST + 1).collect_vec();
-        Unfit::unless(all.len() <= MOST, "the chart has too many configurations to list")?;
+        let all = all_configurations(study.tree())
+            .take(MOST + 1)
+            .collect_vec();
+        Unfit::unless(
+            all.len() <= MOST,
+            "the chart has too many configurations to list",
+        )?;
         Ok(Box::new(Configurations { study, all }))
     },
 };
@@ -34,7 +41,13 @@ impl Task for Configurations {
     fn question(&self) -> Question {
         let text = "List every configuration, one a line, by its basic states. Go by the boxes alone: the arrows do not matter here.";
         let tree = self.study.tree();
-        let symbols = self.study.leaves().into_iter().map(|leaf| tree.name(leaf).to_owned()).sorted().collect();
+        let symbols = self
+            .study
+            .leaves()
+            .into_iter()
+            .map(|leaf| tree.name(leaf).to_owned())
+            .sorted()
+            .collect();
         Question::single("configurations", text, Shape::Words { symbols })
     }
 
@@ -44,8 +57,14 @@ impl Task for Configurations {
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let mut given = Vec::new();
-        for (start, line) in pieces(turn.text(), &['\n', ';']).into_iter().filter(|own| !own.1.trim().is_empty()) {
-            let states = self.study.read_states(line).map_err(|error| error.shifted(start))?;
+        for (start, line) in pieces(turn.text(), &['\n', ';'])
+            .into_iter()
+            .filter(|own| !own.1.trim().is_empty())
+        {
+            let states = self
+                .study
+                .read_states(line)
+                .map_err(|error| error.shifted(start))?;
             given.push(self.study.configuration(&states)?);
         }
         let mut missing = self.all.iter().filter(|leaves| !given.contains(leaves));
@@ -64,13 +83,25 @@ impl Task for Configurations {
         let largest = self.all.iter().max_by_key(|leaves| leaves.len());
         [
             "Of an OR state take one child. Of an AND state take every region.".into(),
-            format!("The children of an OR state add up, and regions multiply: here that makes {}.", self.all.len()),
-            format!("One of them is {}. Change it one region at a time.", self.study.name(largest.map_or(&[], |own| own))),
+            format!(
+                "The children of an OR state add up, and regions multiply: here that makes {}.",
+                self.all.len()
+            ),
+            format!(
+                "One of them is {}. Change it one region at a time.",
+                self.study.name(largest.map_or(&[], |own| own))
+            ),
         ]
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        let mut lines = self.all.iter().map(|leaves| write_word(leaves, self.study.tree().names()));
-        Worked::new(lines.join("\n"), "Each line picks one child of every active OR state, in every region.")
+        let mut lines = self
+            .all
+            .iter()
+            .map(|leaves| write_word(leaves, self.study.tree().names()));
+        Worked::new(
+            lines.join("\n"),
+            "Each line picks one child of every active OR state, in every region.",
+        )
     }
 }

@@ -9,7 +9,9 @@ use crate::engine::model::efsm::{Action, Domain, Expr, Operator, Variable};
 use crate::engine::random::Random;
 use crate::tutor::{Deal, Unfit};
 
-const NAMES: [&str; 16] = ["A", "B", "C", "D", "E", "F", "G", "K", "L", "M", "N", "P", "Q", "R", "S", "T"];
+const NAMES: [&str; 16] = [
+    "A", "B", "C", "D", "E", "F", "G", "K", "L", "M", "N", "P", "Q", "R", "S", "T",
+];
 const EVENTS: [&str; 5] = ["a", "b", "c", "d", "e"];
 
 #[derive(Deserialize)]
@@ -31,7 +33,9 @@ struct Profile {
 
 /// Gives the deal a chart, unless the exercise has its own.
 pub(super) fn chart(deal: &mut Deal) -> Result<(), Unfit> {
-    deal.machine_or(0, |deal| Ok(deal.profile::<Profile>()?.chart(deal.random)?.into()))
+    deal.machine_or(0, |deal| {
+        Ok(deal.profile::<Profile>()?.chart(deal.random)?.into())
+    })
 }
 
 fn tree(skeleton: &str, random: &mut Random) -> Result<Tree, Unfit> {
@@ -48,9 +52,17 @@ fn tree(skeleton: &str, random: &mut Random) -> Result<Tree, Unfit> {
                 open.pop();
                 continue;
             }
-            _ => return Err(Unfit(format!("profile: `{mark}` does not belong there in `{skeleton}`"))),
+            _ => {
+                return Err(Unfit(format!(
+                    "profile: `{mark}` does not belong there in `{skeleton}`"
+                )));
+            }
         };
-        let name = if shape.is_history() { Some("back") } else { names.next() };
+        let name = if shape.is_history() {
+            Some("back")
+        } else {
+            names.next()
+        };
         let name = name.ok_or_else(|| Unfit::because("profile: a tree has at most 16 states"))?;
         let state = tree.add(name, shape, open[open.len() - 1])?;
         open.extend(matches!(shape, Shape::Or | Shape::And).then_some(state));
@@ -64,9 +76,16 @@ impl Profile {
         let skeleton = random.pick(&self.trees).map_or("", String::as_str);
         let mut chart = Chart::of(tree(skeleton, random)?);
         let events = EVENTS.get(..self.events).filter(|events| events.len() >= 2);
-        chart.vocabulary.events = events.ok_or_else(|| Unfit::because("profile: `events` is 2 to 5"))?.iter().collect();
+        chart.vocabulary.events = events
+            .ok_or_else(|| Unfit::because("profile: `events` is 2 to 5"))?
+            .iter()
+            .collect();
         let tree = chart.tree.clone();
-        for holder in tree.names().ids().filter(|&state| tree.shape(state) == Shape::Or) {
+        for holder in tree
+            .names()
+            .ids()
+            .filter(|&state| tree.shape(state) == Shape::Or)
+        {
             for (&one, &next) in tree.children(holder).iter().tuple_windows() {
                 self.join(&mut chart, one, next, random)?;
                 self.join(&mut chart, next, one, random)?;
@@ -79,20 +98,44 @@ impl Profile {
             add_data(&mut chart, random);
         }
         let is_used = |event| chart.arrows.iter().any(|arrow| arrow.events == [event]);
-        Unfit::unless(chart.vocabulary.events.ids().all(is_used), "an event is not used")?;
+        Unfit::unless(
+            chart.vocabulary.events.ids().all(is_used),
+            "an event is not used",
+        )?;
         Ok(chart)
     }
 
-    fn join(&self, chart: &mut Chart, source: StateId, goal: StateId, random: &mut Random) -> Result<(), Unfit> {
+    fn join(
+        &self,
+        chart: &mut Chart,
+        source: StateId,
+        goal: StateId,
+        random: &mut Random,
+    ) -> Result<(), Unfit> {
         let tree = &chart.tree;
-        let is_free = |event: &_| !chart.arrows.iter().any(|own| own.source == source && own.events == [*event]);
+        let is_free = |event: &_| {
+            !chart
+                .arrows
+                .iter()
+                .any(|own| own.source == source && own.events == [*event])
+        };
         let free = chart.vocabulary.events.ids().filter(is_free).collect_vec();
-        let inner = tree.subtree(goal).skip(1).filter(|&state| tree.shape(state).is_leaf()).collect_vec();
-        let inner = random.pick(&inner).filter(|_| self.crossing && random.one_in(2));
+        let inner = tree
+            .subtree(goal)
+            .skip(1)
+            .filter(|&state| tree.shape(state).is_leaf())
+            .collect_vec();
+        let inner = random
+            .pick(&inner)
+            .filter(|_| self.crossing && random.one_in(2));
         chart.arrows.push(Arrow {
             source,
             targets: vec![*tree.histories(goal).first().or(inner).unwrap_or(&goal)],
-            events: vec![*random.pick(&free).ok_or_else(|| Unfit::because("no event is free"))?],
+            events: vec![
+                *random
+                    .pick(&free)
+                    .ok_or_else(|| Unfit::because("no event is free"))?,
+            ],
             ..Arrow::default()
         });
         Ok(())
@@ -102,8 +145,12 @@ impl Profile {
 fn add_raised_event(chart: &mut Chart, random: &mut Random) -> Result<(), Unfit> {
     let (places, source) = (0..chart.arrows.len(), |at: usize| chart.arrows[at].source);
     let pairs = places.clone().cartesian_product(places);
-    let pairs = pairs.filter(|&(one, other)| chart.tree.are_concurrent(source(one), source(other))).collect_vec();
-    let &(raiser, taker) = random.pick(&pairs).ok_or_else(|| Unfit::because("raising needs two regions"))?;
+    let pairs = pairs
+        .filter(|&(one, other)| chart.tree.are_concurrent(source(one), source(other)))
+        .collect_vec();
+    let &(raiser, taker) = random
+        .pick(&pairs)
+        .ok_or_else(|| Unfit::because("raising needs two regions"))?;
     let event = chart.vocabulary.events.intern("r");
     chart.arrows[raiser].actions.push(Statement::Raise(event));
     chart.arrows[taker].events = vec![event];
@@ -113,19 +160,34 @@ fn add_raised_event(chart: &mut Chart, random: &mut Random) -> Result<(), Unfit>
 /// Two transitions set `x`, two test it, and one gives it out.
 fn add_data(chart: &mut Chart, random: &mut Random) {
     let (domain, initial) = (Domain::Range { low: 0, high: 2 }, 0);
-    let variable = chart.vocabulary.add_variable("x", Variable { domain, initial });
+    let variable = chart
+        .vocabulary
+        .add_variable("x", Variable { domain, initial });
     let signal = chart.vocabulary.signals.intern("say");
     let mut arrows = chart.arrows.iter_mut().collect_vec();
     random.shuffle(&mut arrows);
     for (role, arrow) in arrows.into_iter().enumerate().take(5) {
-        let (x, number) = (Expr::variable(variable), Expr::Integer(random.below(3) as i64));
+        let (x, number) = (
+            Expr::variable(variable),
+            Expr::Integer(random.below(3) as i64),
+        );
         match role {
-            0 | 2 => arrow.actions.push(Statement::Do(Action::Assign { variable, value: number })),
+            0 | 2 => arrow.actions.push(Statement::Do(Action::Assign {
+                variable,
+                value: number,
+            })),
             1 | 3 => {
-                let operator = if random.one_in(2) { Operator::Equal } else { Operator::Unequal };
+                let operator = if random.one_in(2) {
+                    Operator::Equal
+                } else {
+                    Operator::Unequal
+                };
                 arrow.guard = Some(Expr::binary(operator, x, number));
             }
-            _ => arrow.actions.push(Statement::Do(Action::Output { signal, arguments: vec![x] })),
+            _ => arrow.actions.push(Statement::Do(Action::Output {
+                signal,
+                arguments: vec![x],
+            })),
         }
     }
 }

@@ -21,8 +21,14 @@ pub const KIND: TaskKind = TaskKind {
 };
 
 pub(super) const SETTINGS: &[(&str, &str)] = &[
-    ("word", "the events from the start; the question is about the last"),
-    ("shows", "what that step must show: `regions`, `priority`, `raise`, `history` or `levels`"),
+    (
+        "word",
+        "the events from the start; the question is about the last",
+    ),
+    (
+        "shows",
+        "what that step must show: `regions`, `priority`, `raise`, `history` or `levels`",
+    ),
 ];
 
 #[derive(Clone, Copy, Deserialize)]
@@ -48,12 +54,16 @@ pub(super) fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     if deal.instance.settings.contains_key("word") {
         return Ok(());
     }
-    let (study, shows) = (Study::of(&deal.instance)?, deal.instance.optional::<Shows>("shows")?);
+    let (study, shows) = (
+        Study::of(&deal.instance)?,
+        deal.instance.optional::<Shows>("shows")?,
+    );
     for length in (2..=5).flat_map(|length| [length; 12]) {
         let word = (0..length).map(|_| InputId::new(deal.random.below(study.inputs.len())));
         let word = word.take_while(|_| !study.inputs.is_empty()).collect_vec();
         let step = study.step(&word)?;
-        if step.before != step.after && shows.is_none_or(|shows| shows.is_in(&study, &step, &word)) {
+        if step.before != step.after && shows.is_none_or(|shows| shows.is_in(&study, &step, &word))
+        {
             deal.choose("word", |_| write_word(&word, &study.inputs));
             return Ok(());
         }
@@ -69,16 +79,29 @@ impl Shows {
             Shows::Regions => fired.len() > 1,
             Shows::Priority => arrows.any(|arrow| {
                 let event = word.last().map(|&input| study.event(input));
-                tree.lineage(arrow.source).skip(1).any(|outer| study.plan.set_off(outer, event).next().is_some())
+                tree.lineage(arrow.source)
+                    .skip(1)
+                    .any(|outer| study.plan.set_off(outer, event).next().is_some())
             }),
-            Shows::Raise => fired.len() > 1 && step.moves().any(|made| matches!(made, Move::Take(_))),
+            Shows::Raise => {
+                fired.len() > 1 && step.moves().any(|made| matches!(made, Move::Take(_)))
+            }
             Shows::History => arrows.flat_map(|arrow| &arrow.targets).any(|&target| {
                 let default = || study.chart().default_child(tree.stands_for(target));
                 tree.shape(target).is_history() && !step.moves().contains(&Move::Enter(default()))
             }),
             Shows::Levels => {
-                let exits = step.moves().filter(|made| matches!(made, Move::Exit(_))).count();
-                exits > 1 && step.moves().filter(|made| matches!(made, Move::Enter(_))).count() > 1 && fired.len() == 1
+                let exits = step
+                    .moves()
+                    .filter(|made| matches!(made, Move::Exit(_)))
+                    .count();
+                exits > 1
+                    && step
+                        .moves()
+                        .filter(|made| matches!(made, Move::Enter(_)))
+                        .count()
+                        > 1
+                    && fired.len() == 1
             }
         }
     }
@@ -88,9 +111,16 @@ impl Moment {
     pub fn of(instance: &Instance) -> Result<Self, Unfit> {
         let study = Study::of(instance)?;
         let word = instance.word("word", &study.inputs)?;
-        let event = *word.last().ok_or_else(|| Unfit::because("`word` is empty"))?;
+        let event = *word
+            .last()
+            .ok_or_else(|| Unfit::because("`word` is empty"))?;
         let step = study.step(&word)?;
-        Ok(Self { study, word, step, event })
+        Ok(Self {
+            study,
+            word,
+            step,
+            event,
+        })
     }
 
     /// Where the chart is and what comes. With a memory, it takes the whole word to say that.
@@ -100,7 +130,10 @@ impl Moment {
         if study.plan.slots().is_empty() && study.chart().vocabulary.variables.is_empty() {
             return format!("The chart is in {here}, and the event {event} comes.");
         }
-        format!("From its start the chart took {}, and is in {here}. Now {event} comes.", write_word(earlier, &study.inputs))
+        format!(
+            "From its start the chart took {}, and is in {here}. Now {event} comes.",
+            write_word(earlier, &study.inputs)
+        )
     }
 }
 
@@ -109,7 +142,13 @@ struct Next(Moment);
 impl Next {
     fn options(&self) -> (Vec<StateId>, Vec<&str>) {
         let tree = self.0.study.tree();
-        let leaves = self.0.study.leaves().into_iter().sorted_by_key(|&leaf| tree.name(leaf)).collect_vec();
+        let leaves = self
+            .0
+            .study
+            .leaves()
+            .into_iter()
+            .sorted_by_key(|&leaf| tree.name(leaf))
+            .collect_vec();
         let names = tree.names().spell(&leaves);
         (leaves, names)
     }
@@ -119,14 +158,32 @@ impl Next {
         let Moment { study, step, .. } = &self.0;
         let (tree, name) = (study.tree(), study.tree().name(leaf));
         if !step.moves().contains(&Move::Enter(leaf)) {
-            return ("left-for-no-reason", format!("Nothing makes the chart leave {name}: {}.", study.firing(step)));
+            return (
+                "left-for-no-reason",
+                format!(
+                    "Nothing makes the chart leave {name}: {}.",
+                    study.firing(step)
+                ),
+            );
         }
-        let targets = step.fired().into_iter().flat_map(|arrow| &study.chart().arrow(arrow).targets).collect_vec();
-        if targets.iter().any(|&&target| tree.shape(target).is_history() && tree.holds(tree.stands_for(target), leaf)) {
+        let targets = step
+            .fired()
+            .into_iter()
+            .flat_map(|arrow| &study.chart().arrow(arrow).targets)
+            .collect_vec();
+        if targets.iter().any(|&&target| {
+            tree.shape(target).is_history() && tree.holds(tree.stands_for(target), leaf)
+        }) {
             return ("history-forgotten", "The arrow ends in a history state. Which child was active when the chart last left there?".into());
         }
         if !targets.contains(&&leaf) {
-            return ("default-entry", format!("Here {}. Where no arrow names a child, the one marked ─► is entered.", study.firing(step)));
+            return (
+                "default-entry",
+                format!(
+                    "Here {}. Where no arrow names a child, the one marked ─► is entered.",
+                    study.firing(step)
+                ),
+            );
         }
         let raised = step.moves().any(|made| matches!(made, Move::Take(_)));
         let rule = match step.fired().len() {
@@ -134,13 +191,19 @@ impl Next {
             1 => "The innermost active state that takes the event wins.",
             _ => "Every region gets the event.",
         };
-        ("transition-missed", format!("{rule} Here {}.", study.firing(step)))
+        (
+            "transition-missed",
+            format!("{rule} Here {}.", study.firing(step)),
+        )
     }
 }
 
 impl Task for Next {
     fn question(&self) -> Question {
-        let text = format!("{} Which basic states are active when the step is over?", self.0.setting());
+        let text = format!(
+            "{} Which basic states are active when the step is over?",
+            self.0.setting()
+        );
         Question::single("states", text, Shape::any_of(self.options().1))
     }
 
@@ -149,14 +212,24 @@ impl Task for Next {
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
-        let (Moment { study, step, word, .. }, (leaves, names)) = (&self.0, self.options());
-        let chosen = choice::read(turn.text(), &names).map(|chosen| chosen.into_iter().map(|at| leaves[at]).collect());
-        let given = study.configuration(&chosen.or_else(|error| study.read_states(turn.text()).map_err(|_| error))?)?;
+        let (
+            Moment {
+                study, step, word, ..
+            },
+            (leaves, names),
+        ) = (&self.0, self.options());
+        let chosen = choice::read(turn.text(), &names)
+            .map(|chosen| chosen.into_iter().map(|at| leaves[at]).collect());
+        let given = study.configuration(
+            &chosen.or_else(|error| study.read_states(turn.text()).map_err(|_| error))?,
+        )?;
         let Some(&missed) = step.after.iter().find(|leaf| !given.contains(leaf)) else {
             return Ok(Pass::plain());
         };
         let (code, reason) = self.why_active(missed);
-        Mistake::new(code, reason).shown_by(study.witness(word)).fail()
+        Mistake::new(code, reason)
+            .shown_by(study.witness(word))
+            .fail()
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
@@ -170,7 +243,17 @@ impl Task for Next {
 
     fn solve(&self, _: Turn) -> Worked {
         let (Moment { study, step, .. }, (leaves, names)) = (&self.0, self.options());
-        let text = choice::write(leaves.iter().positions(|leaf| step.after.contains(leaf)), &names);
-        Worked::new(text, format!("Here {}, which leaves the chart in {}.", study.firing(step), study.name(&step.after)))
+        let text = choice::write(
+            leaves.iter().positions(|leaf| step.after.contains(leaf)),
+            &names,
+        );
+        Worked::new(
+            text,
+            format!(
+                "Here {}, which leaves the chart in {}.",
+                study.firing(step),
+                study.name(&step.after)
+            ),
+        )
     }
 }

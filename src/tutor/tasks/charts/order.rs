@@ -53,11 +53,25 @@ impl Order {
 impl Task for Order {
     fn question(&self) -> Question {
         let tree = self.0.study.tree();
-        let symbols = tree.proper_states().map(|state| tree.name(state).to_owned()).sorted().collect_vec();
+        let symbols = tree
+            .proper_states()
+            .map(|state| tree.name(state).to_owned())
+            .sorted()
+            .collect_vec();
         let part = |own: &Wording| {
             let (symbols, may_be_none) = (symbols.clone(), false);
-            let prompt = format!("Which states are {}, in order? Composite states and regions count.", own.done);
-            Part::new(own.part, prompt, Shape::Word { symbols, may_be_none })
+            let prompt = format!(
+                "Which states are {}, in order? Composite states and regions count.",
+                own.done
+            );
+            Part::new(
+                own.part,
+                prompt,
+                Shape::Word {
+                    symbols,
+                    may_be_none,
+                },
+            )
         };
         Question::new(self.0.setting(), PARTS.iter().map(part))
     }
@@ -67,17 +81,43 @@ impl Task for Order {
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
-        let (Moment { study, step, word, .. }, Wording { done, rule, .. }) = (&self.0, &PARTS[turn.part]);
-        let (given, right, name) = (study.read_states(turn.text())?, self.states(turn.part), |s| study.tree().name(s));
+        let (
+            Moment {
+                study, step, word, ..
+            },
+            Wording { done, rule, .. },
+        ) = (&self.0, &PARTS[turn.part]);
+        let (given, right, name) = (
+            study.read_states(turn.text())?,
+            self.states(turn.part),
+            |s| study.tree().name(s),
+        );
         let (given_counts, right_counts) = (given.iter().counts(), right.iter().counts());
         let more = |own: &&StateId| given_counts.get(own).cmp(&right_counts.get(own));
         let mistake = if let Some(&extra) = given.iter().find(|own| more(own).is_gt()) {
-            let how = if right.contains(&extra) { " that often" } else { "" };
-            Mistake::new("state-too-many", format!("{} is not {done}{how}: {}.", name(extra), study.firing(step)))
+            let how = if right.contains(&extra) {
+                " that often"
+            } else {
+                ""
+            };
+            Mistake::new(
+                "state-too-many",
+                format!(
+                    "{} is not {done}{how}: {}.",
+                    name(extra),
+                    study.firing(step)
+                ),
+            )
         } else if let Some(&missed) = right.iter().find(|own| more(own).is_lt()) {
-            Mistake::new("state-missing", format!("{} is {done} too: {}.", name(missed), study.firing(step)))
+            Mistake::new(
+                "state-missing",
+                format!("{} is {done} too: {}.", name(missed), study.firing(step)),
+            )
         } else if let Some((&yours, &first)) = given.iter().zip(&right).find(|(a, b)| a != b) {
-            Mistake::new("wrong-order", format!("{} is {done} before {}. {rule}", name(first), name(yours)))
+            Mistake::new(
+                "wrong-order",
+                format!("{} is {done} before {}. {rule}", name(first), name(yours)),
+            )
         } else {
             return Ok(Pass::plain());
         };
@@ -85,16 +125,28 @@ impl Task for Order {
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {
-        let (Moment { study, step, .. }, own, states) = (&self.0, &PARTS[turn.part], self.states(turn.part));
-        let first = states.first().map_or("none", |&state| study.tree().name(state));
+        let (Moment { study, step, .. }, own, states) =
+            (&self.0, &PARTS[turn.part], self.states(turn.part));
+        let first = states
+            .first()
+            .map_or("none", |&state| study.tree().name(state));
         [
             own.rule.into(),
-            format!("Here {}. Which borders does that cross?", study.firing(step)),
-            format!("It takes {}, and the first is {first}.", counted(states.len(), "name")),
+            format!(
+                "Here {}. Which borders does that cross?",
+                study.firing(step)
+            ),
+            format!(
+                "It takes {}, and the first is {first}.",
+                counted(states.len(), "name")
+            ),
         ]
     }
 
     fn solve(&self, turn: Turn) -> Worked {
-        Worked::new(write_word(&self.states(turn.part), self.0.study.tree().names()), PARTS[turn.part].rule)
+        Worked::new(
+            write_word(&self.states(turn.part), self.0.study.tree().names()),
+            PARTS[turn.part].rule,
+        )
     }
 }

@@ -25,7 +25,10 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let task = Pairs::new(&deal.instance)?;
     let (pairs, infeasible) = (task.right(0).len(), task.right(1).len());
     let is_telling = pairs < task.offers.len() && infeasible > 0 && pairs >= infeasible + 3;
-    Unfit::unless(is_telling || !is_generated, "the chart lacks some kind of pair")
+    Unfit::unless(
+        is_telling || !is_generated,
+        "the chart lacks some kind of pair",
+    )
 }
 
 /// A definition with a use, which may or may not be a pair.
@@ -57,42 +60,89 @@ fn offer(study: &Study, coverage: &Coverage, (definition, usage): (Site, Site)) 
 impl Pairs {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let study = Study::of(instance)?;
-        let variable = study.chart().vocabulary.variable_names.iter().exactly_one().ok();
-        let variable = variable.ok_or_else(|| Unfit::because("the task needs a chart with one variable"))?.to_owned();
+        let variable = study
+            .chart()
+            .vocabulary
+            .variable_names
+            .iter()
+            .exactly_one()
+            .ok();
+        let variable = variable
+            .ok_or_else(|| Unfit::because("the task needs a chart with one variable"))?
+            .to_owned();
         let flat = study.flat()?;
         let coverage = Study::coverage(&flat, Criterion::AllUses)?;
-        let definitions = flat.trails.definitions().into_iter().map(|own| own.site).chain([Site::Start]);
+        let definitions = flat
+            .trails
+            .definitions()
+            .into_iter()
+            .map(|own| own.site)
+            .chain([Site::Start]);
         let uses = coverage.candidates.iter().filter_map(|goal| match goal {
             Goal::Pair(pair) => Some(pair.site),
             _ => None,
         });
-        let offers = definitions.sorted().cartesian_product(uses.sorted().dedup().collect_vec());
-        let offers = offers.map(|sites| offer(&study, &coverage, sites)).collect_vec();
+        let offers = definitions
+            .sorted()
+            .cartesian_product(uses.sorted().dedup().collect_vec());
+        let offers = offers
+            .map(|sites| offer(&study, &coverage, sites))
+            .collect_vec();
         Unfit::unless(!offers.is_empty(), "the variable is never used")?;
-        Ok(Self { study, variable, offers })
+        Ok(Self {
+            study,
+            variable,
+            offers,
+        })
     }
 
     fn options(&self) -> Vec<String> {
-        self.offers.iter().map(|own| format!("{}-{}", own.definition, own.usage)).collect()
+        self.offers
+            .iter()
+            .map(|own| format!("{}-{}", own.definition, own.usage))
+            .collect()
     }
 
     /// The pairs, or for the second part the infeasible ones.
     fn right(&self, part: usize) -> Vec<usize> {
-        self.offers.iter().positions(|own| own.is_pair && (part == 0 || own.covered_by.is_none())).collect()
+        self.offers
+            .iter()
+            .positions(|own| own.is_pair && (part == 0 || own.covered_by.is_none()))
+            .collect()
     }
 
     /// What is true of an offer, with the code for getting it wrong.
     fn truth(&self, at: usize) -> (&'static str, String) {
-        let (Offer { definition, usage, is_pair, covered_by }, variable) = (&self.offers[at], &self.variable);
+        let (
+            Offer {
+                definition,
+                usage,
+                is_pair,
+                covered_by,
+            },
+            variable,
+        ) = (&self.offers[at], &self.variable);
         match (is_pair, covered_by) {
-            (false, _) => ("no-pair", format!("{definition}-{usage} is no pair: every path from {definition} to {usage} sets {variable} again.")),
+            (false, _) => (
+                "no-pair",
+                format!(
+                    "{definition}-{usage} is no pair: every path from {definition} to {usage} sets {variable} again."
+                ),
+            ),
             (true, Some(word)) => {
                 let word = write_word(word, &self.study.inputs);
-                ("feasible-pair", format!("{definition}-{usage} is a feasible pair: on {word}, {usage} reads the {variable} from {definition}."))
+                (
+                    "feasible-pair",
+                    format!(
+                        "{definition}-{usage} is a feasible pair: on {word}, {usage} reads the {variable} from {definition}."
+                    ),
+                )
             }
             (true, None) => (
                 "infeasible-pair",
-                format!("{definition}-{usage} is a pair, since a path joins them without setting {variable}; but guards stop every run along such a path."),
+                format!(
+                    "{definition}-{usage} is a pair, since a path joins them without setting {variable}; but guards stop every run along such a path."
+                ),
             ),
         }
     }
@@ -103,11 +153,23 @@ impl Task for Pairs {
         let (variable, initial) = (&self.variable, self.study.chart().vocabulary.variables[0]);
         let initial = initial.domain.of_type().show(initial.initial);
         let parts = [
-            ("pairs", "Mark the definition-use pairs. Ignore whether guards hold."),
-            ("infeasible", "Now mind the guards: mark the pairs that no run covers."),
+            (
+                "pairs",
+                "Mark the definition-use pairs. Ignore whether guards hold.",
+            ),
+            (
+                "infeasible",
+                "Now mind the guards: mark the pairs that no run covers.",
+            ),
         ];
-        let parts = parts.map(|(name, prompt)| Part::new(name, prompt, Shape::any_of(self.options())));
-        Question::new(format!("Each line names a definition of {variable} and a use; start sets it to {initial}."), parts)
+        let parts =
+            parts.map(|(name, prompt)| Part::new(name, prompt, Shape::any_of(self.options())));
+        Question::new(
+            format!(
+                "Each line names a definition of {variable} and a use; start sets it to {initial}."
+            ),
+            parts,
+        )
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
@@ -115,13 +177,20 @@ impl Task for Pairs {
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
-        let (given, right) = (choice::read(turn.text(), &self.options())?, self.right(turn.part));
-        let Some(at) = (0..self.offers.len()).find(|at| given.contains(at) != right.contains(at)) else {
+        let (given, right) = (
+            choice::read(turn.text(), &self.options())?,
+            self.right(turn.part),
+        );
+        let Some(at) = (0..self.offers.len()).find(|at| given.contains(at) != right.contains(at))
+        else {
             return Ok(Pass::plain());
         };
         let (code, reason) = self.truth(at);
         let mut mistake = Mistake::new(code, reason);
-        mistake.witness = self.offers[at].covered_by.as_ref().map(|word| self.study.witness(word));
+        mistake.witness = self.offers[at]
+            .covered_by
+            .as_ref()
+            .map(|word| self.study.witness(word));
         mistake.fail()
     }
 
@@ -143,6 +212,9 @@ impl Task for Pairs {
             "For each of these, some path leads from the definition to the use and sets the variable nowhere between.",
             "For each of these, the value that is set makes a guard false on every such path.",
         ];
-        Worked::new(choice::write(self.right(turn.part), &self.options()), why[turn.part])
+        Worked::new(
+            choice::write(self.right(turn.part), &self.options()),
+            why[turn.part],
+        )
     }
 }

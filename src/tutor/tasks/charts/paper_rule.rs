@@ -7,11 +7,16 @@ use crate::engine::budget::Budget;
 use crate::engine::model::InputId;
 use crate::engine::statechart::paper_joins;
 use crate::tutor::shapes::{Shape, choice};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Deal, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "paper-rule",
-    settings: &[("offered", "the transitions to choose from, each as `A+C -b-> B+C`")],
+    settings: &[(
+        "offered",
+        "the transitions to choose from, each as `A+C -b-> B+C`",
+    )],
     deal,
     pose: |instance| Ok(Box::new(PaperRule::new(instance)?)),
 };
@@ -32,11 +37,20 @@ fn joined(table: &FlatTable) -> Vec<Joined> {
     let (study, rows) = (&table.study, table.rows.iter().enumerate());
     let triples = itertools::iproduct!(rows, study.inputs.ids(), &table.rows);
     let made = triples.filter(|&((_, (from, _)), input, (to, _))| {
-        let mut arrows = study.chart().arrows.iter().filter(|arrow| arrow.events.contains(&study.event(input)));
+        let mut arrows = study
+            .chart()
+            .arrows
+            .iter()
+            .filter(|arrow| arrow.events.contains(&study.event(input)));
         arrows.any(|arrow| paper_joins(study.tree(), (arrow.source, &arrow.targets), from, to))
     });
     let made = made.map(|((row, (from, cells)), input, (to, _))| Joined {
-        text: format!("{} -{}-> {}", study.name(from), &study.inputs[input], study.name(to)),
+        text: format!(
+            "{} -{}-> {}",
+            study.name(from),
+            &study.inputs[input],
+            study.name(to)
+        ),
         from: row,
         input,
         is_real: cells[input.index()].1.after == *to,
@@ -52,9 +66,17 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     all.sort_by_key(|own| !own.is_inner);
     // Two offers for one cell of the table would give the answer away.
     let wrong = all.iter().filter(|own| !own.is_real).take(1);
-    let offered = wrong.chain(all.iter().filter(|own| own.is_real)).unique_by(|own| (own.from, own.input));
-    let mut offered = offered.take(OFFERED).map(|own| own.text.clone()).collect_vec();
-    Unfit::unless(offered.len() == OFFERED, "the chart has too few transitions")?;
+    let offered = wrong
+        .chain(all.iter().filter(|own| own.is_real))
+        .unique_by(|own| (own.from, own.input));
+    let mut offered = offered
+        .take(OFFERED)
+        .map(|own| own.text.clone())
+        .collect_vec();
+    Unfit::unless(
+        offered.len() == OFFERED,
+        "the chart has too few transitions",
+    )?;
     deal.random.shuffle(&mut offered);
     deal.choose("offered", |_| offered);
     PaperRule::new(&deal.instance).map(drop)
@@ -68,13 +90,27 @@ struct PaperRule {
 
 impl PaperRule {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
-        let (table, texts) = (FlatTable::new(instance)?, instance.setting::<Vec<String>>("offered")?);
+        let (table, texts) = (
+            FlatTable::new(instance)?,
+            instance.setting::<Vec<String>>("offered")?,
+        );
         let place = |own: &Joined| texts.iter().position(|text| *text == own.text);
-        let offered = joined(&table).into_iter().filter(|own| place(own).is_some()).sorted_by_key(place).collect_vec();
-        Unfit::unless(offered.len() == texts.len(), "`offered`: the paper's rule does not make them all")?;
+        let offered = joined(&table)
+            .into_iter()
+            .filter(|own| place(own).is_some())
+            .sorted_by_key(place)
+            .collect_vec();
+        Unfit::unless(
+            offered.len() == texts.len(),
+            "`offered`: the paper's rule does not make them all",
+        )?;
         let wrong = offered.iter().position(|own| !own.is_real);
         let wrong = wrong.ok_or_else(|| Unfit::because("every offered transition is real"))?;
-        Ok(Self { table, offered, wrong })
+        Ok(Self {
+            table,
+            offered,
+            wrong,
+        })
     }
 
     fn options(&self) -> Vec<&str> {
@@ -88,7 +124,11 @@ impl PaperRule {
 
     fn what_happens(&self, offer: usize) -> String {
         let cell = self.cell(offer);
-        format!("{}, which gives {}.", self.table.tell(cell), self.table.study.name(&cell.1.after))
+        format!(
+            "{}, which gives {}.",
+            self.table.tell(cell),
+            self.table.study.name(&cell.1.after)
+        )
     }
 }
 
@@ -107,8 +147,16 @@ impl Task for PaperRule {
         if !self.offered[chosen].is_real {
             return Ok(Pass::plain().remarking(self.what_happens(chosen)));
         }
-        let mistake = Mistake::new("real-transition", format!("The chart does take that one. {}", self.what_happens(chosen)));
-        mistake.shown_by(self.table.study.witness(&self.cell(chosen).0)).fail()
+        let mistake = Mistake::new(
+            "real-transition",
+            format!(
+                "The chart does take that one. {}",
+                self.what_happens(chosen)
+            ),
+        );
+        mistake
+            .shown_by(self.table.study.witness(&self.cell(chosen).0))
+            .fail()
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
@@ -120,6 +168,9 @@ impl Task for PaperRule {
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        Worked::new(choice::write([self.wrong], &self.options()), self.what_happens(self.wrong))
+        Worked::new(
+            choice::write([self.wrong], &self.options()),
+            self.what_happens(self.wrong),
+        )
     }
 }

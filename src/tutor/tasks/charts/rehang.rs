@@ -35,18 +35,38 @@ struct Rehang {
 
 impl Rehang {
     fn grid(&self) -> Grid {
-        Grid::new("state", self.study.tree().names().spell(&self.states), [COLUMN], "states, or - for none")
+        Grid::new(
+            "state",
+            self.study.tree().names().spell(&self.states),
+            [COLUMN],
+            "states, or - for none",
+        )
     }
 
     /// The code of a mistake in a state's row, and the rule that holds there.
     fn rule(&self, state: StateId) -> (&'static str, String) {
         let tree = self.study.tree();
-        let (name, new) = (tree.name(state), listed(tree.names().spell(rehung_children(tree, state))));
+        let (name, new) = (
+            tree.name(state),
+            listed(tree.names().spell(rehung_children(tree, state))),
+        );
         match (tree.shape(state), rehung_children(tree, state)) {
-            (StateShape::Or, _) => ("or-changed", format!("{name} is an OR state, and those keep their children as they are.")),
-            (StateShape::And, _) => ("and-kept", format!("{name} is an AND state: only its first region stays right under it.")),
-            (_, []) => ("leaf-extended", format!("No region comes after one that holds {name}, so {name} stays a leaf.")),
-            _ => ("region-not-hung", format!("{name} is a leaf of the region before {new}, so {new} hangs under it.")),
+            (StateShape::Or, _) => (
+                "or-changed",
+                format!("{name} is an OR state, and those keep their children as they are."),
+            ),
+            (StateShape::And, _) => (
+                "and-kept",
+                format!("{name} is an AND state: only its first region stays right under it."),
+            ),
+            (_, []) => (
+                "leaf-extended",
+                format!("No region comes after one that holds {name}, so {name} stays a leaf."),
+            ),
+            _ => (
+                "region-not-hung",
+                format!("{name} is a leaf of the region before {new}, so {new} hangs under it."),
+            ),
         }
     }
 }
@@ -60,17 +80,31 @@ impl Task for Rehang {
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
         let rows = state_tree(self.study.tree()).collect_vec();
         let lines = Words(self.study.chart()).tree(&rows, true, Charset::Unicode);
-        vec![Exhibit::new("State tree", Body::Text(lines.join("\n"))), self.study.exhibit(false)]
+        vec![
+            Exhibit::new("State tree", Body::Text(lines.join("\n"))),
+            self.study.exhibit(false),
+        ]
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let tree = self.study.tree();
         for (&state, row) in self.states.iter().zip(self.grid().read(turn.text())?) {
             let is_none = row[0].text.eq_ignore_ascii_case("none");
-            let given = if is_none { Vec::new() } else { row[0].parse(|text| self.study.read_states(text))? };
-            if !given.iter().sorted().dedup().eq(rehung_children(tree, state)) {
+            let given = if is_none {
+                Vec::new()
+            } else {
+                row[0].parse(|text| self.study.read_states(text))?
+            };
+            if !given
+                .iter()
+                .sorted()
+                .dedup()
+                .eq(rehung_children(tree, state))
+            {
                 let (code, reason) = self.rule(state);
-                return Mistake::new(code, reason).at_cell(tree.name(state), COLUMN).fail();
+                return Mistake::new(code, reason)
+                    .at_cell(tree.name(state), COLUMN)
+                    .fail();
             }
         }
         Ok(Pass::plain())
@@ -78,11 +112,15 @@ impl Task for Rehang {
 
     fn hints(&self, _: Turn) -> [String; 3] {
         let tree = self.study.tree();
-        let gains = |&&state: &&StateId| tree.shape(state).is_leaf() && !rehung_children(tree, state).is_empty();
+        let gains = |&&state: &&StateId| {
+            tree.shape(state).is_leaf() && !rehung_children(tree, state).is_empty()
+        };
         [
-            "Each region but the first moves: it hangs under every leaf of the region before it.".into(),
+            "Each region but the first moves: it hangs under every leaf of the region before it."
+                .into(),
             "Only AND states lose children, and only basic states gain them.".into(),
-            self.rule(*self.states.iter().find(gains).unwrap_or(&self.states[0])).1,
+            self.rule(*self.states.iter().find(gains).unwrap_or(&self.states[0]))
+                .1,
         ]
     }
 
@@ -92,6 +130,9 @@ impl Task for Rehang {
             [] => "-".to_owned(),
             children => write_word(children, tree.names()),
         };
-        Worked::new(self.grid().filled(cell), "An AND state keeps its first region, and each leaf of a region gets the next region.")
+        Worked::new(
+            self.grid().filled(cell),
+            "An AND state keeps its first region, and each leaf of a region gets the next region.",
+        )
     }
 }

@@ -31,7 +31,12 @@ struct Shapes {
 
 impl Shapes {
     fn grid(&self) -> Grid {
-        Grid::new("state", self.study.tree().names().spell(&self.states), [COLUMN], "basic, OR or AND")
+        Grid::new(
+            "state",
+            self.study.tree().names().spell(&self.states),
+            [COLUMN],
+            "basic, OR or AND",
+        )
     }
 
     fn kind(&self, state: StateId) -> &'static str {
@@ -44,10 +49,15 @@ impl Shapes {
 
     fn describe(&self, state: StateId) -> String {
         let tree = self.study.tree();
-        let (name, children) = (tree.name(state), listed(tree.names().spell(tree.children(state))));
+        let (name, children) = (
+            tree.name(state),
+            listed(tree.names().spell(tree.children(state))),
+        );
         match tree.shape(state) {
             StateShape::Or => format!("{name} holds {children}, and is in one of them at a time"),
-            StateShape::And => format!("dashed lines part {name} into {children}, which are active together"),
+            StateShape::And => {
+                format!("dashed lines part {name} into {children}, which are active together")
+            }
             _ => format!("there is no state inside {name}"),
         }
     }
@@ -69,14 +79,19 @@ impl Task for Shapes {
             if given != self.kind(state) {
                 let name = self.study.tree().name(state);
                 let reason = format!("{name} is no {given} state: {}.", self.describe(state));
-                return Mistake::new("wrong-kind", reason).at_cell(name, COLUMN).fail();
+                return Mistake::new("wrong-kind", reason)
+                    .at_cell(name, COLUMN)
+                    .fail();
             }
         }
         Ok(Pass::plain())
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
-        let composite = self.states.iter().find(|&&state| self.kind(state) != KINDS[0]);
+        let composite = self
+            .states
+            .iter()
+            .find(|&&state| self.kind(state) != KINDS[0]);
         let example = *composite.unwrap_or(&self.states[0]);
         [
             "A basic state holds no states. An OR state is in one child at a time, an AND state in all.".into(),
@@ -86,7 +101,12 @@ impl Task for Shapes {
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        let text = self.grid().filled(|row, _| self.kind(self.states[row]).to_owned());
-        Worked::new(text, "Empty boxes are basic, boxes with dashed lines are AND, and all other holders are OR.")
+        let text = self
+            .grid()
+            .filled(|row, _| self.kind(self.states[row]).to_owned());
+        Worked::new(
+            text,
+            "Empty boxes are basic, boxes with dashed lines are AND, and all other holders are OR.",
+        )
     }
 }

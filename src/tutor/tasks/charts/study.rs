@@ -9,7 +9,9 @@ use crate::engine::dataflow::{Coverage, Criterion, Order, cover};
 use crate::engine::model::chart::{ArrowId, Chart, Shape, Tree};
 use crate::engine::model::efsm::EventId;
 use crate::engine::model::{InputId, Machine, Names, StateId};
-use crate::engine::statechart::{Flat, Happening, Move, Plan, Situation, configuration_name, flatten_with_trails};
+use crate::engine::statechart::{
+    Flat, Happening, Move, Plan, Situation, configuration_name, flatten_with_trails,
+};
 use crate::format::chart::Words;
 use crate::format::words::read_word;
 use crate::format::{ReadError, chart::Detail};
@@ -35,10 +37,12 @@ pub(super) struct Step {
 
 impl Step {
     pub fn moves(&self) -> impl Iterator<Item = Move> + Clone {
-        self.happenings.iter().filter_map(|happening| match happening {
-            Happening::Move(made) => Some(*made),
-            _ => None,
-        })
+        self.happenings
+            .iter()
+            .filter_map(|happening| match happening {
+                Happening::Move(made) => Some(*made),
+                _ => None,
+            })
     }
 
     pub fn fired(&self) -> Vec<ArrowId> {
@@ -57,8 +61,14 @@ impl Study {
             return Err(Unfit::because("the task needs a statechart"));
         };
         let events = chart.inputs();
-        let is_plain = chart.choices.is_empty() && events.iter().all(|&e| chart.vocabulary.parameters(e).is_empty());
-        Unfit::unless(is_plain, "the task needs a chart without parameters and choices")?;
+        let is_plain = chart.choices.is_empty()
+            && events
+                .iter()
+                .all(|&e| chart.vocabulary.parameters(e).is_empty());
+        Unfit::unless(
+            is_plain,
+            "the task needs a chart without parameters and choices",
+        )?;
         Ok(Self {
             inputs: chart.vocabulary.events.spell(&events).into_iter().collect(),
             plan: Plan::new((**chart).clone()),
@@ -86,9 +96,18 @@ impl Study {
     }
 
     pub fn coverage(flat: &Flat, criterion: Criterion) -> Result<Coverage, Unfit> {
-        let found = cover(&flat.efsm, &flat.trails, criterion, Order::Breadth, &mut Budget::new(WORK)).ok();
+        let found = cover(
+            &flat.efsm,
+            &flat.trails,
+            criterion,
+            Order::Breadth,
+            &mut Budget::new(WORK),
+        )
+        .ok();
         let decided = found.filter(|coverage| coverage.gave_up.is_none());
-        decided.ok_or_else(|| Unfit::because("the chart is too large for this task, or some word makes it fail"))
+        decided.ok_or_else(|| {
+            Unfit::because("the chart is too large for this task, or some word makes it fail")
+        })
     }
 
     pub fn step(&self, word: &[InputId]) -> Result<Step, Unfit> {
@@ -98,10 +117,16 @@ impl Study {
         for &input in word {
             (before, happenings) = (situation.active.leaves(self.tree()), Vec::new());
             let trigger = self.event(input).into();
-            situation.step(&self.plan, &trigger, |own| happenings.push(own)).map_err(fails)?;
+            situation
+                .step(&self.plan, &trigger, |own| happenings.push(own))
+                .map_err(fails)?;
         }
         let after = situation.active.leaves(self.tree());
-        Ok(Step { before, after, happenings })
+        Ok(Step {
+            before,
+            after,
+            happenings,
+        })
     }
 
     pub fn exhibit(&self, numbered: bool) -> Exhibit {
@@ -127,7 +152,10 @@ impl Study {
     }
 
     pub fn leaves(&self) -> Vec<StateId> {
-        self.tree().states().filter(|&state| self.tree().shape(state).is_leaf()).collect()
+        self.tree()
+            .states()
+            .filter(|&state| self.tree().shape(state).is_leaf())
+            .collect()
     }
 
     /// `A -> B : a`.
@@ -140,7 +168,10 @@ impl Study {
         match &step.fired()[..] {
             [] => "no active state takes the event, so it is dropped".into(),
             &[only] => format!("only {} fires", self.arrow(only)),
-            all => format!("{} fire", listed(all.iter().map(|&arrow| self.arrow(arrow)))),
+            all => format!(
+                "{} fire",
+                listed(all.iter().map(|&arrow| self.arrow(arrow)))
+            ),
         }
     }
 
@@ -155,17 +186,30 @@ impl Study {
         let tree = self.tree();
         let is_nested = |one, other| tree.holds(one, other) || tree.holds(other, one);
         let mut pairs = states.iter().copied().array_combinations();
-        if let Some([one, other]) = pairs.find(|&[a, b]| !is_nested(a, b) && !tree.are_concurrent(a, b)) {
+        if let Some([one, other]) =
+            pairs.find(|&[a, b]| !is_nested(a, b) && !tree.are_concurrent(a, b))
+        {
             let holder = match tree.around(one, other) {
                 Tree::ROOT => "the chart as a whole".into(),
                 around => format!("the OR state {}", tree.name(around)),
             };
             let (one, other) = (tree.name(one), tree.name(other));
-            let reason = format!("{one} and {other} are never active together: {holder} is in one child at a time.");
+            let reason = format!(
+                "{one} and {other} are never active together: {holder} is in one child at a time."
+            );
             return Err(Mistake::new("exclusive-states", reason));
         }
-        let leaves = states.iter().copied().filter(|&s| tree.shape(s).is_leaf()).sorted().dedup().collect_vec();
-        let above = states.iter().flat_map(|&state| tree.lineage(state)).chain([Tree::ROOT]);
+        let leaves = states
+            .iter()
+            .copied()
+            .filter(|&s| tree.shape(s).is_leaf())
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let above = states
+            .iter()
+            .flat_map(|&state| tree.lineage(state))
+            .chain([Tree::ROOT]);
         let needed = above.flat_map(|state| match tree.shape(state) {
             Shape::And => tree.children(state).to_vec(),
             _ => vec![state],
@@ -173,10 +217,15 @@ impl Study {
         let lacks = |&state: &StateId| !leaves.iter().any(|&leaf| tree.holds(state, leaf));
         match needed.filter(lacks).max() {
             None => Ok(leaves),
-            Some(Tree::ROOT) => Err(Mistake::new("region-missing", "Name at least one basic state.")),
+            Some(Tree::ROOT) => Err(Mistake::new(
+                "region-missing",
+                "Name at least one basic state.",
+            )),
             Some(state) => {
                 let (given, name) = (tree.names().spell(states).join("+"), tree.name(state));
-                let reason = format!("{given} is not a whole configuration: {name} is active then, so name its basic state too.");
+                let reason = format!(
+                    "{given} is not a whole configuration: {name} is active then, so name its basic state too."
+                );
                 Err(Mistake::new("region-missing", reason))
             }
         }

@@ -39,7 +39,14 @@ fn configurations_are_taken_in_any_order_and_spelling() {
 
 #[test]
 fn a_wrong_step_is_told_by_its_rule() {
-    let next = |word, text| finding("next-configuration", PEN, &format!("word = '{word}'"), (0, text));
+    let next = |word, text| {
+        finding(
+            "next-configuration",
+            PEN,
+            &format!("word = '{word}'"),
+            (0, text),
+        )
+    };
     assert_eq!(next("p w", "D, B"), "right");
     assert_eq!(next("p w", "B, C"), "transition-missed");
     assert_eq!(next("p w c", "A+C"), "left-for-no-reason");
@@ -54,20 +61,39 @@ fn a_wrong_step_is_told_by_its_rule() {
 fn the_tree_and_the_papers_rule_are_checked() {
     let rows = "on | L\nL | B A\nA | R\nB | R\nR | C D\nC | -\nD | none\noff | -";
     assert_eq!(finding("rehang-tree", PEN, "", (0, rows)), "right");
-    assert_eq!(finding("rehang-tree", PEN, "", (0, &rows.replace("B | R", "B | -"))), "region-not-hung");
+    assert_eq!(
+        finding("rehang-tree", PEN, "", (0, &rows.replace("B | R", "B | -"))),
+        "region-not-hung"
+    );
     let offered = "offered = ['B+D -c-> B+C', 'B+D -c-> A+C']";
-    assert_eq!(finding("paper-rule", PEN, offered, (0, "B+D -c-> A+C")), "right");
-    assert_eq!(finding("paper-rule", PEN, offered, (0, "B+D -c-> B+C")), "real-transition");
+    assert_eq!(
+        finding("paper-rule", PEN, offered, (0, "B+D -c-> A+C")),
+        "right"
+    );
+    assert_eq!(
+        finding("paper-rule", PEN, offered, (0, "B+D -c-> B+C")),
+        "real-transition"
+    );
 }
 
 #[test]
 fn the_lessons_fare_has_four_pairs_of_which_one_is_infeasible() {
     let pairs = |answer| finding("definition-use-pairs", FARE, "", answer);
     assert_eq!(pairs((0, "t1-t3, t1-t4, t2-t3, t2-t4")), "right");
-    assert_eq!(pairs((0, "start-t3, t1-t3, t1-t4, t2-t3, t2-t4")), "no-pair");
+    assert_eq!(
+        pairs((0, "start-t3, t1-t3, t1-t4, t2-t3, t2-t4")),
+        "no-pair"
+    );
     assert_eq!(pairs((1, "t1-t3")), "right");
     assert_eq!(pairs((1, "none")), "infeasible-pair");
-    let covering = |criterion, text| finding("cover-chart", FARE, &format!("criterion = '{criterion}'"), (0, text));
+    let covering = |criterion, text| {
+        finding(
+            "cover-chart",
+            FARE,
+            &format!("criterion = '{criterion}'"),
+            (0, text),
+        )
+    };
     assert_eq!(covering("all-defs", "a c b go"), "right");
     assert_eq!(covering("all-uses", "a c b go"), "not-covered");
     assert_eq!(covering("all-uses", "a go c b go\nb c"), "right");

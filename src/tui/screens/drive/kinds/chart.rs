@@ -47,7 +47,12 @@ impl ChartDriver {
         let start = start.map_err(|why| format!("At the start, {}.", Words(chart).failure(&why)));
         let drawn = Arc::new(chart.clone());
         Self {
-            trail: start.map(|situation| vec![Stop { situation, happenings }]),
+            trail: start.map(|situation| {
+                vec![Stop {
+                    situation,
+                    happenings,
+                }]
+            }),
             reader: InputReader::default(),
             boxes: GraphPane::drawn_by(move |fit| fitted(&drawn, fit)),
             story: Pager::default(),
@@ -62,44 +67,70 @@ impl ChartDriver {
     /// The input with its arguments, which the first replies give; or the question for the next.
     fn with_arguments(&self, input: &str, replies: &mut &[String]) -> Result<String, Fired> {
         let (chart, (name, given)) = (self.plan.chart(), split_call(self.plan.chart(), input));
-        let event = chart.vocabulary.events.find(name).filter(|_| given.is_empty());
+        let event = chart
+            .vocabulary
+            .events
+            .find(name)
+            .filter(|_| given.is_empty());
         let parameters = event.map_or(&[][..], |event| chart.vocabulary.parameters(event));
         if let Some(next) = parameters.get(replies.len()) {
             let values = next.domain.values().take(MOST_VALUES);
             return Err(Fired::Ask {
                 question: format!("What is {} in {name}?", next.name),
-                options: values.map(|value| next.domain.of_type().show(value).to_string()).collect(),
+                options: values
+                    .map(|value| next.domain.of_type().show(value).to_string())
+                    .collect(),
             });
         }
-        Ok(match replies.split_off(..parameters.len()).unwrap_or_default() {
-            [] => input.to_owned(),
-            arguments => format!("{name}({})", arguments.join(",")),
-        })
+        Ok(
+            match replies.split_off(..parameters.len()).unwrap_or_default() {
+                [] => input.to_owned(),
+                arguments => format!("{name}({})", arguments.join(",")),
+            },
+        )
     }
 
     /// Runs the step again for each reply, to learn which choice it answers.
     fn step(&mut self, input: &str, mut replies: &[String]) -> Result<Stop, Fired> {
         let input = self.with_arguments(input, &mut replies)?;
         let read = self.reader.read(&self.plan, &input);
-        let (mut trigger, has_answers): (Trigger, _) = read.map_err(|why| Fired::Refused(why.to_string()))?;
-        let trail = self.trail.as_ref().map_err(|why| Fired::Refused(why.clone()))?;
+        let (mut trigger, has_answers): (Trigger, _) =
+            read.map_err(|why| Fired::Refused(why.to_string()))?;
+        let trail = self
+            .trail
+            .as_ref()
+            .map_err(|why| Fired::Refused(why.clone()))?;
         let (chart, mut answered) = (self.plan.chart(), Vec::<ChoiceId>::new());
         loop {
-            let (mut situation, mut happenings) = (trail[trail.len() - 1].situation.clone(), Vec::new());
-            let stepped = situation.step(&self.plan, &trigger, |happening| happenings.push(happening));
+            let (mut situation, mut happenings) =
+                (trail[trail.len() - 1].situation.clone(), Vec::new());
+            let stepped =
+                situation.step(&self.plan, &trigger, |happening| happenings.push(happening));
             let open = happenings.iter().find_map(|happening| match *happening {
-                Happening::Asked(choice, _) if !has_answers && !answered.contains(&choice) => Some(choice),
+                Happening::Asked(choice, _) if !has_answers && !answered.contains(&choice) => {
+                    Some(choice)
+                }
                 _ => None,
             });
             let Some(choice) = open else {
-                stepped.map_err(|why| Fired::Refused(format!("On {input}, {}.", Words(chart).failure(&why))))?;
-                return Ok(Stop { situation, happenings });
+                stepped.map_err(|why| {
+                    Fired::Refused(format!("On {input}, {}.", Words(chart).failure(&why)))
+                })?;
+                return Ok(Stop {
+                    situation,
+                    happenings,
+                });
             };
             let reply = replies.get(answered.len()).ok_or_else(|| Fired::Ask {
-                question: format!("The chart cannot decide this, so you do. Does it hold?\n{}", &chart.choices[choice]),
+                question: format!(
+                    "The chart cannot decide this, so you do. Does it hold?\n{}",
+                    &chart.choices[choice]
+                ),
                 options: ANSWERS.map(String::from).into(),
             })?;
-            trigger.chosen.extend((reply == ANSWERS[0]).then_some(choice));
+            trigger
+                .chosen
+                .extend((reply == ANSWERS[0]).then_some(choice));
             answered.push(choice);
         }
     }
@@ -107,25 +138,44 @@ impl ChartDriver {
     /// The variables, then all that happened, with a new line for each queued event.
     fn told(&self) -> Line {
         let (chart, mut spans) = (self.plan.chart(), Vec::new());
-        let Some(Stop { situation, happenings }) = self.here() else {
-            return vec![span(self.trail.as_ref().err().cloned().unwrap_or_default(), Role::Bad)];
+        let Some(Stop {
+            situation,
+            happenings,
+        }) = self.here()
+        else {
+            return vec![span(
+                self.trail.as_ref().err().cloned().unwrap_or_default(),
+                Role::Bad,
+            )];
         };
         if !chart.vocabulary.variables.is_empty() {
-            spans.push(span(format!("{}\n", chart.vocabulary.context_name(&situation.values)), Role::Code));
+            spans.push(span(
+                format!("{}\n", chart.vocabulary.context_name(&situation.values)),
+                Role::Code,
+            ));
         }
-        let things = happenings.iter().take(MOST_HAPPENINGS).filter_map(|own| Some((own, Words(chart).happening(own)?)));
+        let things = happenings
+            .iter()
+            .take(MOST_HAPPENINGS)
+            .filter_map(|own| Some((own, Words(chart).happening(own)?)));
         let before = spans.len();
         for (at, (happening, (verb, mut object))) in things.enumerate() {
             if let &Happening::Move(Move::Fire(arrow)) = happening {
                 let (arrow, names) = (chart.arrow(arrow), chart.tree.names());
-                object = std::iter::once(&arrow.source).chain(&arrow.targets).map(|&state| &names[state]).join("→");
+                object = std::iter::once(&arrow.source)
+                    .chain(&arrow.targets)
+                    .map(|&state| &names[state])
+                    .join("→");
             }
             let gap = match happening {
                 _ if at == 0 => "",
                 Happening::Move(Move::Take(_)) => "\n",
                 _ => ", ",
             };
-            spans.extend([span(format!("{gap}{verb} "), Role::Dim), span(object, Role::Text)]);
+            spans.extend([
+                span(format!("{gap}{verb} "), Role::Dim),
+                span(object, Role::Text),
+            ]);
         }
         let closing = match situation.active.has_ended(&chart.tree) {
             _ if happenings.len() > MOST_HAPPENINGS => ", and more",
@@ -141,17 +191,29 @@ impl ChartDriver {
 impl Driver for ChartDriver {
     fn inputs(&self) -> Vec<String> {
         let chart = self.plan.chart();
-        chart.inputs().into_iter().map(|event| chart.vocabulary.events[event].to_owned()).collect()
+        chart
+            .inputs()
+            .into_iter()
+            .map(|event| chart.vocabulary.events[event].to_owned())
+            .collect()
     }
 
     fn read(&self, text: &str) -> Result<Vec<String>, ReadError> {
         let chart = self.plan.chart();
         let word = crate::format::words::read_word(text, &chart.vocabulary.events);
-        let spelled = word.map(|word| word.into_iter().map(|event| chart.vocabulary.events[event].to_owned()).collect());
+        let spelled = word.map(|word| {
+            word.into_iter()
+                .map(|event| chart.vocabulary.events[event].to_owned())
+                .collect()
+        });
         spelled.or_else(|error| {
             let inputs = split_inputs(chart, text.trim());
             let is_known = |input: &String| chart.event_like(split_call(chart, input).0).is_some();
-            if inputs.iter().all(is_known) { Ok(inputs) } else { Err(error) }
+            if inputs.iter().all(is_known) {
+                Ok(inputs)
+            } else {
+                Err(error)
+            }
         })
     }
 
@@ -177,7 +239,9 @@ impl Driver for ChartDriver {
 
     fn place(&self) -> String {
         let tree = &self.plan.chart().tree;
-        self.here().map(|here| configuration_name(tree, &here.situation.active.leaves(tree))).unwrap_or_default()
+        self.here()
+            .map(|here| configuration_name(tree, &here.situation.active.leaves(tree)))
+            .unwrap_or_default()
     }
 
     fn title(&self, pane: Pane) -> &'static str {
@@ -200,7 +264,8 @@ impl Driver for ChartDriver {
             return self.story.draw(padded(area), &lines, canvas);
         }
         let marks = self.here().map(|here| marks(&self.plan.chart().tree, here));
-        self.boxes.draw(area, fit, &marks.unwrap_or_default(), canvas);
+        self.boxes
+            .draw(area, fit, &marks.unwrap_or_default(), canvas);
     }
 
     fn offers(&self, pane: Pane) -> Vec<Offer> {
@@ -220,16 +285,27 @@ impl Driver for ChartDriver {
 }
 
 /// The state that was entered last comes first, so that it is kept in sight.
-fn marks(tree: &Tree, Stop { situation, happenings }: &Stop) -> Marks {
+fn marks(
+    tree: &Tree,
+    Stop {
+        situation,
+        happenings,
+    }: &Stop,
+) -> Marks {
     let mut marks = Marks::default();
     for happening in happenings.iter().rev().take(MOST_HAPPENINGS) {
         match *happening {
             Happening::Move(Move::Fire(arrow)) => marks.edges.push(arrow.index()),
-            Happening::Move(Move::Enter(state)) if marks.nodes.is_empty() => marks.nodes.push(state.index()),
+            Happening::Move(Move::Enter(state)) if marks.nodes.is_empty() => {
+                marks.nodes.push(state.index())
+            }
             _ => {}
         }
     }
-    let active = tree.states().rev().filter(|&state| situation.active.contains(state));
+    let active = tree
+        .states()
+        .rev()
+        .filter(|&state| situation.active.contains(state));
     marks.nodes.extend(active.map(|state| state.index()));
     marks
 }

@@ -57,20 +57,26 @@ impl Flatten {
             return (self.stage, self.list) = (stage, List::default());
         }
         let flat = Arc::new(Machine::Efsm(self.stages.flat.efsm.clone()));
-        let replays = [("chart", self.machine.clone()), ("flat", flat)].map(|(label, machine)| Replay {
-            label: label.into(),
-            machine,
-            start: None,
-            outputs: Vec::new(),
-        });
+        let replays =
+            [("chart", self.machine.clone()), ("flat", flat)].map(|(label, machine)| Replay {
+                label: label.into(),
+                machine,
+                start: None,
+                outputs: Vec::new(),
+            });
         let (word, replays) = (Vec::new(), replays.into());
-        self.pair = Some(Drive::watching("Flatten › Chart and flat machine", &Witness { word, replays }));
+        self.pair = Some(Drive::watching(
+            "Flatten › Chart and flat machine",
+            &Witness { word, replays },
+        ));
     }
 }
 
 impl View for Flatten {
     fn title(&self) -> String {
-        self.pair.as_ref().map_or_else(|| "Flatten".to_owned(), Drive::title)
+        self.pair
+            .as_ref()
+            .map_or_else(|| "Flatten".to_owned(), Drive::title)
     }
 
     fn status(&self) -> String {
@@ -86,11 +92,18 @@ impl View for Flatten {
             let steps = (!pair.is_asking()).then(|| Offer::new(Action::Backspace, "steps"));
             return steps.into_iter().chain(pair.offers()).collect();
         }
-        let next = if self.stage + 1 < STAGES.len() { "next step" } else { "drive both" };
+        let next = if self.stage + 1 < STAGES.len() {
+            "next step"
+        } else {
+            "drive both"
+        };
         let mut offers = vec![Offer::new(Action::Right, next)];
         offers.extend((self.stage > 0).then(|| Offer::new(Action::Left, "back")));
         offers.push(Offer::vertical("why?"));
-        offers.push(Offer::new(Action::Swap, if self.shows_chart { "list" } else { "chart" }));
+        offers.push(Offer::new(
+            Action::Swap,
+            if self.shows_chart { "list" } else { "chart" },
+        ));
         offers.extend(self.boxes.offers());
         offers.push(Offer::all([Action::Home, Action::End], "first and last step").quiet());
         offers
@@ -121,22 +134,40 @@ impl View for Flatten {
         let (stages, stage) = (&self.stages, self.stage());
         let row = Some(self.list.cursor).filter(|&row| row < stages.len(stage));
         let (main, why) = split_bottom(area, WHY_ROWS.min(area.height / 3));
-        let room = fit(Size::new(main.width.saturating_sub(2), main.height.saturating_sub(2)), canvas.charset);
-        let (chart, list) = split_top(main, match self.boxes.size(room).height + 2 {
-            _ if self.shows_chart => main.height,
-            rows if rows + LIST_ROWS <= main.height => rows,
-            _ => 0,
-        });
+        let room = fit(
+            Size::new(main.width.saturating_sub(2), main.height.saturating_sub(2)),
+            canvas.charset,
+        );
+        let (chart, list) = split_top(
+            main,
+            match self.boxes.size(room).height + 2 {
+                _ if self.shows_chart => main.height,
+                rows if rows + LIST_ROWS <= main.height => rows,
+                _ => 0,
+            },
+        );
         if !chart.is_empty() {
-            let (inside, marks) = (canvas.pane(chart, "Chart"), row.map(|row| stages.marks(stage, row)));
-            self.boxes.draw(inside, room, &marks.unwrap_or_default(), canvas);
+            let (inside, marks) = (
+                canvas.pane(chart, "Chart"),
+                row.map(|row| stages.marks(stage, row)),
+            );
+            self.boxes
+                .draw(inside, room, &marks.unwrap_or_default(), canvas);
         }
         if !list.is_empty() {
             let inside = canvas.pane(list, &stages.title(stage));
-            self.list.draw(inside, stages.len(stage), |row| stages.line(stage, row), canvas);
+            self.list.draw(
+                inside,
+                stages.len(stage),
+                |row| stages.line(stage, row),
+                canvas,
+            );
         }
         let reason = row.map(|row| stages.why(stage, row)).unwrap_or_default();
-        let text = [span(format!("{}\n", stage.rule()), Role::Dim), span(reason, Role::Text)];
+        let text = [
+            span(format!("{}\n", stage.rule()), Role::Dim),
+            span(reason, Role::Text),
+        ];
         prose::draw(padded(canvas.pane(why, "Why")), &text, canvas);
     }
 }

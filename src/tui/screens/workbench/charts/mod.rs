@@ -22,5 +22,7 @@ pub fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
     let (chart, machine) = (chart.clone(), machine.clone());
     let work = move |budget: &mut Budget| Stages::of(*chart, budget);
     let open = move |stages| Flatten::new(machine, stages);
-    vec![Tool::new(NAME, move || Box::new(Preparing::new(NAME, Budget::default(), work, open)))]
+    vec![Tool::new(NAME, move || {
+        Box::new(Preparing::new(NAME, Budget::default(), work, open))
+    })]
 }

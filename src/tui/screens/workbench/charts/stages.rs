@@ -10,7 +10,9 @@ use crate::engine::dataflow::{Coverage, Criterion, Goal, Mark, Order, Verdict, c
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{ArrowId, Chart, Shape, Tree};
 use crate::engine::model::efsm::RuleId;
-use crate::engine::statechart::{self as charts, Flat, NotFlattened, Plan, Row, configuration_name};
+use crate::engine::statechart::{
+    self as charts, Flat, NotFlattened, Plan, Row, configuration_name,
+};
 use crate::format::chart::Words;
 use crate::format::{efsm, words::write_word};
 use crate::tui::canvas::{Line, span};
@@ -28,7 +30,12 @@ pub(super) enum Stage {
     Transitions,
 }
 
-pub(super) const STAGES: [Stage; 4] = [Stage::Tree, Stage::Rehung, Stage::Configurations, Stage::Transitions];
+pub(super) const STAGES: [Stage; 4] = [
+    Stage::Tree,
+    Stage::Rehung,
+    Stage::Configurations,
+    Stage::Transitions,
+];
 
 struct Outline {
     rows: Vec<Row>,
@@ -50,9 +57,15 @@ impl Stage {
     pub fn rule(self) -> &'static str {
         match self {
             Stage::Tree => "Each state hangs under the one that holds it.",
-            Stage::Rehung => "Each region but the first is hung under every leaf of the region before it.",
-            Stage::Configurations => "Each path from the root of the rehung tree to a leaf is a configuration.",
-            Stage::Transitions => "Each way that a step of the chart can go is a transition of the flat machine.",
+            Stage::Rehung => {
+                "Each region but the first is hung under every leaf of the region before it."
+            }
+            Stage::Configurations => {
+                "Each path from the root of the rehung tree to a leaf is a configuration."
+            }
+            Stage::Transitions => {
+                "Each way that a step of the chart can go is a transition of the flat machine."
+            }
         }
     }
 }
@@ -69,13 +82,27 @@ impl Stages {
             lines: words.tree(&rows, with_shapes, Charset::Unicode),
             rows,
         };
-        let states: FxHashMap<_, _> = flat.efsm.states.ids().map(|state| (flat.configuration(state), state)).collect();
+        let states: FxHashMap<_, _> = flat
+            .efsm
+            .states
+            .ids()
+            .map(|state| (flat.configuration(state), state))
+            .collect();
         let configurations = charts::all_configurations(tree).take(MOST_ROWS);
         Ok(Self {
-            reached: cover(&flat.efsm, &flat.trails, Criterion::Configurations, Order::Breadth, budget).ok(),
+            reached: cover(
+                &flat.efsm,
+                &flat.trails,
+                Criterion::Configurations,
+                Order::Breadth,
+                budget,
+            )
+            .ok(),
             tree: outline(charts::state_tree(tree).take(MOST_ROWS).collect(), true),
             rehung: outline(charts::rehung_tree(tree).take(MOST_ROWS).collect(), false),
-            configurations: configurations.map(|leaves| (leaves.clone(), states.get(&leaves[..]).copied())).collect(),
+            configurations: configurations
+                .map(|leaves| (leaves.clone(), states.get(&leaves[..]).copied()))
+                .collect(),
             flat,
             plan,
         })
@@ -90,9 +117,18 @@ impl Stages {
             Stage::Tree => "The state tree".into(),
             Stage::Rehung => "The rehung tree".into(),
             Stage::Configurations => "The configurations".into(),
-            Stage::Transitions => return format!("The flat machine: {}", counted(self.len(stage), "transition")),
+            Stage::Transitions => {
+                return format!(
+                    "The flat machine: {}",
+                    counted(self.len(stage), "transition")
+                );
+            }
         };
-        if self.len(stage) < MOST_ROWS { title } else { format!("{title}: the first {MOST_ROWS} rows") }
+        if self.len(stage) < MOST_ROWS {
+            title
+        } else {
+            format!("{title}: the first {MOST_ROWS} rows")
+        }
     }
 
     pub fn len(&self, stage: Stage) -> usize {
@@ -114,7 +150,15 @@ impl Stages {
 
     fn fired(&self, row: usize) -> Vec<ArrowId> {
         let trail = self.flat.trails.trail(RuleId::new(row)).iter();
-        trail.filter_map(|mark| if let Mark::Fire(arrow) = mark { Some(*arrow) } else { None }).collect()
+        trail
+            .filter_map(|mark| {
+                if let Mark::Fire(arrow) = mark {
+                    Some(*arrow)
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     pub fn line(&self, stage: Stage, row: usize) -> Line {
@@ -128,14 +172,25 @@ impl Stages {
                     Verdict::Infeasible => "  unreachable",
                     Verdict::Undecided => "  undecided",
                 };
-                let text = format!("C{} {}", row + 1, configuration_name(&self.chart().tree, leaves));
+                let text = format!(
+                    "C{} {}",
+                    row + 1,
+                    configuration_name(&self.chart().tree, leaves)
+                );
                 vec![span(text, Role::Text), span(remark, Role::Bad)]
             }
             Stage::Transitions => {
                 let (machine, rule) = (&self.flat.efsm, &self.flat.efsm.rules[row]);
                 let (source, target) = (&machine.states[rule.source], &machine.states[rule.target]);
-                let role = if self.fired(row).is_empty() { Role::Dim } else { Role::Text };
-                vec![span(format!("{source} → {target} : {}", efsm::label(machine, rule)), role)]
+                let role = if self.fired(row).is_empty() {
+                    Role::Dim
+                } else {
+                    Role::Text
+                };
+                vec![span(
+                    format!("{source} → {target} : {}", efsm::label(machine, rule)),
+                    role,
+                )]
             }
         }
     }
@@ -143,9 +198,11 @@ impl Stages {
     /// The states from the root down to a row of the rehung tree.
     fn path(&self, row: usize) -> Vec<StateId> {
         let mut depth = usize::MAX;
-        let above = self.rehung.rows[..=row].iter().rev().filter(|own| own.depth < depth && {
-            depth = own.depth;
-            true
+        let above = self.rehung.rows[..=row].iter().rev().filter(|own| {
+            own.depth < depth && {
+                depth = own.depth;
+                true
+            }
         });
         above.map(|own| own.state).sorted().collect()
     }
@@ -157,17 +214,35 @@ impl Stages {
             Stage::Rehung => {
                 let state = self.rehung.rows[row].state;
                 match (tree.shape(state), charts::rehung_children(tree, state)) {
-                    (_, []) => format!("This path is the configuration {}.", words.whole_configuration(&self.path(row))),
-                    (Shape::Or, _) => format!("{} is an OR state, so its children stay side by side.", tree.name(state)),
-                    (Shape::And, first) => format!("{} keeps only its first region, {}.", tree.name(state), tree.name(first[0])),
-                    (_, next) => format!("The region {} is active too, so a copy hangs here.", tree.name(next[0])),
+                    (_, []) => format!(
+                        "This path is the configuration {}.",
+                        words.whole_configuration(&self.path(row))
+                    ),
+                    (Shape::Or, _) => format!(
+                        "{} is an OR state, so its children stay side by side.",
+                        tree.name(state)
+                    ),
+                    (Shape::And, first) => format!(
+                        "{} keeps only its first region, {}.",
+                        tree.name(state),
+                        tree.name(first[0])
+                    ),
+                    (_, next) => format!(
+                        "The region {} is active too, so a copy hangs here.",
+                        tree.name(next[0])
+                    ),
                 }
             }
             Stage::Configurations => {
                 let (leaves, state) = &self.configurations[row];
-                let way = state.zip(self.reached.as_ref()).and_then(|(state, reached)| {
-                    Some(write_word(&reached.witness(Goal::Configuration(state))?, reached.alphabet.names()))
-                });
+                let way = state
+                    .zip(self.reached.as_ref())
+                    .and_then(|(state, reached)| {
+                        Some(write_word(
+                            &reached.witness(Goal::Configuration(state))?,
+                            reached.alphabet.names(),
+                        ))
+                    });
                 let way = match (way, self.verdict(*state)) {
                     (Some(word), _) => format!("A shortest word to it: {word}."),
                     (None, Verdict::Infeasible) => "No word leads to it.".into(),
@@ -179,7 +254,10 @@ impl Stages {
                 let (machine, rule) = (&self.flat.efsm, &self.flat.efsm.rules[row]);
                 let how = match &self.fired(row)[..] {
                     [] => "The chart drops the event here, which makes a silent loop".into(),
-                    fired => format!("The chart fires {}", listed(fired.iter().map(|&arrow| words.arrow(arrow)))),
+                    fired => format!(
+                        "The chart fires {}",
+                        listed(fired.iter().map(|&arrow| words.arrow(arrow)))
+                    ),
                 };
                 format!("{}. {how}.", efsm::label(machine, rule))
             }
@@ -192,9 +270,17 @@ impl Stages {
             Stage::Tree => (vec![self.tree.rows[row].state], Vec::new()),
             Stage::Rehung => (self.path(row), Vec::new()),
             Stage::Configurations => (self.configurations[row].0.clone(), Vec::new()),
-            Stage::Transitions => (self.flat.configuration(self.flat.efsm.rules[row].source).to_vec(), self.fired(row)),
+            Stage::Transitions => (
+                self.flat
+                    .configuration(self.flat.efsm.rules[row].source)
+                    .to_vec(),
+                self.fired(row),
+            ),
         };
-        let nodes = states.into_iter().rev().flat_map(|state| self.chart().tree.lineage(state));
+        let nodes = states
+            .into_iter()
+            .rev()
+            .flat_map(|state| self.chart().tree.lineage(state));
         Marks {
             nodes: nodes.map(StateId::index).unique().collect(),
             edges: edges.into_iter().map(ArrowId::index).collect(),
@@ -203,10 +289,15 @@ impl Stages {
 }
 
 fn describe(tree: &Tree, state: StateId) -> String {
-    let (name, children) = (tree.name(state), listed(tree.names().spell(tree.children(state))));
+    let (name, children) = (
+        tree.name(state),
+        listed(tree.names().spell(tree.children(state))),
+    );
     match tree.shape(state) {
         Shape::Or => format!("{name} is an OR state: of {children}, one is active at a time."),
-        Shape::And => format!("{name} is an AND state: its regions {children} are active together."),
+        Shape::And => {
+            format!("{name} is an AND state: its regions {children} are active together.")
+        }
         shape => format!("{name} is a {shape} state, and holds no others."),
     }
 }

@@ -10,8 +10,13 @@ fn driving_lights_the_active_states_and_tells_the_step() {
 
 #[test]
 fn an_outside_guard_is_asked_while_driving() {
-    let mut tutor = Tutor::workbench("stateDiagram\n[*] --> Idle\nIdle --> Busy : start [has power] / whirr");
-    tutor.press("1").expect("Does it hold?").press("↓<enter>").expect("ask has power: no");
+    let mut tutor =
+        Tutor::workbench("stateDiagram\n[*] --> Idle\nIdle --> Busy : start [has power] / whirr");
+    tutor
+        .press("1")
+        .expect("Does it hold?")
+        .press("↓<enter>")
+        .expect("ask has power: no");
     tutor.press("1<enter>").expect("output whirr");
 }
 
@@ -20,7 +25,12 @@ fn flattening_steps_from_the_tree_to_the_transitions() {
     let mut tutor = Tutor::workbench("kiosk");
     tutor.press("<tab>↓").expect("on is an AND state");
     insta::assert_snapshot!(tutor.press("→↓↓↓↓↓").screen());
-    tutor.press("→↓↓").expect("A shortest word to it: power coin buy.");
+    tutor
+        .press("→↓↓")
+        .expect("A shortest word to it: power coin buy.");
     tutor.press("→").expect("The chart fires t1");
-    tutor.press("→1").expect("Chart and flat machine").expect("hello");
+    tutor
+        .press("→1")
+        .expect("Chart and flat machine")
+        .expect("hello");
 }
