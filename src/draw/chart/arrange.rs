@@ -14,6 +14,7 @@ const MARGIN: usize = 2;
 pub(super) const LEAD: usize = 4;
 /// A dashed line with a space on each side.
 const DIVIDER: usize = 3;
+const SHORT_GUARD: usize = 24;
 
 /// A state with all inside it.
 #[derive(Default)]
@@ -77,7 +78,20 @@ impl Arranger<'_> {
     pub fn wrapped(&self, text: &str) -> Vec<String> {
         let text = self.charset.spell(text.trim());
         let mut lines: Vec<String> = Vec::new();
-        for word in text.split(' ') {
+        // A short guard stays in one piece.
+        let guard = text
+            .find('[')
+            .zip(text.find(']'))
+            .filter(|(start, end)| *end < start + SHORT_GUARD);
+        let is_gap = |at: &usize| guard.is_none_or(|(start, end)| !(start..end).contains(at));
+        let gaps = text
+            .match_indices(' ')
+            .map(|(at, _)| at)
+            .filter(is_gap)
+            .chain([text.len()]);
+        for word in gaps.scan(0, |start, end| {
+            Some(&text[std::mem::replace(start, end + 1)..end])
+        }) {
             let is_break = word == "/" && width(&text) > self.label_width && lines.len() == 1;
             match lines.last_mut() {
                 Some(line) if !is_break && width(line) + width(word) < self.label_width => {
@@ -167,7 +181,9 @@ impl Arranger<'_> {
         let mut levels = Vec::new();
         for (number, row) in rows.into_iter().enumerate() {
             levels.extend((number > 0).then_some(block.height));
-            let (mut x, top) = (left, block.height + usize::from(number > 0));
+            // The names of regions without a border stand on the dashed line.
+            let needs_row = number > 0 && row.iter().any(|region| region.has_border);
+            let (mut x, top) = (left, block.height + usize::from(needs_row));
             block.height = top + row.iter().map(|region| region.height).max().unwrap_or(1);
             for region in row {
                 if x > left {

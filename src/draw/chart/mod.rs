@@ -21,7 +21,7 @@ use arrange::{Arranger, Block, Rows};
 
 const MAX_PARTS: usize = 5000;
 /// Labels are wrapped at each of these widths in turn, and the best picture is kept.
-const LABEL_WIDTHS: [usize; 6] = [200, 48, 36, 28, 22, 16];
+const LABEL_WIDTHS: [usize; 6] = [200, 42, 32, 24, 19, 14];
 
 /// The words in a picture.
 pub struct Captions {

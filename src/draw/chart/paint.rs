@@ -45,7 +45,8 @@ impl Painter {
             self.painting
                 .write((x + 1, y), &format!(" {} ", block.title), owner);
         } else if !block.title.is_empty() {
-            self.painting.write((x, y), &block.title, owner);
+            self.painting
+                .write((x, y), &format!("{} ", block.title), owner);
         }
         if block.is_default {
             self.painting

@@ -51,7 +51,7 @@ fn block(drawing: &mut Drawing, own: &Block, corner @ (x, y): Point) {
         );
         plate(drawing, (x + 2, y), &own.title, BOLD);
     } else if !own.title.is_empty() {
-        drawing.body += &text_element(corner, &own.title, BOLD);
+        plate(drawing, corner, &own.title, BOLD);
     }
     if own.is_default {
         arrow(drawing, &[(x - ENTRY_WIDTH, y + 1), (x, y + 1)]);

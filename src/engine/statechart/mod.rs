@@ -17,4 +17,4 @@ pub use flatten::{Flat, NotFlattened, flatten, flatten_with_trails};
 pub use plan::Plan;
 pub use rehang::{Row, paper_joins, rehung_children, rehung_tree, state_tree};
 pub use run::{Failure, Happening, Situation, Trigger};
-pub use step::{MAX_ROUNDS, Move};
+pub use step::Move;

@@ -13,7 +13,9 @@ use crate::engine::model::chart::{ArrowId, Shape, Statement, Tree};
 use crate::engine::model::efsm::{Action, EventId, Expr, VariableId};
 
 /// A step that takes more events and rounds of transitions than this is taken never to settle.
-pub const MAX_ROUNDS: usize = 100_000;
+const MAX_ROUNDS: usize = 100_000;
+/// So is one in which more events than this wait for their turn.
+const MAX_WAITING: usize = 10_000;
 /// From this round on, a step is watched for coming back to where it was.
 const FIRST_WATCHED: usize = 32;
 
@@ -115,7 +117,8 @@ impl<'a, W: World> Step<'a, W> {
                 let is_back = |(there, queues): &(_, (VecDeque<_>, VecDeque<_>))| {
                     here == *there && (!has_taken || (raised, sent) == (&queues.0, &queues.1))
                 };
-                if landmark.as_ref().is_some_and(is_back) {
+                if landmark.as_ref().is_some_and(is_back) || raised.len() + sent.len() > MAX_WAITING
+                {
                     break;
                 }
                 if round.is_power_of_two() {

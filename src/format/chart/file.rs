@@ -171,18 +171,20 @@ fn default(
 
 /// A transition on an input with parameters needs their values, so no other event may set it off.
 fn check_parameters(file: &File, chart: &Chart) -> Result<(), ReadError> {
-    let events = &chart.vocabulary.events;
-    let completions = chart
+    let completing = chart
         .tree
         .states()
         .filter(|&state| chart.can_complete(state));
-    let completions = completions.map(|state| chart.completion(state));
-    let caught = completions.filter_map(|name| Some((chart.event_like(&name)?, name)));
-    let general = events
-        .iter()
-        .filter_map(|name| Some((chart.more_general(name)?, name.to_owned())));
-    let mut clashes = general.chain(caught);
-    let Some((input, other)) = clashes.find(|own| !chart.vocabulary.parameters(own.0).is_empty())
+    let completions = completing.map(|state| chart.completion(state));
+    let named = completions.filter_map(|name| {
+        chart
+            .vocabulary
+            .events
+            .find(&name)
+            .map(|event| (name, event))
+    });
+    let mut clashes = chart.caught_by_others().chain(named);
+    let Some((other, input)) = clashes.find(|own| !chart.vocabulary.parameters(own.1).is_empty())
     else {
         return Ok(());
     };

@@ -6,7 +6,7 @@ use super::notation::{only_event, scope};
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{Arrow, ArrowId, Chart, Statement};
 use crate::engine::model::efsm::EventId;
-use crate::engine::statechart::{Failure, Happening, MAX_ROUNDS, Move};
+use crate::engine::statechart::{Failure, Happening, Move};
 use crate::format::notation::{in_quotes, spell};
 
 /// How much of a label to give.
@@ -165,7 +165,7 @@ impl Words<'_> {
         match failure {
             Failure::Run(error) => error.describe(&self.0.vocabulary),
             Failure::Unsettled(arrows) => format!(
-                "the step never settles (it comes back to where it was, or passes {MAX_ROUNDS} rounds); these keep firing: {}",
+                "the step never settles: with no event from outside, these keep firing: {}",
                 arrows
                     .iter()
                     .take(MOST_SHOWN)

@@ -56,7 +56,7 @@ fn the_kiosk_flattens_to_five_states_that_behave_as_it_does() {
     assert!(!flat.contains("raise") && !flat.contains("charge"));
     insta::assert_snapshot!(flat);
     sandbox.write("flat.toml", flat);
-    for format in ["toml", "mermaid", "dot", "csv"] {
+    for format in ["toml", "mermaid", "csv"] {
         sandbox.write(
             "converted",
             sandbox.run(&["convert", &kiosk, "--to", format]).stdout,

@@ -235,6 +235,14 @@ impl Chart {
         format!("{COMPLETION}.{}", self.tree.name(state))
     }
 
+    /// Each event or completion that also counts as a more general event, with that event.
+    pub fn caught_by_others(&self) -> impl Iterator<Item = (String, EventId)> {
+        let completing = self.tree.states().filter(|&state| self.can_complete(state));
+        let events = self.vocabulary.events.iter().map(str::to_owned);
+        let names = events.chain(completing.map(|state| self.completion(state)));
+        names.filter_map(|name| self.more_general(&name).map(|event| (name, event)))
+    }
+
     /// The known event that `name` counts as: itself, else the nearest that is more general.
     pub fn event_like(&self, name: &str) -> Option<EventId> {
         let exact = self.vocabulary.events.find(name);

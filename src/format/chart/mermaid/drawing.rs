@@ -119,7 +119,7 @@ impl<'a> Drawing<'a> {
             let branches = branches.collect_vec();
             let Node { id, span, .. } = &self.nodes[fork];
             let mut whole = Node::new(
-                format!("{id}.branches"),
+                format!("{id}_branches"),
                 NodeKind::State,
                 place,
                 span.clone(),
@@ -199,7 +199,7 @@ impl<'a> Drawing<'a> {
                         id, place, span, ..
                     } = &self.nodes[source];
                     let wait =
-                        Node::new(format!("{id}.done"), NodeKind::State, *place, span.clone());
+                        Node::new(format!("{id}_done"), NodeKind::State, *place, span.clone());
                     waiting.push(self.nodes.len());
                     self.add(wait)
                 });

@@ -88,7 +88,7 @@ pub(super) fn chart_of(mut drawing: Drawing, notes: &mut Vec<String>) -> Result<
     )?;
     reader.let_user_pick_among_equals();
     let tree = &reader.chart.tree;
-    let forked = |&state: &StateId| tree.name(state).contains(".branches.");
+    let forked = |&state: &StateId| tree.name(state).contains("_branches_");
     for &state in of_place
         .values()
         .sorted()
@@ -100,6 +100,12 @@ pub(super) fn chart_of(mut drawing: Drawing, notes: &mut Vec<String>) -> Result<
                 "no `[*]` marks where to start beside `{first}`, which comes first and is taken"
             ));
         }
+    }
+    for (name, event) in reader.chart.caught_by_others() {
+        let event = &reader.chart.vocabulary.events[event];
+        notes.push(format!(
+            "as in SCXML, `{name}` also sets off the arrows on `{event}`"
+        ));
     }
     notes.extend(reader.notes);
     Ok(reader.chart)

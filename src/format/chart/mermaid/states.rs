@@ -64,11 +64,12 @@ impl Builder<'_> {
         self.members.get(&place).cloned().unwrap_or_default()
     }
 
+    /// No dot joins the parts, as the completion of `A.1` would count as that of `A`.
     fn made_up(&self, parent: StateId, part: &str) -> String {
         let tree = &self.states.tree;
         let mut name = match parent {
             Tree::ROOT => part.to_owned(),
-            _ => format!("{}.{part}", tree.name(parent)),
+            _ => format!("{}_{part}", tree.name(parent)),
         };
         while self.taken.contains(name.as_str()) || tree.find(&name).is_some() {
             name.push('_');

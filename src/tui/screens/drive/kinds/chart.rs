@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
 
 use crate::draw::{Fit, Marks};
@@ -159,14 +158,11 @@ impl ChartDriver {
             .take(MOST_HAPPENINGS)
             .filter_map(|own| Some((own, Words(chart).happening(own)?)));
         let before = spans.len();
-        for (at, (happening, (verb, mut object))) in things.enumerate() {
-            if let &Happening::Move(Move::Fire(arrow)) = happening {
-                let (arrow, names) = (chart.arrow(arrow), chart.tree.names());
-                object = std::iter::once(&arrow.source)
-                    .chain(&arrow.targets)
-                    .map(|&state| &names[state])
-                    .join("→");
-            }
+        // The picture shows what fires, and a transition with a target shows in its exits too.
+        let moves_on = |own: &Happening| matches!(*own, Happening::Move(Move::Fire(arrow)) if !chart.arrow(arrow).targets.is_empty());
+        for (at, (happening, (verb, object))) in
+            things.filter(|(own, _)| !moves_on(own)).enumerate()
+        {
             let gap = match happening {
                 _ if at == 0 => "",
                 Happening::Move(Move::Take(_)) => "\n",

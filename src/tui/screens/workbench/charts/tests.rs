@@ -4,7 +4,7 @@ use crate::tui::testing::Tutor;
 fn driving_lights_the_active_states_and_tells_the_step() {
     let mut tutor = Tutor::workbench("kiosk");
     insta::assert_snapshot!(tutor.press("123").screen());
-    tutor.press("u").expect("set credit = 1");
+    tutor.press("u").expect("credit=1");
     tutor.press("4").expect("dropped");
 }
 
