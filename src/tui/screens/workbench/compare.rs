@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use ratatui::layout::Rect;
 
 use super::chooser::Chooser;
 use super::desk::Shared;
 use super::preparing::Preparing;
-use super::tool::Tool;
+use super::tool::{Tool, plain};
 use crate::engine::budget::Budget;
 use crate::engine::kinds::difference;
 use crate::engine::model::{Automaton, Kind, Machine};
@@ -40,13 +40,7 @@ struct Findings {
 }
 
 fn findings([one, other]: [(String, Arc<Machine>); 2], budget: &mut Budget) -> Result<Findings> {
-    let plain = |machine: &Machine| {
-        machine
-            .as_plain()
-            .cloned()
-            .context("it needs machines without variables")
-    };
-    let (left, right) = (plain(&one.1)?, plain(&other.1)?);
+    let (left, right) = (plain(&one.1, budget)?, plain(&other.1, budget)?);
     let by_language = left.kind() == Kind::Acceptor && right.kind() == Kind::Acceptor;
     let mut word = Vec::new();
     let verdict = match difference(&left, &right, budget) {

@@ -46,7 +46,7 @@ impl Tool {
     }
 }
 
-fn plain(machine: &Machine, _: &mut Budget) -> anyhow::Result<Automaton> {
+pub(super) fn plain(machine: &Machine, _: &mut Budget) -> anyhow::Result<Automaton> {
     let plain = machine.as_plain().cloned();
     plain.ok_or_else(|| anyhow::anyhow!("this view needs a machine without variables"))
 }
