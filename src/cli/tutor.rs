@@ -1,11 +1,12 @@
 //! With no command: the full-screen tutor.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::bail;
 
 use super::course::Study;
-use super::machines::input::Reading;
+use super::machines::input::{Reading, Source};
 use super::{Result, Status, terminal};
 use crate::store::lab::{is_assignment, read_assignment};
 use crate::tui::{self, Lab, Launch, Opened};
@@ -27,7 +28,11 @@ pub struct Tutor {
 impl Tutor {
     pub fn run(self, study: &Study) -> Result {
         let open = |path: PathBuf| -> Result<Opened> {
+            let reading = self.reading.clone();
             Ok(Opened {
+                reader: Some(Arc::new(move |name, text| {
+                    reading.interpret(Source { name, text })
+                })),
                 loaded: self.reading.load(&path)?,
                 path: Some(path).filter(|path| path.as_os_str() != "-"),
             })

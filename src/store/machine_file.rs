@@ -7,11 +7,10 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, anyhow, bail};
-use atomic_write_file::AtomicWriteFile;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::files::read_text;
+use super::files::{read_text, write_atomically};
 use crate::engine::model::Machine;
 use crate::format::{self, Format, Loaded};
 
@@ -129,6 +128,21 @@ impl MachineFile {
         holds_machines(self.format)
     }
 
+    fn losses(&self, original: String) -> Vec<String> {
+        let mut losses = format::losses(&original, self.format);
+        if let Some(reader) = &self.reader {
+            let own = format::read(&original, Some(self.format)).ok();
+            let flagged = reader(name_of(&self.path), original).ok();
+            if own
+                .zip(flagged)
+                .is_some_and(|(own, flagged)| own.machine != flagged.machine)
+            {
+                losses.push("the machine as it is without the command line's flags".to_owned());
+            }
+        }
+        losses
+    }
+
     /// Saves atomically. Unless `forced`, it leaves the file alone if anything would be lost.
     pub fn save(
         &self,
@@ -143,7 +157,7 @@ impl MachineFile {
             None => format::to_text(machine, self.format)?,
         };
         if !forced {
-            let losses = original.map(|original| format::losses(&original, self.format));
+            let losses = original.map(|original| self.losses(original));
             let is_other = Version::of(&self.path).is_some_and(|now| Some(now) != self.version);
             let risks = Risks {
                 is_other,
@@ -184,7 +198,5 @@ pub fn write_text(path: &Path, text: &str) -> io::Result<()> {
         }
         _ => {}
     }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(text.as_bytes())?;
-    file.commit()
+    write_atomically(&path, |file| file.write_all(text.as_bytes()))
 }

@@ -19,6 +19,7 @@ use super::view::{Context, Lab, Request, View};
 use super::{chrome, widgets};
 use crate::draw::Charset;
 use crate::format::Loaded;
+use crate::store::machine_file::Reader;
 use crate::store::{News, Saver, Shelf, Student, Trouble};
 use crate::tutor::course::Course;
 
@@ -43,6 +44,8 @@ pub struct Opened {
     /// `None` if it came from standard input.
     pub path: Option<PathBuf>,
     pub loaded: Loaded,
+    /// How to read the file again when it changes, if not as it stands.
+    pub reader: Option<Reader>,
 }
 
 /// What the event loop is to do after an event.
@@ -92,7 +95,7 @@ impl App {
         };
         choose_theme(&mut context, launch.theme, launch.no_colour)?;
         let bottom: Box<dyn View> = match launch.machine {
-            Some(opened) => Box::new(Workbench::on_file(opened.path, opened.loaded, &mut context)),
+            Some(opened) => Box::new(Workbench::on_file(opened, &mut context)),
             None => {
                 let place = context.student.progress().place.value.as_deref();
                 let place = place.and_then(|id| context.course.position(id));

@@ -69,6 +69,7 @@ impl Tutor {
         let text = bundled.as_ref().map_or(source, |(_, file)| &file.text);
         let opened = Opened {
             path: None,
+            reader: None,
             loaded: format::read(text, None).unwrap(),
         };
         Self::start(

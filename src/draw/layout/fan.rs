@@ -57,14 +57,14 @@ impl<'a> Fan<'a> {
         }
     }
 
-    /// Stacks neighbours from row `y` down. Gives the width of their boxes and of their arrows.
+    /// Stacks neighbours from row `y` down. Gives the widths of their boxes and arrows, and the next row.
     fn stack(
         &mut self,
         states: &[usize],
         arrows: &[Vec<Span<'a>>],
         mut y: usize,
         on_left: bool,
-    ) -> (usize, usize) {
+    ) -> (usize, usize, usize) {
         let (mut boxes, mut gap) = (0, 0);
         for &state in states {
             let has_entry = self.scene.states[if on_left { CENTRE } else { state }].initial;
@@ -82,28 +82,27 @@ impl<'a> Fan<'a> {
             boxes = boxes.max(bounds.width);
             y = row.max(y + bounds.height);
         }
-        (boxes, gap)
+        (boxes, gap, y)
     }
 
     fn sketch(mut self, arrows: &[Vec<Span<'a>>], both_sides: bool) -> Sketch<'a> {
         let only_enters =
             |state: &usize| both_sides && arrows[*state].iter().all(|span| span.1 == CENTRE);
-        let (left, right): (Vec<_>, Vec<_>) = (CENTRE + 1..arrows.len()).partition(only_enters);
+        let (left, mut right): (Vec<_>, Vec<_>) = (CENTRE + 1..arrows.len()).partition(only_enters);
+        let leaves = |state: &usize| arrows[*state].iter().any(|span| span.0 == CENTRE);
+        right.sort_by_key(|state| !leaves(state));
+        let (targets, sources) = right.split_at(right.partition_point(leaves));
+        // The ways on come first, because a low pane shows only the top.
+        let (left_boxes, left_gap, _) = self.stack(&left, arrows, 0, true);
+        let (target_boxes, target_gap, top) = self.stack(targets, arrows, 0, false);
         let loops = Plate::new(&self.scene.states[CENTRE].loops, self.setting);
-        let top = if loops.height() > 0 {
-            loops.height() + 1
-        } else {
-            0
-        };
-        let (left_boxes, left_gap) = self.stack(&left, arrows, 0, true);
-        let (right_boxes, right_gap) =
-            self.stack(&right, arrows, top + usize::from(top > 0), false);
+        let loop_rows = (loops.height() > 0).then(|| (top.max(1), top.max(1) + loops.height()));
+        let below = loop_rows.map_or(top, |(_, back)| back + 1);
+        let (source_boxes, source_gap, _) = self.stack(sources, arrows, below, false);
+        let (right_boxes, right_gap) = (target_boxes.max(source_boxes), target_gap.max(source_gap));
 
-        let last_row = self
-            .arrows
-            .iter()
-            .map(|arrow| arrow.3)
-            .fold(top, usize::max);
+        let rows = self.arrows.iter().map(|arrow| arrow.3);
+        let last_row = rows.chain(loop_rows.map(|rows| rows.1)).fold(0, usize::max);
         let centre = &mut self.frames[CENTRE].bounds;
         centre.x = ENTRY_WIDTH + left_boxes + left_gap;
         centre.height = centre.height.max(last_row + 2);
@@ -132,10 +131,10 @@ impl<'a> Fan<'a> {
             Wire::level(source, vec![(start, y), (end, y)], plate, (x, y))
         });
         let mut wires = wires.collect_vec();
-        if top > 0 {
+        if let Some((out, back)) = loop_rows {
             let (side, turn) = (centre.right(), centre.right() + 3 + loops.width());
-            let path = vec![(side, 1), (turn, 1), (turn, top), (side, top)];
-            wires.push(Wire::level(CENTRE, path, loops, (side + 2, 1)));
+            let path = vec![(side, out), (turn, out), (turn, back), (side, back)];
+            wires.push(Wire::level(CENTRE, path, loops, (side + 2, out)));
         }
         Sketch {
             frames: self.frames,

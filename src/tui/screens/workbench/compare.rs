@@ -12,7 +12,8 @@ use super::preparing::Preparing;
 use super::tool::{Tool, plain};
 use crate::engine::budget::Budget;
 use crate::engine::kinds::difference;
-use crate::engine::model::{Automaton, Kind, Machine};
+use crate::engine::model::{Automaton, InputId, Kind, Machine, Names};
+use crate::engine::nondet::{Pair, Side};
 use crate::format::words::write_word;
 use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
 use crate::tui::keys::{Action, Offer};
@@ -37,41 +38,94 @@ struct Findings {
     machines: [(String, Automaton); 2],
     verdict: String,
     word: Vec<String>,
+    steps_to_make: usize,
+}
+
+/// A verdict, and the word that shows a difference.
+type Verdict = (String, Vec<String>);
+
+fn differ_on(word: &[InputId], inputs: &Names<InputId>) -> Verdict {
+    let verdict = match word {
+        [] => "They differ before any input, in their initial states.".to_owned(),
+        _ => format!(
+            "They differ. A shortest word that shows it: {}",
+            write_word(word, inputs)
+        ),
+    };
+    (
+        verdict,
+        inputs.spell(word).into_iter().map(str::to_owned).collect(),
+    )
+}
+
+/// Nondeterministic machines are compared by the sets of answers that they may give.
+fn by_answers(
+    [left, right]: &[(String, Automaton); 2],
+    budget: &mut Budget,
+) -> Result<Option<Verdict>> {
+    let pair = Pair::of(&left.1, &right.1)?;
+    let machine = pair.machine(Side::Left);
+    Ok(pair.difference(budget).into_result()?.map(|trace| {
+        let (verdict, word) = differ_on(&trace.word, machine.inputs());
+        let answer: Vec<_> = trace
+            .first_output
+            .into_iter()
+            .chain(trace.outputs)
+            .collect();
+        let name = if trace.only == Side::Left {
+            &left.0
+        } else {
+            &right.0
+        };
+        (
+            format!(
+                "{verdict}\nOnly {name} may answer {}",
+                write_word(&answer, machine.outputs())
+            ),
+            word,
+        )
+    }))
 }
 
 fn findings([one, other]: [(String, Arc<Machine>); 2], budget: &mut Budget) -> Result<Findings> {
-    let (left, right) = (plain(&one.1, budget)?, plain(&other.1, budget)?);
-    let by_language = left.kind() == Kind::Acceptor && right.kind() == Kind::Acceptor;
-    let mut word = Vec::new();
-    let verdict = match difference(&left, &right, budget) {
-        Ok(None) if by_language => "They are equivalent: they accept the same words.".to_owned(),
-        Ok(None) => "They are equivalent: every word gives the same outputs on both.".to_owned(),
-        Ok(Some(found)) if found.word.is_empty() => {
-            "They differ before any input, in their initial states.".to_owned()
-        }
-        Ok(Some(found)) => {
-            word = found
-                .inputs
-                .spell(&found.word)
-                .into_iter()
-                .map(str::to_owned)
-                .collect();
-            format!(
-                "They differ. A shortest word that shows it: {}",
-                write_word(&found.word, &found.inputs)
-            )
-        }
-        Err(why) => format!("No verdict: {why}. You can still drive them in step."),
-    };
     let other_name = if one.0 == other.0 {
         format!("the other {}", other.0)
     } else {
         other.0
     };
+    let machines = [
+        (one.0, plain(&one.1, budget)?),
+        (other_name, plain(&other.1, budget)?),
+    ];
+    let [(_, left), (_, right)] = &machines;
+    let by_language = left.kind() == Kind::Acceptor && right.kind() == Kind::Acceptor;
+    let has_one_answer = by_language || left.is_deterministic() && right.is_deterministic();
+    let found = match has_one_answer {
+        true => difference(left, right, budget)
+            .map(|found| found.map(|it| differ_on(&it.word, &it.inputs)))
+            .map_err(Into::into),
+        false => by_answers(&machines, budget),
+    };
+    let no_word = |verdict: &str| (verdict.to_owned(), Vec::new());
+    let (verdict, word) = match found {
+        Ok(Some(verdict)) => verdict,
+        Ok(None) if by_language => no_word("They are equivalent: they accept the same words."),
+        Ok(None) => no_word("They are equivalent: every word gets the same answers from both."),
+        Err(why) => no_word(&format!(
+            "No verdict: {why}. You can still drive them in step."
+        )),
+    };
+    // Where there is a choice of outputs, each step is the user's to make.
+    let steps_to_make = if has_one_answer && word.len() <= MOST_STEPS_MADE {
+        word.len()
+    } else {
+        0
+    };
     Ok(Findings {
-        machines: [(one.0, left), (other_name, right)],
+        machines,
         verdict,
         word,
+        steps_to_make,
     })
 }
 
@@ -83,13 +137,7 @@ struct InStep {
 }
 
 impl InStep {
-    fn new(
-        Findings {
-            machines,
-            verdict,
-            word,
-        }: Findings,
-    ) -> Self {
+    fn new(findings: Findings) -> Self {
         let seat = |(name, machine)| {
             (
                 name,
@@ -97,11 +145,9 @@ impl InStep {
             )
         };
         Self {
-            verdict,
-            steps_to_make: Some(word.len())
-                .filter(|&steps| steps <= MOST_STEPS_MADE)
-                .unwrap_or(0),
-            drive: Drive::new(NAME, machines.map(seat)).scripted(word),
+            verdict: findings.verdict,
+            steps_to_make: findings.steps_to_make,
+            drive: Drive::new(NAME, findings.machines.map(seat)).scripted(findings.word),
         }
     }
 }

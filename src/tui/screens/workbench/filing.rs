@@ -83,8 +83,10 @@ impl Filing {
         self.desk.borrow().file.clone()
     }
 
-    pub fn save(&mut self) {
+    pub fn save(&mut self, context: &mut Context) {
+        let is_saved = !self.desk.borrow().is_changed() && self.trouble.is_none();
         match self.file() {
+            Some(_) if is_saved => context.say("There are no changes to save. S saves a copy."),
             Some(file) if file.can_be_written() => self.save_to(file, false),
             Some(file) => self.ask_for_name(&format!(
                 "The format {} is read, but not written.",

@@ -24,7 +24,6 @@ mod tests;
 mod tool;
 
 use std::cell::{Cell, RefCell};
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,8 +34,8 @@ use super::drive::Drive;
 use crate::draw::Charset;
 use crate::engine::budget::Budget;
 use crate::engine::model::Machine;
-use crate::format::Loaded;
 use crate::store::machine_file::{MachineFile, name_of};
+use crate::tui::Opened;
 use crate::tui::canvas::Canvas;
 use crate::tui::job::{Job, POLL};
 use crate::tui::keys::{Action, Offer};
@@ -128,10 +127,14 @@ impl Workbench {
         Self::on(Desk::new(name, machine, None))
     }
 
-    /// Without a path, the machine came from standard input.
-    pub fn on_file(path: Option<PathBuf>, loaded: Loaded, context: &mut Context) -> Self {
+    pub fn on_file(opened: Opened, context: &mut Context) -> Self {
+        let Opened {
+            path,
+            loaded,
+            reader,
+        } = opened;
         let name = path.as_deref().map_or("standard input".into(), name_of);
-        let file = path.and_then(|path| MachineFile::behind(&path, loaded.format, None));
+        let file = path.and_then(|path| MachineFile::behind(&path, loaded.format, reader));
         Self::on_chosen(Chosen::loaded(name, loaded, file), context)
     }
 
@@ -237,7 +240,7 @@ impl Workbench {
             _ if !is_ours => self.tools[self.current].view_mut().update(action, context),
             Action::Next => self.switch_to(self.current + 1, context),
             Action::Previous => self.switch_to(self.current + self.tools.len() - 1, context),
-            Action::Save => self.filing.save(),
+            Action::Save => self.filing.save(context),
             Action::Text(SAVE_AS) => self.filing.ask_for_name(""),
             Action::Text(OPEN) => choose_machine(context),
             Action::Find => {

@@ -6,6 +6,7 @@ use tempfile::TempDir;
 
 use crate::draw::Charset;
 use crate::format::{self, Format};
+use crate::store::machine_file::Reader;
 use crate::tui::Opened;
 use crate::tui::testing::Tutor;
 
@@ -40,9 +41,17 @@ impl Bench {
     }
 
     fn open(&self) -> Tutor {
+        self.open_by(Arc::new(|_, text| {
+            format::read(&text, None)
+                .map_err(|error| anyhow::anyhow!(error.render("door.toml", &text)))
+        }))
+    }
+
+    fn open_by(&self, reader: Reader) -> Tutor {
         let opened = Opened {
             path: Some(self.path.clone()),
-            loaded: format::read(&self.text(), None).unwrap(),
+            loaded: reader(String::new(), self.text()).unwrap(),
+            reader: Some(reader),
         };
         Tutor::start(self.data.clone(), Some(opened), Charset::Unicode)
     }
@@ -344,4 +353,27 @@ fn no_view_or_box_panics_in_a_small_window() {
             assert_eq!(tutor.screen().lines().count(), usize::from(height));
         }
     }
+}
+
+#[test]
+fn flags_outlast_a_reload_and_are_not_saved_unasked() {
+    let bench = Bench::new("door.toml", DOOR);
+    let mut tutor = bench.open_by(Arc::new(|_, text| {
+        Ok(format::read(&text, None)?.starting_at("open")?)
+    }));
+    bench.change_outside(&DOOR.replace("creak", "whine!"), &mut tutor);
+    tutor.press(EDIT).expect("open/whine!").expect("►open");
+    tutor.press("<^S>").expect("no changes to save");
+    tutor
+        .press("<enter>open/one<enter><^S>")
+        .expect("Saving to door.toml loses");
+}
+
+#[test]
+fn nondeterministic_machines_are_compared_by_their_answers() {
+    let mut tutor = Tutor::workbench(DOOR);
+    tutor
+        .press(EDIT)
+        .press("↓→<enter>→, open/stuck<enter><shift-tab><enter><enter>");
+    tutor.expect("may answer creak stuck");
 }

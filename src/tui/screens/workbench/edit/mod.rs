@@ -1,32 +1,30 @@
 //! Editing the table in place, with the graph following.
 
 mod changes;
+mod entry;
+mod panes;
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::Rect;
 
 use super::desk::Shared;
 use super::tool::Tool;
-use crate::draw::{Column, Columns, Marks};
+use crate::draw::{Column, Columns};
 use crate::engine::model::{Automaton, Builder, InputId, Kind, Machine, StateId};
-use crate::tui::canvas::{Canvas, cells, padded, span, split_bottom, split_top};
+use crate::tui::canvas::Canvas;
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::field::Field;
-use crate::tui::widgets::graph::{GraphPane, fit};
+use crate::tui::widgets::graph::GraphPane;
 use crate::tui::widgets::grid::{Cells, Grid, Place};
-use crate::tui::widgets::{list, prose};
-use crate::tutor::wording::listed;
+use crate::tui::widgets::list;
 
 pub const NAME: &str = "Edit";
 const ADD_INPUT: char = 'i';
 const ALSO_INITIAL: char = 'I';
 const EMPTY_MOVES: char = 'e';
-/// The graph is shown if the table leaves it this many rows.
-const GRAPH_ROWS: u16 = 9;
 
 /// Only a machine without variables or nesting has a table.
 pub fn tool(desk: &Shared) -> Option<Tool> {
@@ -150,85 +148,6 @@ impl Edit {
         self.follow();
     }
 
-    fn begin_typing(&mut self, context: &mut Context) {
-        let machine = &*self.machine;
-        let text = match self.spot() {
-            Spot::State(state) => changes::typed(&machine.states()[state]).into_owned(),
-            Spot::Input(input) => changes::typed(&machine.inputs()[input]).into_owned(),
-            Spot::Cell(state, input) => changes::typed_cell(machine, state, input),
-            Spot::Output(state) => {
-                let output = machine
-                    .state_output(state)
-                    .map(|output| &machine.outputs()[output]);
-                output
-                    .filter(|name| !name.is_empty())
-                    .map(changes::typed)
-                    .unwrap_or_default()
-                    .into_owned()
-            }
-            Spot::Accepting(state) => {
-                return self.apply(Ok(changes::toggle_accepting(machine, state)), context);
-            }
-            Spot::Fixed => return,
-        };
-        self.field = Some((Field::new(&text), true));
-    }
-
-    fn with_text(&self, text: &str) -> Result<Automaton> {
-        match self.spot() {
-            Spot::State(state) => changes::rename_state(&self.machine, state, text),
-            Spot::Input(input) => changes::rename_input(&self.machine, input, text),
-            Spot::Cell(state, input) => changes::set_cell(&self.machine, state, input, text),
-            Spot::Output(state) => Ok(changes::set_output(&self.machine, state, text)),
-            Spot::Accepting(_) | Spot::Fixed => Ok((*self.machine).clone()),
-        }
-    }
-
-    fn go_on_typing(
-        &mut self,
-        (mut field, untouched): (Field, bool),
-        action: &Action,
-        context: &mut Context,
-    ) {
-        match action {
-            Action::Back => {}
-            Action::Confirm | Action::Next | Action::Up | Action::Down => match self
-                .with_text(field.text())
-            {
-                Ok(machine) => {
-                    let added: Vec<_> = machine
-                        .states()
-                        .iter()
-                        .skip(self.machine.states().len())
-                        .collect();
-                    if !added.is_empty() {
-                        context.say(format!("New in the list of states: {}.", listed(added)));
-                    }
-                    self.apply(Ok(machine), context);
-                    match action {
-                        Action::Next if self.cursor.1 < self.columns.len() => self.cursor.1 += 1,
-                        Action::Next => self.move_to((self.cursor.0 + 1, 1)),
-                        _ => self.navigate(action),
-                    }
-                    if *action == Action::Next && !matches!(self.spot(), Spot::Accepting(_)) {
-                        self.begin_typing(context);
-                    }
-                }
-                Err(why) => {
-                    (self.complaint, self.field) =
-                        (Some(format!("Not taken: {why}.")), Some((field, false)))
-                }
-            },
-            _ => {
-                if untouched && matches!(action, Action::Text(_) | Action::Paste(_)) {
-                    field = Field::default();
-                }
-                field.update(action);
-                self.field = Some((field, false));
-            }
-        }
-    }
-
     fn navigate(&mut self, action: &Action) {
         let (row, column) = self.cursor;
         let place = match action {
@@ -295,91 +214,6 @@ impl Edit {
             _ => self.navigate(action),
         }
     }
-
-    fn hint(&self) -> &'static str {
-        match (self.spot(), self.machine.kind()) {
-            (Spot::Cell(..), Kind::Mealy) => {
-                "A cell is target/output; several have commas between. Delete clears it."
-            }
-            (Spot::Cell(..), _) => {
-                "A cell is a target; several have commas between. Delete clears it."
-            }
-            (Spot::State(_), _) => "Enter renames the state. Space makes it the initial one.",
-            (Spot::Input(_), _) => "Enter renames the input.",
-            (Spot::Output(_), _) => "The output that this state gives.",
-            (Spot::Accepting(_), _) => "Enter switches between yes and no.",
-            (Spot::Fixed, _) => "",
-        }
-    }
-
-    fn marks(&self) -> Marks {
-        let all = self.machine.transitions();
-        let lit = match self.spot() {
-            Spot::Cell(state, input) => self.machine.on(state, input),
-            _ => &[],
-        };
-        Marks {
-            nodes: self.state().map(StateId::index).into_iter().collect(),
-            edges: lit
-                .iter()
-                .filter_map(|transition| all.binary_search(transition).ok())
-                .collect(),
-        }
-    }
-
-    /// The field lies on its cell, and reaches over the next ones as its text grows.
-    fn draw_field(&self, table: Rect, canvas: &mut Canvas) {
-        let (Some((field, untouched)), Some(cell)) = (&self.field, self.grid.area_of(self.cursor))
-        else {
-            return;
-        };
-        let width = cells(canvas.width(field.text()) + 2)
-            .max(cell.width.saturating_sub(1))
-            .min(table.width);
-        let x = (cell.x + 1).min(table.right() - width);
-        field.draw(
-            Rect { x, width, ..cell },
-            if *untouched {
-                Role::Selected
-            } else {
-                Role::Code
-            },
-            canvas,
-        );
-    }
-}
-
-impl Cells for Edit {
-    fn shape(&self) -> Place {
-        (self.machine.states().len() + 1, self.columns.len() + 1)
-    }
-
-    fn text(&self, (row, column): Place) -> String {
-        let machine = &*self.machine;
-        match (row.checked_sub(1).map(StateId::new), column.checked_sub(1)) {
-            (None, None) => String::new(),
-            (None, Some(column)) => self.columns.heading(machine, column).to_owned(),
-            (Some(state), Some(column)) => {
-                format!("{:4}", self.columns.cell(machine, state, column))
-            }
-            (Some(state), None) => {
-                let mark = if machine.initial_states().contains(&state) {
-                    '►'
-                } else {
-                    ' '
-                };
-                format!("{mark}{}", &machine.states()[state])
-            }
-        }
-    }
-
-    fn role(&self, place: Place) -> Role {
-        if place == self.cursor {
-            Role::Marked
-        } else {
-            Role::Text
-        }
-    }
 }
 
 impl View for Edit {
@@ -441,24 +275,6 @@ impl View for Edit {
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
-        let note = self
-            .complaint
-            .as_ref()
-            .map_or(span(self.hint(), Role::Dim), |why| span(why, Role::Bad));
-        let (panes, foot) = split_bottom(area, if self.complaint.is_some() { 2 } else { 1 });
-        let rows = cells(self.shape().0 + 2);
-        let has_room = rows + GRAPH_ROWS < area.height;
-        let (table, graph) = split_top(panes, if has_room { rows } else { panes.height });
-        let table = canvas.pane(table, "Table");
-        self.grid.draw(table, self, Some(self.cursor), canvas);
-        if has_room {
-            let inside = canvas.pane(graph, "Graph");
-            // A complaint takes a row for a moment, which is no reason to lay the graph out again.
-            let room = Size::new(inside.width, area.height - rows - 3);
-            self.graph
-                .draw(inside, fit(room, canvas.charset), &self.marks(), canvas);
-        }
-        prose::draw(padded(foot), &[note], canvas);
-        self.draw_field(table, canvas);
+        self.draw_panes(area, canvas);
     }
 }

@@ -151,7 +151,22 @@ impl Layer {
         match (self, &facts.table) {
             (Layer::Groups(index), Some(table)) => {
                 let groups = table.groups[*index].clone();
-                Rc::new(move |state| Some(numeral(groups.class_of(state).index())))
+                // Numerals of one width keep the picture still from round to round.
+                let most = table
+                    .groups
+                    .last()
+                    .map_or(0, |last| last.class_count())
+                    .min(40);
+                let width = (0..most)
+                    .map(|index| numeral(index).len())
+                    .max()
+                    .unwrap_or(0);
+                Rc::new(move |state| {
+                    Some(format!(
+                        "{:^width$}",
+                        numeral(groups.class_of(state).index())
+                    ))
+                })
             }
             (Layer::Tree, Some(table)) => {
                 let (cover, inputs) = (table.cover.clone(), facts.machine.inputs().clone());
