@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -46,6 +47,12 @@ impl Charset {
             match self {
                 Self::Unicode if cluster.width() > 0 => spelled.push_str(cluster),
                 Self::Unicode => spelled.extend(cluster.escape_default()),
+                Self::Ascii
+                    if cluster.starts_with(char::is_alphabetic)
+                        && cluster.nfd().all(|c| c.is_ascii() || stand_in(c).is_some()) =>
+                {
+                    cluster.nfd().for_each(|c| push_ascii(&mut spelled, c));
+                }
                 Self::Ascii => cluster.chars().for_each(|c| push_ascii(&mut spelled, c)),
             }
         }
@@ -110,6 +117,14 @@ fn stand_in(sign: char) -> Option<&'static str> {
         '‘' | '’' | '′' => "'",
         '“' | '”' => "\"",
         '\u{a0}' => " ",
+        // An accent follows its letter, which keeps a word readable and two names apart.
+        '\u{300}' => "`",
+        '\u{301}' => "'",
+        '\u{302}' => "^",
+        '\u{303}' => "~",
+        '\u{308}' => ":",
+        '\u{30a}' => "*",
+        '\u{30c}' => "<",
         '…' => "...",
         'ε' => "eps",
         '≤' => "<=",

@@ -34,10 +34,10 @@ fn odd_diagram(random: &mut Random, states: usize, edges: usize) -> Diagram {
     let names = [
         "q",
         "状態",
-        "e\u{301}",
+        "e\u{323}",
         "a\tb\u{1b}",
         "long_state_name",
-        "\u{301}",
+        "\u{323}",
         "لا",
         "two words",
     ];
@@ -403,8 +403,8 @@ fn the_locale_chooses_the_charset() {
 
 #[test]
 fn ascii_has_stand_ins_for_signs_and_escapes_for_letters() {
-    let spelled = Charset::Ascii.spell("╭─ R¹² › log₂ ≠ ε č");
-    assert_eq!(spelled, "+- R^12 > log2 != eps \\u{10d}");
+    let spelled = Charset::Ascii.spell("╭─ R¹² › log₂ ≠ ε čá ж");
+    assert_eq!(spelled, "+- R^12 > log2 != eps c<a' \\u{436}");
 }
 
 #[test]
