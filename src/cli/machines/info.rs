@@ -9,7 +9,7 @@ use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::engine::minimize::Minimization;
 use crate::engine::model::{Automaton, Kind, Machine, StateId};
-use crate::engine::nondet::{TreeShape, hidden_choice};
+use crate::engine::nondet::{TreeShape, hidden_choices};
 use crate::format::nondet::{write_hidden_choice, write_tree_shape};
 use crate::format::words::quote;
 
@@ -94,7 +94,7 @@ fn as_json(machine: &Automaton, findings: &Findings) -> serde_json::Value {
         "reachable": states.len() - findings.unreachable.len(),
         "deterministic": machine.is_deterministic(),
         "complete": machine.is_complete(),
-        "observable": (machine.kind() != Kind::Acceptor).then(|| hidden_choice(machine).is_none()),
+        "observable": (machine.kind() != Kind::Acceptor).then(|| hidden_choices(machine).next().is_none()),
         "tree_height": TreeShape::of(machine).map(|tree| tree.height),
         "connected": findings.unreachable.is_empty(),
         "strongly_connected": findings.one_way.is_none(),
@@ -197,7 +197,7 @@ fn as_rows(machine: &Automaton, findings: &Findings) -> Vec<(&'static str, Strin
         ("a cycle", cycle.unwrap_or("none".into())),
     ];
     if machine.kind() != Kind::Acceptor && !machine.is_deterministic() {
-        let hidden = hidden_choice(machine).map(|pair| write_hidden_choice(machine, pair));
+        let hidden = hidden_choices(machine).next().map(|pair| write_hidden_choice(machine, pair));
         rows.push(("observable", unless(hidden)));
     }
     rows.extend(TreeShape::of(machine).map(|tree| ("tree", write_tree_shape(tree))));

@@ -61,11 +61,7 @@ pub fn undefined_at(machine: &Automaton, word: &[InputId]) -> Option<(usize, Sta
 
 impl<'a> Answers<'a> {
     pub fn of(machine: &'a Automaton, word: &'a [InputId]) -> Self {
-        Self::from_states(machine, machine.initial_states(), word)
-    }
-
-    pub fn from_states(machine: &'a Automaton, start: &[StateId], word: &'a [InputId]) -> Self {
-        let mut alive = vec![set_of(start.iter().copied())];
+        let mut alive = vec![set_of(machine.initial_states().iter().copied())];
         for (done, &input) in word.iter().enumerate() {
             alive.push(set_of(
                 moves(machine, &alive[done], input).map(|t| t.target),
@@ -81,6 +77,11 @@ impl<'a> Answers<'a> {
             word,
             alive,
         }
+    }
+
+    /// Where the runs end, whatever they answer.
+    pub fn final_states(&self) -> &[StateId] {
+        &self.alive[self.word.len()]
     }
 
     /// The outputs that may come next, each with the states that it leaves possible.

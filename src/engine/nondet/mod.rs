@@ -23,7 +23,7 @@ pub use experiment::{Experiment, Fate, Tally};
 pub use hunt::{Guess, Hunt, Strategy, by_preamble, plain_search};
 pub use judge::{Survivor, survivor};
 pub use mutant::Mutant;
-pub use observable::{hidden_choice, observable_form};
+pub use observable::{hidden_choices, observable_form};
 pub use pair::{EmptyMove, Pair, Side, direct_sum};
 pub use separation::{Separation, Shortfall};
 pub use traces::Trace;

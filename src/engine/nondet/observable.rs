@@ -6,11 +6,11 @@ use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::kinds::determinize;
 use crate::engine::model::{Automaton, Builder, InputId, Kind, Names, OutputId, Transition};
 
-/// Two transitions that differ only in their targets. A machine is observable if it has none.
-pub fn hidden_choice(machine: &Automaton) -> Option<(Transition, Transition)> {
+/// Pairs of transitions that differ only in their targets. A machine is observable if it has none.
+pub fn hidden_choices(machine: &Automaton) -> impl Iterator<Item = (Transition, Transition)> {
     let seen = |t: &Transition| (t.source, t.input, t.output);
-    let mut neighbours = machine.transitions().iter().copied().tuple_windows();
-    neighbours.find(|(one, other)| seen(one) == seen(other))
+    let neighbours = machine.transitions().iter().copied().tuple_windows();
+    neighbours.filter(move |(one, other)| seen(one) == seen(other))
 }
 
 /// The pairs of an input and an output that some transition has, in order.

@@ -105,13 +105,13 @@ fn the_observable_form_is_observable_and_gives_the_same_answers() {
             .iter()
             .map(|t| (t.source, t.input, t.output));
         assert_eq!(
-            hidden_choice(&machine).is_none(),
+            hidden_choices(&machine).next().is_none(),
             labels.into_iter().all_unique()
         );
-        hidden += usize::from(hidden_choice(&machine).is_some());
+        hidden += usize::from(hidden_choices(&machine).next().is_some());
         let form = observable_form(&machine, &mut Budget::unlimited()).unwrap();
         assert_eq!(
-            (hidden_choice(&form), form.initial_states().len()),
+            (hidden_choices(&form).next(), form.initial_states().len()),
             (None, 1)
         );
         for word in words_up_to(2, 4) {

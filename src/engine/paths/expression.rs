@@ -3,7 +3,7 @@
 use std::slice;
 use std::sync::Arc;
 
-use crate::engine::model::{ACCEPT, Automaton, Builder, InputId, Kind, Names, StateId, Transition};
+use crate::engine::model::{ACCEPT, Automaton, Builder, InputId, Kind, Names, StateId, Transition, Word};
 
 /// Cloning is cheap: expressions share their parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -166,6 +166,21 @@ impl Expression {
             matches!(end.form(), Form::Star(inner) if rest.is_empty() || inner.factors() == *rest)
         });
         star.map(|(star, _)| star.clone())
+    }
+
+    /// The words of an expression without stars, unless it has more than `most`.
+    pub fn words(&self, most: usize) -> Option<Vec<Word>> {
+        let few = |words: Vec<Word>| (words.len() <= most).then_some(words);
+        match self.form() {
+            Form::Event(input) => Some(vec![vec![*input]]),
+            Form::Sum(terms) => (terms.iter())
+                .try_fold(Vec::new(), |words, term| few([words, term.words(most)?].concat())),
+            Form::Product(factors) => factors.iter().try_fold(vec![Word::new()], |heads, factor| {
+                let joined = itertools::iproduct!(heads, factor.words(most)?);
+                few(joined.map(|(head, tail)| [head, tail].concat()).collect())
+            }),
+            Form::Star(_) => None,
+        }
     }
 
     /// An acceptor for the words of its walks (Thompson, 1968).
