@@ -13,7 +13,7 @@ use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::model::{Automaton, StateId};
 use crate::engine::paths::{
     Endless, Graph, MAX_POWER, Route, Study, TransitionId, Walk, cheapest_cover, path_expression,
-    switch_cover,
+    switch_cover, usual_goal,
 };
 use crate::format::known_state;
 use crate::format::paths::{Speller, write_expression, write_power, write_size};
@@ -96,9 +96,8 @@ impl Paths {
                 .context(flag)
         };
         let start = state("--from", &self.from)?.unwrap_or(machine.initial());
-        let accepting = machine.states().ids().filter(|&s| machine.is_accepting(s));
-        let goal = state("--to", &self.to)?.or(accepting.exactly_one().ok());
-        Ok((start, goal.unwrap_or(start)))
+        let goal = state("--to", &self.to)?;
+        Ok((start, goal.unwrap_or_else(|| usual_goal(machine, start))))
     }
 }
 

@@ -67,7 +67,7 @@ impl Options {
         let mut summary = format!(
             "the tests separate {} of {} with a single output or transfer fault; no word separates {}",
             tally.separated,
-            counted(tally.total() as usize, "mutant"),
+            counted(tally.total(), "mutant"),
             tally.inseparable
         );
         if let Some(why) = experiment.gave_up {
@@ -100,16 +100,12 @@ impl Options {
 
     fn to_json(&self, machine: &Automaton, experiment: &Experiment) -> Map<String, Value> {
         let tally = experiment.tally();
-        let group = |(transition, mutants): (Transition, Vec<Mutant>)| {
-            let (outputs, targets): (Vec<_>, Vec<_>) = mutants.iter().partition(|m| m.is_output_fault());
-            let outputs = outputs.iter().map(|m| &machine.outputs()[m.changed.output]);
-            let targets = targets.iter().map(|m| &machine.states()[m.changed.target]);
-            let all = mutants.len() == Mutant::per_transition(machine);
-            let mut group = json!({ "transition": write_transition(machine, transition), "all": all });
-            // Else a tree's list would grow as the square of its size.
-            if !all || self.mutants {
-                group["outputs"] = outputs.collect();
-                group["targets"] = targets.collect();
+        let group = |(transition, mutants): Group| {
+            let mut group = json!({ "transition": write_transition(machine, transition), "all": mutants.is_none() });
+            if let Some(mutants) = mutants {
+                let (outputs, targets): (Vec<&Mutant>, _) = mutants.iter().partition(|m| m.is_output_fault());
+                group["outputs"] = outputs.iter().map(|m| &machine.outputs()[m.changed.output]).collect();
+                group["targets"] = targets.iter().map(|m| &machine.states()[m.changed.target]).collect();
             }
             group
         };
@@ -117,8 +113,8 @@ impl Options {
             ("status".into(), experiment.gave_up.map_or("found", |_| "gave_up").into()),
             ("mutants".into(), tally.total().into()),
             ("separated".into(), tally.separated.into()),
-            ("inseparable".into(), experiment.with_fate(Fate::Inseparable).map(group).collect()),
-            ("undecided".into(), experiment.with_fate(Fate::Undecided).map(group).collect()),
+            ("inseparable".into(), with_fate(experiment, Fate::Inseparable).map(group).collect()),
+            ("undecided".into(), with_fate(experiment, Fate::Undecided).map(group).collect()),
         ]);
         if self.mutants {
             let words = experiment.fates().filter_map(|(mutant, fate)| match fate {
@@ -134,17 +130,29 @@ impl Options {
     }
 }
 
+/// Some mutants of a transition; `None` for all, so that a tree's list grows only with its size.
+type Group = (Transition, Option<Vec<Mutant>>);
+
+fn with_fate(experiment: &Experiment, wanted: Fate) -> impl Iterator<Item = Group> {
+    experiment.places().filter_map(move |place| {
+        let tally = experiment.tally_at(place);
+        let count = if wanted == Fate::Undecided { tally.undecided } else { tally.inseparable };
+        let mutants = experiment.fates_at(place).filter(|&(_, fate)| fate == wanted);
+        let some = (1..tally.total()).contains(&count).then(|| mutants.map(|(mutant, _)| mutant).collect());
+        (count > 0).then_some((experiment.machine().transitions()[place], some))
+    })
+}
+
 fn name_inseparable(machine: &Automaton, experiment: &Experiment) {
     const MOST_TRANSITIONS: usize = 8;
-    let mut groups = experiment.with_fate(Fate::Inseparable);
+    let mut groups = with_fate(experiment, Fate::Inseparable);
     for (transition, mutants) in groups.by_ref().take(MOST_TRANSITIONS) {
         let transition = write_transition(machine, transition);
-        if mutants.len() == Mutant::per_transition(machine) {
-            note(format_args!("inseparable: every fault of {transition}"));
-        } else {
-            let changes = mutants.iter().map(|&mutant| write_change(machine, mutant));
-            note(format_args!("inseparable: {transition} {}", listed(changes)));
-        }
+        let changes = mutants.map(|some| listed(some.iter().map(|&m| write_change(machine, m))));
+        note(match changes {
+            Some(changes) => format!("inseparable: {transition} {changes}"),
+            None => format!("inseparable: every fault of {transition}"),
+        });
     }
     if groups.next().is_some() {
         note("there are more: `--mutants` lists every mutant");

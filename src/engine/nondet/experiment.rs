@@ -1,12 +1,15 @@
 //! The checking experiment: a separating word for each mutant that has one.
 
+use std::iter::{repeat, successors};
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 
 use super::{Hunt, Mutant, Strategy};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::{NodeId, TestTree};
 use crate::engine::identify::Rule;
-use crate::engine::model::{Automaton, Transition, Word};
+use crate::engine::model::{Automaton, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -19,13 +22,13 @@ pub enum Fate {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    pub separated: u64,
-    pub inseparable: u64,
-    pub undecided: u64,
+    pub separated: usize,
+    pub inseparable: usize,
+    pub undecided: usize,
 }
 
 impl Tally {
-    pub fn total(self) -> u64 {
+    pub fn total(self) -> usize {
         self.separated + self.inseparable + self.undecided
     }
 }
@@ -43,8 +46,8 @@ enum Progress {
 }
 
 #[derive(Clone, Debug)]
-pub struct Experiment<'a> {
-    machine: &'a Automaton,
+pub struct Experiment {
+    machine: Automaton,
     words: TestTree,
     /// By transition.
     progress: Vec<Progress>,
@@ -66,14 +69,14 @@ fn attempt<T>(
     }
 }
 
-impl<'a> Experiment<'a> {
+impl Experiment {
     /// For a Mealy machine without empty moves. What the budget does not reach is undecided.
-    pub fn of(machine: &'a Automaton, strategy: Strategy, budget: &mut Budget) -> Self {
+    pub fn of(machine: &Automaton, strategy: Strategy, budget: &mut Budget) -> Self {
         /// The searches get more work in each round, so that a hard one starves no easy one.
         const FIRST_SHARE: u64 = 1 << 20;
         let hunt = Hunt::of(machine);
         let mut experiment = Self {
-            machine,
+            machine: machine.clone(),
             words: TestTree::new(),
             progress: vec![Progress::Untried; machine.transitions().len()],
             tests: FixedBitSet::new(),
@@ -95,7 +98,7 @@ impl<'a> Experiment<'a> {
         share: u64,
         budget: &mut Budget,
     ) -> Result<(), GaveUp> {
-        let count = Mutant::per_transition(self.machine);
+        let count = Mutant::per_transition(&self.machine);
         let mut held = 0;
         for (&transition, progress) in self.machine.transitions().iter().zip(&mut self.progress) {
             if let Progress::Untried = progress {
@@ -113,7 +116,7 @@ impl<'a> Experiment<'a> {
             };
             held += size_of_val(&fates[..]) + size_of_val(&preamble[..]);
             budget.hold(held + self.words.bytes())?;
-            let mutants = Mutant::of(self.machine, transition).zip(fates);
+            let mutants = Mutant::of(&self.machine, transition).zip(fates);
             for (mutant, fate) in mutants.filter(|(_, fate)| **fate == Fate::Undecided) {
                 let search =
                     |budget: &mut Budget| hunt.separate(mutant, preamble, strategy, budget);
@@ -131,29 +134,24 @@ impl<'a> Experiment<'a> {
     fn choose_tests(&mut self, hunt: &Hunt) {
         let words = &self.words;
         let mut tests = FixedBitSet::with_capacity(words.node_count());
-        tests
-            .extend((words.nodes().skip(1).filter(|&node| words.is_leaf(node))).map(NodeId::index));
-        let forced = self.machine.transitions().iter().zip(&self.progress);
-        let forced = forced.filter(|(_, progress)| matches!(progress, Progress::Forced { .. }));
+        let leaves = words.nodes().skip(1).filter(|&node| words.is_leaf(node));
+        tests.extend(leaves.map(NodeId::index));
         let is_partial = !self.machine.is_complete();
-        for (&transition, progress) in forced.filter(|_| is_partial) {
-            for (mutant, fate) in self.fates_of(transition, progress) {
-                let Fate::Separated(node) = fate else {
-                    continue;
-                };
-                if tests[node.index()] {
-                    continue;
-                }
-                let below =
-                    std::iter::successors(Some(node), |&node| Some(words.children(node).next()?.1));
+        let tested = self.places().filter(|&place| is_partial && self.tally_at(place).separated > 0);
+        for (mutant, fate) in tested.flat_map(|place| self.fates_at(place)) {
+            if let Fate::Separated(node) = fate
+                && !tests[node.index()]
+            {
+                let below = successors(Some(node), |&node| Some(words.children(node).next()?.1));
                 let longer = words.word_to(below.last().unwrap_or(node));
-                tests.set(
-                    node.index(),
-                    hunt.rule(mutant).vector_after(&longer).is_none(),
-                );
+                tests.set(node.index(), hunt.rule(mutant).vector_after(&longer).is_none());
             }
         }
         self.tests = tests;
+    }
+
+    pub fn machine(&self) -> &Automaton {
+        &self.machine
     }
 
     /// In dictionary order.
@@ -167,45 +165,44 @@ impl<'a> Experiment<'a> {
         self.words.word_to(node)
     }
 
-    fn fates_of<'b>(
-        &self,
-        transition: Transition,
-        progress: &'b Progress,
-    ) -> impl Iterator<Item = (Mutant, Fate)> + use<'b> {
-        let (known, rest) = match progress {
-            Progress::Untried => (&[][..], Fate::Undecided),
-            Progress::Avoidable => (&[][..], Fate::Inseparable),
-            Progress::Forced { fates, .. } => (&fates[..], Fate::Undecided),
+    /// The places in [`Automaton::transitions`].
+    pub fn places(&self) -> Range<usize> {
+        0..self.progress.len()
+    }
+
+    /// Whether no word forces this transition.
+    pub fn is_avoidable(&self, place: usize) -> bool {
+        matches!(self.progress[place], Progress::Avoidable)
+    }
+
+    /// The mutants of one transition.
+    pub fn fates_at(&self, place: usize) -> impl Iterator<Item = (Mutant, Fate)> {
+        let (known, rest) = match self.progress.get(place) {
+            Some(Progress::Forced { fates, .. }) => (&fates[..], Fate::Undecided),
+            Some(Progress::Avoidable) => (&[][..], Fate::Inseparable),
+            Some(Progress::Untried) | None => (&[][..], Fate::Undecided),
         };
-        let fates = known.iter().copied().chain(std::iter::repeat(rest));
-        Mutant::of(self.machine, transition).zip(fates)
+        let transition = self.machine.transitions().get(place).into_iter();
+        let mutants = transition.flat_map(|&transition| Mutant::of(&self.machine, transition));
+        mutants.zip(known.iter().copied().chain(repeat(rest)))
     }
 
     /// Every mutant, in the order of [`Mutant::all`].
     pub fn fates(&self) -> impl Iterator<Item = (Mutant, Fate)> {
-        let transitions = self.machine.transitions().iter().zip(&self.progress);
-        transitions.flat_map(|(&transition, progress)| self.fates_of(transition, progress))
+        self.places().flat_map(|place| self.fates_at(place))
     }
 
-    /// The mutants with this fate, by transition.
-    pub fn with_fate(&self, wanted: Fate) -> impl Iterator<Item = (Transition, Vec<Mutant>)> {
-        let transitions = self.machine.transitions().iter().zip(&self.progress);
-        transitions.filter_map(move |(&transition, progress)| {
-            let fates = self.fates_of(transition, progress);
-            let mutants: Vec<_> = fates
-                .filter(|fate| fate.1 == wanted)
-                .map(|fate| fate.0)
-                .collect();
-            (!mutants.is_empty()).then_some((transition, mutants))
-        })
+    pub fn tally_at(&self, place: usize) -> Tally {
+        self.tally_of(place..place + 1)
     }
 
     pub fn tally(&self) -> Tally {
-        let (mut tally, each) = (
-            Tally::default(),
-            Mutant::per_transition(self.machine) as u64,
-        );
-        for progress in &self.progress {
+        self.tally_of(self.places())
+    }
+
+    fn tally_of(&self, places: Range<usize>) -> Tally {
+        let (mut tally, each) = (Tally::default(), Mutant::per_transition(&self.machine));
+        for progress in &self.progress[places] {
             match progress {
                 Progress::Untried => tally.undecided += each,
                 Progress::Avoidable => tally.inseparable += each,

@@ -230,7 +230,7 @@ fn the_experiment_separates_every_mutant_that_can_be() {
             [Strategy::Exact, Strategy::Preamble].map(|s| Experiment::of(&machine, s, budget));
         let [exact, quick] = &experiments;
         assert_eq!(exact.tally(), quick.tally());
-        assert_eq!(exact.tally().total(), Mutant::all(&machine).count() as u64);
+        assert_eq!(exact.tally().total(), Mutant::all(&machine).count());
         for ((mutant, fate), (_, quick_fate)) in exact.fates().zip(quick.fates()) {
             let faulty = mutant.apply(&machine);
             let parts = |word: &Word| separates(&machine, &faulty, word);

@@ -19,7 +19,7 @@ pub use elimination::{Eliminated, path_expression};
 pub use expression::{Expression, Form};
 pub use flow::{Switches, cheapest_cover, switch_cover};
 pub use graph::{Graph, TransitionId, Walk};
-pub use power::{Endless, Lengths, Route};
+pub use power::{Endless, Lengths, Route, usual_goal};
 pub use study::{Covers, Study};
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::layers::{Direction, Layers};
 use super::{Column, Graph, TransitionId, Walk};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
-use crate::engine::model::StateId;
+use crate::engine::model::{Automaton, StateId};
 
 /// Why no power takes every transition.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +29,12 @@ pub struct Lengths {
     /// The least few.
     pub first: Vec<usize>,
     pub has_more: bool,
+}
+
+/// Where walks end unless the user says: in the only accepting state, else where they start.
+pub fn usual_goal(machine: &Automaton, start: StateId) -> StateId {
+    let accepting = machine.states().ids().filter(|&s| machine.is_accepting(s));
+    accepting.exactly_one().unwrap_or(start)
 }
 
 /// The walks from a start to a goal, of any length.

@@ -1,0 +1,53 @@
+use ratatui::layout::Size;
+
+use crate::tui::testing::Tutor;
+
+/// The workbench on a view, counted from the end of the list.
+fn view(machine: &str, from_end: usize) -> Tutor {
+    let mut tutor = Tutor::workbench(machine);
+    tutor.press(&"<shift-tab>".repeat(from_end));
+    tutor
+}
+
+#[test]
+fn the_powers_are_stepped_and_a_cell_shows_what_made_it() {
+    let mut tutor = view("screens", 1);
+    insta::assert_snapshot!(tutor.press(" ↓→").screen());
+    tutor.press("↑←c").expect("R^7").expect("6 walks, and takes every transition");
+    tutor.press("<backspace>").expect("8 walks, and lacks e5");
+    tutor.press("x").expect("(e6 e7)*");
+    tutor.press("c<enter>").expect("The cell: 6 walks").expect(">  e1 e2 e3 e5 e2 e3 e4");
+    tutor.press("<end>").expect("The cheapest cover, by flow");
+}
+
+#[test]
+fn a_loop_that_would_not_end_is_explained() {
+    view("tree", 1).press("↓c").expect("would never end, for no walk leads from s1 to s0");
+}
+
+#[test]
+fn each_mutant_has_its_word_or_its_reason() {
+    let mut tutor = view("tree", 2);
+    tutor.expect("No word forces this transition");
+    insta::assert_snapshot!(tutor.press("↓↓→↓↓").screen());
+    tutor.press("w").expect("Specification and mutant");
+}
+
+#[test]
+fn driving_shows_every_possible_state_and_asks_for_the_output() {
+    let mut tutor = Tutor::workbench("lossy");
+    tutor.press("1").expect("{sent lost}");
+    tutor.press("2").expect("the machine has a choice");
+    view("lossy", 3).press("1").expect("{sent,lost}");
+}
+
+#[test]
+fn no_size_is_too_small() {
+    for (from_end, keys) in [(1, " x<enter>↓"), (2, "↓↓→<enter>→")] {
+        for (width, height) in [(40, 12), (41, 13), (200, 60)] {
+            let mut tutor = view("tree", from_end);
+            tutor.size = Size::new(width, height);
+            assert_eq!(tutor.press(keys).screen().lines().count(), usize::from(height));
+        }
+    }
+}
