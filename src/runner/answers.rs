@@ -32,7 +32,9 @@ impl Oracle for AnswerOracle<'_> {
     fn allowed(&self, input: InputId) -> Vec<String> {
         let moves = (self.possible.iter()).flat_map(|&state| self.machine.on(state, Some(input)));
         let outputs = moves.map(|t| t.output).sorted().dedup();
-        outputs.map(|output| self.machine.outputs()[output].to_owned()).collect()
+        outputs
+            .map(|output| self.machine.outputs()[output].to_owned())
+            .collect()
     }
 
     fn advance(&mut self, input: InputId, output: &str) {

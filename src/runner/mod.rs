@@ -1,6 +1,7 @@
 //! Testing a real program against a machine, over standard input and output: an input a line, an
 //! output a line.
 
+mod answers;
 mod junit;
 mod oracle;
 mod process;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use answers::AnswerOracle;
 pub use junit::write_junit;
 pub use oracle::{Oracle, TableOracle};
 pub use report::{Failure, Report, Seen, TestResult};

@@ -197,7 +197,9 @@ fn as_rows(machine: &Automaton, findings: &Findings) -> Vec<(&'static str, Strin
         ("a cycle", cycle.unwrap_or("none".into())),
     ];
     if machine.kind() != Kind::Acceptor && !machine.is_deterministic() {
-        let hidden = hidden_choices(machine).next().map(|pair| write_hidden_choice(machine, pair));
+        let hidden = hidden_choices(machine)
+            .next()
+            .map(|pair| write_hidden_choice(machine, pair));
         rows.push(("observable", unless(hidden)));
     }
     rows.extend(TreeShape::of(machine).map(|tree| ("tree", write_tree_shape(tree))));

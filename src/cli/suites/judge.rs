@@ -47,6 +47,17 @@ impl Arguments {
         let machine = self.files.machine()?;
         let confined = self.choice.is_made() || self.by_class;
         if let Some(automaton) = machine.as_plain().filter(|_| !confined) {
+            if !automaton.is_deterministic() {
+                ensure!(!self.kills, "--kills needs a deterministic machine");
+                let Self { files, limits, .. } = &self;
+                return super::separating::judge(
+                    automaton,
+                    files,
+                    self.extra_states,
+                    limits,
+                    output,
+                );
+            }
             return self.for_table(automaton, None, output);
         }
         let machine = efsm_of(machine)?;

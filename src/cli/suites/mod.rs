@@ -4,6 +4,7 @@ mod extended;
 mod judge;
 pub mod print;
 mod run;
+mod separating;
 mod strength;
 mod suite;
 mod suite_file;

@@ -23,7 +23,9 @@ use crate::cli::{Output, Result};
 use crate::engine::model::{InputId, Machine, Names, Word};
 use crate::format::wording::counted;
 use crate::format::words::write_word;
-use crate::runner::{Failure, Oracle, Program, Report, Reset, Seen, TableOracle, write_junit};
+use crate::runner::{
+    AnswerOracle, Failure, Oracle, Program, Report, Reset, Seen, TableOracle, write_junit,
+};
 use crate::store::files::write_atomically;
 
 /// How many failing prefixes the text shows.
@@ -61,6 +63,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
         let machine = match self.files.machine()? {
+            Machine::Plain(automaton) if !automaton.is_deterministic() => {
+                let (machine, tests) = super::separating::load(&automaton, &self.files)?;
+                return self.test(&mut AnswerOracle::new(&machine), &tests, output);
+            }
             Machine::Plain(automaton) => table(&automaton)?,
             other => {
                 let machine = efsm_of(other)?;

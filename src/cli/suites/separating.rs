@@ -12,10 +12,8 @@ use crate::cli::{Output, Result, Status};
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::fault::TestTree;
 use crate::engine::kinds::as_mealy;
-use crate::engine::model::{Automaton, Kind, Machine, Transition, Word};
-use crate::engine::nondet::{
-    Experiment, Fate, Mutant, Strategy, Survivor, survivor, undefined_at,
-};
+use crate::engine::model::{Automaton, Kind, Machine, NoTable, Transition, Word};
+use crate::engine::nondet::{Experiment, Fate, Mutant, Strategy, Survivor, survivor, undefined_at};
 use crate::format::nondet::{write_answers, write_change, write_mutant, write_transition};
 use crate::format::wording::{counted, listed};
 use crate::format::words::write_word;
@@ -35,8 +33,15 @@ pub struct Options {
     mutants: bool,
 }
 
+/// Why the machine may have several answers to a word. An acceptor never has.
+pub fn choice(machine: &Automaton) -> Option<NoTable> {
+    machine
+        .nondeterminism()
+        .filter(|_| machine.kind() != Kind::Acceptor)
+}
+
 /// The Mealy machine whose mutants count.
-pub fn specification(automaton: &Automaton) -> Result<Automaton> {
+fn specification(automaton: &Automaton) -> Result<Automaton> {
     with_answers(automaton)?;
     if automaton.kind() != Kind::Mealy {
         note("read as a Mealy machine: each step gives the output of the state that it enters");
@@ -58,11 +63,23 @@ impl Options {
         self.exact || self.mutants
     }
 
-    pub fn suite(&self, automaton: &Automaton, extra_states: u32, limits: &Limits, output: &mut Output) -> Result {
+    pub fn suite(
+        &self,
+        automaton: &Automaton,
+        extra_states: u32,
+        limits: &Limits,
+        output: &mut Output,
+    ) -> Result {
         no_extra_states(extra_states)?;
         let machine = &specification(automaton)?;
-        let strategy = if self.exact { Strategy::Exact } else { Strategy::Preamble };
-        let experiment = limits.search(DEFAULT_WORK, |budget| Experiment::of(machine, strategy, budget));
+        let strategy = if self.exact {
+            Strategy::Exact
+        } else {
+            Strategy::Preamble
+        };
+        let experiment = limits.search(DEFAULT_WORK, |budget| {
+            Experiment::of(machine, strategy, budget)
+        });
         let tally = experiment.tally();
         let mut summary = format!(
             "the tests separate {} of {} with a single output or transfer fault; no word separates {}",
@@ -76,11 +93,16 @@ impl Options {
         let status = experiment.gave_up.map_or(Status::Yes, |_| Status::GaveUp);
         if self.mutants && !output.wants_json() {
             for (mutant, fate) in experiment.fates() {
-                output.line(format_args!("{}: {}", write_mutant(machine, mutant), match fate {
-                    Fate::Separated(node) => write_word(&experiment.word(node), machine.inputs()),
-                    Fate::Inseparable => "nothing separates it".into(),
-                    Fate::Undecided => "undecided".into(),
-                }))?;
+                output.line(format_args!(
+                    "{}: {}",
+                    write_mutant(machine, mutant),
+                    match fate {
+                        Fate::Separated(node) =>
+                            write_word(&experiment.word(node), machine.inputs()),
+                        Fate::Inseparable => "nothing separates it".into(),
+                        Fate::Undecided => "undecided".into(),
+                    }
+                ))?;
             }
             note(summary);
             return Ok(status);
@@ -90,7 +112,9 @@ impl Options {
             false => Map::new(),
         };
         let mut printer = TestPrinter::start(machine.inputs(), output)?;
-        experiment.tests().try_for_each(|test| printer.test(&test))?;
+        experiment
+            .tests()
+            .try_for_each(|test| printer.test(&test))?;
         printer.finish(&summary, more)?;
         if !output.wants_json() {
             name_inseparable(machine, &experiment);
@@ -103,18 +127,36 @@ impl Options {
         let group = |(transition, mutants): Group| {
             let mut group = json!({ "transition": write_transition(machine, transition), "all": mutants.is_none() });
             if let Some(mutants) = mutants {
-                let (outputs, targets): (Vec<&Mutant>, _) = mutants.iter().partition(|m| m.is_output_fault());
-                group["outputs"] = outputs.iter().map(|m| &machine.outputs()[m.changed.output]).collect();
-                group["targets"] = targets.iter().map(|m| &machine.states()[m.changed.target]).collect();
+                let (outputs, targets): (Vec<&Mutant>, _) =
+                    mutants.iter().partition(|m| m.is_output_fault());
+                group["outputs"] = outputs
+                    .iter()
+                    .map(|m| &machine.outputs()[m.changed.output])
+                    .collect();
+                group["targets"] = targets
+                    .iter()
+                    .map(|m| &machine.states()[m.changed.target])
+                    .collect();
             }
             group
         };
         let mut keys = Map::from_iter([
-            ("status".into(), experiment.gave_up.map_or("found", |_| "gave_up").into()),
+            (
+                "status".into(),
+                experiment.gave_up.map_or("found", |_| "gave_up").into(),
+            ),
             ("mutants".into(), tally.total().into()),
             ("separated".into(), tally.separated.into()),
-            ("inseparable".into(), with_fate(experiment, Fate::Inseparable).map(group).collect()),
-            ("undecided".into(), with_fate(experiment, Fate::Undecided).map(group).collect()),
+            (
+                "inseparable".into(),
+                with_fate(experiment, Fate::Inseparable)
+                    .map(group)
+                    .collect(),
+            ),
+            (
+                "undecided".into(),
+                with_fate(experiment, Fate::Undecided).map(group).collect(),
+            ),
         ]);
         if self.mutants {
             let words = experiment.fates().filter_map(|(mutant, fate)| match fate {
@@ -136,9 +178,17 @@ type Group = (Transition, Option<Vec<Mutant>>);
 fn with_fate(experiment: &Experiment, wanted: Fate) -> impl Iterator<Item = Group> {
     experiment.places().filter_map(move |place| {
         let tally = experiment.tally_at(place);
-        let count = if wanted == Fate::Undecided { tally.undecided } else { tally.inseparable };
-        let mutants = experiment.fates_at(place).filter(|&(_, fate)| fate == wanted);
-        let some = (1..tally.total()).contains(&count).then(|| mutants.map(|(mutant, _)| mutant).collect());
+        let count = if wanted == Fate::Undecided {
+            tally.undecided
+        } else {
+            tally.inseparable
+        };
+        let mutants = experiment
+            .fates_at(place)
+            .filter(|&(_, fate)| fate == wanted);
+        let some = (1..tally.total())
+            .contains(&count)
+            .then(|| mutants.map(|(mutant, _)| mutant).collect());
         (count > 0).then_some((experiment.machine().transitions()[place], some))
     })
 }
@@ -183,7 +233,13 @@ pub fn load(automaton: &Automaton, files: &MachineAndSuite) -> Result<(Automaton
     Ok((machine, tests))
 }
 
-pub fn judge(automaton: &Automaton, files: &MachineAndSuite, extra_states: u32, limits: &Limits, output: &mut Output) -> Result {
+pub fn judge(
+    automaton: &Automaton,
+    files: &MachineAndSuite,
+    extra_states: u32,
+    limits: &Limits,
+    output: &mut Output,
+) -> Result {
     const MOST_ANSWERS: usize = 8;
     no_extra_states(extra_states)?;
     let (machine, tests) = &load(automaton, files)?;
@@ -193,7 +249,8 @@ pub fn judge(automaton: &Automaton, files: &MachineAndSuite, extra_states: u32, 
     if output.wants_json() {
         let status = Outcome::from(found.clone()).status();
         let found = found.ok().flatten();
-        let dot = |s: &Survivor| format::to_text(&Machine::Plain(s.mutant.apply(machine)), Format::Dot);
+        let dot =
+            |s: &Survivor| format::to_text(&Machine::Plain(s.mutant.apply(machine)), Format::Dot);
         output.json(&json!({
             "complete": complete,
             "status": status,
@@ -206,13 +263,17 @@ pub fn judge(automaton: &Automaton, files: &MachineAndSuite, extra_states: u32, 
         return Ok(complete.into());
     }
     output.line(match &found {
-        Ok(Some(_)) => "not complete: a mutant may pass every test, though some word separates it".into(),
+        Ok(Some(_)) => {
+            "not complete: a mutant may pass every test, though some word separates it".into()
+        }
         Ok(None) => "complete: the tests separate every mutant that any word separates".into(),
         Err(why) => format!("undecided: the search {why}, so the suite may or may not be complete"),
     })?;
-    output.line("bound: one output or transfer fault in the nondeterministic machine as written")?;
+    output
+        .line("bound: one output or transfer fault in the nondeterministic machine as written")?;
     if let Ok(Some(Survivor { mutant, word })) = &found {
-        let [right, wrong] = [machine, &mutant.apply(machine)].map(|m| write_answers(m, word, MOST_ANSWERS));
+        let [right, wrong] =
+            [machine, &mutant.apply(machine)].map(|m| write_answers(m, word, MOST_ANSWERS));
         output.line(format_args!(
             "\nOne transition differs:\n  {}\n\nThe test {} exposes it:\n  specification   {right}\n  implementation  {wrong}",
             write_mutant(machine, *mutant),

@@ -8,6 +8,7 @@ use serde_json::{Map, json};
 
 use super::extended::{self, ExtendedMethod};
 use super::print::TestPrinter;
+use super::separating;
 use crate::cli::limits::Limits;
 use crate::cli::machines::input::{Input, plain, refusal};
 use crate::cli::output::note;
@@ -51,6 +52,8 @@ pub struct Arguments {
     #[command(flatten)]
     extended: extended::Options,
     #[command(flatten)]
+    separating: separating::Options,
+    #[command(flatten)]
     input: Input,
 }
 
@@ -76,6 +79,8 @@ enum MethodName {
     H,
     /// Complete: checks spread over tests that are known to reach one state
     Spy,
+    /// For a nondeterministic machine: a word for each single fault that any word shows for sure
+    Separating,
     /// Catches the faults of a mutation machine, a class of transitions at a time
     Mutation,
     /// For a large extended machine: output and transfer faults, by way of its slices
@@ -104,7 +109,16 @@ impl Arguments {
             self.extended.check(None, self.extra_states)?;
             charts::suite(machine, (criterion, self.order), &self.limits, output)
         };
+        let choice = machine.as_plain().and_then(separating::choice);
         let method = match self.method {
+            MethodName::Separating => return self.by_separating_words(machine, output),
+            MethodName::Best if choice.is_some() => {
+                return self.by_separating_words(machine, output);
+            }
+            _ if let Some(why) = choice => bail!("{why}; use `--method separating`"),
+            _ if self.separating.are_given() => {
+                bail!("--exact and --mutants need `--method separating`")
+            }
             MethodName::States if on_chart => return cover(machine, Criterion::States),
             MethodName::Transitions if on_chart => return cover(machine, Criterion::Transitions),
             MethodName::Configurations => return cover(machine, Criterion::Configurations),
@@ -139,6 +153,11 @@ impl Arguments {
         }
         let machine = efsm_of(machine)?;
         self.for_table(unfolded(&machine)?, Some(&machine), method, output)
+    }
+
+    fn by_separating_words(&self, machine: Machine, output: &mut Output) -> Result {
+        self.extended.check(None, self.extra_states)?;
+        (self.separating).suite(&plain(machine)?, self.extra_states, &self.limits, output)
     }
 
     /// Builds and prints a suite that needs no whole unfolding.

@@ -137,14 +137,19 @@ impl Experiment {
         let leaves = words.nodes().skip(1).filter(|&node| words.is_leaf(node));
         tests.extend(leaves.map(NodeId::index));
         let is_partial = !self.machine.is_complete();
-        let tested = self.places().filter(|&place| is_partial && self.tally_at(place).separated > 0);
+        let tested = self
+            .places()
+            .filter(|&place| is_partial && self.tally_at(place).separated > 0);
         for (mutant, fate) in tested.flat_map(|place| self.fates_at(place)) {
             if let Fate::Separated(node) = fate
                 && !tests[node.index()]
             {
                 let below = successors(Some(node), |&node| Some(words.children(node).next()?.1));
                 let longer = words.word_to(below.last().unwrap_or(node));
-                tests.set(node.index(), hunt.rule(mutant).vector_after(&longer).is_none());
+                tests.set(
+                    node.index(),
+                    hunt.rule(mutant).vector_after(&longer).is_none(),
+                );
             }
         }
         self.tests = tests;

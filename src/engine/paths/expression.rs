@@ -3,7 +3,9 @@
 use std::slice;
 use std::sync::Arc;
 
-use crate::engine::model::{ACCEPT, Automaton, Builder, InputId, Kind, Names, StateId, Transition, Word};
+use crate::engine::model::{
+    ACCEPT, Automaton, Builder, InputId, Kind, Names, StateId, Transition, Word,
+};
 
 /// Cloning is cheap: expressions share their parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -173,12 +175,15 @@ impl Expression {
         let few = |words: Vec<Word>| (words.len() <= most).then_some(words);
         match self.form() {
             Form::Event(input) => Some(vec![vec![*input]]),
-            Form::Sum(terms) => (terms.iter())
-                .try_fold(Vec::new(), |words, term| few([words, term.words(most)?].concat())),
-            Form::Product(factors) => factors.iter().try_fold(vec![Word::new()], |heads, factor| {
-                let joined = itertools::iproduct!(heads, factor.words(most)?);
-                few(joined.map(|(head, tail)| [head, tail].concat()).collect())
+            Form::Sum(terms) => (terms.iter()).try_fold(Vec::new(), |words, term| {
+                few([words, term.words(most)?].concat())
             }),
+            Form::Product(factors) => {
+                factors.iter().try_fold(vec![Word::new()], |heads, factor| {
+                    let joined = itertools::iproduct!(heads, factor.words(most)?);
+                    few(joined.map(|(head, tail)| [head, tail].concat()).collect())
+                })
+            }
             Form::Star(_) => None,
         }
     }

@@ -30,7 +30,10 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal_word(deal)?;
     let count = ListAnswers::new(&deal.instance)?.answers.len();
     let wanted = deal.instance.optional("answers")?;
-    Unfit::unless(wanted.map_or(count > 1, |wanted: usize| wanted == count), "the word has another number of answers")
+    Unfit::unless(
+        wanted.map_or(count > 1, |wanted: usize| wanted == count),
+        "the word has another number of answers",
+    )
 }
 
 struct ListAnswers {
@@ -44,10 +47,21 @@ impl ListAnswers {
         let machine = machine(instance, 0)?;
         let word = instance.word("word", machine.inputs())?;
         let all = Answers::of(&machine, &word);
-        let answers = all.iter().take(MOST_ANSWERS + 1).map(|answer| answer.outputs).collect_vec();
+        let answers = all
+            .iter()
+            .take(MOST_ANSWERS + 1)
+            .map(|answer| answer.outputs)
+            .collect_vec();
         let is_fair = !word.is_empty() && (1..=MOST_ANSWERS).contains(&answers.len());
-        Unfit::unless(is_fair, "the word is empty, or has no answer, or has too many")?;
-        Ok(Self { machine, word, answers })
+        Unfit::unless(
+            is_fair,
+            "the word is empty, or has no answer, or has too many",
+        )?;
+        Ok(Self {
+            machine,
+            word,
+            answers,
+        })
     }
 
     fn spell(&self, outputs: &[OutputId]) -> String {
@@ -59,7 +73,8 @@ impl ListAnswers {
         let (machine, text) = (&self.machine, self.spell(given));
         if given.len() != self.word.len() {
             let wanted = counted(self.word.len(), "output");
-            let reason = format!("{text} is no answer: an answer has {wanted}, one for each input.");
+            let reason =
+                format!("{text} is no answer: an answer has {wanted}, one for each input.");
             return Mistake::new("wrong-length", reason).fail();
         }
         let mut states = machine.initial_states().to_vec();
@@ -73,7 +88,12 @@ impl ListAnswers {
                 );
                 let marked = |mistake: Mistake, state| mistake.at_cell(state, input);
                 let mistake = Mistake::new("impossible-answer", reason);
-                return machine.states().spell(&states).into_iter().fold(mistake, marked).fail();
+                return machine
+                    .states()
+                    .spell(&states)
+                    .into_iter()
+                    .fold(mistake, marked)
+                    .fail();
             }
             states = next;
         }
@@ -85,9 +105,17 @@ impl ListAnswers {
         let word = &self.word[..inputs];
         let answers = Answers::of(&self.machine, word);
         let answers = answers.iter().take(MOST_ANSWERS).map(|answer| {
-            format!("{} (in {})", self.spell(&answer.outputs), one_of(&self.machine, &answer.states))
+            format!(
+                "{} (in {})",
+                self.spell(&answer.outputs),
+                one_of(&self.machine, &answer.states)
+            )
         });
-        format!("After {}: {}.", write_word(word, self.machine.inputs()), listed(answers))
+        format!(
+            "After {}: {}.",
+            write_word(word, self.machine.inputs()),
+            listed(answers)
+        )
     }
 }
 
@@ -111,7 +139,13 @@ impl Task for ListAnswers {
         let Some(missing) = self.answers.iter().find(|answer| !given.contains(answer)) else {
             return Ok(Pass::plain());
         };
-        let shared = |other: &Vec<_>| other.iter().zip(missing).take_while(|(a, b)| a == b).count();
+        let shared = |other: &Vec<_>| {
+            other
+                .iter()
+                .zip(missing)
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
         let start = match given.iter().map(shared).max().unwrap_or(0) {
             0 => "at the very first input".to_owned(),
             shared => format!("after the outputs {}", self.spell(&missing[..shared])),
@@ -125,7 +159,11 @@ impl Task for ListAnswers {
             "Go input by input. Keep each output word so far, with the states that it may leave \
              the machine in, and follow every arrow of every such state."
                 .to_owned(),
-            format!("There are {}. {}", counted(self.answers.len(), "answer"), self.after(1)),
+            format!(
+                "There are {}. {}",
+                counted(self.answers.len(), "answer"),
+                self.after(1)
+            ),
             self.after(self.word.len().saturating_sub(1).max(1)),
         ]
     }
@@ -133,8 +171,14 @@ impl Task for ListAnswers {
     fn solve(&self, _: Turn) -> Worked {
         let set = write_answers(&self.machine, &self.word, MOST_ANSWERS);
         Worked::new(
-            self.answers.iter().map(|answer| self.spell(answer)).join("\n"),
-            format!("{} So the set is {set}.", self.after(self.word.len().saturating_sub(1).max(1))),
+            self.answers
+                .iter()
+                .map(|answer| self.spell(answer))
+                .join("\n"),
+            format!(
+                "{} So the set is {set}.",
+                self.after(self.word.len().saturating_sub(1).max(1))
+            ),
         )
     }
 }

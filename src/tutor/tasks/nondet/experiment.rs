@@ -45,9 +45,13 @@ impl Checking {
         let machine = machine(instance, 0)?;
         let experiment = Experiment::of(&machine, Strategy::Exact, &mut moment());
         experiment.gave_up.map_or(Ok(()), Err)?;
-        let tests = TestTree::from_iter(experiment.tests()).tests().collect_vec();
+        let tests = TestTree::from_iter(experiment.tests())
+            .tests()
+            .collect_vec();
         Unfit::unless(!tests.is_empty(), "no mutant can be separated")?;
-        let separated = experiment.fates().filter(|(_, fate)| matches!(fate, Fate::Separated(_)));
+        let separated = experiment
+            .fates()
+            .filter(|(_, fate)| matches!(fate, Fate::Separated(_)));
         let testable = separated.map(|(mutant, _)| mutant.original).dedup();
         Ok(Self {
             testable: testable.map(|t| write_transition(&machine, t)).collect(),
@@ -79,7 +83,10 @@ impl Task for Checking {
         for test in &given {
             if let Some((after, state)) = undefined_at(machine, test) {
                 let (state, input) = (&machine.states()[state], &machine.inputs()[test[after]]);
-                let reason = format!("The test {} may get to {state}, which has no transition on {input}.", self.text(test));
+                let reason = format!(
+                    "The test {} may get to {state}, which has no transition on {input}.",
+                    self.text(test)
+                );
                 return Mistake::new("undefined-input", reason).fail();
             }
         }
@@ -93,7 +100,9 @@ impl Task for Checking {
             counted(missed.word.len(), "input")
         );
         let input = original.input.map_or("", |input| &machine.inputs()[input]);
-        Mistake::new("mutant-survives", reason).at_cell(&machine.states()[original.source], input).fail()
+        Mistake::new("mutant-survives", reason)
+            .at_cell(&machine.states()[original.source], input)
+            .fail()
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
@@ -102,7 +111,11 @@ impl Task for Checking {
              with the inputs that tell its target from the other states."
                 .to_owned(),
             format!("The transitions worth testing: {}.", listed(&self.testable)),
-            format!("{} will do. One is {}.", counted(self.tests.len(), "test"), self.text(&self.tests[0])),
+            format!(
+                "{} will do. One is {}.",
+                counted(self.tests.len(), "test"),
+                self.text(&self.tests[0])
+            ),
         ]
     }
 
@@ -113,6 +126,9 @@ impl Task for Checking {
             self.tally.total(),
             listed(&self.testable)
         );
-        Worked::new(self.tests.iter().map(|test| self.text(test)).join("\n"), explanation)
+        Worked::new(
+            self.tests.iter().map(|test| self.text(test)).join("\n"),
+            explanation,
+        )
     }
 }

@@ -12,12 +12,20 @@ use crate::format::nondet::{write_answers, write_mutant};
 use crate::format::words::{quote, split_symbols, write_word};
 use crate::tutor::{Deal, Fail, Instance, Mistake, Replay, Unfit, Witness};
 
-pub const TRANSITION: (&str, &str) = ("transition", "the faulty transition, as: source input output target");
+pub const TRANSITION: (&str, &str) = (
+    "transition",
+    "the faulty transition, as: source input output target",
+);
 pub const BECOMES: (&str, &str) = ("becomes", "what the mutant has in its place");
 
 fn write_setting(machine: &Automaton, t: Transition) -> String {
     let input = t.input.map_or("", |input| &machine.inputs()[input]);
-    let names = [&machine.states()[t.source], input, &machine.outputs()[t.output], &machine.states()[t.target]];
+    let names = [
+        &machine.states()[t.source],
+        input,
+        &machine.outputs()[t.output],
+        &machine.states()[t.target],
+    ];
     names.map(quote).join(" ")
 }
 
@@ -33,7 +41,11 @@ fn read_setting(instance: &Instance, key: &str, machine: &Automaton) -> Result<T
             target: machine.states().find(target)?,
         })
     };
-    known().ok_or_else(|| Unfit(format!("`{key}` must name a source, an input, an output and a target")))
+    known().ok_or_else(|| {
+        Unfit(format!(
+            "`{key}` must name a source, an input, an output and a target"
+        ))
+    })
 }
 
 /// A specification and one of its mutants.
@@ -52,7 +64,10 @@ impl Faulty {
         }
         let mut mutants = Mutant::all(&machine).take(100_000).collect_vec();
         deal.random.shuffle(&mut mutants);
-        let faulty = |mutant| Faulty { machine: machine.clone(), mutant };
+        let faulty = |mutant| Faulty {
+            machine: machine.clone(),
+            mutant,
+        };
         let found = mutants.into_iter().take(MOST_TRIED).map(faulty).find(suits);
         let Faulty { mutant, .. } = found.ok_or_else(|| Unfit::because("no mutant suits"))?;
         deal.choose(TRANSITION.0, |_| write_setting(&machine, mutant.original));
@@ -68,7 +83,10 @@ impl Faulty {
         };
         let is_single = machine.transitions().contains(&mutant.original)
             && Mutant::of(&machine, mutant.original).contains(&mutant);
-        Unfit::unless(is_single, "the mutant must change the output or the target of one transition")?;
+        Unfit::unless(
+            is_single,
+            "the mutant must change the output or the target of one transition",
+        )?;
         Ok(Self { machine, mutant })
     }
 
@@ -78,7 +96,10 @@ impl Faulty {
 
     /// `In the mutant, s0 -a/1-> s3 goes to s1 instead.`
     pub fn sentence(&self) -> String {
-        format!("In the mutant, {}.", write_mutant(&self.machine, self.mutant))
+        format!(
+            "In the mutant, {}.",
+            write_mutant(&self.machine, self.mutant)
+        )
     }
 }
 
@@ -88,19 +109,30 @@ pub const AGAINST_MUTANT: Titles = ["specification", "mutant"];
 pub const FIRST_AND_SECOND: Titles = ["first machine", "second machine"];
 
 /// `The first machine answers {0 1}, the second machine {1 1, 1 0}.`
-pub fn both_answers(rule: &Separation<impl Borrow<Automaton>>, word: &[InputId], [left, right]: Titles) -> String {
+pub fn both_answers(
+    rule: &Separation<impl Borrow<Automaton>>,
+    word: &[InputId],
+    [left, right]: Titles,
+) -> String {
     let [one, other] = Side::BOTH.map(|side| write_answers(rule.machine(side), word, 6));
     format!("The {left} answers {one}, the {right} {other}.")
 }
 
 /// Fails unless the word separates the machines.
-pub fn check_separates(rule: &Separation<Automaton>, word: &[InputId], titles: Titles) -> Result<(), Fail> {
+pub fn check_separates(
+    rule: &Separation<Automaton>,
+    word: &[InputId],
+    titles: Titles,
+) -> Result<(), Fail> {
     let first = rule.machine(Side::Left);
     let text = |word| write_word(word, first.inputs());
     match rule.shortfall(word) {
         None => Ok(()),
         Some(Shortfall::Undefined { side, state, after }) => {
-            let (state, input) = (&rule.machine(side).states()[state], &first.inputs()[word[after]]);
+            let (state, input) = (
+                &rule.machine(side).states()[state],
+                &first.inputs()[word[after]],
+            );
             let reason = format!(
                 "After {} the {} may be in {state}, which has no transition on {input}.",
                 text(&word[..after]),
@@ -110,15 +142,25 @@ pub fn check_separates(rule: &Separation<Automaton>, word: &[InputId], titles: T
         }
         Some(Shortfall::Common(outputs)) => {
             let answer = write_word(&outputs, first.outputs());
-            let reason = format!("Both may answer {} with {answer}, and then you cannot tell which is which.", text(word));
+            let reason = format!(
+                "Both may answer {} with {answer}, and then you cannot tell which is which.",
+                text(word)
+            );
             let mut witness = Witness::of(first.inputs().spell(word));
-            witness.replays.extend(Side::BOTH.map(|side| Replay {
-                label: titles[side as usize].to_owned(),
-                machine: Arc::new(Machine::Plain(rule.machine(side).clone())),
-                start: None,
-                outputs: outputs.iter().map(|&output| first.outputs()[output].to_owned()).collect(),
+            witness.replays.extend(Side::BOTH.map(|side| {
+                Replay {
+                    label: titles[side as usize].to_owned(),
+                    machine: Arc::new(Machine::Plain(rule.machine(side).clone())),
+                    start: None,
+                    outputs: outputs
+                        .iter()
+                        .map(|&output| first.outputs()[output].to_owned())
+                        .collect(),
+                }
             }));
-            Mistake::new("common-answer", reason).shown_by(witness).fail()
+            Mistake::new("common-answer", reason)
+                .shown_by(witness)
+                .fail()
         }
     }
 }

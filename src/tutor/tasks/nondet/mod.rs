@@ -51,7 +51,11 @@ impl Profile {
             return Ok(random_tree(size, Some(height.into()), random)?);
         }
         let mut machine = random_machine(size, self.choices.into(), random)?.into_builder();
-        machine.initial = (machine.states.ids().take(self.initial_states.unwrap_or(1).into())).collect();
+        machine.initial = (machine
+            .states
+            .ids()
+            .take(self.initial_states.unwrap_or(1).into()))
+        .collect();
         let machine = lettered(machine.build(), 'A');
         let choices = machine.transitions().len().saturating_sub(size.0 * size.1);
         Unfit::unless(choices == self.choices.into(), "a choice was drawn twice")?;
@@ -62,7 +66,10 @@ impl Profile {
 /// The machine with its states named from `first` on, if the alphabet is long enough.
 fn lettered(machine: Automaton, first: char) -> Automaton {
     let mut builder = machine.into_builder();
-    let letters: Names<_> = (first..='Z').take(builder.states.len()).map(String::from).collect();
+    let letters: Names<_> = (first..='Z')
+        .take(builder.states.len())
+        .map(String::from)
+        .collect();
     if letters.len() == builder.states.len() {
         builder.states = letters;
     }
@@ -71,7 +78,11 @@ fn lettered(machine: Automaton, first: char) -> Automaton {
 
 /// The first machine: the exercise's own, or one generated to its profile.
 fn deal_machine(deal: &mut Deal) -> Result<Automaton, Unfit> {
-    deal.machine_or(0, |deal| Ok(Machine::Plain(deal.profile::<Profile>()?.generate(deal.random)?)))?;
+    deal.machine_or(0, |deal| {
+        Ok(Machine::Plain(
+            deal.profile::<Profile>()?.generate(deal.random)?,
+        ))
+    })?;
     machine(&deal.instance, 0)
 }
 
@@ -82,7 +93,9 @@ fn deal_word(deal: &mut Deal) -> Result<Automaton, Unfit> {
     deal.choose("word", |random| {
         let inputs = machine.inputs();
         let drawn = (0..length).filter(|_| !inputs.is_empty());
-        let word: Vec<_> = drawn.map(|_| InputId::new(random.below(inputs.len()))).collect();
+        let word: Vec<_> = drawn
+            .map(|_| InputId::new(random.below(inputs.len())))
+            .collect();
         write_word(&word, inputs)
     });
     Ok(machine)
@@ -90,7 +103,10 @@ fn deal_word(deal: &mut Deal) -> Result<Automaton, Unfit> {
 
 fn machine(instance: &Instance, index: usize) -> Result<Automaton, Unfit> {
     let machine = instance.automaton(index)?;
-    Unfit::unless(machine.kind() == Kind::Mealy, "the task needs a Mealy machine")?;
+    Unfit::unless(
+        machine.kind() == Kind::Mealy,
+        "the task needs a Mealy machine",
+    )?;
     EmptyMove::check(machine)?;
     Ok(machine.clone())
 }
@@ -104,7 +120,11 @@ pub(super) fn moment() -> Budget {
 fn table(title: &str, machine: &Automaton) -> Exhibit {
     let mut sheet = Sheet::of(machine);
     let mut states = machine.states().ids();
-    sheet.rows.retain(|_| states.next().is_some_and(|state| !machine.leaving(state).is_empty()));
+    sheet.rows.retain(|_| {
+        states
+            .next()
+            .is_some_and(|state| !machine.leaving(state).is_empty())
+    });
     let title = match sheet.rows.len() < machine.states().len() {
         true => format!("{title}, without leaves"),
         false => title.to_owned(),

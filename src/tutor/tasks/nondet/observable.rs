@@ -20,7 +20,10 @@ pub const KIND: TaskKind = TaskKind {
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
-    Unfit::unless(!deal_machine(deal)?.is_deterministic(), "the machine has no choice")
+    Unfit::unless(
+        !deal_machine(deal)?.is_deterministic(),
+        "the machine has no choice",
+    )
 }
 
 struct Observable {
@@ -32,7 +35,9 @@ struct Observable {
 impl Observable {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = machine(instance, 0)?;
-        let hidden = hidden_choices(&machine).unique_by(|pair| pair.0.source).collect();
+        let hidden = hidden_choices(&machine)
+            .unique_by(|pair| pair.0.source)
+            .collect();
         Ok(Self { machine, hidden })
     }
 
@@ -41,8 +46,15 @@ impl Observable {
     }
 
     fn reasons(&self) -> String {
-        match self.hidden.iter().map(|&pair| write_hidden_choice(&self.machine, pair)).join("; ") {
-            none if none.is_empty() => "Wherever it has a choice, the outputs differ: it is observable.".into(),
+        match self
+            .hidden
+            .iter()
+            .map(|&pair| write_hidden_choice(&self.machine, pair))
+            .join("; ")
+        {
+            none if none.is_empty() => {
+                "Wherever it has a choice, the outputs differ: it is observable.".into()
+            }
             some => format!("It is not observable: {some}."),
         }
     }
@@ -61,16 +73,32 @@ impl Task for Observable {
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let given = choice::read(turn.text(), &self.options())?;
-        let hides = |state| self.hidden.iter().any(|pair| pair.0.source == StateId::new(state));
+        let hides = |state| {
+            self.hidden
+                .iter()
+                .any(|pair| pair.0.source == StateId::new(state))
+        };
         if let Some(&state) = given.iter().find(|&&state| !hides(state)) {
             let name = self.options()[state];
-            let reason = format!("In {name}, input and output always fix the target. A choice between different outputs is seen from outside.");
-            return Mistake::new("visible-choice", reason).at_cell(name, "").fail();
+            let reason = format!(
+                "In {name}, input and output always fix the target. A choice between different outputs is seen from outside."
+            );
+            return Mistake::new("visible-choice", reason)
+                .at_cell(name, "")
+                .fail();
         }
-        match self.hidden.iter().find(|pair| !given.contains(&pair.0.source.index())) {
+        match self
+            .hidden
+            .iter()
+            .find(|pair| !given.contains(&pair.0.source.index()))
+        {
             Some((missed, _)) => {
-                let input = missed.input.map_or("", |input| &self.machine.inputs()[input]);
-                let reason = format!("You miss one: some state has two arrows on {input} with the same output.");
+                let input = missed
+                    .input
+                    .map_or("", |input| &self.machine.inputs()[input]);
+                let reason = format!(
+                    "You miss one: some state has two arrows on {input} with the same output."
+                );
                 Mistake::new("missed-hidden-choice", reason).fail()
             }
             None => Ok(Pass::plain().remarking(self.reasons())),
@@ -79,10 +107,15 @@ impl Task for Observable {
 
     fn hints(&self, _: Turn) -> [String; 3] {
         let machine = &self.machine;
-        let cells = machine.transitions().chunk_by(|a, b| (a.source, a.input) == (b.source, b.input));
-        let choosing = cells.filter(|cell| cell.len() > 1).map(|cell| &machine.states()[cell[0].source]);
+        let cells = machine
+            .transitions()
+            .chunk_by(|a, b| (a.source, a.input) == (b.source, b.input));
+        let choosing = cells
+            .filter(|cell| cell.len() > 1)
+            .map(|cell| &machine.states()[cell[0].source]);
         [
-            "Only a cell with several entries matters. Do two of its entries have the same output?".to_owned(),
+            "Only a cell with several entries matters. Do two of its entries have the same output?"
+                .to_owned(),
             format!("The rows with such cells: {}.", listed(choosing.dedup())),
             match self.hidden.first() {
                 Some(&pair) => format!("For a start, {}.", write_hidden_choice(machine, pair)),

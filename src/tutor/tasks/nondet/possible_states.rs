@@ -29,9 +29,18 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
         let answers = Answers::of(&machine, &word);
         let answers = answers.iter().take(64).collect_vec();
         // The outputs must leave some doubt, and must rule some state out.
-        let all = answers.iter().flat_map(|answer| &answer.states).unique().count();
-        let telling = answers.iter().filter(|answer| (2..all).contains(&answer.states.len()));
-        let answer = deal.random.pick(&telling.collect_vec()).map(|answer| &answer.outputs);
+        let all = answers
+            .iter()
+            .flat_map(|answer| &answer.states)
+            .unique()
+            .count();
+        let telling = answers
+            .iter()
+            .filter(|answer| (2..all).contains(&answer.states.len()));
+        let answer = deal
+            .random
+            .pick(&telling.collect_vec())
+            .map(|answer| &answer.outputs);
         let answer = answer.ok_or_else(|| Unfit::because("no answer leaves the state in doubt"))?;
         deal.choose("answer", |_| write_word(answer, machine.outputs()));
     }
@@ -57,18 +66,35 @@ impl PossibleStates {
         }
         let fits = !word.is_empty() && word.len() == answer.len() && !sets[word.len()].is_empty();
         Unfit::unless(fits, "`answer` is no answer to `word`")?;
-        Ok(Self { machine, word, answer, sets })
+        Ok(Self {
+            machine,
+            word,
+            answer,
+            sets,
+        })
     }
 
     fn label(&self, step: usize) -> String {
         let (input, output) = (self.word[step], self.answer[step]);
-        format!("{}/{}", &self.machine.inputs()[input], &self.machine.outputs()[output])
+        format!(
+            "{}/{}",
+            &self.machine.inputs()[input],
+            &self.machine.outputs()[output]
+        )
     }
 
     /// The sets on the way through the first `steps`.
     fn course(&self, steps: usize) -> String {
-        let set = |done: usize| format!("{{{}}}", self.machine.states().spell(&self.sets[done]).join(" "));
-        set(0) + &(0..steps).map(|step| format!(" ─{}→ {}", self.label(step), set(step + 1))).join("")
+        let set = |done: usize| {
+            format!(
+                "{{{}}}",
+                self.machine.states().spell(&self.sets[done]).join(" ")
+            )
+        };
+        set(0)
+            + &(0..steps)
+                .map(|step| format!(" ─{}→ {}", self.label(step), set(step + 1)))
+                .join("")
     }
 
     fn options(&self) -> Vec<&str> {
@@ -94,15 +120,25 @@ impl Task for PossibleStates {
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let given = choice::read(turn.text(), &self.options())?;
         let last = self.word.len() - 1;
-        let (before, after) = (one_of(&self.machine, &self.sets[last]), &self.sets[last + 1]);
+        let (before, after) = (
+            one_of(&self.machine, &self.sets[last]),
+            &self.sets[last + 1],
+        );
         let label = self.label(last);
-        if let Some(&extra) = given.iter().find(|&&state| !after.contains(&StateId::new(state))) {
+        if let Some(&extra) = given
+            .iter()
+            .find(|&&state| !after.contains(&StateId::new(state)))
+        {
             let extra = self.options()[extra];
-            let reason = format!("Before the last step it is in {before}, and from there {label} never leads to {extra}.");
+            let reason = format!(
+                "Before the last step it is in {before}, and from there {label} never leads to {extra}."
+            );
             return Mistake::new("impossible-state", reason).fail();
         }
         if given.len() < after.len() {
-            let reason = format!("A state is missing. Before the last step it is in {before}: follow every arrow {label} from there.");
+            let reason = format!(
+                "A state is missing. Before the last step it is in {before}: follow every arrow {label} from there."
+            );
             return Mistake::new("missing-state", reason).fail();
         }
         Ok(Pass::plain())
@@ -120,6 +156,9 @@ impl Task for PossibleStates {
 
     fn solve(&self, _: Turn) -> Worked {
         let states = self.sets[self.word.len()].iter().map(|state| state.index());
-        Worked::new(choice::write(states, &self.options()), self.course(self.word.len()) + ".")
+        Worked::new(
+            choice::write(states, &self.options()),
+            self.course(self.word.len()) + ".",
+        )
     }
 }

@@ -14,22 +14,32 @@ use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "preamble-postamble",
-    settings: &[TRANSITION, BECOMES, ("at-least", "the least length of the whole word")],
+    settings: &[
+        TRANSITION,
+        BECOMES,
+        ("at-least", "the least length of the whole word"),
+    ],
     deal,
     pose: |instance| Ok(Box::new(Preamble::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let at_least = deal.instance.optional("at-least")?.unwrap_or(2);
-    Faulty::deal(deal, |faulty| words(faulty).is_ok_and(|words| words.concat().len() >= at_least))?;
+    Faulty::deal(deal, |faulty| {
+        words(faulty).is_ok_and(|words| words.concat().len() >= at_least)
+    })?;
     Preamble::new(&deal.instance).map(drop)
 }
 
 /// The preamble and the postamble of a transfer fault.
 fn words(faulty: &Faulty) -> Result<[Word; 2], Unfit> {
-    Unfit::unless(!faulty.mutant.is_output_fault(), "an output fault needs no postamble")?;
+    Unfit::unless(
+        !faulty.mutant.is_output_fault(),
+        "an output fault needs no postamble",
+    )?;
     let preamble = Hunt::of(&faulty.machine).preamble(faulty.mutant.original);
-    let preamble = preamble.ok_or_else(|| Unfit::because("the faulty transition is unreachable"))?;
+    let preamble =
+        preamble.ok_or_else(|| Unfit::because("the faulty transition is unreachable"))?;
     match by_preamble(&faulty.rule(), faulty.mutant, &preamble, &mut moment())? {
         Guess::Postamble(postamble) => Ok([preamble, postamble]),
         Guess::Fails | Guess::Hopeless => Err(Unfit::because("no postamble separates the mutant")),
@@ -60,8 +70,13 @@ impl Preamble {
 
     fn check_preamble(&self, word: &[InputId]) -> Checked {
         let Faulty { machine, mutant } = &self.faulty;
-        let (source, transition) = (mutant.original.source, write_transition(machine, mutant.original));
-        let ending = word.split_last().filter(|(last, _)| Some(**last) == mutant.original.input);
+        let (source, transition) = (
+            mutant.original.source,
+            write_transition(machine, mutant.original),
+        );
+        let ending = word
+            .split_last()
+            .filter(|(last, _)| Some(**last) == mutant.original.input);
         let Some((_, approach)) = ending else {
             let reason = format!("A preamble ends with the input of {transition}.");
             return Mistake::new("stops-elsewhere", reason).fail();
@@ -73,7 +88,10 @@ impl Preamble {
                 _ => format!("may be in {}", one_of(machine, &states)),
             };
             let source = &machine.states()[source];
-            let reason = format!("After {} the machine {place}; it must surely be in {source}.", self.text(approach));
+            let reason = format!(
+                "After {} the machine {place}; it must surely be in {source}.",
+                self.text(approach)
+            );
             return Mistake::new("fault-not-forced", reason).fail();
         }
         Ok(Pass::sized("length", word.len(), self.words[0].len()))
@@ -93,7 +111,10 @@ impl Task for Preamble {
         let postamble = "Give the postamble: the inputs after it that separate the two machines.";
         Question::new(
             self.faulty.sentence(),
-            [Part::new("preamble", preamble, shape()), Part::new("postamble", postamble, shape())],
+            [
+                Part::new("preamble", preamble, shape()),
+                Part::new("postamble", postamble, shape()),
+            ],
         )
     }
 
@@ -108,8 +129,12 @@ impl Task for Preamble {
             return self.check_preamble(&given);
         }
         // A postamble is not marked down for a wrong preamble.
-        let own = read_word(turn.text_of(0), inputs).ok().filter(|own| self.check_preamble(own).is_ok());
-        let whole = [own.as_ref().unwrap_or(&self.words[0]), &given].map(Vec::as_slice).concat();
+        let own = read_word(turn.text_of(0), inputs)
+            .ok()
+            .filter(|own| self.check_preamble(own).is_ok());
+        let whole = [own.as_ref().unwrap_or(&self.words[0]), &given]
+            .map(Vec::as_slice)
+            .concat();
         check_separates(&self.rule, &whole, AGAINST_MUTANT)?;
         let pass = Pass::sized("length", given.len(), self.words[1].len());
         Ok(pass.remarking(both_answers(&self.rule, &whole, AGAINST_MUTANT)))
@@ -121,8 +146,15 @@ impl Task for Preamble {
             0 => "Go from the faulty transition back to the initial state, and read the inputs the other way.".to_owned(),
             _ => format!("The specification is now in {right} and the mutant in {wrong}. Find inputs to which those two have no common answer."),
         };
-        let step = format!("It starts with {}.", self.text(&word[..word.len().div_ceil(2)]));
-        [idea, format!("It needs {}.", counted(word.len(), "input")), step]
+        let step = format!(
+            "It starts with {}.",
+            self.text(&word[..word.len().div_ceil(2)])
+        );
+        [
+            idea,
+            format!("It needs {}.", counted(word.len(), "input")),
+            step,
+        ]
     }
 
     fn solve(&self, turn: Turn) -> Worked {

@@ -42,7 +42,11 @@ fn varied(machine: &Automaton, random: &mut Random) -> Automaton {
             return builder.build();
         }
     }
-    builder.transitions.push(random.pick(&mutants).map_or(original, |mutant| mutant.changed));
+    builder.transitions.push(
+        random
+            .pick(&mutants)
+            .map_or(original, |mutant| mutant.changed),
+    );
     builder.build()
 }
 
@@ -89,7 +93,8 @@ impl Relations {
     }
 
     fn of(pair: Pair) -> Result<Self, Unfit> {
-        let [left, right] = Side::BOTH.map(|side| pair.extra_answer(side, &mut moment()).into_result());
+        let [left, right] =
+            Side::BOTH.map(|side| pair.extra_answer(side, &mut moment()).into_result());
         let rule = Separation::of(pair);
         Ok(Self {
             extra: [left?, right?],
@@ -102,7 +107,10 @@ impl Relations {
     fn relation(&self) -> usize {
         let [left, right] = self.extra.each_ref().map(Option::is_none);
         let holds = [left && right, left, right, self.separating.is_some()];
-        holds.into_iter().position(|holds| holds).unwrap_or(holds.len())
+        holds
+            .into_iter()
+            .position(|holds| holds)
+            .unwrap_or(holds.len())
     }
 
     fn about(&self, side: Side) -> String {
@@ -154,7 +162,11 @@ impl Task for Relations {
             1 => self.about(Side::Left),
             _ => self.about_separating(),
         };
-        let code = if given < right { "relation-fails" } else { "earlier-relation-holds" };
+        let code = if given < right {
+            "relation-fails"
+        } else {
+            "earlier-relation-holds"
+        };
         Mistake::new(code, reason).fail()
     }
 

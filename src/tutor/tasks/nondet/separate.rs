@@ -16,7 +16,10 @@ use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
 use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 
-const SEPARABLE: (&str, &str) = ("separable", "whether a drawn pair is separable; two in three unless given");
+const SEPARABLE: (&str, &str) = (
+    "separable",
+    "whether a drawn pair is separable; two in three unless given",
+);
 const AT_LEAST: (&str, &str) = ("at-least", "the least length of a shortest separating word");
 
 pub const MACHINES: TaskKind = TaskKind {
@@ -41,7 +44,9 @@ fn wanted(deal: &mut Deal) -> Result<impl Fn(Option<Word>) -> bool + use<>, Unfi
     let separable = deal.instance.optional(SEPARABLE.0)?;
     let separable = separable.unwrap_or_else(|| !deal.random.one_in(3));
     Ok(move |word: Option<Word>| match word {
-        Some(word) => separable && (at_least..=at_least.saturating_add(SPARE)).contains(&word.len()),
+        Some(word) => {
+            separable && (at_least..=at_least.saturating_add(SPARE)).contains(&word.len())
+        }
         None => !separable,
     })
 }
@@ -49,15 +54,28 @@ fn wanted(deal: &mut Deal) -> Result<impl Fn(Option<Word>) -> bool + use<>, Unfi
 fn deal_machines(deal: &mut Deal) -> Result<(), Unfit> {
     let wanted = wanted(deal)?;
     deal_second(deal, |pair| {
-        let differ = pair.difference(&mut moment()).found().is_some_and(|trace| trace.word.len() > 1);
-        differ && Separation::of(pair).shortest(&mut moment()).into_result().is_ok_and(&wanted)
+        let differ = pair
+            .difference(&mut moment())
+            .found()
+            .is_some_and(|trace| trace.word.len() > 1);
+        differ
+            && Separation::of(pair)
+                .shortest(&mut moment())
+                .into_result()
+                .is_ok_and(&wanted)
     })?;
     Separate::of_machines(&deal.instance).map(drop)
 }
 
 fn deal_mutant(deal: &mut Deal) -> Result<(), Unfit> {
     let wanted = wanted(deal)?;
-    Faulty::deal(deal, |faulty| faulty.rule().shortest(&mut moment()).into_result().is_ok_and(&wanted))?;
+    Faulty::deal(deal, |faulty| {
+        faulty
+            .rule()
+            .shortest(&mut moment())
+            .into_result()
+            .is_ok_and(&wanted)
+    })?;
     Separate::of_mutant(&deal.instance).map(drop)
 }
 
@@ -78,7 +96,12 @@ impl Separate {
     fn new(pair: Pair, subject: Subject) -> Result<Self, Unfit> {
         let rule = Separation::of(pair.clone());
         let shortest = rule.shortest(&mut moment()).into_result()?;
-        Ok(Self { pair, rule, shortest, subject })
+        Ok(Self {
+            pair,
+            rule,
+            shortest,
+            subject,
+        })
     }
 
     fn of_machines(instance: &Instance) -> Result<Self, Unfit> {
@@ -115,7 +138,9 @@ impl Separate {
     /// The word that answers a part.
     fn solution(&self, turn: Turn) -> Option<&Word> {
         let difference = self.difference_in(turn);
-        difference.map_or(self.shortest.as_ref(), |trace| trace.map(|trace| &trace.word))
+        difference.map_or(self.shortest.as_ref(), |trace| {
+            trace.map(|trace| &trace.word)
+        })
     }
 
     fn check_differs(&self, word: &Word, budget: &mut Budget) -> Checked {
@@ -129,7 +154,10 @@ impl Separate {
                 _ => {}
             }
         }
-        let reason = format!("The two sets are the same. {}", both_answers(&self.rule, word, self.titles()));
+        let reason = format!(
+            "The two sets are the same. {}",
+            both_answers(&self.rule, word, self.titles())
+        );
         Mistake::new("same-answers", reason).fail()
     }
 
@@ -138,15 +166,25 @@ impl Separate {
             && Hunt::of(machine).forcing_word(mutant.original, &mut moment()) == Ok(None)
         {
             let transition = write_transition(machine, mutant.original);
-            return format!("No word forces the machine to take {transition}. A run that avoids it is a run of both.");
+            return format!(
+                "No word forces the machine to take {transition}. A run that avoids it is a run of both."
+            );
         }
-        "Whatever word you give, some pair of states is left that has given a common answer.".to_owned()
+        "Whatever word you give, some pair of states is left that has given a common answer."
+            .to_owned()
     }
 
     /// The node of the separating tree that a word leads to.
     fn pairs_after(&self, word: &[InputId]) -> String {
-        let pairs = self.rule.vector_after(word).map(|vector| self.rule.write(&vector, 16));
-        format!("After {} the pairs are {}.", write_word(word, self.first().inputs()), pairs.unwrap_or_default())
+        let pairs = self
+            .rule
+            .vector_after(word)
+            .map(|vector| self.rule.write(&vector, 16));
+        format!(
+            "After {} the pairs are {}.",
+            write_word(word, self.first().inputs()),
+            pairs.unwrap_or_default()
+        )
     }
 }
 
@@ -161,8 +199,16 @@ impl Task for Separate {
             Subject::Machines(_) => Question::new(
                 "Compare the sets of answers of the two machines. Where no word will do, write: none",
                 [
-                    Part::new("differs", "Give a word for which the two sets are not the same.", shape()),
-                    Part::new("separates", "Give a word for which they have nothing in common.", shape()),
+                    Part::new(
+                        "differs",
+                        "Give a word for which the two sets are not the same.",
+                        shape(),
+                    ),
+                    Part::new(
+                        "separates",
+                        "Give a word for which they have nothing in common.",
+                        shape(),
+                    ),
                 ],
             ),
         }
@@ -180,7 +226,8 @@ impl Task for Separate {
         let Some(given) = word::read(turn.text(), self.first().inputs())? else {
             return match solution {
                 Some(word) => {
-                    let reason = format!("There is such a word, of {}.", counted(word.len(), "input"));
+                    let reason =
+                        format!("There is such a word, of {}.", counted(word.len(), "input"));
                     Mistake::new("wrongly-none", reason).fail()
                 }
                 None if asks_difference => Ok(Pass::plain().remarking("They are equivalent.")),
@@ -192,35 +239,61 @@ impl Task for Separate {
         } else {
             check_separates(&self.rule, &given, self.titles())?;
         }
-        let pass = Pass::sized("length", given.len(), solution.map_or(given.len(), Vec::len));
+        let pass = Pass::sized(
+            "length",
+            given.len(),
+            solution.map_or(given.len(), Vec::len),
+        );
         Ok(pass.remarking(both_answers(&self.rule, &given, self.titles())))
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {
         let idea = match (&self.subject, turn.part) {
-            (Subject::Mutant(_), _) => "First force the machine to take the faulty transition, whatever it chooses. Then make the fault show.",
-            (Subject::Machines(_), 0) => "One answer that only one machine can give is enough. Try the short words in turn.",
-            (Subject::Machines(_), _) => "Keep the pairs of states, one of each machine, that have given a common answer. Look for inputs that leave no pair.",
+            (Subject::Mutant(_), _) => {
+                "First force the machine to take the faulty transition, whatever it chooses. Then make the fault show."
+            }
+            (Subject::Machines(_), 0) => {
+                "One answer that only one machine can give is enough. Try the short words in turn."
+            }
+            (Subject::Machines(_), _) => {
+                "Keep the pairs of states, one of each machine, that have given a common answer. Look for inputs that leave no pair."
+            }
         };
         let Some(word) = self.solution(turn) else {
             let place = "Be ready for the answer none: see whether every branch comes back to pairs that you have met.";
-            return [idea.to_owned(), place.to_owned(), self.solve(turn).explanation];
+            return [
+                idea.to_owned(),
+                place.to_owned(),
+                self.solve(turn).explanation,
+            ];
         };
         let start = &word[..word.len().saturating_sub(1)];
         let step = match self.difference_in(turn) {
-            Some(_) => format!("Start with {}, and try each input after it.", write_word(start, self.first().inputs())),
+            Some(_) => format!(
+                "Start with {}, and try each input after it.",
+                write_word(start, self.first().inputs())
+            ),
             None => self.pairs_after(start) + " One more input parts them all.",
         };
-        [idea.to_owned(), format!("A shortest word has {}.", counted(word.len(), "input")), step]
+        [
+            idea.to_owned(),
+            format!("A shortest word has {}.", counted(word.len(), "input")),
+            step,
+        ]
     }
 
     fn solve(&self, turn: Turn) -> Worked {
         let solution = self.solution(turn);
         let explanation = match solution {
             Some(word) => both_answers(&self.rule, word, self.titles()),
-            None if self.difference_in(turn).is_some() => "They have the same answers to every word.".to_owned(),
+            None if self.difference_in(turn).is_some() => {
+                "They have the same answers to every word.".to_owned()
+            }
             None => self.why_none(),
         };
-        Worked::new(word::write(solution.map(Vec::as_slice), self.first().inputs()), explanation)
+        Worked::new(
+            word::write(solution.map(Vec::as_slice), self.first().inputs()),
+            explanation,
+        )
     }
 }

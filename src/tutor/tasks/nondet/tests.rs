@@ -52,13 +52,22 @@ fn the_papers_mutant_falls_to_i2_i2() {
 #[test]
 fn false_claims_are_refused() {
     assert_eq!(code("separate-a-mutant", &["none"]), "wrongly-none");
-    assert_eq!(code("different-or-separable", &["eps", "none"]), "same-answers");
+    assert_eq!(
+        code("different-or-separable", &["eps", "none"]),
+        "same-answers"
+    );
     assert_eq!(code("where-may-it-be", &["none"]), "missing-state");
     assert_eq!(code("where-may-it-be", &["A B C D"]), "impossible-state");
     assert_eq!(code("observable-or-not", &["A B C D"]), "visible-choice");
     assert_eq!(code("checking-experiment", &["a"]), "mutant-survives");
     assert_eq!(code("checking-experiment", &["a a a"]), "undefined-input");
-    let options = ["equivalent", "first is a reduction", "second is a reduction", "separable", "none of these"];
+    let options = [
+        "equivalent",
+        "first is a reduction",
+        "second is a reduction",
+        "separable",
+        "none of these",
+    ];
     let codes = options.map(|option| code("name-the-relation", &[option]));
     assert_eq!(codes.iter().filter(|&&code| code == "right").count(), 1);
 }

@@ -17,7 +17,10 @@ use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 pub const KIND: TaskKind = TaskKind {
     name: "cheapest-cover",
     settings: &[
-        ("switches", "cover each run of one event more than this; 0 unless given"),
+        (
+            "switches",
+            "cover each run of one event more than this; 0 unless given",
+        ),
         ("at-most", "the most steps in the cover of a drawn graph"),
     ],
     deal,
@@ -29,7 +32,10 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let events = Map::deal(deal)?.machine.transitions().len();
     let steps = steps(&CheapestCover::new(&deal.instance)?.best);
     let at_most = deal.instance.optional("at-most")?.unwrap_or(usize::MAX);
-    Unfit::unless(!is_drawn || (events + 2..=at_most).contains(&steps), "the cover is too plain or too long")
+    Unfit::unless(
+        !is_drawn || (events + 2..=at_most).contains(&steps),
+        "the cover is too plain or too long",
+    )
 }
 
 fn steps(walks: &[Word]) -> usize {
@@ -48,7 +54,10 @@ impl CheapestCover {
         let map = Map::new(instance)?;
         let switches = usize::from(instance.optional::<u8>("switches")?.unwrap_or(0));
         let best = map.with_route(|route, _| {
-            Unfit::unless(route.stranded().is_empty(), "some event lies on no walk to the goal")?;
+            Unfit::unless(
+                route.stranded().is_empty(),
+                "some event lies on no walk to the goal",
+            )?;
             let walks = switch_cover(route, switches, &mut moment())?.walks;
             Ok::<_, Unfit>(walks.iter().map(|walk| route.graph.word(walk)).collect())
         })?;
@@ -62,7 +71,10 @@ impl CheapestCover {
 
     fn runs<'a>(&self, walks: &'a [Word]) -> BTreeSet<&'a [InputId]> {
         // The length is at least 1.
-        walks.iter().flat_map(|walk| walk.windows(self.length)).collect()
+        walks
+            .iter()
+            .flat_map(|walk| walk.windows(self.length))
+            .collect()
     }
 
     /// Fails unless the word is a walk from the start to the goal.
@@ -75,13 +87,21 @@ impl CheapestCover {
                     0 => format!("A walk starts in {state}"),
                     _ => format!("After {} you are in {state}", self.text(&word[..done])),
                 };
-                return Mistake::new("not-a-walk", format!("{place}, and {event} does not leave it.")).fail();
+                return Mistake::new(
+                    "not-a-walk",
+                    format!("{place}, and {event} does not leave it."),
+                )
+                .fail();
             };
             state = step.target;
         }
         let [end, goal] = [state, self.map.goal].map(|state| &machine.states()[state]);
         if end != goal {
-            return Mistake::new("wrong-end", format!("{} ends in {end}, not in {goal}.", self.text(word))).fail();
+            return Mistake::new(
+                "wrong-end",
+                format!("{} ends in {end}, not in {goal}.", self.text(word)),
+            )
+            .fail();
         }
         Ok(())
     }
@@ -99,7 +119,10 @@ impl Task for CheapestCover {
             1 => "every event".to_owned(),
             length => format!("every run of {length} events that can follow each other"),
         };
-        let text = format!("Write walks {} that together take {what}. Fewer steps in all are better.", self.map.between());
+        let text = format!(
+            "Write walks {} that together take {what}. Fewer steps in all are better.",
+            self.map.between()
+        );
         Question::single("walks", text, Shape::words(self.map.machine.inputs()))
     }
 
@@ -112,12 +135,26 @@ impl Task for CheapestCover {
         given.iter().try_for_each(|word| self.follow(word))?;
         // The best walks take every run there is, and every event.
         let (all, taken) = (self.runs(&self.best), self.runs(&given));
-        let events = self.best.iter().flatten().filter(|event| !given.iter().any(|walk| walk.contains(event)));
-        let mut lacking = events.map(std::slice::from_ref).chain(all.difference(&taken).copied());
+        let events = self
+            .best
+            .iter()
+            .flatten()
+            .filter(|event| !given.iter().any(|walk| walk.contains(event)));
+        let mut lacking = events
+            .map(std::slice::from_ref)
+            .chain(all.difference(&taken).copied());
         if let Some(run) = lacking.next() {
-            return Mistake::new("event-lacking", format!("None of your walks takes {}.", self.text(run))).fail();
+            return Mistake::new(
+                "event-lacking",
+                format!("None of your walks takes {}.", self.text(run)),
+            )
+            .fail();
         }
-        Ok(Pass::sized("number of steps", steps(&given), steps(&self.best)))
+        Ok(Pass::sized(
+            "number of steps",
+            steps(&given),
+            steps(&self.best),
+        ))
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
@@ -125,16 +162,30 @@ impl Task for CheapestCover {
             1 => "A state with more arrows in than out must be left by some arrow twice. Repeat as few as you can.".to_owned(),
             length => format!("First list the runs: they are the walks in all cells of R^{length}. There are {}.", self.runs(&self.best).len()),
         };
-        let first = self.best.first().map_or(&[][..], |walk| &walk[..walk.len().div_ceil(2)]);
+        let first = self
+            .best
+            .first()
+            .map_or(&[][..], |walk| &walk[..walk.len().div_ceil(2)]);
         [
             idea,
-            format!("The cheapest has {}. It repeats: {}.", counted(steps(&self.best), "step"), self.repeated()),
+            format!(
+                "The cheapest has {}. It repeats: {}.",
+                counted(steps(&self.best), "step"),
+                self.repeated()
+            ),
             format!("It can start {}.", self.text(first)),
         ]
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        let explanation = format!("That is {}. What it must repeat: {}.", counted(steps(&self.best), "step"), self.repeated());
-        Worked::new(self.best.iter().map(|walk| self.text(walk)).join("\n"), explanation)
+        let explanation = format!(
+            "That is {}. What it must repeat: {}.",
+            counted(steps(&self.best), "step"),
+            self.repeated()
+        );
+        Worked::new(
+            self.best.iter().map(|walk| self.text(walk)).join("\n"),
+            explanation,
+        )
     }
 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::{Map, moment};
 use crate::engine::budget::Budget;
-use crate::engine::kinds::{NotCompared, difference};
 use crate::engine::budget::GaveUp;
+use crate::engine::kinds::{NotCompared, difference};
 use crate::engine::paths::{Eliminated, Expression, path_expression};
 use crate::format::paths::{read_expression, write_expression};
 use crate::format::words::write_word;
@@ -17,8 +17,14 @@ use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 pub const KIND: TaskKind = TaskKind {
     name: "path-expression",
     settings: &[
-        ("loops", "how many states of a drawn graph have a loop when they are eliminated"),
-        ("at-most", "the most events in the expression of a drawn graph"),
+        (
+            "loops",
+            "how many states of a drawn graph have a loop when they are eliminated",
+        ),
+        (
+            "at-most",
+            "the most events in the expression of a drawn graph",
+        ),
     ],
     deal,
     pose: |instance| Ok(Box::new(PathExpression::new(instance)?)),
@@ -31,7 +37,10 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let loops = found.order.iter().filter(|(_, own)| own.is_some()).count();
     let suits = loops == deal.instance.optional("loops")?.unwrap_or(loops)
         && found.expression.size() <= deal.instance.optional("at-most")?.unwrap_or(usize::MAX);
-    Unfit::unless(suits || !is_drawn, "the expression is too plain or too long")
+    Unfit::unless(
+        suits || !is_drawn,
+        "the expression is too plain or too long",
+    )
 }
 
 struct PathExpression {
@@ -51,14 +60,22 @@ impl PathExpression {
     }
 
     fn order(&self) -> String {
-        listed(self.found.order.iter().map(|&(state, _)| &self.map.machine.states()[state]))
+        listed(
+            self.found
+                .order
+                .iter()
+                .map(|&(state, _)| &self.map.machine.states()[state]),
+        )
     }
 
     /// The loops met on the way, each in a sentence.
     fn loops(&self) -> impl Iterator<Item = String> {
         self.found.order.iter().filter_map(|(state, own)| {
             let state = &self.map.machine.states()[*state];
-            Some(format!("When {state} goes, its loop gives {}.", self.text(&own.as_ref()?.star())))
+            Some(format!(
+                "When {state} goes, its loop gives {}.",
+                self.text(&own.as_ref()?.star())
+            ))
         })
     }
 }
@@ -69,7 +86,11 @@ impl Task for PathExpression {
             "Write an expression for all the walks {}, of any length. Use + for a choice, * for any number of rounds, and brackets.",
             self.map.between()
         );
-        Question::single("expression", text, Shape::Line("an expression, like e1 (e2 + e3 e4)*".into()))
+        Question::single(
+            "expression",
+            text,
+            Shape::Line("an expression, like e1 (e2 + e3 e4)*".into()),
+        )
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
@@ -80,7 +101,13 @@ impl Task for PathExpression {
         let machine = &self.map.machine;
         let given = read_expression(turn.text(), machine.inputs())?;
         let differing = match difference(machine, &given.acceptor(machine.inputs()), budget) {
-            Ok(None) => return Ok(Pass::sized("number of events", given.size(), self.found.expression.size())),
+            Ok(None) => {
+                return Ok(Pass::sized(
+                    "number of events",
+                    given.size(),
+                    self.found.expression.size(),
+                ));
+            }
             Ok(Some(differing)) => differing.word,
             Err(NotCompared::GaveUp(why)) => return Err(why.into()),
             Err(NotCompared::NoTable(_)) => return Err(GaveUp::Memory.into()),
@@ -93,8 +120,14 @@ impl Task for PathExpression {
         };
         let between = self.map.between();
         match is_walk {
-            true => Mistake::new("missing-walk", format!("Your expression lacks {word}, which leads {between}.")),
-            false => Mistake::new("not-a-walk", format!("Your expression holds {word}, which does not lead {between}.")),
+            true => Mistake::new(
+                "missing-walk",
+                format!("Your expression lacks {word}, which leads {between}."),
+            ),
+            false => Mistake::new(
+                "not-a-walk",
+                format!("Your expression holds {word}, which does not lead {between}."),
+            ),
         }
         .fail()
     }
@@ -105,7 +138,9 @@ impl Task for PathExpression {
              x z, or x y* z if it has the loop y. Parallel arrows add."
                 .to_owned(),
             format!("A good order is {}.", self.order()),
-            self.loops().next().unwrap_or_else(|| "The graph has no cycle, so no star is needed.".to_owned()),
+            self.loops()
+                .next()
+                .unwrap_or_else(|| "The graph has no cycle, so no star is needed.".to_owned()),
         ]
     }
 

@@ -18,7 +18,10 @@ pub const KIND: TaskKind = TaskKind {
     name: "fill-matrix",
     settings: &[
         ("power", "the power of the matrix; 1 unless given"),
-        ("rows", "how many of its first rows to fill; all unless given"),
+        (
+            "rows",
+            "how many of its first rows to fill; all unless given",
+        ),
     ],
     deal,
     pose: |instance| Ok(Box::new(FillMatrix::new(instance)?)),
@@ -31,8 +34,16 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let is_drawn = deal.instance.machines.is_empty();
     Map::deal(deal)?;
     let task = FillMatrix::new(&deal.instance)?;
-    let sums = task.cells.iter().flatten().filter(|cell| cell.len() > 1).count();
-    Unfit::unless(!is_drawn || task.power == 1 || sums == 1, "one cell should hold a sum")
+    let sums = task
+        .cells
+        .iter()
+        .flatten()
+        .filter(|cell| cell.len() > 1)
+        .count();
+    Unfit::unless(
+        !is_drawn || task.power == 1 || sums == 1,
+        "one cell should hold a sum",
+    )
 }
 
 struct FillMatrix {
@@ -47,7 +58,10 @@ impl FillMatrix {
         let map = Map::new(instance)?;
         let power: u8 = instance.optional("power")?.unwrap_or(1);
         let (power, states) = (usize::from(power), map.machine.states());
-        let rows = instance.optional("rows")?.unwrap_or(states.len()).min(states.len());
+        let rows = instance
+            .optional("rows")?
+            .unwrap_or(states.len())
+            .min(states.len());
         let mut cells = vec![Vec::new(); rows];
         map.with_route(|route, _| {
             for goal in states.ids() {
@@ -60,7 +74,10 @@ impl FillMatrix {
             Ok::<_, Unfit>(())
         })?;
         let fits = cells.iter().flatten().all(|cell| cell.len() <= MOST_WALKS);
-        Unfit::unless(fits && rows > 0 && power > 0, "there is no cell, or one holds too many walks")?;
+        Unfit::unless(
+            fits && rows > 0 && power > 0,
+            "there is no cell, or one holds too many walks",
+        )?;
         Ok(Self { map, power, cells })
     }
 
@@ -70,14 +87,24 @@ impl FillMatrix {
 
     fn grid(&self) -> Grid {
         let states = self.map.machine.states().iter();
-        Grid::new("from", states.clone().take(self.cells.len()), states, "walks with + between, or 0")
+        Grid::new(
+            "from",
+            states.clone().take(self.cells.len()),
+            states,
+            "walks with + between, or 0",
+        )
     }
 
     fn sum(&self, row: usize, column: usize) -> String {
-        let product = |word: &Word| Expression::product(&word.iter().copied().map(Expression::event).collect_vec());
+        let product = |word: &Word| {
+            Expression::product(&word.iter().copied().map(Expression::event).collect_vec())
+        };
         match &self.cells[row][column][..] {
             [] if self.map.machine.inputs().find("0").is_none() => "0".to_owned(),
-            words => write_expression(&Expression::plain_sum(words.iter().map(product).collect()), self.map.machine.inputs()),
+            words => write_expression(
+                &Expression::plain_sum(words.iter().map(product).collect()),
+                self.map.machine.inputs(),
+            ),
         }
     }
 
@@ -85,14 +112,23 @@ impl FillMatrix {
         let (from, to, truth) = (self.name(row), self.name(column), &self.cells[row][column]);
         let steps = counted(self.power, "step");
         let (code, reason) = match given.words(4 * MOST_WALKS) {
-            None => ("not-a-sum", format!("A cell lists its walks of {steps}, without stars.")),
+            None => (
+                "not-a-sum",
+                format!("A cell lists its walks of {steps}, without stars."),
+            ),
             Some(words) => match words.iter().find(|word| !truth.contains(word)) {
                 Some(word) => {
                     let word = write_word(word, self.map.machine.inputs());
-                    ("not-a-walk", format!("{word} is not a walk of {steps} from {from} to {to}."))
+                    (
+                        "not-a-walk",
+                        format!("{word} is not a walk of {steps} from {from} to {to}."),
+                    )
                 }
                 None if truth.iter().all(|word| words.contains(word)) => return Ok(()),
-                None => ("missing-walk", format!("A walk of {steps} from {from} to {to} is missing.")),
+                None => (
+                    "missing-walk",
+                    format!("A walk of {steps} from {from} to {to} is missing."),
+                ),
             },
         };
         Mistake::new(code, reason).at_cell(from, to).fail()
@@ -101,12 +137,15 @@ impl FillMatrix {
     /// The cell with the most walks.
     fn fullest(&self) -> (usize, usize) {
         let places = itertools::iproduct!(0..self.cells.len(), 0..self.cells[0].len());
-        places.min_by_key(|&(row, column)| MOST_WALKS - self.cells[row][column].len()).unwrap_or_default()
+        places
+            .min_by_key(|&(row, column)| MOST_WALKS - self.cells[row][column].len())
+            .unwrap_or_default()
     }
 
     fn idea(&self) -> String {
         match self.power {
-            1 => "Each arrow goes in one cell: the row of its source, the column of its target.".to_owned(),
+            1 => "Each arrow goes in one cell: the row of its source, the column of its target."
+                .to_owned(),
             _ => format!(
                 "Row i of {} times column j of R: for each state k, join every walk from i to k with the event from k to j.",
                 write_power(self.power - 1)
@@ -144,15 +183,30 @@ impl Task for FillMatrix {
 
     fn hints(&self, _: Turn) -> [String; 3] {
         let (row, column) = self.fullest();
-        let filled = self.cells[row].iter().positions(|cell| !cell.is_empty()).map(|at| self.name(at));
+        let filled = self.cells[row]
+            .iter()
+            .positions(|cell| !cell.is_empty())
+            .map(|at| self.name(at));
         [
             self.idea(),
-            format!("In row {}, all cells are 0 but {}.", self.name(row), listed(filled)),
-            format!("From {} to {}: {}.", self.name(row), self.name(column), self.sum(row, column)),
+            format!(
+                "In row {}, all cells are 0 but {}.",
+                self.name(row),
+                listed(filled)
+            ),
+            format!(
+                "From {} to {}: {}.",
+                self.name(row),
+                self.name(column),
+                self.sum(row, column)
+            ),
         ]
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        Worked::new(self.grid().filled(|row, column| self.sum(row, column)), self.idea())
+        Worked::new(
+            self.grid().filled(|row, column| self.sum(row, column)),
+            self.idea(),
+        )
     }
 }

@@ -26,7 +26,10 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
         Ok(power) => (4..=6).contains(&power) && wanted.unwrap_or_else(|| deal.random.one_in(12)),
         Err(_) => wanted != Some(true),
     };
-    Unfit::unless(suits || !is_drawn, "the power is too easy or too hard to find")
+    Unfit::unless(
+        suits || !is_drawn,
+        "the power is too easy or too hard to find",
+    )
 }
 
 struct CoveringPower {
@@ -38,11 +41,14 @@ struct CoveringPower {
 impl CoveringPower {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let map = Map::new(instance)?;
-        let power = map.with_route(|route, speller| match route.first_covering_power(&mut moment()) {
-            Outcome::Found(power) => Ok(Ok(power)),
-            Outcome::Absent(why) => Ok(Err(speller.endless(route, &why))),
-            Outcome::GaveUp(why) => Err(why),
-        })?;
+        let power =
+            map.with_route(
+                |route, speller| match route.first_covering_power(&mut moment()) {
+                    Outcome::Found(power) => Ok(Ok(power)),
+                    Outcome::Absent(why) => Ok(Err(speller.endless(route, &why))),
+                    Outcome::GaveUp(why) => Err(why),
+                },
+            )?;
         Ok(Self { map, power })
     }
 
@@ -55,18 +61,27 @@ impl CoveringPower {
                 all if all == route.graph.ids().len() => "any event".to_owned(),
                 _ => speller.event(lacking[0]),
             };
-            Ok(Some(format!("No walk of {power} steps {} takes {events}.", self.map.between())))
+            Ok(Some(format!(
+                "No walk of {power} steps {} takes {events}.",
+                self.map.between()
+            )))
         })
     }
 }
 
 /// A number, with or without `R^` before it; `None` for the claim that there is none.
 fn read(text: &str) -> Result<Option<u16>, ReadError> {
-    let number = text.trim().trim_start_matches(['R', 'r', '^', 'n', '=', ' ']).trim_end_matches('.');
+    let number = text
+        .trim()
+        .trim_start_matches(['R', 'r', '^', 'n', '=', ' '])
+        .trim_end_matches('.');
     match (number.parse(), word::read(text, &Names::<InputId>::new())) {
         (Ok(power), _) => Ok(Some(power)),
         (_, Ok(None)) => Ok(None),
-        _ => Err(ReadError::at(0..text.trim_end().len(), "expected a small number, or `none`")),
+        _ => Err(ReadError::at(
+            0..text.trim_end().len(),
+            "expected a small number, or `none`",
+        )),
     }
 }
 
@@ -86,7 +101,11 @@ impl Task for CoveringPower {
     fn check(&self, turn: Turn, budget: &mut Budget) -> Checked {
         let Some(given) = read(turn.text())?.map(usize::from) else {
             return match &self.power {
-                Ok(_) => Mistake::new("wrongly-none", "There is one: some length suits every event.").fail(),
+                Ok(_) => Mistake::new(
+                    "wrongly-none",
+                    "There is one: some length suits every event.",
+                )
+                .fail(),
                 Err(_) => Ok(Pass::plain().remarking(self.solve(turn).explanation)),
             };
         };
@@ -94,7 +113,10 @@ impl Task for CoveringPower {
             return Mistake::new("event-lacking", lack).fail();
         }
         if self.power != Ok(given) {
-            let reason = format!("{} takes every event, but so does a lower power.", write_power(given));
+            let reason = format!(
+                "{} takes every event, but so does a lower power.",
+                write_power(given)
+            );
             return Mistake::new("not-first", reason).fail();
         }
         Ok(Pass::plain())
@@ -105,7 +127,12 @@ impl Task for CoveringPower {
             "You need not multiply. For each event, list the lengths of the walks {} that take it. Which length is on every list?",
             self.map.between()
         );
-        let lack = |power: usize| self.lack(power, &mut moment()).ok().flatten().unwrap_or_default();
+        let lack = |power: usize| {
+            self.lack(power, &mut moment())
+                .ok()
+                .flatten()
+                .unwrap_or_default()
+        };
         let (place, step) = match self.power {
             Ok(power) => (lack(power.saturating_sub(2)), lack(power.saturating_sub(1))),
             Err(_) => (lack(5) + " " + &lack(6), self.solve(turn).explanation),
@@ -119,11 +146,22 @@ impl Task for CoveringPower {
             Err(why) => return Worked::new("none", format!("There is no such power, for {why}.")),
         };
         let walks = self.map.with_route(|route, speller| {
-            let covers = Study::of(route, power, &mut moment()).ok().and_then(|study| study.covers);
-            let walks = covers.map(|covers| covers.smallest.walks).unwrap_or_default();
+            let covers = Study::of(route, power, &mut moment())
+                .ok()
+                .and_then(|study| study.covers);
+            let walks = covers
+                .map(|covers| covers.smallest.walks)
+                .unwrap_or_default();
             itertools::join(walks.iter().map(|walk| speller.word(walk)), " + ")
         });
-        let before = self.lack(power.saturating_sub(1), &mut moment()).ok().flatten().unwrap_or_default();
-        Worked::new(power.to_string(), format!("{before} {} has {walks}.", write_power(power)))
+        let before = self
+            .lack(power.saturating_sub(1), &mut moment())
+            .ok()
+            .flatten()
+            .unwrap_or_default();
+        Worked::new(
+            power.to_string(),
+            format!("{before} {} has {walks}.", write_power(power)),
+        )
     }
 }

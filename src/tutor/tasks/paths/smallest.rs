@@ -25,7 +25,10 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     Map::deal(deal)?;
     let task = SmallestCover::new(&deal.instance)?;
     let is_telling = task.power <= 7 && task.walks.len() >= 5 && task.in_order > task.best.len();
-    Unfit::unless(is_telling || !is_drawn, "dropping walks in order gives a smallest cover already")
+    Unfit::unless(
+        is_telling || !is_drawn,
+        "dropping walks in order gives a smallest cover already",
+    )
 }
 
 struct SmallestCover {
@@ -46,14 +49,29 @@ impl SmallestCover {
             let budget = &mut moment();
             let power = route.first_covering_power(budget).found();
             let power = power.ok_or_else(|| Unfit::because("no power takes every event"))?;
-            let walks = route.column(power, budget)?.walks(route.start).take(MOST_WALKS + 1).collect_vec();
-            Unfit::unless(walks.len() <= MOST_WALKS, "the cell has too many walks to choose from")?;
+            let walks = route
+                .column(power, budget)?
+                .walks(route.start)
+                .take(MOST_WALKS + 1)
+                .collect_vec();
+            Unfit::unless(
+                walks.len() <= MOST_WALKS,
+                "the cell has too many walks to choose from",
+            )?;
             let covers = Study::of(route, power, budget)?.covers;
-            Ok::<_, Unfit>((power, walks, covers.ok_or_else(|| Unfit::because("the cell has no cover"))?))
+            Ok::<_, Unfit>((
+                power,
+                walks,
+                covers.ok_or_else(|| Unfit::because("the cell has no cover"))?,
+            ))
         })?;
         Ok(Self {
-            options: map.with_route(|_, speller| walks.iter().map(|walk| speller.word(walk)).collect()),
-            best: walks.iter().positions(|walk| covers.smallest.walks.contains(walk)).collect(),
+            options: map
+                .with_route(|_, speller| walks.iter().map(|walk| speller.word(walk)).collect()),
+            best: walks
+                .iter()
+                .positions(|walk| covers.smallest.walks.contains(walk))
+                .collect(),
             in_order: covers.kept.map_or(0, |kept| kept.len()),
             map,
             power,
@@ -65,7 +83,11 @@ impl SmallestCover {
     fn rarest(&self) -> (String, usize) {
         self.map.with_route(|route, speller| {
             let takers = |id| self.walks.iter().filter(|walk| walk.contains(&id)).count();
-            let rarest = route.graph.ids().min_by_key(|&id| takers(id)).unwrap_or_default();
+            let rarest = route
+                .graph
+                .ids()
+                .min_by_key(|&id| takers(id))
+                .unwrap_or_default();
             (speller.event(rarest), takers(rarest))
         })
     }
@@ -88,11 +110,19 @@ impl Task for SmallestCover {
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let given = choice::read(turn.text(), &self.options)?;
-        let walks = given.iter().map(|&place| self.walks[place].clone()).collect_vec();
-        self.map.with_route(|route, speller| match &missed(route.graph, &walks)[..] {
-            [] => Ok(()),
-            missed => Mistake::new("event-lacking", format!("None of your walks takes {}.", speller.events(missed))).fail(),
-        })?;
+        let walks = given
+            .iter()
+            .map(|&place| self.walks[place].clone())
+            .collect_vec();
+        self.map
+            .with_route(|route, speller| match &missed(route.graph, &walks)[..] {
+                [] => Ok(()),
+                missed => Mistake::new(
+                    "event-lacking",
+                    format!("None of your walks takes {}.", speller.events(missed)),
+                )
+                .fail(),
+            })?;
         if given.len() > self.best.len() {
             let reason = format!("Those {} take every event, but fewer will do.", given.len());
             return Mistake::new("not-smallest", reason).fail();
@@ -103,9 +133,17 @@ impl Task for SmallestCover {
     fn hints(&self, _: Turn) -> [String; 3] {
         let (event, takers) = self.rarest();
         [
-            "Start with the events that few walks take. Then see what those walks leave over.".to_owned(),
-            format!("{event} is in only {}. A smallest cover has {}.", counted(takers, "walk"), self.best.len()),
-            format!("One of them is {}.", self.best.last().map_or("", |&place| &self.options[place])),
+            "Start with the events that few walks take. Then see what those walks leave over."
+                .to_owned(),
+            format!(
+                "{event} is in only {}. A smallest cover has {}.",
+                counted(takers, "walk"),
+                self.best.len()
+            ),
+            format!(
+                "One of them is {}.",
+                self.best.last().map_or("", |&place| &self.options[place])
+            ),
         ]
     }
 
@@ -115,6 +153,9 @@ impl Task for SmallestCover {
             self.best.len(),
             self.in_order
         );
-        Worked::new(choice::write(self.best.iter().copied(), &self.options), explanation)
+        Worked::new(
+            choice::write(self.best.iter().copied(), &self.options),
+            explanation,
+        )
     }
 }

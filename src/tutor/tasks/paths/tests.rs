@@ -11,13 +11,19 @@ fn a_cover_must_take_every_event_with_the_fewest_walks() {
         "e1 e2 e3 e5 e10 e1 e10",
     ];
     let code = |count: usize| code("smallest-cover", &[&walks[..count].join("\n")]);
-    assert_eq!([2, 3, 4].map(code), ["event-lacking", "right", "not-smallest"]);
+    assert_eq!(
+        [2, 3, 4].map(code),
+        ["event-lacking", "right", "not-smallest"]
+    );
 }
 
 #[test]
 fn an_expression_is_held_against_the_walks() {
     assert_eq!(code("write-an-expression", &["0"]), "missing-walk");
-    assert_eq!(code("write-an-expression", &["(e1+e2+e3+e4+e5)*"]), "not-a-walk");
+    assert_eq!(
+        code("write-an-expression", &["(e1+e2+e3+e4+e5)*"]),
+        "not-a-walk"
+    );
     assert_eq!(code("write-an-expression", &["(e1"]), "unreadable");
 }
 

@@ -60,7 +60,13 @@ fn fitting(power: usize) -> usize {
 
 impl Findings {
     /// With `seek`, the power is the first that covers, if there is one.
-    pub fn of(machine: &Automaton, mut spot: Spot, mode: Mode, seek: bool, budget: &mut Budget) -> Self {
+    pub fn of(
+        machine: &Automaton,
+        mut spot: Spot,
+        mode: Mode,
+        seek: bool,
+        budget: &mut Budget,
+    ) -> Self {
         let graph = Graph::of(machine);
         let mut finder = Finder {
             route: Route::new(&graph, spot.start, spot.goal),
@@ -106,7 +112,12 @@ impl Finder<'_> {
         let states = self.route.graph.machine().states();
         let goal = spot.goal.index();
         for column in goal.saturating_sub(NEAR)..states.len().min(goal + NEAR) {
-            let cells = self.cells(StateId::new(column), spot.power, states.ids(), fitting(spot.power))?;
+            let cells = self.cells(
+                StateId::new(column),
+                spot.power,
+                states.ids(),
+                fitting(spot.power),
+            )?;
             self.findings.columns.push(cells);
             self.findings.near = goal.saturating_sub(NEAR)..column + 1;
         }
@@ -114,22 +125,39 @@ impl Finder<'_> {
             return self.expression();
         }
         self.product(spot)?;
-        let count = self.route.column(spot.power, self.budget)?.counts(self.budget)?;
+        let count = self
+            .route
+            .column(spot.power, self.budget)?
+            .counts(self.budget)?;
         let lacking = self.route.lacking(spot.power, self.budget)?;
         let count = write_count(&count[spot.start.index()], "walk");
         self.findings.summary = match lacking.len() {
             0 => format!("The cell holds {count}, and takes every transition."),
             all if all == self.route.graph.ids().len() => "The cell holds no walk.".to_owned(),
-            _ => format!("The cell holds {count}, and lacks {}.", self.speller.events(&lacking)),
+            _ => format!(
+                "The cell holds {count}, and lacks {}.",
+                self.speller.events(&lacking)
+            ),
         };
         Ok(())
     }
 
-    fn cells(&mut self, goal: StateId, power: usize, starts: impl Iterator<Item = StateId>, most: usize) -> Result<Vec<String>, GaveUp> {
+    fn cells(
+        &mut self,
+        goal: StateId,
+        power: usize,
+        starts: impl Iterator<Item = StateId>,
+        most: usize,
+    ) -> Result<Vec<String>, GaveUp> {
         let column = Column::of(self.route.graph, goal, power, self.budget)?;
         let counts = column.counts(self.budget)?;
         self.budget.spend(16 * counts.len())?;
-        Ok(starts.map(|start| self.speller.cell(&column, start, &counts[start.index()], most)).collect())
+        Ok(starts
+            .map(|start| {
+                self.speller
+                    .cell(&column, start, &counts[start.index()], most)
+            })
+            .collect())
     }
 
     /// A row for each state in between; in a large machine only for those that lead to the goal.
@@ -138,7 +166,10 @@ impl Finder<'_> {
         const WIDER: usize = 3;
         let graph = self.route.graph;
         let states = graph.machine().states();
-        let before = graph.entering(goal).iter().map(|&id| graph.transition(id).source);
+        let before = graph
+            .entering(goal)
+            .iter()
+            .map(|&id| graph.transition(id).source);
         let between = match states.len() {
             ..=SMALL => states.ids().collect_vec(),
             _ => before.dedup().take(MOST_WALKS).collect(),
@@ -151,7 +182,10 @@ impl Finder<'_> {
         for (via, last) in between.into_iter().zip(column) {
             let mut cells = self.cells(via, power - 1, [start].into_iter(), WIDER * 4 / power)?;
             cells.push(last);
-            self.findings.product.rows.push(Row::new(format!("via {}", &states[via]), cells));
+            self.findings
+                .product
+                .rows
+                .push(Row::new(format!("via {}", &states[via]), cells));
         }
         Ok(())
     }
@@ -161,7 +195,9 @@ impl Finder<'_> {
         const MOST_SYMBOLS: usize = 2_000;
         let expression = path_expression(&self.route, self.budget)?.expression;
         self.findings.summary = match expression.size() {
-            size @ MOST_SYMBOLS.. => format!("It has {size} symbols; `fsmtutor paths --expression` prints it."),
+            size @ MOST_SYMBOLS.. => {
+                format!("It has {size} symbols; `fsmtutor paths --expression` prints it.")
+            }
             _ => write_expression(&expression, self.route.graph.machine().inputs()),
         };
         Ok(())
@@ -169,28 +205,46 @@ impl Finder<'_> {
 
     fn section(&mut self, heading: String, walks: impl IntoIterator<Item = Walk>) {
         let entries = &mut self.findings.entries;
-        entries.push(Entry { text: heading, walk: None });
+        entries.push(Entry {
+            text: heading,
+            walk: None,
+        });
         let mut walks = walks.into_iter();
         entries.extend(walks.by_ref().take(MOST_WALKS).map(|walk| Entry {
             text: format!("  {}", self.speller.walk(&walk)),
             walk: Some(walk),
         }));
-        entries.extend(walks.next().map(|_| Entry { text: "  … and more".to_owned(), walk: None }));
+        entries.extend(walks.next().map(|_| Entry {
+            text: "  … and more".to_owned(),
+            walk: None,
+        }));
     }
 
     fn walks(&mut self, power: usize) -> Result<(), GaveUp> {
         let study = Study::of(&mut self.route, power, self.budget)?;
-        let count = study.count.map_or("very many walks".to_owned(), |count| write_count(&count, "walk"));
+        let count = study.count.map_or("very many walks".to_owned(), |count| {
+            write_count(&count, "walk")
+        });
         let lacks = match &study.lacking[..] {
             [] => String::new(),
             lacking => format!(", without {}", self.speller.events(lacking)),
         };
-        self.section(format!("The cell: {count}{lacks}"), study.column.walks(self.route.start));
+        self.section(
+            format!("The cell: {count}{lacks}"),
+            study.column.walks(self.route.start),
+        );
         let mut covers = Vec::new();
         if let Some(found) = study.covers {
             covers.extend(found.kept.map(|kept| ("Dropping in order", kept)));
-            let title = if found.smallest.is_smallest { "A smallest cover" } else { "A small cover" };
-            covers.extend([(title, found.smallest.walks), ("With loops trimmed", found.trimmed)]);
+            let title = if found.smallest.is_smallest {
+                "A smallest cover"
+            } else {
+                "A small cover"
+            };
+            covers.extend([
+                (title, found.smallest.walks),
+                ("With loops trimmed", found.trimmed),
+            ]);
         }
         let flow = cheapest_cover(&self.route, self.budget)?;
         covers.extend((!flow.is_empty()).then_some(("The cheapest cover, by flow", flow)));

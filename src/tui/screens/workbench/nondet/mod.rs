@@ -17,16 +17,27 @@ use crate::tui::screens::drive::plain::PlainDriver;
 
 pub fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
     let mut tools = Vec::new();
-    let with_choices = machine.as_plain().filter(|m| m.kind() != Kind::Acceptor && !m.is_deterministic());
+    let with_choices = machine
+        .as_plain()
+        .filter(|m| m.kind() != Kind::Acceptor && !m.is_deterministic());
     if let Some(plain) = with_choices {
         if hidden_choices(plain).next().is_some() || plain.initial_states().len() > 1 {
             tools.push(observable(machine));
         }
         let prepare = |machine: Automaton, budget: &mut Budget| {
             EmptyMove::check(&machine)?;
-            Ok(Experiment::of(&as_mealy(&machine), Strategy::Preamble, budget))
+            Ok(Experiment::of(
+                &as_mealy(&machine),
+                Strategy::Preamble,
+                budget,
+            ))
         };
-        tools.push(Tool::prepared("Checking experiment", machine, prepare, mutants::Mutants::new));
+        tools.push(Tool::prepared(
+            "Checking experiment",
+            machine,
+            prepare,
+            mutants::Mutants::new,
+        ));
     }
     let prepare = |machine, _: &mut _| Ok(Arc::new(machine));
     tools.push(Tool::prepared("Paths", machine, prepare, paths::Paths::new));
@@ -37,9 +48,14 @@ pub fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
 fn observable(machine: &Arc<Machine>) -> Tool {
     const NAME: &str = "Observable form";
     let prepare = |machine: Automaton, budget: &mut Budget| {
-        Ok([("observable", observable_form(&machine, budget)?), ("as written", machine)])
+        Ok([
+            ("observable", observable_form(&machine, budget)?),
+            ("as written", machine),
+        ])
     };
-    Tool::prepared(NAME, machine, prepare, |machines| side_by_side(NAME, machines))
+    Tool::prepared(NAME, machine, prepare, |machines| {
+        side_by_side(NAME, machines)
+    })
 }
 
 fn side_by_side(title: &str, machines: [(&str, Automaton); 2]) -> Drive {

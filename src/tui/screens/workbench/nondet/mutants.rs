@@ -79,13 +79,24 @@ impl View for Mutants {
     }
 
     fn status(&self) -> String {
-        format!("{} separate {} of {}", counted(self.tests, "test"), self.tally.separated, self.tally.total())
+        format!(
+            "{} separate {} of {}",
+            counted(self.tests, "test"),
+            self.tally.separated,
+            self.tally.total()
+        )
     }
 
     fn offers(&self) -> Vec<Offer> {
         let mut offers = match self.in_mutants {
-            true => vec![Offer::vertical("mutant"), Offer::new(Action::Left, "transitions")],
-            false => vec![Offer::vertical("transition"), Offer::new(Action::Right, "its mutants")],
+            true => vec![
+                Offer::vertical("mutant"),
+                Offer::new(Action::Left, "transitions"),
+            ],
+            false => vec![
+                Offer::vertical("transition"),
+                Offer::new(Action::Right, "its mutants"),
+            ],
         };
         if self.selected().is_some() {
             offers.push(Offer::new(Action::Watch, "drive both"));
@@ -100,12 +111,20 @@ impl View for Mutants {
             (Action::Left | Action::Right, _) => self.in_mutants = action == Action::Right,
             (Action::Watch, Some((mutant, fate))) => {
                 let machine = self.machine();
-                let both = [("specification", machine.clone()), ("mutant", mutant.apply(machine))];
+                let both = [
+                    ("specification", machine.clone()),
+                    ("mutant", mutant.apply(machine)),
+                ];
                 let word = self.word(fate).unwrap_or_default();
                 let word = word.iter().map(|&input| machine.inputs()[input].to_owned());
-                context.open(side_by_side("Specification and mutant", both).scripted(word.collect()));
+                context
+                    .open(side_by_side("Specification and mutant", both).scripted(word.collect()));
             }
-            _ if (self.in_mutants || is_click) && self.mutants.update(&action, self.shown.len()) => self.in_mutants = true,
+            _ if (self.in_mutants || is_click)
+                && self.mutants.update(&action, self.shown.len()) =>
+            {
+                self.in_mutants = true
+            }
             _ if self.transitions.update(&action, transitions) => {
                 self.shown = self.experiment.fates_at(self.transitions.cursor).collect();
                 (self.mutants, self.in_mutants) = (List::default(), false);
@@ -122,12 +141,30 @@ impl View for Mutants {
         let transition = |place: usize| {
             let tally = self.experiment.tally_at(place);
             vec![
-                span(format!("{:<22} ", write_transition(machine, machine.transitions()[place])), Role::Text),
-                span(format!("{} of {}", tally.separated, tally.total()), if tally.separated > 0 { Role::Good } else { Role::Dim }),
+                span(
+                    format!(
+                        "{:<22} ",
+                        write_transition(machine, machine.transitions()[place])
+                    ),
+                    Role::Text,
+                ),
+                span(
+                    format!("{} of {}", tally.separated, tally.total()),
+                    if tally.separated > 0 {
+                        Role::Good
+                    } else {
+                        Role::Dim
+                    },
+                ),
             ]
         };
-        let inside = canvas.pane_as(left, "Transitions, and mutants separated", role(!self.in_mutants));
-        self.transitions.draw(inside, machine.transitions().len(), transition, canvas);
+        let inside = canvas.pane_as(
+            left,
+            "Transitions, and mutants separated",
+            role(!self.in_mutants),
+        );
+        self.transitions
+            .draw(inside, machine.transitions().len(), transition, canvas);
         let mutant = |place: usize| {
             let (mutant, fate) = self.shown[place];
             let word = match self.word(fate) {
@@ -135,11 +172,19 @@ impl View for Mutants {
                 None if fate == Fate::Undecided => span("undecided", Role::Bad),
                 None => span("none", Role::Dim),
             };
-            vec![span(format!("{:<16} ", write_change(machine, mutant)), Role::Text), word]
+            vec![
+                span(
+                    format!("{:<16} ", write_change(machine, mutant)),
+                    Role::Text,
+                ),
+                word,
+            ]
         };
         let inside = canvas.pane_as(right, "Faults, and separating words", role(self.in_mutants));
         self.mutants.draw(inside, self.shown.len(), mutant, canvas);
-        let text = self.selected().map(|selected| span(self.explain(selected), Role::Text));
+        let text = self
+            .selected()
+            .map(|selected| span(self.explain(selected), Role::Text));
         prose::draw(padded(canvas.pane(why, "Why")), text.as_slice(), canvas);
     }
 }

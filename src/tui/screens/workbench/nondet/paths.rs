@@ -49,8 +49,12 @@ impl Cells for Paths {
         let Findings { near, columns, .. } = &self.findings;
         match (row.checked_sub(1), column.checked_sub(1)) {
             (None, None) => String::new(),
-            (None, Some(state)) | (Some(state), None) => self.machine.states()[StateId::new(state)].to_owned(),
-            (Some(row), Some(column)) if near.contains(&column) => columns[column - near.start][row].clone(),
+            (None, Some(state)) | (Some(state), None) => {
+                self.machine.states()[StateId::new(state)].to_owned()
+            }
+            (Some(row), Some(column)) if near.contains(&column) => {
+                columns[column - near.start][row].clone()
+            }
             _ => "…".to_owned(),
         }
     }
@@ -69,7 +73,11 @@ impl Paths {
         let start = machine.initial();
         let goal = usual_goal(&machine, start);
         let mut view = Self {
-            spot: Spot { power: 1, start, goal },
+            spot: Spot {
+                power: 1,
+                start,
+                goal,
+            },
             mode: Mode::Product,
             findings: Findings::default(),
             job: None,
@@ -102,33 +110,51 @@ impl Paths {
         if findings.power != self.findings.power {
             self.matrix = Grid::default();
         }
-        let first_walk = findings.entries.iter().position(|entry| entry.walk.is_some());
-        (self.product, self.pager, self.list) = (Grid::default(), Pager::default(), List::at(first_walk.unwrap_or(0)));
+        let first_walk = findings
+            .entries
+            .iter()
+            .position(|entry| entry.walk.is_some());
+        (self.product, self.pager, self.list) = (
+            Grid::default(),
+            Pager::default(),
+            List::at(first_walk.unwrap_or(0)),
+        );
         (self.spot.power, self.findings, self.job) = (findings.power, findings, None);
     }
 
     /// `q1 to q1`.
     fn between(&self) -> String {
         let states = self.machine.states();
-        format!("{} to {}", &states[self.spot.start], &states[self.spot.goal])
+        format!(
+            "{} to {}",
+            &states[self.spot.start], &states[self.spot.goal]
+        )
     }
 
     /// Where an arrow key or a click puts the cursor.
     fn moved(&self, action: &Action) -> Option<Place> {
         let (states, (row, column)) = (self.machine.states().len(), self.place());
         match action {
-            Action::Click(at) => self.matrix.place_at(*at).filter(|place| place.0 > 0 && place.1 > 0),
+            Action::Click(at) => self
+                .matrix
+                .place_at(*at)
+                .filter(|place| place.0 > 0 && place.1 > 0),
             Action::Left => Some((row, (column - 1).max(1))),
             Action::Right => Some((row, (column + 1).min(states))),
             Action::Up | Action::Down | Action::PageUp | Action::PageDown => {
-                list::moved(row - 1, states, self.matrix.page(), action).map(|row| (row + 1, column))
+                list::moved(row - 1, states, self.matrix.page(), action)
+                    .map(|row| (row + 1, column))
             }
             _ => None,
         }
     }
 
     fn draw_matrix(&self, area: Rect, canvas: &mut Canvas) {
-        let lines = prose::wrap_text(&self.findings.summary, area.width.saturating_sub(4), canvas.charset);
+        let lines = prose::wrap_text(
+            &self.findings.summary,
+            area.width.saturating_sub(4),
+            canvas.charset,
+        );
         let wanted = cells(self.machine.states().len() + 3);
         let (top, rest) = split_top(area, wanted.min(area.height * 9 / 20));
         let inside = canvas.pane(top, &write_power(self.spot.power));
@@ -136,32 +162,68 @@ impl Paths {
         let (mut text, mut title) = (rest, format!("All walks from {}", self.between()));
         if self.mode == Mode::Product {
             let product;
-            (product, text) = split_bottom(rest, (cells(lines.len()).max(1) + 2).min(rest.height / 2));
+            (product, text) =
+                split_bottom(rest, (cells(lines.len()).max(1) + 2).min(rest.height / 2));
             let inside = canvas.pane(product, "Made of a row times a column");
-            self.product.draw(inside, &SheetCells(&self.findings.product, &[]), None, canvas);
+            self.product.draw(
+                inside,
+                &SheetCells(&self.findings.product, &[]),
+                None,
+                canvas,
+            );
             title = format!("From {}", self.between());
         }
-        self.pager.draw(padded(canvas.pane(text, &title)), &lines, canvas);
+        self.pager
+            .draw(padded(canvas.pane(text, &title)), &lines, canvas);
     }
 
     fn draw_walks(&self, area: Rect, canvas: &mut Canvas) {
         const LEAST_LIST_ROWS: u16 = 7;
-        let room = Size::new(area.width.saturating_sub(2), area.height.saturating_sub(LEAST_LIST_ROWS + 2));
+        let room = Size::new(
+            area.width.saturating_sub(2),
+            area.height.saturating_sub(LEAST_LIST_ROWS + 2),
+        );
         let fit = fit(room, canvas.charset);
         let (top, rest) = split_top(area, self.graph.size(fit).height.min(room.height) + 2);
         let entries = &self.findings.entries;
-        let walk = entries.get(self.list.cursor).and_then(|entry| entry.walk.as_ref());
+        let walk = entries
+            .get(self.list.cursor)
+            .and_then(|entry| entry.walk.as_ref());
         let edges: Vec<_> = walk.into_iter().flatten().map(|id| id.index()).collect();
-        let targets = edges.iter().map(|&edge| self.machine.transitions()[edge].target);
-        let nodes = [self.spot.start].into_iter().chain(targets).map(StateId::index).collect();
-        self.graph.draw(canvas.pane(top, "Graph"), fit, &Marks { nodes, edges }, canvas);
+        let targets = edges
+            .iter()
+            .map(|&edge| self.machine.transitions()[edge].target);
+        let nodes = [self.spot.start]
+            .into_iter()
+            .chain(targets)
+            .map(StateId::index)
+            .collect();
+        self.graph.draw(
+            canvas.pane(top, "Graph"),
+            fit,
+            &Marks { nodes, edges },
+            canvas,
+        );
 
-        let summary = prose::wrap_text(self.findings.summary.trim(), rest.width.saturating_sub(2), canvas.charset);
+        let summary = prose::wrap_text(
+            self.findings.summary.trim(),
+            rest.width.saturating_sub(2),
+            canvas.charset,
+        );
         let (rest, foot) = split_bottom(rest, cells(summary.len()).min(rest.height / 2));
-        summary.iter().enumerate().for_each(|(row, line)| canvas.line(padded(foot), row, line));
-        let inside = canvas.pane(rest, &format!("{} from {}", write_power(self.spot.power), self.between()));
+        summary
+            .iter()
+            .enumerate()
+            .for_each(|(row, line)| canvas.line(padded(foot), row, line));
+        let inside = canvas.pane(
+            rest,
+            &format!("{} from {}", write_power(self.spot.power), self.between()),
+        );
         let row = |index: usize| {
-            let role = entries[index].walk.as_ref().map_or(Role::Title, |_| Role::Text);
+            let role = entries[index]
+                .walk
+                .as_ref()
+                .map_or(Role::Title, |_| Role::Text);
             vec![span(&entries[index].text, role)]
         };
         self.list.draw(inside, entries.len(), row, canvas);
@@ -174,7 +236,11 @@ impl View for Paths {
     }
 
     fn status(&self) -> String {
-        self.job.as_ref().map_or(format!("power {}", self.spot.power), |_| "working…".to_owned())
+        self.job
+            .as_ref()
+            .map_or(format!("power {}", self.spot.power), |_| {
+                "working…".to_owned()
+            })
     }
 
     fn offers(&self) -> Vec<Offer> {
@@ -188,7 +254,11 @@ impl View for Paths {
             ];
             return own.into_iter().chain(self.graph.offers()).collect();
         }
-        let other = if self.mode == Mode::Product { "expression" } else { "product" };
+        let other = if self.mode == Mode::Product {
+            "expression"
+        } else {
+            "product"
+        };
         let mut offers = vec![
             Offer::new(Action::Toggle, "next power"),
             Offer::new(Action::Confirm, "walks"),
@@ -211,9 +281,15 @@ impl View for Paths {
         let before = (self.spot, self.mode);
         match (self.mode, &action) {
             (_, Action::Text(COVER)) => return self.find(true),
-            (Mode::Walks, Action::Right) | (_, Action::Toggle) => self.spot.power = MAX_POWER.min(self.spot.power + 1),
-            (Mode::Walks, Action::Left) | (_, Action::Backspace) => self.spot.power = (self.spot.power - 1).max(1),
-            (Mode::Walks, Action::Confirm) | (Mode::Expression, Action::Text(EXPRESSION)) => self.mode = Mode::Product,
+            (Mode::Walks, Action::Right) | (_, Action::Toggle) => {
+                self.spot.power = MAX_POWER.min(self.spot.power + 1)
+            }
+            (Mode::Walks, Action::Left) | (_, Action::Backspace) => {
+                self.spot.power = (self.spot.power - 1).max(1)
+            }
+            (Mode::Walks, Action::Confirm) | (Mode::Expression, Action::Text(EXPRESSION)) => {
+                self.mode = Mode::Product
+            }
             (Mode::Walks, Action::PanUp | Action::PanDown) => self.graph.update(&action),
             (Mode::Walks, _) => {
                 self.list.update(&action, self.findings.entries.len());
@@ -223,7 +299,10 @@ impl View for Paths {
             (_, Action::Text(EXPRESSION)) => self.mode = Mode::Expression,
             (_, Action::Home) => self.spot.power = 1,
             _ => match self.moved(&action) {
-                Some((row, column)) => (self.spot.start, self.spot.goal) = (StateId::new(row - 1), StateId::new(column - 1)),
+                Some((row, column)) => {
+                    (self.spot.start, self.spot.goal) =
+                        (StateId::new(row - 1), StateId::new(column - 1))
+                }
                 None => {
                     self.product.update(&action);
                     self.pager.update(&action);

@@ -13,16 +13,24 @@ fn view(machine: &str, from_end: usize) -> Tutor {
 fn the_powers_are_stepped_and_a_cell_shows_what_made_it() {
     let mut tutor = view("screens", 1);
     insta::assert_snapshot!(tutor.press(" ↓→").screen());
-    tutor.press("↑←c").expect("R^7").expect("6 walks, and takes every transition");
+    tutor
+        .press("↑←c")
+        .expect("R^7")
+        .expect("6 walks, and takes every transition");
     tutor.press("<backspace>").expect("8 walks, and lacks e5");
     tutor.press("x").expect("(e6 e7)*");
-    tutor.press("c<enter>").expect("The cell: 6 walks").expect(">  e1 e2 e3 e5 e2 e3 e4");
+    tutor
+        .press("c<enter>")
+        .expect("The cell: 6 walks")
+        .expect(">  e1 e2 e3 e5 e2 e3 e4");
     tutor.press("<end>").expect("The cheapest cover, by flow");
 }
 
 #[test]
 fn a_loop_that_would_not_end_is_explained() {
-    view("tree", 1).press("↓c").expect("would never end, for no walk leads from s1 to s0");
+    view("tree", 1)
+        .press("↓c")
+        .expect("would never end, for no walk leads from s1 to s0");
 }
 
 #[test]
@@ -47,7 +55,10 @@ fn no_size_is_too_small() {
         for (width, height) in [(40, 12), (41, 13), (200, 60)] {
             let mut tutor = view("tree", from_end);
             tutor.size = Size::new(width, height);
-            assert_eq!(tutor.press(keys).screen().lines().count(), usize::from(height));
+            assert_eq!(
+                tutor.press(keys).screen().lines().count(),
+                usize::from(height)
+            );
         }
     }
 }
