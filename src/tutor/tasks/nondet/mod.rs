@@ -58,7 +58,10 @@ impl Profile {
         .collect();
         let machine = lettered(machine.build(), 'A');
         let choices = machine.transitions().len().saturating_sub(size.0 * size.1);
-        Unfit::unless(choices == self.choices.into(), "a choice was drawn twice")?;
+        Unfit::unless(
+            choices == usize::from(self.choices),
+            "a choice was drawn twice",
+        )?;
         Ok(machine)
     }
 }

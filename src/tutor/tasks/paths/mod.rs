@@ -51,7 +51,7 @@ impl Profile {
                 .take(usize::from(self.events).saturating_sub(states - 1)),
         );
         Unfit::unless(
-            arrows.len() == self.events.into(),
+            arrows.len() == usize::from(self.events),
             "the events do not fit the states",
         )?;
         let mut graph = Builder::new(Kind::Acceptor);
