@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::bars::{self, Block, Row};
+use super::heuristic;
 use crate::cli::limits::Limits;
 use crate::cli::machines::input::Reading;
 use crate::cli::output::note;
@@ -35,7 +36,7 @@ const MACHINES: [(&str, &str); 4] = [
 pub struct Experiment {
     #[arg(ignore_case = true)]
     name: Name,
-    /// The machines to try it on [default: four of our own]
+    /// The machines to try it on [default: some of our own]
     files: Vec<PathBuf>,
     /// Picks the samples
     #[arg(long, value_name = "S", default_value_t = 0)]
@@ -59,6 +60,8 @@ enum Name {
     PartialModel,
     /// Do suites from the machine catch a programmer's slips?
     ProgramFaults,
+    /// How good are a preamble and a postamble, against the exact search?
+    TreeHeuristic,
 }
 
 type Measure = fn(&Efsm, u64, &mut Budget) -> std::result::Result<Measures, Stopped>;
@@ -71,8 +74,10 @@ struct Plan {
 }
 
 impl Name {
-    fn plan(self) -> Plan {
-        match self {
+    /// `None` for an experiment that is not on extended machines.
+    fn plan(self) -> Option<Plan> {
+        Some(match self {
+            Name::TreeHeuristic => return None,
             Name::DoubleFaults => Plan {
                 claim: "suites for single faults catch nearly all double faults",
                 measure: experiments::double_faults,
@@ -97,13 +102,16 @@ impl Name {
                 measure: |machine, _, budget| experiments::program_faults(machine, budget),
                 figures: &[("", "up to 80%")],
             },
-        }
+        })
     }
 }
 
 impl Experiment {
     pub fn run(self, output: &mut Output) -> Result {
-        let plan = self.name.plan();
+        let Some(plan) = self.name.plan() else {
+            let subjects = heuristic::subjects(&self.files, &self.reading, self.seed)?;
+            return heuristic::run(&subjects, &self.limits, charset(self.ascii), output);
+        };
         let claim = format!("Kolomeets (2010): {}.", plan.claim);
         let counted = "Ours: the mutants killed, among those that are not equivalent.";
         let blocks = self.on_extended_machines(&plan)?;

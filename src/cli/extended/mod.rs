@@ -4,6 +4,7 @@ mod bars;
 mod codegen;
 mod distinguish;
 mod experiment;
+mod heuristic;
 mod slice;
 mod unfold;
 

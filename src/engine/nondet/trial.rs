@@ -26,13 +26,13 @@ impl Effort {
 /// The mutants whose fault lies at one depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sample {
-    pub mutants: u64,
-    pub separable: u64,
+    pub mutants: usize,
+    pub separable: usize,
     /// Those that the preamble and postamble separate.
-    pub by_heuristic: u64,
+    pub by_heuristic: usize,
     /// The inputs in the heuristic's words, and in the shortest words for the same mutants.
-    pub heuristic_inputs: u64,
-    pub shortest_inputs: u64,
+    pub heuristic_inputs: usize,
+    pub shortest_inputs: usize,
     pub heuristic: Effort,
     pub exact: Effort,
 }
@@ -64,11 +64,11 @@ impl Trial {
                     .of(budget, |b| plain_search(&rule, b))
                     .into_result()?;
                 sample.mutants += 1;
-                sample.separable += u64::from(shortest.is_some());
+                sample.separable += usize::from(shortest.is_some());
                 if let (Guess::Postamble(rest), Some(shortest)) = (guess, shortest) {
                     sample.by_heuristic += 1;
-                    sample.heuristic_inputs += (preamble.len() + rest.len()) as u64;
-                    sample.shortest_inputs += shortest.len() as u64;
+                    sample.heuristic_inputs += preamble.len() + rest.len();
+                    sample.shortest_inputs += shortest.len();
                 }
             }
         }

@@ -72,3 +72,24 @@ fn a_program_passes_with_any_answer_of_the_specification_and_no_other() {
         [0, 0, 1]
     );
 }
+
+#[test]
+fn on_a_tree_the_heuristic_is_measured_as_exact() {
+    let found = with_tree()
+        .run(&["experiment", "tree-heuristic", "tree", "--json"])
+        .json();
+    let depths = found["depths"].as_array().unwrap();
+    assert_eq!(
+        depths
+            .iter()
+            .map(|row| row["mutants"].as_u64().unwrap())
+            .sum::<u64>(),
+        650
+    );
+    for row in depths {
+        assert_eq!(
+            (&row["by_heuristic"], &row["length"]),
+            (&row["separable"], &row["shortest"])
+        );
+    }
+}
