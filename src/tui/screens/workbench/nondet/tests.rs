@@ -2,10 +2,13 @@ use ratatui::layout::Size;
 
 use crate::tui::testing::Tutor;
 
-/// The workbench on a view, counted from the end of the list.
-fn view(machine: &str, from_end: usize) -> Tutor {
+/// The workbench on the view that lies so far before Paths.
+fn view(machine: &str, before: usize) -> Tutor {
     let mut tutor = Tutor::workbench(machine);
-    tutor.press(&"<shift-tab>".repeat(from_end));
+    while !tutor.shows("› Paths") {
+        tutor.press("<shift-tab>");
+    }
+    tutor.press(&"<shift-tab>".repeat(before - 1));
     tutor
 }
 
