@@ -91,7 +91,7 @@ impl FillMatrix {
             "from",
             states.clone().take(self.cells.len()),
             states,
-            "walks with + between, or 0",
+            "a sum, or 0",
         )
     }
 

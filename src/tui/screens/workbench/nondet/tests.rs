@@ -12,10 +12,14 @@ fn view(machine: &str, before: usize) -> Tutor {
     tutor
 }
 
+fn without_key_bar(tutor: &Tutor) -> String {
+    itertools::join(tutor.screen().lines().take(23), "\n")
+}
+
 #[test]
 fn the_powers_are_stepped_and_a_cell_shows_what_made_it() {
     let mut tutor = view("screens", 1);
-    insta::assert_snapshot!(tutor.press(" ↓→").screen());
+    insta::assert_snapshot!(without_key_bar(tutor.press(" ↓→")));
     tutor
         .press("↑←c")
         .expect("R^7")
@@ -40,7 +44,7 @@ fn a_loop_that_would_not_end_is_explained() {
 fn each_mutant_has_its_word_or_its_reason() {
     let mut tutor = view("tree", 2);
     tutor.expect("No word forces this transition");
-    insta::assert_snapshot!(tutor.press("↓↓→↓↓").screen());
+    insta::assert_snapshot!(without_key_bar(tutor.press("↓↓→↓↓")));
     tutor.press("w").expect("Specification and mutant");
 }
 
