@@ -24,7 +24,7 @@ const DEFAULT_WORK: u64 = 10 * Budget::DEFAULT_WORK;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "With --method separating")]
-pub struct Options {
+pub struct Separating {
     /// Find a shortest word for each mutant by exact search, not a preamble and a postamble
     #[arg(long)]
     exact: bool,
@@ -58,7 +58,7 @@ fn no_extra_states(extra_states: u32) -> Result<()> {
     Ok(())
 }
 
-impl Options {
+impl Separating {
     pub fn are_given(&self) -> bool {
         self.exact || self.mutants
     }

@@ -52,7 +52,7 @@ pub struct Arguments {
     #[command(flatten)]
     extended: extended::Options,
     #[command(flatten)]
-    separating: separating::Options,
+    separating: separating::Separating,
     #[command(flatten)]
     input: Input,
 }
