@@ -19,6 +19,8 @@ mod space;
 mod store;
 pub mod suites;
 mod table;
+#[cfg(test)]
+pub(crate) mod tests;
 mod unfold;
 mod weakest;
 

@@ -5,11 +5,45 @@ use itertools::Itertools;
 use super::expression::identifier;
 use super::{Scope, expression};
 use crate::engine::model::efsm::{
-    Action, EventId, Expr, Operator, Reference, Type, VariableId, Vocabulary,
+    Action, EventId, Expr, Operator, Reference, Rule, Type, VariableId, Vocabulary,
 };
 use crate::engine::model::{Names, StateId};
 use crate::format::ReadError;
 use crate::format::notation::{Cursor, Name};
+
+/// Reads the rest of the text as the label of a transition from `source` to `target`.
+pub fn read_label(
+    cursor: &mut Cursor<'_>,
+    vocabulary: &mut Vocabulary,
+    (source, target): (StateId, StateId),
+) -> Result<Rule, ReadError> {
+    let event = trigger(cursor, vocabulary)?;
+    let guard = guard(cursor, &Scope::of(vocabulary, event))?;
+    let mut actions = Vec::new();
+    let mut more = cursor.eat("/");
+    while more && !cursor.at_end() {
+        if cursor.rest().starts_with("raise ") {
+            return Err(
+                cursor.error("only a statechart raises events: use `kind = \"statechart\"`")
+            );
+        }
+        actions.push(action(cursor, vocabulary, Some(event), None)?);
+        more = cursor.eat(";") || cursor.eat(",");
+    }
+    if !cursor.at_end() {
+        return Err(cursor.error(
+            "the transition should end here; it is `source -> target : input [guard] / action; \
+             action`, and a name with spaces or punctuation goes in double quotes",
+        ));
+    }
+    Ok(Rule {
+        source,
+        target,
+        event,
+        guard,
+        actions,
+    })
+}
 
 /// Reads `input` or `input(parameters)`. A new input is added to the vocabulary.
 pub fn trigger(cursor: &mut Cursor<'_>, vocabulary: &mut Vocabulary) -> Result<EventId, ReadError> {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::{Inputs, Scope, Variables};
+use super::{Inputs, Variables};
 use crate::engine::model::efsm::{Efsm, Rule, RuleId};
 use crate::format::notation::Cursor;
 use crate::format::toml::{Declared, Document, Nothing, OneOrMany, Text};
@@ -103,33 +103,7 @@ fn add_line(line: &str, machine: &mut Efsm) -> Result<(), ReadError> {
 fn rule(cursor: &mut Cursor<'_>, machine: &mut Efsm) -> Result<Rule, ReadError> {
     let (source, target) = cursor.ends()?;
     let [source, target] = [source, target].map(|name| machine.states.intern(&name.text));
-    let vocabulary = &mut machine.vocabulary;
-    let event = super::trigger(cursor, vocabulary)?;
-    let guard = super::guard(cursor, &Scope::of(vocabulary, event))?;
-    let mut actions = Vec::new();
-    let mut more = cursor.eat("/");
-    while more && !cursor.at_end() {
-        if cursor.rest().starts_with("raise ") {
-            return Err(
-                cursor.error("only a statechart raises events: use `kind = \"statechart\"`")
-            );
-        }
-        actions.push(super::action(cursor, vocabulary, Some(event), None)?);
-        more = cursor.eat(";") || cursor.eat(",");
-    }
-    if !cursor.at_end() {
-        return Err(cursor.error(
-            "the transition should end here; it is `source -> target : input [guard] / action; \
-             action`, and a name with spaces or punctuation goes in double quotes",
-        ));
-    }
-    Ok(Rule {
-        source,
-        target,
-        event,
-        guard,
-        actions,
-    })
+    super::read_label(cursor, &mut machine.vocabulary, (source, target))
 }
 
 pub(in crate::format) fn write(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {

@@ -10,9 +10,11 @@ mod python;
 pub mod report;
 mod scope;
 mod stimuli;
+#[cfg(test)]
+mod tests;
 mod unfolded;
 
-pub use actions::{action, guard, trigger};
+pub use actions::{action, guard, read_label, trigger};
 pub use declarations::{Inputs, Variables, vocabulary, write_vocabulary};
 pub use expression::expression;
 pub(super) use file::{is_meant, read, write};

@@ -54,6 +54,11 @@ pub trait Driver {
     /// `replies` are the options that the user picked for the questions of this step so far.
     fn fire(&mut self, input: &str, replies: &[String]) -> Fired;
 
+    /// The last input in full, where replies may have completed it: `req(1)` for `req`.
+    fn last_input(&self) -> Option<String> {
+        None
+    }
+
     /// Goes back to where it was after this many steps.
     fn truncate(&mut self, steps: usize);
 

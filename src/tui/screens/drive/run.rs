@@ -87,7 +87,7 @@ impl Run {
         self.fire([])
     }
 
-    fn step(&mut self, input: String) -> Result<(), Pause> {
+    fn step(&mut self, mut input: String) -> Result<(), Pause> {
         let has_refusal = |step: &Step| step.moves.iter().any(|made| made.output.is_none());
         if self.steps.last().is_some_and(has_refusal) {
             let why = "One machine could not take the last input. Undo that step to go on.";
@@ -97,7 +97,15 @@ impl Run {
         for seat in &mut self.seats[self.moved.len()..] {
             let output = match seat.driver.fire(&input, &self.replies) {
                 Fired::Ask { question, options } => return Err(Pause::Ask { question, options }),
-                Fired::Done(output) => Some(output),
+                Fired::Done(output) => {
+                    // The other seats then need not ask for the same values.
+                    if let Some(full) = seat.driver.last_input() {
+                        self.replies.clear();
+                        self.waiting[0].clone_from(&full);
+                        input = full;
+                    }
+                    Some(output)
+                }
                 Fired::Refused(why) => {
                     refusal = why;
                     None

@@ -3,9 +3,14 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
+use anyhow::anyhow;
+
 use super::preparing::Preparing;
 use crate::engine::budget::Budget;
+use crate::engine::efsm::unfold;
 use crate::engine::model::{Automaton, Machine};
+use crate::engine::statechart::{Plan, flatten};
+use crate::format::efsm::report;
 use crate::tui::view::View;
 
 type Open = Box<dyn FnOnce() -> Box<dyn View>>;
@@ -46,7 +51,13 @@ impl Tool {
     }
 }
 
-pub(super) fn plain(machine: &Machine, _: &mut Budget) -> anyhow::Result<Automaton> {
-    let plain = machine.as_plain().cloned();
-    plain.ok_or_else(|| anyhow::anyhow!("this view needs a machine without variables"))
+/// The machine without variables or nesting: its unfolding, if it has any.
+pub(super) fn plain(machine: &Machine, budget: &mut Budget) -> anyhow::Result<Automaton> {
+    let extended = match machine {
+        Machine::Plain(automaton) => return Ok(automaton.clone()),
+        Machine::Efsm(extended) => extended,
+        Machine::Chart(chart) => &flatten(&Plan::new((**chart).clone()), budget)?.efsm,
+    };
+    let unfolding = unfold(extended, None, budget);
+    Ok((unfolding.map_err(|why| anyhow!(report::stopped(extended, &why)))?).to_automaton(extended))
 }

@@ -1,0 +1,162 @@
+//! Find a word that fires a guarded transition, or see that none does.
+
+use itertools::Itertools;
+
+use super::subject::{Subject, choose_among};
+use crate::engine::budget::Budget;
+use crate::engine::efsm::{Goal, reach};
+use crate::engine::model::Word;
+use crate::engine::model::efsm::RuleId;
+use crate::tutor::shapes::word;
+use crate::tutor::wording::listed;
+use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
+use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+
+pub const KIND: TaskKind = TaskKind {
+    name: "fire-transition",
+    settings: &[
+        ("transition", "the one to fire, such as t3"),
+        ("at-least", "the least length of a shortest answer"),
+        ("may-be-dead", "whether it may be one that never fires"),
+    ],
+    deal,
+    pose: |instance| Ok(Box::new(Fire::new(instance)?)),
+};
+
+fn deal(deal: &mut Deal) -> Result<(), Unfit> {
+    let mut subject = Subject::deal(deal)?;
+    let at_least = deal.instance.optional("at-least")?.unwrap_or(2);
+    let dead = deal.instance.optional("may-be-dead")? == Some(true) && deal.random.one_in(2);
+    let mut options = Vec::new();
+    for id in subject.rule_names().ids() {
+        let length = shortest(&mut subject, id).map(|word| word.len());
+        let suits = length.map_or(dead, |own| !dead && own >= at_least);
+        options.extend((suits && subject.machine.rule(id).guard.is_some()).then(|| id.to_string()));
+    }
+    choose_among(deal, "transition", &options)
+}
+
+fn shortest(subject: &mut Subject, id: RuleId) -> Option<Word> {
+    let found = reach(
+        &subject.machine,
+        &[Goal::Fire(id)],
+        None,
+        &mut Budget::default(),
+    );
+    let word = found.ok()?.pop()?.ok()?;
+    Some((subject.unfolding.alphabet).intern_word(&subject.machine.vocabulary, &word))
+}
+
+struct Fire {
+    subject: Subject,
+    goal: RuleId,
+    shortest: Option<Word>,
+    may_be_dead: bool,
+}
+
+impl Fire {
+    fn new(instance: &Instance) -> Result<Self, Unfit> {
+        let mut subject = Subject::of(instance)?;
+        let goal = instance.name("transition", &subject.rule_names())?;
+        let shortest = shortest(&mut subject, goal);
+        Ok(Self {
+            may_be_dead: shortest.is_none() || instance.optional("may-be-dead")? == Some(true),
+            subject,
+            goal,
+            shortest,
+        })
+    }
+
+    /// All that the guard's variables can hold in the transition's source.
+    fn possibilities(&self) -> String {
+        let (machine, rule) = (&self.subject.machine, self.subject.machine.rule(self.goal));
+        let there = self
+            .subject
+            .configurations()
+            .filter(|own| own.state == rule.source);
+        let (there, vocabulary) = (there.collect_vec(), &machine.vocabulary);
+        let each = rule.condition().variables().unique().map(|variable| {
+            let values = there
+                .iter()
+                .map(|own| own.values[variable.index()])
+                .sorted()
+                .dedup();
+            let values = values.map(|own| vocabulary.domain(variable).of_type().show(own));
+            format!(
+                "{} can be {}",
+                &vocabulary.variable_names[variable],
+                values.format(" or ")
+            )
+        });
+        format!("in {}, {}", &machine.states[rule.source], listed(each))
+    }
+}
+
+impl Task for Fire {
+    fn question(&self) -> Question {
+        let request = format!("Give a word whose last input fires {}", self.goal);
+        self.subject.ask_for_word(&request, self.may_be_dead)
+    }
+
+    fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
+        self.subject.exhibits()
+    }
+
+    fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
+        let (subject, goal) = (&self.subject, self.goal);
+        let Some(word) = word::read(turn.text(), subject.inputs())? else {
+            if self.shortest.is_none() {
+                return Ok(Pass::plain());
+            }
+            let reason = format!("Some word does fire {goal}: {}.", self.possibilities());
+            return Mistake::new("one-exists", reason).fail();
+        };
+        let firings = subject.follow(&word)?;
+        let (Some(last), Some(&input)) = (firings.last(), word.last()) else {
+            return Mistake::new("wrong-transition", "The empty word fires nothing.").fail();
+        };
+        if last.rule == goal {
+            let par = self.shortest.as_ref().map_or(word.len(), Vec::len);
+            return Ok(Pass::sized("length", word.len(), par));
+        }
+        let [wanted, taken] = [goal, last.rule].map(|own| subject.machine.rule(own));
+        let mistake = if (wanted.source, wanted.event) == (taken.source, taken.event) {
+            let guard = subject.guard_here(goal, &subject.after(&firings, word.len() - 1), input);
+            let reason = format!(
+                "The last input fires {}: the guard of {goal} is false, as {guard}.",
+                last.rule
+            );
+            Mistake::new("guard-false", reason).at_cell(&goal.to_string(), "guard")
+        } else {
+            let reason = format!("That does not end with {goal}: {}.", subject.story(&word));
+            Mistake::new("wrong-transition", reason)
+        };
+        mistake.shown_by(subject.witness(&word, None)).fail()
+    }
+
+    fn hints(&self, _: Turn) -> [String; 3] {
+        let step = match &self.shortest {
+            Some(word) => self.subject.opening_of(word),
+            None => "Put each of those values into the guard. Is it ever true?".into(),
+        };
+        [
+            "Reaching the source state is not enough. Which values make the guard true, and which transitions set them?".into(),
+            format!("Over all words: {}.", self.possibilities()),
+            step,
+        ]
+    }
+
+    fn solve(&self, _: Turn) -> Worked {
+        let explanation = match &self.shortest {
+            Some(word) => format!("A shortest way: {}.", self.subject.story(word)),
+            None => format!(
+                "Over all words: {}. The guard is never true there.",
+                self.possibilities()
+            ),
+        };
+        Worked::new(
+            word::write(self.shortest.as_deref(), self.subject.inputs()),
+            explanation,
+        )
+    }
+}
