@@ -41,7 +41,7 @@ impl Unfold {
         });
         if self.to == Format::Toml && !output.wants_json() {
             let explore = |budget: &mut Budget| -> std::result::Result<_, Stopped> {
-                let mut unfolder = Unfolder::new(&machine, bound)?;
+                let mut unfolder = Unfolder::within(&machine, bound, budget)?;
                 unfolder.explore(budget, |_| {})?;
                 Ok(unfolder)
             };

@@ -118,7 +118,9 @@ impl Arguments {
         } else {
             verdict.print(output)?;
             output.line(format_args!("\n{}", describe_cost(tree.cost())))?;
-            strength.print(output)?;
+            if score.is_none() || self.kills {
+                strength.print(output)?;
+            }
             score.map(|own| own.print(output)).transpose()?;
         }
         Ok(verdict.is_complete().into())

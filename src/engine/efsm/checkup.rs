@@ -15,7 +15,7 @@ pub struct Size {
 
 impl Size {
     pub fn of(machine: &Efsm, budget: &mut Budget) -> Result<Self, Stopped> {
-        let (mut unfolder, mut transitions) = (Unfolder::new(machine, None)?, 0);
+        let (mut unfolder, mut transitions) = (Unfolder::within(machine, None, budget)?, 0);
         unfolder.explore(budget, |_| transitions += 1)?;
         Ok(Self {
             configurations: unfolder.found(),

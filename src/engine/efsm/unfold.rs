@@ -153,6 +153,17 @@ impl Unfolder {
         })
     }
 
+    /// As [`Unfolder::new`], if the budget has room for spelling out the alphabet.
+    pub fn within(
+        machine: &Efsm,
+        bound: Option<usize>,
+        budget: &mut Budget,
+    ) -> Result<Self, Stopped> {
+        const WORK_EACH: usize = 200;
+        budget.spend(WORK_EACH * TooLarge::check(1, Alphabet::whole_size(&machine.vocabulary))?)?;
+        Ok(Self::new(machine, bound)?)
+    }
+
     pub fn alphabet(&self) -> &Alphabet {
         &self.alphabet
     }
@@ -276,7 +287,7 @@ pub fn unfold(
     bound: Option<usize>,
     budget: &mut Budget,
 ) -> Result<Unfolding, Stopped> {
-    let mut unfolder = Unfolder::new(machine, bound)?;
+    let mut unfolder = Unfolder::within(machine, bound, budget)?;
     let width = unfolder.alphabet.names().len();
     let (mut cells, mut answers) = (Vec::new(), Answers::default());
     unfolder.explore(budget, |step| {

@@ -26,6 +26,18 @@ pub fn some(items: impl ExactSizeIterator<Item: std::fmt::Display>) -> String {
     items.take(MOST).join(" ") + &more.unwrap_or_default()
 }
 
+/// How options name a transition: `t3`, or `state:input` in a plain machine, which has no numbers.
+pub fn rule_name(machine: &Efsm, id: RuleId, is_plain: bool) -> String {
+    let rule = machine.rule(id);
+    match is_plain {
+        true => format!(
+            "{}:{}",
+            &machine.states[rule.source], &machine.vocabulary.events[rule.event]
+        ),
+        false => id.to_string(),
+    }
+}
+
 /// `t3: waiting -> waiting : refuse …`.
 pub fn numbered(machine: &Efsm, id: RuleId) -> String {
     format!("{id}: {}", transition(machine, machine.rule(id)))

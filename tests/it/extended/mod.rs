@@ -1,1 +1,33 @@
-//! Tests of the extended commands.
+//! Extended machines through the command line.
+
+mod model;
+mod programs;
+mod suites;
+
+use crate::support::Sandbox;
+
+/// One state, a counter `n` from 0 to 2 and an input `put(p)`, with these transitions.
+fn counter(transitions: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let text = format!(
+        "kind = \"efsm\"\ninitial = \"s\"\ntransitions = {transitions:#?}\n\
+         [inputs]\nput = {{ p = [0, 2] }}\n[variables]\nn = {{ range = [0, 2] }}\n"
+    );
+    sandbox.write("m.toml", text);
+    sandbox
+}
+
+/// Far past the limit of unfolding, in its parameter as in its variable.
+const BANK: &str = r#"kind = "efsm"
+initial = "out"
+transitions = [
+  "out -> in  : card(pin) [pin == 4711] / hello",
+  "out -> out : card(pin) [pin != 4711] / wrong",
+  "out -> out : quit / bye",
+  "in  -> in  : put(n) [sum + n <= 1000000000] / sum = sum + n; has(sum)",
+  "in  -> out : put(n) [sum + n > 1000000000] / full",
+  "in  -> out : quit / card",
+]
+inputs = { card = { pin = [0, 9999] }, put = { n = [0, 1000000000] } }
+variables = { sum = { range = [0, 1000000000] } }
+"#;

@@ -155,7 +155,9 @@ fn coverage(machine: &Efsm, goals: &[Goal], budget: &mut Budget) -> Building {
 fn mutation(machine: &Efsm, faults: &Faults, budget: &mut Budget) -> Building {
     let suite = by_mutation(machine, faults, budget)?;
     let (tally, mutations) = (Tally::of(&suite.standings), suite.mutants.mutations());
-    let listed = |class: &[RuleId]| format!("({})", report::some(class.iter()));
+    let is_plain = machine.is_plain() && machine.alternatives.is_empty();
+    let name = |&id: &RuleId| report::rule_name(machine, id, is_plain);
+    let listed = |class: &[RuleId]| format!("({})", report::some(class.iter().map(name)));
     let open = mutations
         .iter()
         .zip(&suite.standings)
@@ -182,7 +184,7 @@ fn mutation(machine: &Efsm, faults: &Faults, budget: &mut Budget) -> Building {
         },
         report::some(suite.classes.iter().map(|own| listed(&own.0))),
     );
-    let names = |class: &[RuleId]| class.iter().map(RuleId::to_string).collect_vec();
+    let names = |class: &[RuleId]| class.iter().map(name).collect_vec();
     let classes = suite.classes.iter().map(|own| names(&own.0)).collect();
     Ok(Built {
         guarantee,

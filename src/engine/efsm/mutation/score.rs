@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::mutants::Parting;
-use super::trial::Passage;
+use super::trial::Strays;
 use super::{Edit, FaultClass, Mutants, Trial};
-use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::budget::Budget;
 use crate::engine::efsm::solve::is_impossible;
-use crate::engine::efsm::space::Space;
 use crate::engine::efsm::{ModelError, Stopped, bounds};
-use crate::engine::fault::TestTree;
+use crate::engine::fault::{NodeId, TestTree};
 use crate::engine::model::Word;
 use crate::engine::model::efsm::{Expr, Operator};
 
@@ -121,14 +120,7 @@ impl Mutants<'_> {
         trial: &Trial,
         budget: &mut Budget,
     ) -> Result<Standing, ModelError> {
-        self.decide(mutations, trial, budget, |this, budget| {
-            let picks = this.picks(mutations, false);
-            match this.parting(&picks, vec![(Space::START, picks.start)], budget) {
-                Ok(Parting::Found(_, word, _)) => Ok(Some(word)),
-                Ok(_) => Ok(None),
-                Err(halted) => Err(this.stopped(halted, |_| Word::new())),
-            }
-        })
+        self.decide(mutations, trial, false, budget)
     }
 
     /// Adds to the tests until they kill each of these mutations on its own, where they can. A
@@ -141,8 +133,7 @@ impl Mutants<'_> {
     ) -> Result<Vec<Standing>, ModelError> {
         let mut standings = Vec::new();
         for index in mutations {
-            let search = |this: &mut Self, budget: &mut Budget| this.killer(index, trial, budget);
-            standings.push(match self.decide(&[index], trial, budget, search)? {
+            standings.push(match self.decide(&[index], trial, true, budget)? {
                 Standing::Live(word) => {
                     self.extend(trial, TestTree::ROOT, &word)?;
                     Standing::Killed
@@ -153,49 +144,52 @@ impl Mutants<'_> {
         Ok(standings)
     }
 
-    /// A word that kills a mutant which passes, and adds the least to the tests.
+    /// A word that kills a mutant which passes the tests: the shortest that goes on from one of `ends`.
     fn killer(
         &mut self,
-        index: usize,
-        trial: &Trial,
+        mutations: &[usize],
+        (trial, strays): (&Trial, &Strays),
+        ends: impl Iterator<Item = NodeId>,
         budget: &mut Budget,
     ) -> Result<Option<Word>, Stopped> {
-        let mut picks = self.picks(&[index], false);
-        let Passage::AllPass(places) = self.passage(&mut picks, trial, budget)? else {
-            return Ok(Some(Word::new()));
+        let pair = |node: &NodeId| {
+            let right = trial.right[node.index()].target;
+            (right, strays.get(node).copied().unwrap_or(right))
         };
-        let leaves = trial.tree.nodes().filter(|&node| trial.tree.is_leaf(node));
-        let pair = |node: usize| (trial.right[node].target, places[node]);
-        let ends = leaves
-            .chain([TestTree::ROOT])
-            .unique_by(|node| pair(node.index()));
-        let ends = ends.collect_vec();
-        let sources = ends.iter().map(|node| pair(node.index())).collect();
+        let (ends, picks) = (
+            ends.unique_by(pair).collect_vec(),
+            self.picks(mutations, false),
+        );
         let before = |source: usize| trial.tree.word_to(ends[source]);
-        match self.parting(&picks, sources, budget) {
+        match self.parting(&picks, ends.iter().map(pair).collect(), budget) {
             Ok(Parting::Found(source, word, _)) => Ok(Some([before(source), word].concat())),
             Ok(_) => Ok(None),
             Err(halted) => Err(self.stopped(halted, before)),
         }
     }
 
-    /// `search` looks for a word that kills the mutant, if the tests do not.
+    /// With `may_extend`, a live mutant's word is the one that adds least to the tests.
     fn decide(
         &mut self,
         mutations: &[usize],
         trial: &Trial,
+        may_extend: bool,
         budget: &mut Budget,
-        search: impl FnOnce(&mut Self, &mut Budget) -> Result<Option<Word>, Stopped>,
     ) -> Result<Standing, ModelError> {
-        match self.is_killed(mutations, trial, budget) {
-            Ok(true) => return Ok(Standing::Killed),
-            Ok(false) => {}
-            Err::<_, GaveUp>(_) => return Ok(Standing::Undecided),
-        }
+        let strays = match self.strays(mutations, trial, budget) {
+            Ok(None) => return Ok(Standing::Killed),
+            Ok(Some(strays)) => strays,
+            Err(_) => return Ok(Standing::Undecided),
+        };
         if mutations.iter().all(|&own| self.only_rewords_a_guard(own)) {
             return Ok(Standing::Equivalent);
         }
-        match budget.within(budget.remaining() / SHARE, |budget| search(self, budget)) {
+        let nodes = trial.tree.nodes().take_while(|_| may_extend);
+        let ends = nodes
+            .filter(|&node| trial.tree.is_leaf(node))
+            .chain([TestTree::ROOT]);
+        let search = |budget: &mut Budget| self.killer(mutations, (trial, &strays), ends, budget);
+        match budget.within(budget.remaining() / SHARE, search) {
             Ok(Some(word)) => Ok(Standing::Live(word)),
             Ok(None) if self.alphabet.is_exhaustive() => Ok(Standing::Equivalent),
             Err(Stopped::Model(error)) => Err(error),

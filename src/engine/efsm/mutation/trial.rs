@@ -1,6 +1,6 @@
 //! Tests with their right answers, and whether a mutant passes them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Mutants;
 use super::mutants::{Picks, Split, Turn};
@@ -43,6 +43,8 @@ impl Default for Trial {
         }
     }
 }
+
+pub(super) type Strays = FxHashMap<NodeId, StateId>;
 
 /// How a set of mutants gets through the tests.
 pub(super) enum Passage {
@@ -92,42 +94,55 @@ impl Mutants<'_> {
         Ok(())
     }
 
-    /// Whether the tests catch the one mutant that has all of these mutations.
-    pub fn is_killed(
+    /// Runs the tests on the one mutant that has all of these mutations. If it passes, the result
+    /// has its configuration at each node where that may not be the specification's.
+    pub(super) fn strays(
         &mut self,
         mutations: &[usize],
         trial: &Trial,
         budget: &mut Budget,
-    ) -> Result<bool, GaveUp> {
+    ) -> Result<Option<Strays>, GaveUp> {
         let mut picks = self.picks(mutations, false);
         let (&[(rule, _)], Space::START) = (&picks.choices[..], picks.start) else {
-            let passage = self.passage(&mut picks, trial, budget)?;
-            return Ok(matches!(passage, Passage::AllFail));
+            return Ok(match self.passage(&mut picks, trial, budget)? {
+                Passage::AllPass(places) => Some(trial.tree.nodes().zip(places).collect()),
+                Passage::AllFail | Passage::Splits(_) => None,
+            });
         };
         // With one wrong transition, it is in step with the specification until it meets that.
-        let rule = self.machine.rule(rule);
-        let hits = trial.hits.get(&(rule.source, rule.event));
-        let mut astray = FxHashSet::default();
-        for &hit in hits.into_iter().flatten() {
-            let Some((parent, input)) = trial.tree.parent(hit).filter(|_| !astray.contains(&hit))
-            else {
-                continue;
-            };
-            let mut waiting = vec![(trial.right[parent.index()].target, input, hit)];
+        let (rule, mut strays) = (self.machine.rule(rule), Strays::default());
+        for &hit in trial
+            .hits
+            .get(&(rule.source, rule.event))
+            .into_iter()
+            .flatten()
+        {
+            let entry = trial
+                .tree
+                .parent(hit)
+                .filter(|(parent, _)| !strays.contains_key(parent));
+            let entry =
+                entry.map(|(parent, input)| (trial.right[parent.index()].target, input, hit));
+            let mut waiting = Vec::from_iter(entry);
             while let Some((at, input, node)) = waiting.pop() {
                 let (right, mut work) = (trial.right[node.index()], 0);
                 let Turn::Agrees(next) = self.turn(&picks, (at, input, right.output), &mut work)
                 else {
-                    return Ok(true);
+                    return Ok(None);
                 };
                 budget.spend(work)?;
-                for (input, child) in trial.tree.children(node).filter(|_| next != right.target) {
-                    astray.insert(child);
-                    waiting.push((next, input, child));
+                if next != right.target {
+                    strays.insert(node, next);
+                    waiting.extend(
+                        trial
+                            .tree
+                            .children(node)
+                            .map(|(input, child)| (next, input, child)),
+                    );
                 }
             }
         }
-        Ok(false)
+        Ok(Some(strays))
     }
 
     /// Runs all tests, and takes the mutants that fail on the way out of `picks`.

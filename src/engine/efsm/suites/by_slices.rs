@@ -7,6 +7,8 @@ use itertools::Itertools;
 
 use crate::engine::budget::Budget;
 use crate::engine::efsm::mutation::{Edit, FaultClass, Mutants, Mutation, Standing};
+use crate::engine::efsm::rows::Rows;
+use crate::engine::efsm::solve::is_impossible;
 use crate::engine::efsm::table::table;
 use crate::engine::efsm::{Alphabet, FsmSlice, Goal, Miss, Stopped, reach, witness};
 use crate::engine::fault::TestTree;
@@ -51,6 +53,7 @@ pub fn by_slices(
     };
     let columns = suite.alphabet.intern_word(&machine.vocabulary, &stimuli);
     let (mut checks, mut claims) = (vec![None; machine.states.len()], Vec::new());
+    let overlaps = may_overlap(machine);
     for (&id, word) in chosen.iter().zip(words) {
         let word = match word {
             Ok(word) => suite.alphabet.intern_word(&machine.vocabulary, &word),
@@ -71,8 +74,22 @@ pub fn by_slices(
         }
         let pairs = check.alike.iter();
         (suite.inseparable).extend(pairs.map(|&other| (target.min(other), target.max(other))));
-        claims.extend(check.apart.iter().map(|&wrong| (id, wrong)));
-        budget.spend(machine.states.len() * (1 + check.words.len()))?;
+        let is_doubtful = |&&(wrong, word): &&(StateId, usize)| {
+            let later = flat.walk(wrong, &check.words[word]).map(|step| step.target);
+            overlaps
+                || [wrong]
+                    .into_iter()
+                    .chain(later)
+                    .contains(&machine.rule(id).source)
+        };
+        claims.extend(
+            check
+                .apart
+                .iter()
+                .filter(is_doubtful)
+                .map(|own| (id, own.0)),
+        );
+        budget.spend(machine.states.len() * (4 + check.words.len()))?;
         budget.hold(claims.len() * 1000)?;
     }
     suite.confirm(machine, claims, budget)?;
@@ -80,7 +97,7 @@ pub fn by_slices(
 }
 
 impl SliceSuite {
-    /// Runs the mutant of each claim. A check word may take the wrong transition again and hide the
+    /// Runs the mutant of each doubtful claim. A check word may take the wrong transition again and hide the
     /// fault, so where one passes, a word against that very mutant is added.
     fn confirm(
         &mut self,
@@ -114,7 +131,8 @@ impl SliceSuite {
 #[derive(Clone, Default)]
 struct Check {
     words: Vec<Word>,
-    apart: Vec<StateId>,
+    /// Each other state that a word separates, with the place of that word.
+    apart: Vec<(StateId, usize)>,
     alike: Vec<StateId>,
 }
 
@@ -123,17 +141,29 @@ impl Check {
         let mut check = Self::default();
         for other in flat.states().ids().filter(|&other| other != state) {
             let separates = |word: &Word| separated_after(flat, word, state, other).is_some();
-            if !check.words.iter().any(separates) {
-                let Some(word) = separators.word(state, other) else {
-                    check.alike.push(other);
-                    continue;
-                };
+            if let Some(known) = check.words.iter().position(separates) {
+                check.apart.push((other, known));
+            } else if let Some(word) = separators.word(state, other) {
+                check.apart.push((other, check.words.len()));
                 check.words.push(word);
+            } else {
+                check.alike.push(other);
             }
-            check.apart.push(other);
         }
         check
     }
+}
+
+/// Whether two guards of one state and input may hold together. A mutant can get to
+/// configurations that the machine cannot, where it would then leave the slice's way.
+fn may_overlap(machine: &Efsm) -> bool {
+    let rows = Rows::of(machine);
+    let mut cells = machine.states.ids().flat_map(|state| rows.row(state));
+    cells.any(|(event, rules)| {
+        let guards = rules.iter().map(|&id| machine.rule(id).condition().clone());
+        let mut pairs = guards.array_combinations::<2>();
+        pairs.any(|both| !is_impossible(&Expr::all(both), &machine.vocabulary, *event))
+    })
 }
 
 /// For each chosen transition a word that ends by firing it: in the FSM-slice, else in the R-slice.

@@ -1,16 +1,13 @@
 use crate::tui::testing::Tutor;
 
-/// The workbench on `source`, at the view whose name starts with these letters.
+/// The workbench on `source`, at the view of this name.
 fn view(source: &str, name: &str) -> Tutor {
     let mut tutor = Tutor::workbench(source);
-    tutor.press("v");
-    while !tutor.screen().contains(&format!(">{name}"))
-        && !tutor.screen().contains(&format!("> {name}"))
-    {
-        let before = tutor.screen();
-        assert_ne!(tutor.press("↓").screen(), before, "no view {name}");
-    }
-    tutor.press("<enter>").settle();
+    let is_there = |_: &u8| {
+        let screen = tutor.press("<tab>↓").screen();
+        screen.lines().take(1).any(|header| header.contains(name))
+    };
+    assert!((0..20).find(is_there).is_some(), "no view {name}");
     tutor
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use ratatui::layout::Rect;
 
 use crate::engine::budget::Budget;
@@ -35,7 +35,11 @@ pub struct Unfolded {
 impl Unfolded {
     pub fn of(machine: Arc<Efsm>, budget: &mut Budget) -> anyhow::Result<Self> {
         let bound = MOST_CELLS / Alphabet::whole_size(&machine.vocabulary).max(1);
-        let unfolding = unfold(&machine, Some(bound.max(2)), budget);
+        ensure!(
+            bound > 0,
+            "its parameters make more than {MOST_CELLS} inputs"
+        );
+        let unfolding = unfold(&machine, Some(bound), budget);
         let unfolding = unfolding.map_err(|why| anyhow!(report::stopped(&machine, &why)))?;
         let mut known = vec![1];
         for state in unfolding.mealy.states().ids() {
