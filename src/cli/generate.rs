@@ -4,10 +4,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::limits::Limits;
 use super::machines::print::Printer;
+use super::nondet::generate::Choices;
 use super::output::note;
 use super::{Output, Result, Status};
 use crate::engine::budget::Budget;
 use crate::engine::generate::{Naming, Profile, ProfileError, Wanted};
+use crate::engine::model::Machine;
 use crate::engine::random::Random;
 
 #[derive(clap::Args)]
@@ -54,6 +56,8 @@ pub struct Generate {
     printer: Printer,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    choices: Choices,
 }
 
 const SEQUENCES: &[&str] = &[
@@ -75,6 +79,11 @@ where
 
 impl Generate {
     pub fn run(self, output: &mut Output) -> Result {
+        let size = (self.states, self.inputs, self.outputs);
+        if let Some(machine) = self.choices.generate(size, self.seed)? {
+            self.printer.print(&Machine::Plain(machine), output)?;
+            return Ok(Status::Yes);
+        }
         let profile = Profile {
             merges: self.merges.or(self.minimal.then_some(0)),
             rounds: self.rounds,

@@ -79,6 +79,25 @@ impl Tutor {
         )
     }
 
+    /// The workbench, turned to the view whose title starts with `name`.
+    pub fn view(source: &str, name: &str) -> Self {
+        let mut tutor = Self::workbench(source);
+        tutor.press("v<end><enter>");
+        for _ in 0..20 {
+            let screen = tutor.screen();
+            if screen
+                .lines()
+                .next()
+                .unwrap()
+                .contains(&format!("› {name}"))
+            {
+                return tutor;
+            }
+            tutor.press("<shift-tab>");
+        }
+        panic!("no view {name}");
+    }
+
     /// Opens an item from the home screen.
     pub fn open(&mut self, id: &str) -> &mut Self {
         let position = Course::built_in().unwrap().position(id).unwrap();

@@ -16,26 +16,20 @@ pub fn compare(
     limits: &Limits,
     output: &mut Output,
 ) -> Result {
-    let (key, outcome, others) = limits.search(Budget::DEFAULT_WORK, |budget| {
+    let (key, outcome, is_lesser) = limits.search(Budget::DEFAULT_WORK, |budget| {
         if reduction {
-            return ("reduction", pair.extra_answer(Side::Left, budget), None);
+            return ("reduction", pair.extra_answer(Side::Left, budget), false);
         }
-        // The machine that lacks the answer may still be a reduction, which is worth a short look.
         let outcome = pair.difference(budget);
-        let lesser = outcome.clone().found().map(|trace| trace.only.other());
-        let look = |side| budget.within(Budget::DEFAULT_WORK / 100, |b| pair.extra_answer(side, b));
-        ("equivalent", outcome, lesser.map(look))
+        let trace = outcome.clone().found();
+        (
+            "equivalent",
+            outcome,
+            trace.is_some_and(|trace| pair.is_reduction_without(&trace, budget)),
+        )
     });
     let holds = holds(&outcome);
     let machine = pair.machine(Side::Left);
-    let answer = |trace: &Trace| {
-        Vec::from_iter(
-            trace
-                .first_output
-                .into_iter()
-                .chain(trace.outputs.iter().copied()),
-        )
-    };
     if output.wants_json() {
         let trace = outcome.found();
         output.json(&json!({
@@ -63,12 +57,12 @@ pub fn compare(
             };
             let word = write_word(&trace.word, machine.inputs());
             let [more, less] = [trace.only, trace.only.other()].map(|side| &names[side as usize]);
-            let answer = write_word(&answer(&trace), machine.outputs());
+            let answer = write_word(&trace.answer(), machine.outputs());
             output.line(format_args!("{verdict}; a shortest difference: {word}"))?;
             output.line(format_args!(
                 "  {more} may answer {answer}, and {less} cannot"
             ))?;
-            if others == Some(Outcome::Absent(())) {
+            if is_lesser {
                 output.line(format_args!("  {less} is a reduction of {more}"))?;
             }
         }

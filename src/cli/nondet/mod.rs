@@ -1,5 +1,6 @@
 //! Commands on nondeterministic machines and on paths.
 
+pub mod generate;
 mod paths;
 mod separate;
 

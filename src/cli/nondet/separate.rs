@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::cli::identify::preset::Trees;
 use crate::cli::limits::Limits;
 use crate::cli::machines::answers::first_answers;
 use crate::cli::machines::two::TwoMachines;
@@ -18,6 +19,8 @@ const MOST_ANSWERS: usize = 8;
 #[derive(clap::Args)]
 pub struct Separate {
     #[command(flatten)]
+    trees: Trees,
+    #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     files: TwoMachines,
@@ -27,8 +30,12 @@ impl Separate {
     pub fn run(self, output: &mut Output) -> Result {
         let machines = self.files.load()?;
         let rule = Separation::of(self.files.pair(&machines)?);
+        let (tree, in_tree) = self.trees.grow_and_print(&rule, &self.limits, output)?;
         let search = |budget: &mut Budget| rule.shortest(budget);
-        let outcome = self.limits.search(Budget::DEFAULT_WORK, search);
+        let outcome = in_tree.map_or_else(
+            || self.limits.search(Budget::DEFAULT_WORK, search),
+            Outcome::Found,
+        );
         let machines = Side::BOTH.map(|side| rule.machine(side));
         if output.wants_json() {
             let word = outcome.clone().found();
@@ -36,6 +43,7 @@ impl Separate {
                 "status": outcome.status(),
                 "word": word.as_ref().map(|word| machines[0].inputs().spell(word)),
                 "answers": word.map(|word| machines.map(|machine| first_answers(machine, &word))),
+                "tree": tree,
             }))?;
             return Ok(Status::from(&outcome));
         }

@@ -25,7 +25,7 @@ const DEFAULT_WORK: u64 = 10 * Budget::DEFAULT_WORK;
 #[derive(clap::Args)]
 #[command(next_help_heading = "With --method separating")]
 pub struct Separating {
-    /// Find a shortest word for each mutant by exact search, not a preamble and a postamble
+    /// Find each word by exact search, without first trying a preamble and a postamble
     #[arg(long)]
     exact: bool,
     /// In place of the tests, list each mutant with the word that separates it

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
+use super::separation::attempt;
 use super::{Hunt, Mutant, Strategy};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::{NodeId, TestTree};
@@ -55,18 +56,6 @@ pub struct Experiment {
     tests: FixedBitSet,
     /// Why some mutants are undecided, if some are.
     pub gave_up: Option<GaveUp>,
-}
-
-/// Runs a search on a share of the budget. `None` if that share was too small.
-fn attempt<T>(
-    share: u64,
-    budget: &mut Budget,
-    search: impl FnOnce(&mut Budget) -> Result<T, GaveUp>,
-) -> Result<Option<T>, GaveUp> {
-    match budget.within(share, search) {
-        Err(GaveUp::Work) if budget.remaining() > 0 => Ok(None),
-        other => other.map(Some),
-    }
 }
 
 impl Experiment {

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
+use itertools::Itertools;
+
 use super::forcing::Forcing;
 use super::{Mutant, Separation};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
-use crate::engine::identify::{End, Rule, Tree};
+use crate::engine::identify::Tree;
 use crate::engine::model::{Automaton, InputId, Transition, Word};
 use crate::engine::paths::{Graph, TransitionId};
 
@@ -14,7 +16,7 @@ pub enum Strategy {
     /// A preamble and a postamble, verified; the exact search where they fail.
     #[default]
     Preamble,
-    /// A shortest word for each mutant.
+    /// The exact search alone.
     Exact,
 }
 
@@ -125,15 +127,29 @@ impl<'a> Hunt<'a> {
             return Ok(None);
         };
         budget.spend(preamble.len())?;
-        let rule = self.forcing(transition, budget)?;
-        let end = rule.vector_after(&preamble).and_then(|end| rule.end(&end));
-        if end == Some(End::Goal) {
+        let machine = self.graph.machine();
+        let only_step = |state, &input| {
+            Some(
+                machine
+                    .on(state, Some(input))
+                    .iter()
+                    .exactly_one()
+                    .ok()?
+                    .target,
+            )
+        };
+        let start = machine.initial_states().iter().exactly_one().ok();
+        if start.is_some_and(|&start| preamble.iter().try_fold(start, only_step).is_some()) {
             return Ok(Some(preamble));
         }
+        let rule = self.forcing(transition, budget)?;
         Tree::new(&rule).search(&rule, budget).into_result()
     }
 
-    /// A word that separates the mutant, whose transition `preamble` forces.
+    /// A shortest word that separates the mutant, given its [`Hunt::forcing_word`].
+    ///
+    /// In any separating word some run first takes the fault no sooner than the preamble ends, and
+    /// the rest separates the two targets. So a preamble and postamble that work are shortest too.
     pub fn separate(
         &self,
         mutant: Mutant,
@@ -142,13 +158,13 @@ impl<'a> Hunt<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Word>, GaveUp> {
         let rule = self.rule(mutant);
-        match by_preamble(&rule, mutant, preamble, budget)? {
-            Guess::Hopeless => Ok(None),
-            // No word that forces the transition is shorter than the preamble.
-            Guess::Postamble(rest) if strategy == Strategy::Preamble || rest.is_empty() => {
-                Ok(Some([preamble, &rest].concat()))
+        if strategy == Strategy::Preamble {
+            match by_preamble(&rule, mutant, preamble, budget)? {
+                Guess::Hopeless => return Ok(None),
+                Guess::Postamble(rest) => return Ok(Some([preamble, &rest].concat())),
+                Guess::Fails => {}
             }
-            Guess::Postamble(_) | Guess::Fails => rule.shortest(budget).into_result(),
         }
+        rule.shortest(budget).into_result()
     }
 }

@@ -47,7 +47,7 @@ pub fn survivor(
                     continue 'mutants;
                 }
             }
-            if let Some(word) = hunt.separate(mutant, &preamble, Strategy::Exact, budget)? {
+            if let Some(word) = hunt.separate(mutant, &preamble, Strategy::Preamble, budget)? {
                 return Ok(Some(Survivor { mutant, word }));
             }
         }

@@ -42,6 +42,18 @@ pub enum Shortfall {
     Common(Vec<OutputId>),
 }
 
+/// Runs a search on a share of the budget. `None` if that share was too small.
+pub(super) fn attempt<T>(
+    share: u64,
+    budget: &mut Budget,
+    search: impl FnOnce(&mut Budget) -> Result<T, GaveUp>,
+) -> Result<Option<T>, GaveUp> {
+    match budget.within(share, search) {
+        Err(GaveUp::Work) if budget.remaining() > 0 => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 impl Separation<Automaton> {
     pub fn of(pair: Pair) -> Self {
         let machines = pair.into_machines();
@@ -140,21 +152,26 @@ impl<M: Borrow<Automaton>> Separation<M> {
 
     /// The first of the shortest separating words.
     pub fn shortest(&self, budget: &mut Budget) -> Outcome<Word> {
-        /// A tree this small is done before the pairs could be sorted out.
-        const SMALL: usize = 512;
-        let mut search = || -> Result<_, GaveUp> {
-            let mut tree = Tree::new(self);
-            tree.grow(self, SMALL, budget)?;
-            if tree.goal().is_none() && !tree.is_closed() {
-                // Most machines have few pairs; with very many, a short word may still be near.
-                match budget.within(budget.remaining() / 4, |stage| Pruned::of(self, stage)) {
-                    Ok(pruned) => return Ok(Tree::new(&pruned).search(&pruned, budget)),
-                    Err(_) => return Ok(tree.search(self, budget)),
-                }
+        self.search(budget).into()
+    }
+
+    /// The tree and the sorting out of hopeless pairs take turns, with more work each time: a
+    /// word may be near where the pairs are very many, or the tree vast where they are few.
+    fn search(&self, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
+        let (mut tree, mut share) = (Tree::new(self), 1 << 14);
+        loop {
+            if let Some(word) = attempt(share, budget, |b| tree.search(self, b).into_result())? {
+                return Ok(word);
             }
-            Ok(Ok(tree.goal().map(|goal| tree.word(goal))).into())
-        };
-        search().unwrap_or_else(Outcome::GaveUp)
+            match attempt(share, budget, |budget| Pruned::of(self, budget)) {
+                Ok(Some(pruned)) => {
+                    return Tree::new(&pruned).search(&pruned, budget).into_result();
+                }
+                Ok(None) => share = share.saturating_mul(4),
+                Err(GaveUp::Memory) => share = u64::MAX,
+                Err(why) => return Err(why),
+            }
+        }
     }
 
     /// Nothing, if the word separates the machines.

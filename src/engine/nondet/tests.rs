@@ -238,6 +238,7 @@ fn the_experiment_separates_every_mutant_that_can_be() {
             match (fate, quick_fate, shortest.found()) {
                 (Fate::Separated(node), Fate::Separated(other), Some(shortest)) => {
                     assert_eq!(exact.word(node).len(), shortest.len());
+                    assert_eq!(quick.word(other).len(), shortest.len());
                     assert!(parts(&exact.word(node)) && parts(&quick.word(other)));
                     assert!(
                         experiments

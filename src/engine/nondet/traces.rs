@@ -19,6 +19,17 @@ pub struct Trace {
     pub outputs: Vec<OutputId>,
 }
 
+impl Trace {
+    /// The outputs, after the first one if there is one.
+    pub fn answer(&self) -> Vec<OutputId> {
+        self.first_output
+            .iter()
+            .chain(&self.outputs)
+            .copied()
+            .collect()
+    }
+}
+
 /// Follows both machines along inputs with their outputs. A vector is their two sets of states.
 struct Both<'a> {
     pair: &'a Pair,
@@ -78,6 +89,12 @@ impl Pair {
     /// A shortest answer that only this machine can give. With none, it is a reduction of the other.
     pub fn extra_answer(&self, side: Side, budget: &mut Budget) -> Outcome<Trace> {
         self.shortest_trace(&[side], budget)
+    }
+
+    /// Whether a short look shows that the machine which lacks an answer is a reduction of the other.
+    pub fn is_reduction_without(&self, trace: &Trace, budget: &mut Budget) -> bool {
+        let look = |budget: &mut Budget| self.extra_answer(trace.only.other(), budget);
+        budget.within(Budget::DEFAULT_WORK / 100, look) == Outcome::Absent(())
     }
 
     fn shortest_trace(&self, wanted: &[Side], budget: &mut Budget) -> Outcome<Trace> {

@@ -155,8 +155,11 @@ impl<'a> Route<'a> {
     fn horizon(&self) -> Option<usize> {
         let ((out, out_period), (back, back_period)) =
             (self.from_start.period()?, self.to_goal.period()?);
-        let multiples = (1..=back_period).map(|times| times.saturating_mul(out_period));
-        let period = multiples.into_iter().find(|n| n % back_period == 0)?;
+        let (mut divisor, mut rest) = (out_period, back_period);
+        while rest > 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        let period = (out_period / divisor).saturating_mul(back_period);
         Some(period.saturating_mul(2).saturating_add(out + back + 1))
     }
 

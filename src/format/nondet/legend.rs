@@ -13,7 +13,7 @@ use crate::format::notation::{Cursor, spell};
 use crate::format::sequences::{Legend, listed};
 use crate::format::{ReadError, known_state};
 
-pub const SEPARATING_RULE: &str = "A node holds the pairs of states, one of each machine, that have \
+const RULE: &str = "A node holds the pairs of states, one of each machine, that have \
      given a common answer so far. The goal: no pair is left.";
 
 /// The spellings of a node without pairs, the one that we write first.
@@ -32,11 +32,15 @@ impl<M: Borrow<Automaton>> Legend for Separation<M> {
                  and states were met before"
             }
         };
-        format!("{SEPARATING_RULE} A branch ends when {ends}.")
+        format!("{RULE} A branch ends when {ends}.")
     }
 
     fn reason(&self, end: End) -> Option<&'static str> {
         (end == End::Goal).then_some("no common answer is left")
+    }
+
+    fn has_gaps(&self) -> bool {
+        !self.is_complete()
     }
 
     fn write(&self, vector: &Vector, most: usize) -> String {

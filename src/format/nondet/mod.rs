@@ -4,8 +4,6 @@ mod legend;
 
 use itertools::Itertools;
 
-pub use legend::SEPARATING_RULE;
-
 use super::sequences::listed;
 use super::words::{quote, write_word};
 use crate::draw::transition_label;

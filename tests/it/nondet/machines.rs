@@ -21,6 +21,11 @@ fn the_papers_mutant_is_separated_by_i2_i2() {
         .run(&["separate", "tree", "mutant", "--json"])
         .json();
     assert_eq!(found["answers"], json!([[["o1", "o2"]], [["o1", "o1"]]]));
+    insta::assert_snapshot!(
+        sandbox
+            .run(&["separate", "tree", "mutant", "--tree"])
+            .stdout
+    );
     let cut = sandbox.run(&["separate", "tree", "mutant", "--json", "--budget", "1"]);
     assert_eq!((cut.status, &cut.json()["status"]), (3, &json!("gave_up")));
 }
@@ -114,4 +119,27 @@ fn the_observable_form_and_the_direct_sum_are_equivalent_to_their_sources() {
         [example("tree"), lossy].map(|file| info(&file)["tree_height"].clone()),
         [json!(3), json!(null)]
     );
+}
+
+#[test]
+fn generate_makes_trees_and_machines_with_choices() {
+    let sandbox = Sandbox::new();
+    let info = |flags: &[&str]| {
+        let machine = sandbox.run(&[&["generate", "--states", "26"], flags].concat());
+        sandbox
+            .run_with_input(&["info", "-", "--json"], &machine.stdout)
+            .json()
+    };
+    let tree = info(&["--tree"]);
+    assert_eq!([&tree["states"], &tree["tree_height"]], [26, 3]);
+    assert_eq!(tree["deterministic"], false);
+    assert_eq!(info(&["--choices", "5"])["deterministic"], false);
+    for flags in [["--tree", "--height", "4"], ["--tree", "--merges", "1"]] {
+        assert_eq!(
+            sandbox
+                .run(&[&["generate", "--states", "26"], &flags[..]].concat())
+                .status,
+            2
+        );
+    }
 }

@@ -8,6 +8,7 @@ use ratatui::layout::Rect;
 
 use super::chooser::Chooser;
 use super::desk::Shared;
+use super::nondet::separating_tree;
 use super::preparing::Preparing;
 use super::tool::{Tool, plain};
 use crate::engine::budget::Budget;
@@ -26,6 +27,7 @@ use crate::tui::widgets::prose;
 
 const NAME: &str = "Compare";
 const ANOTHER: char = 'C';
+const SEPARATE: char = 'S';
 /// A longer difference is left for the user to step through.
 const MOST_STEPS_MADE: usize = 2000;
 
@@ -39,6 +41,8 @@ struct Findings {
     verdict: String,
     word: Vec<String>,
     steps_to_make: usize,
+    /// Where there is a choice, differing is not yet being separable.
+    with_choices: Option<Pair>,
 }
 
 /// A verdict, and the word that shows a difference.
@@ -59,29 +63,19 @@ fn differ_on(word: &[InputId], inputs: &Names<InputId>) -> Verdict {
 }
 
 /// Nondeterministic machines are compared by the sets of answers that they may give.
-fn by_answers(
-    [left, right]: &[(String, Automaton); 2],
-    budget: &mut Budget,
-) -> Result<Option<Verdict>> {
-    let pair = Pair::of(&left.1, &right.1)?;
+fn by_answers(machines: &[(String, Automaton); 2], budget: &mut Budget) -> Result<Option<Verdict>> {
+    let pair = Pair::of(&machines[0].1, &machines[1].1)?;
     let machine = pair.machine(Side::Left);
     Ok(pair.difference(budget).into_result()?.map(|trace| {
         let (verdict, word) = differ_on(&trace.word, machine.inputs());
-        let answer: Vec<_> = trace
-            .first_output
-            .into_iter()
-            .chain(trace.outputs)
-            .collect();
-        let name = if trace.only == Side::Left {
-            &left.0
-        } else {
-            &right.0
+        let [more, less] = [trace.only, trace.only.other()].map(|side| &machines[side as usize].0);
+        let answer = write_word(&trace.answer(), machine.outputs());
+        let reduction = match pair.is_reduction_without(&trace, budget) {
+            true => format!(", and {less} is a reduction of it"),
+            false => String::new(),
         };
         (
-            format!(
-                "{verdict}\nOnly {name} may answer {}",
-                write_word(&answer, machine.outputs())
-            ),
+            format!("{verdict}\nOnly {more} may answer {answer}{reduction}"),
             word,
         )
     }))
@@ -122,6 +116,9 @@ fn findings([one, other]: [(String, Arc<Machine>); 2], budget: &mut Budget) -> R
         0
     };
     Ok(Findings {
+        with_choices: (!has_one_answer)
+            .then(|| Pair::of(left, right).ok())
+            .flatten(),
         machines,
         verdict,
         word,
@@ -134,6 +131,7 @@ struct InStep {
     verdict: String,
     drive: Drive,
     steps_to_make: usize,
+    with_choices: Option<Pair>,
 }
 
 impl InStep {
@@ -146,6 +144,7 @@ impl InStep {
         };
         Self {
             verdict: findings.verdict,
+            with_choices: findings.with_choices,
             steps_to_make: findings.steps_to_make,
             drive: Drive::new(NAME, findings.machines.map(seat)).scripted(findings.word),
         }
@@ -158,7 +157,11 @@ impl View for InStep {
     }
 
     fn offers(&self) -> Vec<Offer> {
-        self.drive.offers()
+        let mut offers = self.drive.offers();
+        if self.with_choices.is_some() && !self.drive.is_asking() {
+            offers.insert(offers.len().min(2), Offer::letter(SEPARATE, "separate"));
+        }
+        offers
     }
 
     fn typing(&self) -> bool {
@@ -173,8 +176,12 @@ impl View for InStep {
     }
 
     fn update(&mut self, action: Action, context: &mut Context) {
-        if action != Action::Tick {
-            self.drive.update(action, context);
+        match (action, &self.with_choices) {
+            (Action::Tick, _) => {}
+            (Action::Text(SEPARATE), Some(pair)) if !self.drive.is_asking() => {
+                context.open(separating_tree(pair.clone()));
+            }
+            (action, _) => self.drive.update(action, context),
         }
     }
 

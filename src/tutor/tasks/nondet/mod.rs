@@ -3,6 +3,7 @@
 mod answers;
 mod experiment;
 mod fault;
+mod grow_tree;
 mod observable;
 mod possible_states;
 mod preamble;
@@ -23,6 +24,7 @@ pub(super) const TASKS: &[TaskKind] = &[
     possible_states::KIND,
     observable::KIND,
     relations::KIND,
+    grow_tree::KIND,
     separate::MACHINES,
     separate::MUTANT,
     preamble::KIND,

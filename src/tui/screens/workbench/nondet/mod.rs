@@ -6,14 +6,22 @@ mod paths;
 
 use std::sync::Arc;
 
+use super::identify::{Shown, TreeView};
+use super::preparing::Preparing;
 use super::tool::Tool;
-use crate::engine::budget::Budget;
+use crate::engine::budget::{Budget, Outcome};
+use crate::engine::identify::Tree;
 use crate::engine::kinds::as_mealy;
 use crate::engine::model::{Automaton, Kind, Machine};
-use crate::engine::nondet::{EmptyMove, Experiment, Strategy, hidden_choices, observable_form};
+use crate::engine::nondet::{
+    EmptyMove, Experiment, Pair, Separation, Strategy, hidden_choices, observable_form,
+};
+use crate::format::sequences::Legend;
+use crate::format::words::write_word;
 use crate::tui::screens::drive::Drive;
 use crate::tui::screens::drive::driver::Driver;
 use crate::tui::screens::drive::plain::PlainDriver;
+use crate::tui::view::View;
 
 pub fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
     let mut tools = Vec::new();
@@ -55,6 +63,27 @@ fn observable(machine: &Arc<Machine>) -> Tool {
     };
     Tool::prepared(NAME, machine, prepare, |machines| {
         side_by_side(NAME, machines)
+    })
+}
+
+/// The search for a word that separates two machines, to be stepped through.
+pub fn separating_tree(pair: Pair) -> impl View {
+    const NAME: &str = "Separating word";
+    let search = |budget: &mut Budget| {
+        let rule = Arc::new(Separation::of(pair));
+        let tree = Tree::to_show(&*rule, budget);
+        let result = match rule.shortest(budget) {
+            Outcome::Found(word) => format!(
+                "A shortest separating word: {}.",
+                write_word(&word, rule.inputs())
+            ),
+            Outcome::Absent(()) => "No word separates the two machines.".to_owned(),
+            Outcome::GaveUp(why) => format!("The search {why}; there may still be a word."),
+        };
+        Ok(Shown::of_search(rule, tree, result))
+    };
+    Preparing::new(NAME, Budget::default(), search, |shown| {
+        TreeView::new(NAME, shown)
     })
 }
 

@@ -2,9 +2,9 @@
 
 use ratatui::layout::Rect;
 
-use super::side_by_side;
+use super::{separating_tree, side_by_side};
 use crate::engine::model::{Automaton, Word};
-use crate::engine::nondet::{Experiment, Fate, Mutant, Tally};
+use crate::engine::nondet::{Experiment, Fate, Mutant, Pair, Tally};
 use crate::format::nondet::{write_answers, write_change, write_mutant, write_transition};
 use crate::format::wording::counted;
 use crate::format::words::write_word;
@@ -99,6 +99,7 @@ impl View for Mutants {
             ],
         };
         if self.selected().is_some() {
+            offers.push(Offer::new(Action::Confirm, "search tree"));
             offers.push(Offer::new(Action::Watch, "drive both"));
         }
         offers
@@ -109,6 +110,12 @@ impl View for Mutants {
         let is_click = matches!(action, Action::Click(_));
         match (&action, self.selected()) {
             (Action::Left | Action::Right, _) => self.in_mutants = action == Action::Right,
+            (Action::Confirm, Some((mutant, _))) => {
+                match Pair::of(self.machine(), &mutant.apply(self.machine())) {
+                    Ok(pair) => context.open(separating_tree(pair)),
+                    Err(why) => context.say(why),
+                }
+            }
             (Action::Watch, Some((mutant, fate))) => {
                 let machine = self.machine();
                 let both = [

@@ -2,23 +2,13 @@ use ratatui::layout::Size;
 
 use crate::tui::testing::Tutor;
 
-/// The workbench on the view that lies so far before Paths.
-fn view(machine: &str, before: usize) -> Tutor {
-    let mut tutor = Tutor::workbench(machine);
-    while !tutor.shows("› Paths") {
-        tutor.press("<shift-tab>");
-    }
-    tutor.press(&"<shift-tab>".repeat(before - 1));
-    tutor
-}
-
 fn without_key_bar(tutor: &Tutor) -> String {
     itertools::join(tutor.screen().lines().take(23), "\n")
 }
 
 #[test]
 fn the_powers_are_stepped_and_a_cell_shows_what_made_it() {
-    let mut tutor = view("screens", 1);
+    let mut tutor = Tutor::view("screens", "Paths");
     insta::assert_snapshot!(without_key_bar(tutor.press(" ↓→")));
     tutor
         .press("↑←c")
@@ -35,17 +25,22 @@ fn the_powers_are_stepped_and_a_cell_shows_what_made_it() {
 
 #[test]
 fn a_loop_that_would_not_end_is_explained() {
-    view("tree", 1)
+    Tutor::view("tree", "Paths")
         .press("↓c")
         .expect("would never end, for no walk leads from s1 to s0");
 }
 
 #[test]
 fn each_mutant_has_its_word_or_its_reason() {
-    let mut tutor = view("tree", 2);
+    let mut tutor = Tutor::view("tree", "Checking experiment");
     tutor.expect("No word forces this transition");
     insta::assert_snapshot!(without_key_bar(tutor.press("↓↓→↓↓")));
-    tutor.press("w").expect("Specification and mutant");
+    tutor
+        .press("<enter>")
+        .expect("(s0 s0)")
+        .press("<end>")
+        .expect("no common answer is left");
+    tutor.press("<esc>w").expect("Specification and mutant");
 }
 
 #[test]
@@ -53,14 +48,19 @@ fn driving_shows_every_possible_state_and_asks_for_the_output() {
     let mut tutor = Tutor::workbench("lossy");
     tutor.press("1").expect("{sent lost}");
     tutor.press("2").expect("the machine has a choice");
-    view("lossy", 3).press("1").expect("{sent,lost}");
+    Tutor::view("lossy", "Observable form")
+        .press("1")
+        .expect("{sent,lost}");
 }
 
 #[test]
 fn no_size_is_too_small() {
-    for (from_end, keys) in [(1, " x<enter>↓"), (2, "↓↓→<enter>→")] {
+    for (name, keys) in [
+        ("Paths", " x<enter>↓"),
+        ("Checking experiment", "↓↓→<enter>→"),
+    ] {
         for (width, height) in [(40, 12), (41, 13), (200, 60)] {
-            let mut tutor = view("tree", from_end);
+            let mut tutor = Tutor::view("tree", name);
             tutor.size = Size::new(width, height);
             assert_eq!(
                 tutor.press(keys).screen().lines().count(),

@@ -4,31 +4,9 @@ use crate::tui::testing::Tutor;
 
 const PARTIAL: &str = "digraph { A -> B [label=\"a/0\"]; B -> A [label=\"b/1\"] }";
 
-/// The workbench on `machine`, turned to the view whose title starts with `name`.
-fn view(machine: &str, name: &str) -> Tutor {
-    let mut tutor = Tutor::workbench(machine);
-    let is_there = |tutor: &Tutor| {
-        tutor
-            .screen()
-            .lines()
-            .next()
-            .unwrap()
-            .contains(&format!("› {name}"))
-    };
-    tutor.press("v<end>");
-    tutor.press("<enter>");
-    for _ in 0..20 {
-        if is_there(&tutor) {
-            return tutor;
-        }
-        tutor.press("<shift-tab>");
-    }
-    panic!("no view {name}");
-}
-
 #[test]
 fn the_cover_is_searched_a_transition_at_a_time() {
-    let mut tutor = view("thesis", "Cover");
+    let mut tutor = Tutor::view("thesis", "Cover");
     tutor
         .press("→")
         .expect("s7 on t64 leads to s26, which is new");
@@ -40,30 +18,30 @@ fn the_cover_is_searched_a_transition_at_a_time() {
 
 #[test]
 fn the_product_ends_with_the_w_methods_suite() {
-    let mut tutor = view("trap", "P · Z");
+    let mut tutor = Tutor::view("trap", "P · Z");
     tutor.expect("it only begins the test a a a a");
     insta::assert_snapshot!(tutor.press("↓↓↓↓→").screen());
     tutor.press("<end>").expect("8 tests · cost 34");
     tutor.press("k<end>").expect("16 tests · cost 84");
-    view(PARTIAL, "P · Z").expect("this machine is partial");
+    Tutor::view(PARTIAL, "P · Z").expect("this machine is partial");
 }
 
 #[test]
 fn costs_are_bars_and_a_method_that_cannot_serve_says_why() {
-    let mut tutor = view("trap", "Costs");
+    let mut tutor = Tutor::view("trap", "Costs");
     tutor
         .press("<home>↓↓")
         .expect("26 inputs and 8 resets. It is complete for up to 3 states");
     tutor.expect("W 34 ██████████████████████████████████████████████████████████");
     tutor.press("k").expect("up to 1 hidden state");
-    view(PARTIAL, "Costs")
+    Tutor::view(PARTIAL, "Costs")
         .press("<home>↓↓")
         .expect("No suite: this method applies the same words");
 }
 
 #[test]
 fn leaving_tests_out_brings_faults_to_life() {
-    let mut tutor = view("trap", "Faults");
+    let mut tutor = Tutor::view("trap", "Faults");
     tutor
         .press("a→")
         .expect("It takes the faulty transition, but no output shows that");

@@ -1,23 +1,25 @@
 //! `paths`: walks from the transition matrix.
 
+mod cell;
+
 use anyhow::{Context, anyhow};
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use crate::cli::limits::Limits;
 use crate::cli::machines::input::Input;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
-use crate::engine::budget::{Budget, GaveUp, Outcome};
+use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{Automaton, StateId};
 use crate::engine::paths::{
-    Endless, Graph, MAX_POWER, Route, Study, TransitionId, Walk, cheapest_cover, path_expression,
-    switch_cover, usual_goal,
+    Graph, MAX_POWER, Route, TransitionId, Walk, path_expression, switch_cover, usual_goal,
 };
 use crate::format::known_state;
-use crate::format::paths::{Speller, write_expression, write_power, write_size};
-use crate::format::wording::{counted, write_count};
+use crate::format::paths::{Speller, write_expression, write_size};
+use crate::format::wording::counted;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("instead"))]
@@ -101,6 +103,20 @@ impl Paths {
     }
 }
 
+/// Walks as JSON, written as they are spelled: a cover may have millions of steps.
+struct Words<'a>(&'a Graph<'a>, &'a [Walk]);
+
+impl Serialize for Words<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        let Words(graph, walks) = self;
+        to.collect_seq(
+            walks
+                .iter()
+                .map(|walk| graph.machine().inputs().spell(&graph.word(walk))),
+        )
+    }
+}
+
 struct Job<'a> {
     route: Route<'a>,
     speller: Speller<'a>,
@@ -126,13 +142,7 @@ impl Job<'_> {
         (self.arguments.limit).unwrap_or(default.min(LISTED_STEPS / power.max(1)).max(1))
     }
 
-    fn words(&self, walks: &[Walk]) -> Value {
-        let graph = self.route.graph;
-        let word = |walk: &Walk| json!(graph.machine().inputs().spell(&graph.word(walk)));
-        walks.iter().map(word).collect()
-    }
-
-    fn events(&self, ids: &[TransitionId]) -> Value {
+    fn events(&self, ids: &[TransitionId]) -> Vec<String> {
         ids.iter().map(|&id| self.speller.event(id)).collect()
     }
 
@@ -202,7 +212,7 @@ impl Job<'_> {
         if self.output.wants_json() {
             self.output.json(&json!({
                 "status": if stranded.is_empty() { "found" } else { "absent" },
-                "cover": self.words(&cover.walks),
+                "cover": Words(self.route.graph, &cover.walks),
                 "runs": cover.runs,
                 "missing": self.events(&stranded),
             }))?;
@@ -231,146 +241,5 @@ impl Job<'_> {
             ));
         }
         Ok(Some(stranded.is_empty()).into())
-    }
-
-    /// The cell of the power that was asked for, else of the first that covers; and the flow.
-    fn cell(&mut self) -> Result {
-        let (route, length) = (&mut self.route, self.arguments.length);
-        let (flow, outcome) = self
-            .arguments
-            .limits
-            .search(Budget::DEFAULT_WORK, |budget| {
-                let flow = cheapest_cover(route, budget).ok();
-                let power =
-                    length.map_or_else(|| route.first_covering_power(budget), Outcome::Found);
-                let outcome = match power.map(|power| Study::of(route, power, budget)) {
-                    Outcome::Found(Ok(study)) => Outcome::Found(study),
-                    Outcome::Absent(why) => Outcome::Absent(why),
-                    Outcome::Found(Err(why)) | Outcome::GaveUp(why) => Outcome::GaveUp(why),
-                };
-                (flow, outcome)
-            });
-        if self.output.wants_json() {
-            let object = self.to_json(&outcome, flow.as_deref());
-            self.output.json(&object)?;
-            return Ok(Status::from(&outcome));
-        }
-        match &outcome {
-            Outcome::Found(study) => self.print(study)?,
-            Outcome::Absent(why) => self.output.line(format_args!(
-                "No power takes every transition, so raising it would never end:\n{}.",
-                self.speller.endless(&self.route, why)
-            ))?,
-            Outcome::GaveUp(why) => self
-                .output
-                .line(format_args!("The search through the powers {why}."))?,
-        }
-        if let Some(flow) = flow.filter(|flow| !flow.is_empty()) {
-            let what = if self.route.stranded().is_empty() {
-                ""
-            } else {
-                " of the rest"
-            };
-            self.section(&format!("The cheapest cover{what}, by flow"), &flow)?;
-        }
-        Ok(Status::from(&outcome))
-    }
-
-    fn listed(&self, study: &Study) -> (Vec<Walk>, bool) {
-        let mut walks = study.column.walks(self.route.start);
-        let listed = walks.by_ref().take(self.limit(study.power)).collect();
-        (listed, walks.next().is_some())
-    }
-
-    fn to_json(&self, outcome: &Outcome<Study, Endless>, flow: Option<&[Walk]>) -> Value {
-        let flow = flow.map(|flow| self.words(flow));
-        let mut object = json!({
-            "status": outcome.status(),
-            "length": null,
-            "words": [],
-            "cover": flow,
-            "flow": flow,
-        });
-        match outcome {
-            Outcome::Found(study) => {
-                let ((walks, truncated), covers) = (self.listed(study), study.covers.as_ref());
-                object["length"] = study.power.into();
-                object["words"] = self.words(&walks);
-                object["cover"] = covers
-                    .map(|covers| self.words(&covers.smallest.walks))
-                    .into();
-                object["count"] = study.count.as_ref().map(ToString::to_string).into();
-                object["truncated"] = truncated.into();
-                object["missing"] = self.events(&study.lacking);
-                object["smallest"] = covers.map(|covers| covers.smallest.is_smallest).into();
-                object["kept"] = covers
-                    .and_then(|covers| Some(self.words(covers.kept.as_ref()?)))
-                    .into();
-                object["trimmed"] = covers.map(|covers| self.words(&covers.trimmed)).into();
-            }
-            Outcome::Absent(why) => {
-                object["missing"] = self.events(&self.route.stranded());
-                object["reason"] = self.speller.endless(&self.route, why).into();
-            }
-            Outcome::GaveUp(why) => object["reason"] = why.to_string().into(),
-        }
-        object
-    }
-
-    fn print(&mut self, study: &Study) -> Result<()> {
-        let (power, between) = (write_power(study.power), self.between());
-        let all = counted(self.route.graph.ids().len(), "transition");
-        self.output.line(match &study.lacking[..] {
-            [] if self.arguments.length.is_none() => {
-                format!("{power} is the first power whose cell {between} takes all {all}.")
-            }
-            [] => format!("The cell of {power} {between} takes all {all}."),
-            lacking => format!(
-                "The cell of {power} {between} lacks {}.",
-                self.speller.events(lacking)
-            ),
-        })?;
-        let count = study.count.as_ref().map(|count| write_count(count, "walk"));
-        let count = count.unwrap_or_else(|| "more walks than the budget could count".into());
-        let (walks, truncated) = self.listed(study);
-        let end = if walks.is_empty() { "." } else { ":" };
-        self.output.line(format_args!("\nIt holds {count}{end}"))?;
-        self.print_walks(&walks, truncated.then_some("`--limit` lists more"))?;
-        let Some(covers) = &study.covers else {
-            return Ok(());
-        };
-        if let Some(kept) = &covers.kept {
-            self.section("Without the walks that add nothing to those before", kept)?;
-        }
-        let title = match covers.smallest.is_smallest {
-            true => "A smallest cover",
-            false => "A small cover, perhaps not the smallest",
-        };
-        self.section(title, &covers.smallest.walks)?;
-        self.section(
-            "The same without the loops that add nothing",
-            &covers.trimmed,
-        )
-    }
-
-    fn section(&mut self, title: &str, walks: &[Walk]) -> Result<()> {
-        self.output
-            .line(format_args!("\n{title} ({}):", write_size(walks)))?;
-        let shown = walks.len().min(self.arguments.limit.unwrap_or(TEXT_LIMIT));
-        self.print_walks(
-            &walks[..shown],
-            (shown < walks.len()).then_some("`--json` lists all"),
-        )
-    }
-
-    fn print_walks(&mut self, walks: &[Walk], more: Option<&str>) -> Result<()> {
-        for walk in walks {
-            self.output
-                .line(format_args!("  {}", self.speller.walk(walk)))?;
-        }
-        if let Some(how) = more {
-            self.output.line(format_args!("  ... {how}"))?;
-        }
-        Ok(())
     }
 }
