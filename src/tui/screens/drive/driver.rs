@@ -62,6 +62,11 @@ pub trait Driver {
     /// Goes back to where it was after this many steps.
     fn truncate(&mut self, steps: usize);
 
+    /// What it gives before any input, where states have outputs.
+    fn first_output(&self) -> Option<String> {
+        None
+    }
+
     /// Where it is, in a few words.
     fn place(&self) -> String;
 

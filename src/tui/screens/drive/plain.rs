@@ -134,6 +134,21 @@ impl Driver for PlainDriver {
         self.trail.truncate(steps);
     }
 
+    fn first_output(&self) -> Option<String> {
+        let own = self
+            .start
+            .states
+            .iter()
+            .filter_map(|&s| self.machine.state_output(s));
+        let outputs = match self.machine.kind() {
+            Kind::Mealy => return None,
+            Kind::Moore => own.unique().collect_vec(),
+            // One accepting state is enough, and accepting is the greater output.
+            Kind::Acceptor => own.max().into_iter().collect(),
+        };
+        Some(self.machine.outputs().spell(&outputs).join("|"))
+    }
+
     fn place(&self) -> String {
         const MOST: usize = 12;
         match &self.here().states[..] {

@@ -9,6 +9,7 @@ pub struct Seat {
     pub label: String,
     pub driver: Box<dyn Driver>,
     pub start: String,
+    pub first_output: String,
 }
 
 impl Seat {
@@ -16,6 +17,7 @@ impl Seat {
         Self {
             label: label.into(),
             start: driver.place(),
+            first_output: driver.first_output().unwrap_or_default(),
             driver,
         }
     }

@@ -49,7 +49,7 @@ impl Cells for Steps<'_> {
             (None, 0, false) if label.is_empty() => "output",
             (None, 0, false) => label,
             (None, _, true) => start,
-            (None, _, false) => "",
+            (None, _, false) => &self.0.seats[seat].first_output,
         }
         .to_owned()
     }
