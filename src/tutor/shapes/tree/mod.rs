@@ -2,6 +2,7 @@
 //!
 //! `a b = (A C)(B) ! repeat`
 
+pub mod decisions;
 mod successors;
 
 use std::collections::BTreeMap;

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::answer_table::{self, check_answer};
-use super::separate_states::check_word;
+use super::separate_states::mistake_in;
 use super::{answer, both, complete_mealy, exhibits, runs, spell, spell_set};
 use crate::engine::budget::Budget;
 use crate::engine::identify::{Separators, all_pairs, cheapest_characterization_set};
 use crate::engine::identify::{classes_by_answers, drop_prefixes};
 use crate::engine::minimize::equivalent_states;
-use crate::engine::model::{Mealy, Partition, StateId, Word};
+use crate::engine::model::{Mealy, StateId, Word};
 use crate::format::words::{read_set, read_word};
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::shapes::{Shape, groups, word};
@@ -138,8 +138,11 @@ impl CharacterizationSet {
             self.pairs.iter().zip(grid.read(text)?).zip(&grid.rows)
         {
             let given = row[0].parse(|text| word::read(text, self.machine.inputs()))?;
-            check_word(&self.machine, *pair, given.as_deref(), Some(shortest))
-                .map_err(|mistake| mistake.at_cell(label, &grid.columns[0]))?;
+            if let Some(mistake) =
+                mistake_in(&self.machine, *pair, given.as_deref(), Some(shortest))
+            {
+                return mistake.at_cell(label, &grid.columns[0]).fail();
+            }
         }
         Ok(Pass::plain())
     }
@@ -271,7 +274,7 @@ impl Task for CharacterizationSet {
             }
             Asked::Set => match self.missed(&own) {
                 Some(missed) => {
-                    let alike: Partition = classes_by_answers(machine, &own);
+                    let alike = classes_by_answers(machine, &own);
                     let alike = groups::write(&alike, machine.states());
                     [
                         rounds.to_owned(),

@@ -41,22 +41,18 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     Ok(())
 }
 
-/// Holds a word, or the claim that there is none, against a pair and its shortest word.
-pub(super) fn check_word(
+/// What is wrong with a word for a pair, or with the claim that there is none.
+pub(super) fn mistake_in(
     machine: &Mealy,
     (one, other): (StateId, StateId),
     given: Option<&[InputId]>,
     shortest: Option<&[InputId]>,
-) -> Result<(), Mistake> {
+) -> Option<Mistake> {
     let pair = both(machine, (one, other));
     let Some(word) = given else {
-        return shortest.map_or(Ok(()), |shortest| {
-            let length = counted(shortest.len(), "input");
-            Err(Mistake::new(
-                "wrongly-none",
-                format!("A word of {length} separates {pair}."),
-            ))
-        });
+        let length = counted(shortest?.len(), "input");
+        let reason = format!("A word of {length} separates {pair}.");
+        return Some(Mistake::new("wrongly-none", reason));
     };
     let [one_end, other_end] = [one, other].map(|state| machine.after(state, word));
     let spelled = spell(machine, word);
@@ -65,7 +61,7 @@ pub(super) fn check_word(
             "undefined-input",
             format!("The word {spelled} must be defined in both {pair}."),
         ),
-        _ if separated_after(machine, word, one, other).is_some() => return Ok(()),
+        _ if separated_after(machine, word, one, other).is_some() => return None,
         Some((end, same)) if end == same => {
             let end = &machine.states()[end];
             let reason =
@@ -80,7 +76,7 @@ pub(super) fn check_word(
             )
         }
     };
-    Err(Mistake::new(code, reason).shown_by(runs(machine, word, &[one, other])))
+    Some(Mistake::new(code, reason).shown_by(runs(machine, word, &[one, other])))
 }
 
 struct SeparateStates {
@@ -120,12 +116,8 @@ impl Task for SeparateStates {
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let given = word::read(turn.text(), self.machine.inputs())?;
-        check_word(
-            &self.machine,
-            self.pair,
-            given.as_deref(),
-            self.shortest.as_deref(),
-        )?;
+        let (word, shortest) = (given.as_deref(), self.shortest.as_deref());
+        mistake_in(&self.machine, self.pair, word, shortest).map_or(Ok(()), Err)?;
         Ok(match given.zip(self.shortest.as_ref()) {
             Some((given, shortest)) => Pass::sized("length", given.len(), shortest.len()),
             None => Pass::plain().remarking("No word separates them."),

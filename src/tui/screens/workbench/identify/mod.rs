@@ -43,7 +43,7 @@ pub fn tools(machine: &Arc<Machine>) -> Vec<Tool> {
             TreeView::new(name, shown)
         })
     };
-    let adaptive = |shown| TreeView::new("Adaptive sequence", shown).whole();
+    let adaptive = |shown: Shown| TreeView::new("Adaptive sequence", shown).whole();
     vec![
         tool(
             "Characterization set",

@@ -98,7 +98,7 @@ fn a_tree_is_grown_and_checked_by_keys() {
     tutor
         .press("e<enter>")
         .expect("Right so far. Go on with node b.");
-    tutor.press("↓<enter>(B)(A C D)↓(C)(B");
+    tutor.press("→<enter>(B)(A C D)↓(C)(B");
     insta::assert_snapshot!(tutor.screen());
     tutor.restarted().expect("(C)(B");
 }

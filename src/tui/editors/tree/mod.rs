@@ -1,14 +1,15 @@
 //! A tree that is grown node by node. Filling in a node gives it its branches.
 
-use std::ops::Range;
+mod sprouted;
+
 use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
 use crate::draw::Charset;
-use crate::format::sequences::{Ending, Outline};
-use crate::format::words::{quote, write_word};
+use crate::format::sequences::Outline;
+use crate::format::words::write_word;
 use crate::tui::canvas::{Canvas, padded, split_bottom};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::theme::Role;
@@ -16,92 +17,10 @@ use crate::tui::widgets::exhibit::{Marked, is_marked};
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::outline::OutlinePane;
 use crate::tutor::shapes::tree::{Edge, Growth, Node, Sketch};
+use sprouted::Sprouted;
 
 const END: char = 'e';
 const CHANGE: char = 'c';
-
-/// The nodes that are filled in and can be reached, and the empty ones that grow from them.
-struct Sprouted {
-    growth: Arc<dyn Growth>,
-    /// It also keeps what hangs under an ended node, in case that is opened again.
-    sketch: Sketch,
-    /// By node: its path, its parent and its children.
-    places: Vec<(Vec<Edge>, Option<usize>, Range<usize>)>,
-}
-
-impl Sprouted {
-    fn sprout(&mut self) {
-        self.places = vec![(Vec::new(), None, 0..0)];
-        let mut index = 0;
-        while let Some((path, ..)) = self.places.get(index).cloned() {
-            let grows =
-                self.is_given(index) || self.node(index).is_some_and(|n| n.ending.is_none());
-            if grows {
-                let first = self.places.len();
-                let edges = self.growth.branches(&self.sketch, &path).into_iter();
-                let child = |edge| ([&path[..], &[edge]].concat(), Some(index), 0..0);
-                self.places.extend(edges.map(child));
-                self.places[index].2 = first..self.places.len();
-            }
-            index += 1;
-        }
-    }
-
-    fn path(&self, node: usize) -> &[Edge] {
-        &self.places[node].0
-    }
-
-    fn node(&self, node: usize) -> Option<&Node> {
-        self.sketch.nodes.get(self.path(node))
-    }
-
-    fn is_given(&self, node: usize) -> bool {
-        node == 0 && self.growth.root().is_some()
-    }
-
-    /// The node at `path`, or the nearest above it.
-    fn nearest(&self, path: &[Edge]) -> usize {
-        (self
-            .places
-            .iter()
-            .rposition(|place| path.starts_with(&place.0)))
-        .unwrap_or(0)
-    }
-}
-
-impl Outline for Sprouted {
-    fn node_count(&self) -> usize {
-        self.places.len()
-    }
-
-    fn parent(&self, node: usize) -> Option<usize> {
-        self.places[node].1
-    }
-
-    fn children(&self, node: usize) -> Range<usize> {
-        self.places[node].2.clone()
-    }
-
-    fn edge(&self, node: usize) -> String {
-        let edge = self.path(node).last();
-        edge.map_or_else(String::new, |&edge| {
-            quote(&self.growth.edges()[edge]).into()
-        })
-    }
-
-    fn text(&self, node: usize) -> String {
-        let given = self.growth.root().filter(|_| node == 0);
-        (given.or_else(|| self.node(node).map(|node| node.text.clone()))).unwrap_or("?".into())
-    }
-
-    fn ending(&self, node: usize) -> Option<Ending> {
-        let reason = self.node(node)?.ending.as_ref()?;
-        Some(Ending {
-            success: reason.success,
-            reason: reason.keyword.to_owned(),
-        })
-    }
-}
 
 pub struct TreeEditor {
     tree: Sprouted,
@@ -112,15 +31,9 @@ pub struct TreeEditor {
 
 impl TreeEditor {
     pub fn new(growth: Arc<dyn Growth>) -> Self {
-        let (sketch, places) = (Sketch::default(), Vec::new());
-        let mut tree = Sprouted {
-            growth,
-            sketch,
-            places,
-        };
-        tree.sprout();
+        let tree = Sprouted::new(growth);
         Self {
-            pane: OutlinePane::new(&tree, usize::from(tree.is_given(0))),
+            pane: OutlinePane::new(&tree, tree.first_empty().unwrap_or(0)),
             field: None,
             tree,
         }
@@ -131,7 +44,7 @@ impl TreeEditor {
     }
 
     fn is_empty(&self) -> bool {
-        self.selected().is_none() && !self.tree.is_given(self.pane.selected())
+        self.tree.is_empty(self.pane.selected())
     }
 
     /// Changes the sketch, and keeps the cursor on its node.
@@ -227,13 +140,17 @@ impl Editor for TreeEditor {
             ];
         }
         let enter = if self.is_empty() { "fill in" } else { "check" };
-        let mut offers = vec![Offer::new(Action::Confirm, enter), Offer::vertical("node")];
+        let mut offers = vec![Offer::new(Action::Confirm, enter)];
+        let is_elsewhere = |&node: &usize| node != self.pane.selected();
+        let next = self.tree.first_empty().filter(is_elsewhere);
+        offers.extend(next.map(|_| Offer::new(Action::Right, "next node")));
         if self.selected().is_some() {
             let can_end = !self.tree.growth.reasons().is_empty();
-            offers.extend(can_end.then(|| Offer::letter(END, "end the branch")));
+            offers.extend(can_end.then(|| Offer::letter(END, "end branch")));
             offers.push(Offer::letter(CHANGE, "change"));
             offers.push(Offer::new(Action::Delete, "empty the node").quiet());
         }
+        offers.push(Offer::vertical("node"));
         offers.extend(self.pane.fold_offer(&self.tree).map(Offer::quiet));
         offers
     }
@@ -253,6 +170,10 @@ impl Editor for TreeEditor {
             (Some(field), _) => drop(field.update(action)),
             (None, Action::Confirm) if !is_empty => return Edited::Submit,
             (None, Action::Confirm | Action::Text(CHANGE)) => drop(self.open_field()),
+            (None, Action::Right) => {
+                let next = self.tree.first_empty().unwrap_or(self.pane.selected());
+                self.pane.select(&self.tree, next);
+            }
             (None, Action::Text(END)) => self.end_otherwise(),
             (None, Action::Delete) => self.change(|sketch, path| write(sketch, path, "")),
             (None, Action::Text(' ')) => {}
@@ -308,7 +229,9 @@ impl Editor for TreeEditor {
             keys.push(Action::Confirm);
             keys.extend(node.text.chars().map(Action::Text).chain([Action::Confirm]));
             keys.extend(vec![Action::Text(END); ending.map_or(0, |at| at + 1)]);
-            keys[start..].iter().for_each(|key| drop(twin.update(key)));
+            for key in &keys[start..] {
+                twin.update(key);
+            }
         }
         keys
     }
