@@ -21,6 +21,13 @@ fn view(machine: &str, name: &str) -> Tutor {
     panic!("no view {name}:\n{}", tutor.screen());
 }
 
+/// The screen without its header and key bar, which change with the rest of the program.
+fn body(tutor: &Tutor) -> String {
+    let screen = tutor.screen();
+    let rows: Vec<_> = screen.split_inclusive('\n').collect();
+    rows[1..rows.len() - 1].concat()
+}
+
 #[test]
 fn a_tree_steps_forward_and_back_and_folds() {
     let mut tutor = view(FOUR, "Distinguishing tree");
@@ -29,7 +36,7 @@ fn a_tree_steps_forward_and_back_and_folds() {
         .press("→→→←")
         .expect("node 3 of 6");
     assert!(tutor.shows("After b ") && !tutor.shows("(C)(B C)(A)"));
-    insta::assert_snapshot!(tutor.press("<end>").screen());
+    insta::assert_snapshot!(body(tutor.press("<end>")));
     tutor.press("↑↑ ").expect("+ folded");
     assert!(!tutor.shows("every state is alone"));
     tutor.press(" ").expect("every state is alone");
@@ -60,14 +67,14 @@ fn each_state_has_its_uio_tree_and_none_comes_with_a_reason() {
 
 #[test]
 fn the_adaptive_sequence_is_a_decision_tree() {
-    insta::assert_snapshot!(view(FOUR, "Adaptive sequence").press("↓↓").screen());
+    insta::assert_snapshot!(body(view(FOUR, "Adaptive sequence").press("↓↓")));
 }
 
 #[test]
 fn w_is_read_from_the_rounds_and_ends_in_the_table_of_answers() {
     let mut tutor = view(FOUR, "Characterization set");
-    let reading = tutor.press("<end>←←←").screen();
-    insta::assert_snapshot!(reading + &tutor.press("<end>").screen());
+    let reading = body(tutor.press("<end>←←←"));
+    insta::assert_snapshot!(reading + &body(tutor.press("<end>")));
 }
 
 #[test]
@@ -99,7 +106,7 @@ fn a_tree_is_grown_and_checked_by_keys() {
         .press("e<enter>")
         .expect("Right so far. Go on with node b.");
     tutor.press("→<enter>(B)(A C D)↓(C)(B");
-    insta::assert_snapshot!(tutor.screen());
+    insta::assert_snapshot!(body(&tutor));
     tutor.restarted().expect("(C)(B");
 }
 
