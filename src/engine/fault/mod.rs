@@ -18,6 +18,7 @@ mod survivor;
 mod tree;
 mod windows;
 
+pub(crate) use certify::is_certified;
 pub use judge::{Bound, Judgement, Proof, judge, judge_moore};
 pub use killing::{kill_single_faults, surviving_faults};
 pub use kills::{Coverage, Kills};

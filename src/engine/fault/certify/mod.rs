@@ -14,9 +14,18 @@ use super::reference::Reference;
 use super::sieve::{Answers, Sieve};
 use super::{NodeId, TestTree};
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::model::StateId;
+use crate::engine::model::{Mealy, StateId};
 
-/// Whether `suite` can be shown to be complete for `extra_states`.
+/// Whether `suite` can be shown to be complete for `extra_states`, for a minimal machine.
+pub(crate) fn is_certified(
+    minimal: &Mealy,
+    suite: &TestTree,
+    extra_states: usize,
+    budget: &mut Budget,
+) -> Result<bool, GaveUp> {
+    certify(&Reference::as_written(minimal), suite, extra_states, budget)
+}
+
 pub(super) fn certify(
     reference: &Reference,
     suite: &TestTree,

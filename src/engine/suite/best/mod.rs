@@ -2,6 +2,7 @@
 //!
 //! `docs/completeness.md` says why the result is complete.
 
+mod anneal;
 mod nearest;
 mod numbering;
 mod plan;
@@ -11,15 +12,15 @@ use self::plan::Plan;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::cover::StateCover;
 use crate::engine::fault::chain::Chain;
-use crate::engine::fault::{TestTree, kill_single_faults};
+use crate::engine::fault::{TestTree, is_certified, kill_single_faults};
 use crate::engine::identify::Separators;
 use crate::engine::minimize::minimal;
 use crate::engine::model::Mealy;
 
 /// How long to look for a cheaper suite. Both count work, so a result can be repeated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
-    /// Up to about a second.
+    /// Up to about half a second of search.
     #[default]
     Quick,
     /// Up to about a minute.
@@ -29,10 +30,16 @@ pub enum Effort {
 impl Effort {
     /// A budget that leaves room for this effort, and whose watch then shows its progress.
     pub fn budget(self) -> u64 {
-        match self {
-            Effort::Quick => Budget::DEFAULT_WORK,
-            Effort::Thorough => 20_000_000_000,
-        }
+        Budget::DEFAULT_WORK + self.work(u64::MAX)
+    }
+
+    /// The work of the search for a suite that costs `symbols`. A small one needs little.
+    fn work(self, symbols: u64) -> u64 {
+        let (factor, most) = match self {
+            Effort::Quick => (2_000, 120_000_000),
+            Effort::Thorough => (100_000, 20_000_000_000),
+        };
+        symbols.saturating_pow(2).saturating_mul(factor).min(most)
     }
 }
 
@@ -43,22 +50,46 @@ impl Effort {
 pub fn best(
     machine: &Mealy,
     extra_states: usize,
-    _effort: Effort,
-    _seed: u64,
+    effort: Effort,
+    seed: u64,
     budget: &mut Budget,
 ) -> Result<TestTree, GaveUp> {
     let minimal = &minimal(machine);
+    let reachable = machine.reachable_from(machine.initial()).count_ones(..);
+    let as_written = |mut suite, budget: &mut Budget| {
+        if minimal.states().len() < reachable {
+            kill_single_faults(machine, &mut suite, budget)?;
+        }
+        Ok(suite)
+    };
     let cover = StateCover::of(minimal);
     let identifiers = Separators::of(minimal, budget)?.identifiers(budget)?;
     let plan = Plan::new(minimal, &cover, &identifiers, extra_states);
-    let mut suite = if extra_states > Chain::LONGEST {
-        plan.groundwork(extra_states.saturating_add(1), budget)?
-    } else {
-        let routed = route::route(&plan, budget)?;
-        routed.tests.into_iter().map(|test| test.inputs).collect()
-    };
-    if minimal.states().len() < machine.reachable_from(machine.initial()).count_ones(..) {
-        kill_single_faults(machine, &mut suite, budget)?;
+    if extra_states > Chain::LONGEST {
+        return as_written(
+            plan.groundwork(extra_states.saturating_add(1), budget)?,
+            budget,
+        );
     }
-    Ok(suite)
+    let routed = route::route(&plan, budget)?;
+    let mut best = as_written(
+        routed.tests.iter().map(|test| &test.inputs).collect(),
+        budget,
+    )?;
+    for suite in anneal::search(&plan, &routed, effort, seed, budget) {
+        // These steps must be made even after the search has used up the budget.
+        let budget = &mut Budget::default();
+        let certified = is_certified(minimal, &suite, extra_states, budget);
+        debug_assert_ne!(certified, Ok(false), "the search keeps a proof");
+        if certified == Ok(true)
+            && let Ok(suite) = as_written(suite, budget)
+            && suite.cost().total() < best.cost().total()
+        {
+            best = suite;
+        }
+    }
+    Ok(best)
 }
+
+#[cfg(test)]
+mod tests;

@@ -100,10 +100,6 @@ impl<'a> Plan<'a> {
         state.index() * self.machine.inputs().len() + input.index()
     }
 
-    pub fn cells(&self) -> usize {
-        self.machine.states().len() * self.machine.inputs().len()
-    }
-
     #[inline]
     pub fn depth(&self, state: StateId) -> usize {
         self.cover.depth(state).unwrap_or_default()

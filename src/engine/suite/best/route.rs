@@ -24,7 +24,7 @@ const TRIES: usize = 12;
 pub(super) struct Routed {
     pub tests: Vec<Test>,
     /// With no extra states, the transitions in the order in which they were shown to be right.
-    pub verified: Vec<usize>,
+    pub verified: Vec<(StateId, InputId)>,
 }
 
 /// A test that may still grow.
@@ -122,8 +122,7 @@ impl Router<'_> {
     /// Starts a test for a transition that others wait for, or else for a check of `state`.
     fn start_test(&mut self, state: StateId) {
         let is_done = |&mut (s, i): &mut _| !self.waiting.contains_key(&self.plan.cell(s, i));
-        let mut is_done = is_done;
-        while self.awaited.pop_if(&mut is_done).is_some() {}
+        while self.awaited.pop_if(is_done).is_some() {}
         let awaited = self.awaited.last();
         let mut word = self
             .plan
@@ -250,7 +249,7 @@ impl Router<'_> {
         }
         if plan.k == 0 && self.first_open(own).is_none() {
             let cell = plan.cell(state, test.inputs[at]);
-            self.routed.verified.push(cell);
+            self.routed.verified.push((state, test.inputs[at]));
             self.ready
                 .extend(self.waiting.remove(&cell).unwrap_or_default());
         }

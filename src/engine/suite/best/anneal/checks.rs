@@ -1,0 +1,154 @@
+//! The changes that add, move or reword the check of one duty.
+
+use super::argument::{Argument, DutyId, Rank, Sighting, TestId};
+use super::editor::Editor;
+use super::moves::Drafts;
+use super::weigh::Lack;
+use crate::engine::model::Word;
+use crate::engine::suite::best::plan::Test;
+
+impl<A: Argument> Editor<'_, A> {
+    /// Adds a check for a duty that lacks one.
+    pub fn serve(&mut self, [draft, spare, ..]: &mut Drafts) -> Option<()> {
+        let duty = *self.random.pick(&self.ledger.lacking.items)?;
+        (self.ledger.review(duty) != Lack::default()).then_some(())?;
+        if self.ledger.argument.duties()[duty].is_pair() {
+            return self.serve_pair(duty, draft, spare);
+        }
+        self.insert_check(duty, draft, spare)
+    }
+
+    /// Takes a check out of its test and makes it somewhere else.
+    pub fn relocate(&mut self, [draft, spare, from, rest]: &mut Drafts) -> Option<()> {
+        let sighting = self.any_sighting()?;
+        let (id, at, k) = (
+            sighting.test as TestId,
+            sighting.at as usize,
+            self.ledger.table.plan.k,
+        );
+        let back = if self.random.one_in(2) { 0 } else { self.few() };
+        let kept = (at + self.random.between(0, k)).saturating_sub(back);
+        (kept >= self.ledger.test(id).ground).then_some(())?;
+        self.copy_start(from, (id, kept));
+        self.finish(from, rest, (id, at + k + 1))?;
+        self.tidy(from);
+        (from.inputs.len() + rest.inputs.len() < self.ledger.test(id).inputs.len()).then_some(())?;
+        self.ledger.drop_test(id);
+        self.ledger.prove(sighting.duty as DutyId);
+        self.insert_check(sighting.duty as DutyId, draft, spare)
+    }
+
+    /// Follows a sighting with another word.
+    pub fn reword(&mut self, [draft, spare, ..]: &mut Drafts) -> Option<()> {
+        let (plan, sighting) = (self.ledger.table.plan, self.any_sighting()?);
+        let (id, end) = (sighting.test as TestId, sighting.at as usize + plan.k + 1);
+        (end >= self.ledger.test(id).ground).then_some(())?;
+        self.ledger.drop_test(id);
+        self.ledger.prove(sighting.duty as DutyId);
+        let word = self.identifier(sighting.duty as DutyId);
+        self.copy_start(draft, (id, end));
+        draft.extend(plan.machine, &word);
+        self.finish(draft, spare, (id, end))?;
+        (draft.inputs != self.ledger.test(id).inputs).then_some(())
+    }
+
+    /// Often one of a duty that lacks something.
+    fn any_sighting(&mut self) -> Option<Sighting> {
+        let sightings = match self.random.pick(&self.ledger.lacking.items) {
+            Some(&duty) if self.random.one_in(4) => &self.ledger.sightings.by_duty[duty],
+            _ => {
+                let duty = self.random.below(self.ledger.argument.checked_duties());
+                self.ledger.sightings.by_duty.get(duty)?
+            }
+        };
+        self.random.pick(sightings).copied()
+    }
+
+    /// Checks a duty against the rivals in the ledger: at the end of a test, inside one, where
+    /// what follows may do for an identifier, or in a new one.
+    fn insert_check(&mut self, id: DutyId, draft: &mut Test, spare: &mut Test) -> Option<()> {
+        let (plan, duty) = (self.ledger.table.plan, self.ledger.argument.duties()[id]);
+        let (state, input) = duty.first_step();
+        let rank = self.ledger.argument.rank(state, input);
+        let any_rank = rank == 0 || self.random.one_in(3);
+        let (at_end, bare) = (self.random.one_in(3), self.random.one_in(2));
+        let fits = |editor: &Self, place| any_rank || editor.anchor(place) < rank;
+        let place = self.draw_approach(state, at_end, fits);
+        match place {
+            Some(place) => self.copy_start(draft, place),
+            None => self.start_at(draft, state),
+        }
+        self.lead(draft, state)?;
+        let at = draft.inputs.len();
+        draft.extend(plan.machine, &duty.word());
+        (plan.k == 0 || plan.enters_chain(draft, at)).then_some(())?;
+        if at_end || !bare || place.is_none() {
+            let word = self.identifier(id);
+            draft.extend(plan.machine, &word);
+        }
+        if let Some(place) = place {
+            self.finish(draft, spare, place)?;
+            self.ledger.drop_test(place.0);
+        }
+        self.fit_rank(id, draft, at);
+        Some(())
+    }
+
+    /// Gives a duty's transition a rank that makes its place `at` in `draft` a sighting, and
+    /// leaves the next sighting one, unless its rank does so already.
+    fn fit_rank(&mut self, duty: DutyId, draft: &Test, at: usize) {
+        let rank = |at: usize| {
+            self.ledger
+                .argument
+                .rank(draft.states[at], draft.inputs[at])
+        };
+        let (own, low) = (rank(at), (0..at).map(rank).max().unwrap_or(0));
+        let later = (at + 1..draft.inputs.len())
+            .map(rank)
+            .find(|&r| r > low && r != own);
+        if own > 0 && own <= low {
+            let high = later.unwrap_or(Rank::MAX).min(
+                self.ledger
+                    .argument
+                    .nearby_rank(low, &mut self.random)
+                    .max(low + 64),
+            );
+            let new = self.random.between(low as usize + 1, high as usize - 1);
+            self.ledger.rerank(duty, new as Rank);
+        } else if let Some(high) = later.filter(|&high| high < own && self.random.one_in(2)) {
+            let low = low.max(
+                self.ledger
+                    .argument
+                    .nearby_rank(high, &mut self.random)
+                    .min(high - 64.min(high)),
+            );
+            let new = self.random.between(low as usize + 1, high as usize - 1);
+            self.ledger.rerank(duty, new as Rank);
+        }
+    }
+
+    /// Applies a separating word after the cover's word to one state of a pair, or to both.
+    fn serve_pair(&mut self, id: DutyId, one: &mut Test, other: &mut Test) -> Option<()> {
+        let (machine, duty) = (
+            self.ledger.table.plan.machine,
+            self.ledger.argument.duties()[id],
+        );
+        let word: Word = self
+            .separating_word(duty.target, duty.source)
+            .inputs()
+            .collect();
+        let left_out = self.random.below(3);
+        for (side, (draft, state)) in [(&mut *one, duty.source), (other, duty.target)]
+            .into_iter()
+            .enumerate()
+        {
+            self.start_at(draft, state);
+            draft.extend(machine, &word);
+            if side == left_out {
+                draft.inputs.clear();
+            }
+        }
+        self.ledger.doubted.push(id);
+        Some(())
+    }
+}

@@ -1,0 +1,193 @@
+//! Improves a complete suite by simulated annealing.
+//!
+//! The search may leave a duty unfinished, at a price that rises for as long as it does so. What
+//! is still lacking when it stops is added then.
+
+mod argument;
+mod chained;
+mod checks;
+mod editor;
+mod ledger;
+mod moves;
+mod places;
+mod ranked;
+mod table;
+mod weigh;
+mod words;
+
+use self::argument::{Argument, Duty};
+use self::chained::Chained;
+use self::editor::Editor;
+use self::ledger::Ledger;
+use self::moves::Drafts;
+use self::ranked::Ranked;
+use self::table::{Stretch, Table};
+use self::weigh::{Lack, Price, SYMBOL};
+use super::Effort;
+use super::plan::Plan;
+use super::route::Routed;
+use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::fault::TestTree;
+use crate::engine::model::{StateId, Word};
+use crate::engine::random::Random;
+
+/// With less work than this for each symbol of the suite, a search gains nothing.
+const LEAST_WORK_A_SYMBOL: u64 = 250;
+/// Past these the search would take too much memory.
+const MOST_SYMBOLS: u64 = 6_000_000;
+const MOST_BYTES: usize = 200 << 20;
+const MOST_STATES: usize = 1000;
+
+/// A run cools in this many steps. The heat is the rise in cost that halves a change's chances.
+const STEPS: Price = 1000;
+const FIRST_HEAT: Price = SYMBOL * 15 / 32;
+const LAST_HEAT: Price = SYMBOL / 8;
+/// What each step adds to the price of an unfinished duty, and in the last tenth to all.
+const RISE: Price = SYMBOL / 4;
+/// After this much work for each duty, ranks are spread out and stale places dropped.
+const RELOAD: u64 = 20_000;
+
+/// The suites that the search ends with, first at the quick effort and then at any greater one.
+pub(super) fn search(
+    plan: &Plan,
+    routed: &Routed,
+    effort: Effort,
+    seed: u64,
+    budget: &mut Budget,
+) -> Vec<TestTree> {
+    let symbols: u64 = routed
+        .tests
+        .iter()
+        .map(|test| test.inputs.len() as u64 + 1)
+        .sum();
+    let (states, inputs) = (plan.machine.states().len(), plan.machine.inputs().len());
+    let preparation = (states * states).saturating_mul(inputs * 16) as u64;
+    let least = (symbols * LEAST_WORK_A_SYMBOL).max(preparation);
+    let efforts = [Effort::Quick, Effort::Thorough]
+        .into_iter()
+        .filter(|&e| e <= effort);
+    let rounds = efforts.map(|effort| effort.work(symbols));
+    let rounds: Vec<_> = rounds
+        .filter(|&work| work.min(budget.remaining()) >= least)
+        .collect();
+    let fits = symbols <= MOST_SYMBOLS
+        && states <= MOST_STATES
+        && plan.k < Stretch::LONGEST
+        && (plan.k > 0 || Ranked::bytes(states, routed.verified.len()) <= MOST_BYTES);
+    let table = (fits && !rounds.is_empty()).then(|| Table::new(plan, &routed.tests));
+    let Some(table) = &table.flatten() else {
+        return Vec::new();
+    };
+    let random = Random::named(seed, "best");
+    if plan.k == 0 {
+        let ledger = Ledger::new(table, Ranked::new(table, &routed.verified));
+        return anneal(ledger, routed, &rounds, random, budget);
+    }
+    let ledger = Chained::new(table, budget).map(|chained| Ledger::new(table, chained));
+    ledger.map_or_else(
+        |_| Vec::new(),
+        |ledger| anneal(ledger, routed, &rounds, random, budget),
+    )
+}
+
+fn anneal<A: Argument>(
+    mut ledger: Ledger<A>,
+    routed: &Routed,
+    rounds: &[u64],
+    random: Random,
+    budget: &mut Budget,
+) -> Vec<TestTree> {
+    ledger.load(&routed.tests);
+    let mut editor = Editor {
+        ledger,
+        random,
+        left: Vec::new(),
+        inputs: Word::new(),
+    };
+    let mut suites = Vec::new();
+    for &work in rounds {
+        let cooled = cool(&mut editor, work.min(budget.remaining()), budget);
+        suites.push(finished(&mut editor.ledger));
+        if cooled.is_err() {
+            break;
+        }
+    }
+    suites
+}
+
+/// About -log2 of a uniform number, in 256ths. Integers give the same result everywhere.
+fn luck(random: &mut Random) -> Price {
+    let bits = random.bits() | 1;
+    let zeros = bits.leading_zeros();
+    Price::from(zeros + 1) * 256 - ((bits << zeros << 1) >> 56) as Price
+}
+
+/// One run from hot to cold.
+fn cool<A: Argument>(editor: &mut Editor<A>, work: u64, budget: &mut Budget) -> Result<(), GaveUp> {
+    let plan = editor.ledger.table.plan;
+    // What a test of its own costs a duty, but for the identifier.
+    let alone = |duty: &Duty| match duty.is_pair() {
+        true => plan.depth(duty.source) + plan.depth(duty.target) + 4,
+        false => plan.depth(duty.source) + plan.k + 2,
+    };
+    // With extra states duties depend little on each other, so a lost one is easy to make up.
+    let unit = if plan.k == 0 {
+        SYMBOL * 9 / 8
+    } else {
+        SYMBOL * 7 / 8
+    };
+    let duties = editor.ledger.argument.duties().iter();
+    let prices: Vec<_> = duties.map(|duty| alone(duty) as Price * unit).collect();
+    editor.ledger.prices.clone_from(&prices);
+    let (mut drafts, start) = (Drafts::default(), budget.spent());
+    let mut loaded = start;
+    let reload = RELOAD * prices.len() as u64;
+    for step in 1..=STEPS {
+        let heat = FIRST_HEAT + (LAST_HEAT - FIRST_HEAT) * step / STEPS;
+        while budget.spent() - start < work / STEPS as u64 * step as u64 {
+            let allowance = luck(&mut editor.random) * heat / 256;
+            editor.try_change(&mut drafts, allowance);
+            let ledger = &mut editor.ledger;
+            budget.spend(std::mem::take(&mut ledger.work) + ledger.argument.take_work())?;
+        }
+        let ledger = &mut editor.ledger;
+        let ending = step > STEPS * 9 / 10;
+        for (duty, (price, &least)) in ledger.prices.iter_mut().zip(&prices).enumerate() {
+            *price = match ledger.standings[duty].lack == Lack::default() && !ending {
+                true => least.max(*price - RISE / 8),
+                false => *price + RISE,
+            };
+        }
+        if budget.spent() - loaded > reload {
+            ledger.load(&ledger.to_tests());
+            loaded = budget.spent();
+        }
+    }
+    Ok(())
+}
+
+/// The tests, with a check of its own for each rival that a duty has left.
+fn finished<A: Argument>(ledger: &mut Ledger<A>) -> TestTree {
+    let table = ledger.table;
+    let access = |state: StateId| &table.accesses[state.index()][..];
+    let tests = ledger.tests.items.iter().map(|&id| &ledger.test(id).inputs);
+    let mut suite: TestTree = tests.collect();
+    for id in ledger.lacking.items.clone() {
+        if ledger.review(id) == Lack::default() {
+            continue;
+        }
+        let duty = ledger.argument.duties()[id];
+        let start = suite.insert(access(if duty.is_pair() {
+            duty.target
+        } else {
+            duty.source
+        }));
+        let checked = suite.extend(start, &duty.word());
+        for &rival in &ledger.rivals {
+            let word = table.shared_identifier(duty.target, rival);
+            suite.extend(checked, &word);
+            suite.insert(&[access(rival), &word].concat());
+        }
+    }
+    suite
+}

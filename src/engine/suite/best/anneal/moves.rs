@@ -1,0 +1,134 @@
+//! The changes that the search tries. Each drops some tests and drafts others; the ledger weighs it.
+
+use super::argument::{Argument, DutyId};
+use super::editor::Editor;
+use super::weigh::{Lack, Price};
+use crate::engine::suite::best::plan::Test;
+
+/// The tests that a change adds. Those that it leaves empty do not count.
+pub(super) type Drafts = [Test; 4];
+
+impl<A: Argument> Editor<'_, A> {
+    /// Tries one change, and keeps it if it costs no more than `allowance`.
+    pub fn try_change(&mut self, drafts: &mut Drafts, allowance: Price) {
+        drafts.iter_mut().for_each(|draft| draft.inputs.clear());
+        let has_ranks = self.ledger.table.plan.k == 0;
+        let drafted = match self.random.below(if has_ranks { 90 } else { 80 }) {
+            0..8 => self.cut(drafts),
+            8..20 => self.skip(drafts),
+            20..44 => self.cross(drafts),
+            44..52 => self.shift(drafts),
+            52..62 => self.serve(drafts),
+            62..70 => self.relocate(drafts),
+            70..80 => self.reword(drafts),
+            _ => self.rerank(),
+        };
+        self.ledger.work += 40;
+        let longest = self.ledger.table.longest_test;
+        if drafted.is_none() || drafts.iter().any(|draft| draft.inputs.len() > longest) {
+            return self.ledger.undo();
+        }
+        drafts.iter().for_each(|draft| self.ledger.add(draft));
+        self.ledger.settle(allowance);
+    }
+
+    /// Cuts a test short.
+    fn cut(&mut self, [draft, ..]: &mut Drafts) -> Option<()> {
+        let (id, at) = self.any_place()?;
+        let test = self.ledger.test(id);
+        let (ground, length) = (test.ground, test.inputs.len());
+        let at = if self.random.one_in(2) {
+            at
+        } else {
+            length.checked_sub(1 + self.few() / 2)?
+        };
+        (ground..length).contains(&at).then_some(())?;
+        self.copy_start(draft, (id, at));
+        self.tidy(draft);
+        self.ledger.drop_test(id);
+        Some(())
+    }
+
+    /// Leaves out a stretch of a test.
+    fn skip(&mut self, [draft, spare, ..]: &mut Drafts) -> Option<()> {
+        let (id, at) = self.any_place()?;
+        (at < self.ledger.test(id).inputs.len()).then_some(())?;
+        self.copy_start(draft, (id, at));
+        self.finish(draft, spare, (id, at + 1))?;
+        self.tidy(draft);
+        (draft.inputs != self.ledger.test(id).inputs).then_some(())?;
+        self.ledger.drop_test(id);
+        Some(())
+    }
+
+    /// Hands the rest of one test to another, which may hand its own rest back.
+    fn cross(&mut self, [draft, other, ..]: &mut Drafts) -> Option<()> {
+        let (giver, at) = self.any_place()?;
+        (at < self.ledger.test(giver).inputs.len()).then_some(())?;
+        let (state, at_end) = (self.ledger.test(giver).states[at], self.random.one_in(2));
+        let rank = self
+            .ledger
+            .argument
+            .rank(state, self.ledger.test(giver).inputs[at]);
+        let (taker, from) = self.draw_approach(state, at_end, |editor, place| {
+            place.0 != giver && (rank == 0 || editor.anchor(place) < rank)
+        })?;
+        self.copy_start(draft, (taker, from));
+        self.resume(draft, (giver, at))?;
+        let back = if self.random.one_in(2) { 0 } else { self.few() };
+        let kept = at.saturating_sub(back).max(self.ledger.test(giver).ground);
+        self.copy_start(other, (giver, kept));
+        let rest = if back == 0 {
+            (taker, from)
+        } else {
+            self.later_place((taker, from))
+        };
+        self.resume(other, rest)?;
+        self.tidy(other);
+        self.ledger.drop_test(giver);
+        self.ledger.drop_test(taker);
+        Some(())
+    }
+
+    /// Moves a short round trip to another place in the same state.
+    fn shift(&mut self, [from, to, ..]: &mut Drafts) -> Option<()> {
+        let (giver, at) = self.any_place()?;
+        let states = &self.ledger.test(giver).states[at..];
+        let (state, length) = (
+            states[0],
+            1 + states[1..].iter().take(8).position(|&s| s == states[0])?,
+        );
+        let (taker, place) = self
+            .draw_place(state, false)
+            .filter(|place| place.0 != giver)?;
+        self.copy_start(from, (giver, at));
+        self.resume(from, (giver, at + length))?;
+        self.tidy(from);
+        self.copy_start(to, (taker, place));
+        to.extend(
+            self.ledger.table.plan.machine,
+            &self.ledger.test(giver).inputs[at..at + length],
+        );
+        self.resume(to, (taker, place))?;
+        self.ledger.drop_test(giver);
+        self.ledger.drop_test(taker);
+        Some(())
+    }
+
+    fn rerank(&mut self) -> Option<()> {
+        let id = *self.random.pick(&self.ledger.tests.items)?;
+        let duty = match self.random.pick(&self.ledger.lacking.items) {
+            Some(&duty) if self.random.one_in(4) => duty,
+            _ => self.random.pick(&self.ledger.entries[id].sightings)?.duty as DutyId,
+        };
+        let own = Some(self.ledger.argument.duties()[duty]).filter(|duty| !duty.is_pair())?;
+        let (state, input) = own.first_step();
+        let rank = Some(self.ledger.argument.rank(state, input)).filter(|&rank| rank > 0)?;
+        let new = self.ledger.argument.nearby_rank(rank, &mut self.random);
+        self.ledger.rerank(duty, new);
+        if self.ledger.lack(duty) != Lack::default() {
+            self.ledger.doubted.push(duty);
+        }
+        Some(())
+    }
+}
