@@ -72,7 +72,7 @@ impl<A: Argument> Editor<'_, A> {
         let rank = self.ledger.argument.rank(state, input);
         let any_rank = rank == 0 || self.random.one_in(3);
         let (at_end, bare) = (self.random.one_in(3), self.random.one_in(2));
-        let fits = |editor: &Self, place| any_rank || editor.anchor(place) < rank;
+        let fits = |editor: &Self, place| any_rank || editor.anchor(place) <= rank;
         let place = self.draw_approach(state, at_end, fits);
         match place {
             Some(place) => self.copy_start(draft, place),
@@ -106,7 +106,7 @@ impl<A: Argument> Editor<'_, A> {
         let later = (at + 1..draft.inputs.len())
             .map(rank)
             .find(|&r| r > low && r != own);
-        if own > 0 && own <= low {
+        if own > 0 && own < low {
             let high = later.unwrap_or(Rank::MAX).min(
                 self.ledger
                     .argument

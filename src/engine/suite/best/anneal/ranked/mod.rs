@@ -160,11 +160,16 @@ impl Argument for Ranked<'_> {
         sightings: &Sightings,
     ) -> usize {
         let (rank, mut reach) = (self.ranks[duty], 0);
+        let (source, input) = self.duties[duty].first_step();
+        let mut pairs = expected.steps().windows(2);
+        let again = pairs.rposition(|pair| (pair[0].2, pair[1].0) == (source, input));
+        let again = again.map_or(0, |before| before + 1);
         rivals.retain(|&rival| {
             let case = Case {
                 duty,
                 rank,
                 rival,
+                again,
                 sightings,
             };
             let before = self.used.len();

@@ -11,6 +11,8 @@ pub(super) struct Case<'a> {
     pub duty: DutyId,
     pub rank: Rank,
     pub rival: StateId,
+    /// Where the word last takes that transition again, which parts states that had joined.
+    pub again: usize,
     pub sightings: &'a Sightings,
 }
 
@@ -64,7 +66,7 @@ impl Ranked<'_> {
             } else {
                 case.rival
             };
-            if state == right {
+            if state == right && at >= case.again {
                 return None;
             }
         }
@@ -81,6 +83,7 @@ impl Ranked<'_> {
         open: DutyId,
     ) -> Option<usize> {
         let (target, right) = (self.duties[open].target, expected.steps()[at].2);
+        let case = Case { again: 0, ..case };
         let mut reach = self.refutes(case, expected, (at + 1, target), false)?;
         let others = self.table.plan.machine.states().ids();
         for state in [right]
@@ -122,6 +125,7 @@ impl Ranked<'_> {
             duty: DutyId::MAX,
             rank: PAIRS,
             rival: other,
+            again: 0,
             sightings,
         };
         let mut pending = vec![(one, other)];
