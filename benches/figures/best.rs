@@ -97,7 +97,7 @@ fn means(records: &[Record], effort: &str, folder: &Path) -> Result<()> {
             .map(|r| against_record(r, effort, folder))
             .try_collect()?;
         let mean = rows.iter().map(|row| row.0.ln()).sum::<f64>() / rows.len() as f64;
-        total += rows.iter().map(|row| row.1).sum();
+        total += rows.iter().map(|row| row.1).sum::<Duration>();
         report(
             format_args!("{effort}, k = {k}, geometric mean"),
             format!("{:.3}", mean.exp()),
