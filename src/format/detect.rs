@@ -41,7 +41,11 @@ pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
     if tomsk::is_header(first) {
         return Ok(Format::Tomsk);
     }
-    if integers(first) == Some(2) && lines.get(1).and_then(|line| integers(line)) == Some(3) {
+    let names_type = first.starts_with(['1', '2', '3', '4']) && !first.contains([',', ';']);
+    if names_type
+        && integers(first) == Some(2)
+        && lines.get(1).and_then(|line| integers(line)) == Some(3)
+    {
         return Ok(Format::Fsmlib);
     }
     if lines.iter().all(|line| integers(line) == Some(4)) {

@@ -159,7 +159,9 @@ fn as_rows(machine: &Automaton, findings: &Findings) -> Vec<(&'static str, Strin
     let one_way = (findings.one_way)
         .map(|(from, to)| format!("nothing leads from {} to {}", &states[from], &states[to]));
     let minimal = match findings.minimal_states {
-        Some(count) => unless((count < states.len()).then(|| format!("it can do with {count}"))),
+        Some(count) => {
+            unless((count < states.len()).then(|| format!("{count} of its states would do")))
+        }
         None => "not decided for a nondeterministic machine".into(),
     };
     let cycle = findings

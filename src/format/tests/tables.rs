@@ -83,6 +83,11 @@ fn tables_hold_every_kind() {
     ] {
         reads(text, "acceptor >p *q: p ε q, p a p, p a q", &[]);
     }
+    reads(
+        ",0,1\n0,1,0\n*1,1,1",
+        "acceptor >0 *1: 0 0 1, 0 1 0, 1 0 1, 1 1 1",
+        &[FIRST],
+    );
     reads(";a\n>A;A/0, A/1", "mealy >A: A a~0 A, A a~1 A", &[]);
     reads(
         ";a\n>007;007/ACK(1,2)/x",
