@@ -30,7 +30,10 @@ impl Separate {
     pub fn run(self, output: &mut Output) -> Result {
         let machines = self.files.load()?;
         let rule = Separation::of(self.files.pair(&machines)?);
-        let (tree, in_tree) = self.trees.grow_and_print(&rule, &self.limits, output)?;
+        let (tree, in_tree) = match self.trees.tree {
+            true => self.trees.grow_and_print(&rule, &self.limits, output)?,
+            false => Default::default(),
+        };
         let search = |budget: &mut Budget| rule.shortest(budget);
         let outcome = in_tree.map_or_else(
             || self.limits.search(Budget::DEFAULT_WORK, search),
