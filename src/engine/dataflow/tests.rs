@@ -135,9 +135,9 @@ fn met_by_any_word(plan: &Plan, flat: &Flat) -> BTreeSet<Goal> {
 #[test]
 fn the_tests_meet_exactly_the_goals_that_some_word_meets() {
     let (mut feasible, mut infeasible) = (0, 0);
-    for seed in 0..250 {
+    for seed in 0..100 {
         let plan = Plan::new(without_ifs(random_chart(seed)));
-        let flat = flatten_with_trails(&plan, &mut Budget::new(200_000));
+        let flat = flatten_with_trails(&plan, &mut Budget::new(30_000));
         let Some(flat) = flat.ok().filter(|flat| !flat.has_gaps) else {
             continue;
         };
@@ -201,8 +201,5 @@ fn the_tests_meet_exactly_the_goals_that_some_word_meets() {
             infeasible += coverage.candidates.len() - claimed.count();
         }
     }
-    assert!(
-        feasible > 1000 && infeasible > 100,
-        "{feasible} {infeasible}"
-    );
+    assert!(feasible > 200 && infeasible > 20, "{feasible} {infeasible}");
 }

@@ -328,7 +328,7 @@ impl<'a> Flattener<'a> {
 /// The flat machine before it has any state. Its variables start as the chart's start leaves them.
 fn blank(plan: &Plan, start: &Situation) -> Flat {
     let (mut flat, tree) = (Flat::default(), &plan.chart.tree);
-    let mut vocabulary = plan.chart.outer_vocabulary();
+    let mut vocabulary = plan.chart.vocabulary_of(&plan.chart.inputs());
     for slot in plan.slots() {
         let name = format!("{}_{}", tree.name(slot.history), tree.name(slot.of));
         let (low, high) = (0, plan.memories(slot.of) as i64);

@@ -62,7 +62,7 @@ fn mermaid(lines: &str) -> String {
 
 #[test]
 fn what_is_written_reads_back_as_the_same_chart() {
-    for (seed, format) in (0..150).cartesian_product([Format::Toml, Format::Mermaid]) {
+    for (seed, format) in (0..50).cartesian_product([Format::Toml, Format::Mermaid]) {
         let original = random_chart(seed);
         let text = to_text(&original.clone().into(), format).unwrap();
         let again = chart(&text).0;

@@ -37,7 +37,7 @@ pub(super) fn write(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
             _ => {}
         }
     }
-    write_vocabulary(&chart.outer_vocabulary(), out)?;
+    write_vocabulary(&chart.vocabulary_of(&chart.declared_inputs), out)?;
     if !chart.choices.is_empty() {
         declare("choices", &chart.choices, out)?;
     }

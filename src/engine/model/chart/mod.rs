@@ -205,10 +205,10 @@ impl Chart {
         events.ids().filter(|event| !own[event.index()]).collect()
     }
 
-    /// The vocabulary with only the [`Chart::inputs`] as its events, numbered in that order.
-    pub fn outer_vocabulary(&self) -> Vocabulary {
+    /// The vocabulary with only these events, numbered in this order.
+    pub fn vocabulary_of(&self, events: &[EventId]) -> Vocabulary {
         let (own, mut outer) = (&self.vocabulary, Vocabulary::default());
-        for input in self.inputs() {
+        for &input in events {
             let event = outer.events.intern(&own.events[input]);
             for parameter in own.parameters(input) {
                 outer.add_parameter(event, parameter.clone());

@@ -76,6 +76,7 @@ impl Maker {
             vocabulary.add_variable(name, Variable { domain, initial: 0 });
         }
         self.chart.choices.intern("is it so");
+        self.chart.declared_inputs = self.chart.vocabulary.events.ids().take(4).collect();
     }
 
     fn state_in(&mut self, holder: StateId) -> StateId {

@@ -87,19 +87,12 @@ pub(super) fn chart_of(mut drawing: Drawing, notes: &mut Vec<String>) -> Result<
             .map(|(join, waiting)| reader.join(*join, waiting)),
     )?;
     reader.let_user_pick_among_equals();
-    let tree = &reader.chart.tree;
-    let forked = |&state: &StateId| tree.name(state).contains("_branches_");
     for &state in of_place
         .values()
         .sorted()
-        .filter(|s| !started.contains(s) && !forked(s))
+        .filter(|state| !started.contains(state))
     {
-        if let Some(&first) = tree.children(state).first() {
-            let first = tree.name(first);
-            notes.push(format!(
-                "no `[*]` marks where to start beside `{first}`, which comes first and is taken"
-            ));
-        }
+        reader.guess_start(state);
     }
     for (name, event) in reader.chart.caught_by_others() {
         let event = &reader.chart.vocabulary.events[event];
@@ -149,6 +142,29 @@ impl Reader<'_> {
             None => self.only_route(link)?,
         };
         self.set_default(holder, route, link)
+    }
+
+    /// Without a `[*]`, an OR state starts where its first arrow does.
+    fn guess_start(&mut self, holder: StateId) {
+        let tree = &self.chart.tree;
+        // A fork names the start of each of its branches.
+        if tree.name(holder).contains("_branches_") {
+            return;
+        }
+        let sources = self
+            .drawing
+            .links
+            .iter()
+            .filter_map(|link| self.of_node[link.source]);
+        let mut children = sources
+            .filter_map(|source| tree.child_towards(holder, source))
+            .chain(tree.children(holder).iter().copied());
+        if let Some(first) = children.find(|&child| !tree.shape(child).is_history()) {
+            let name = tree.name(first).to_owned();
+            if self.chart.set_default(holder, vec![first]).is_ok() {
+                self.note(format!("no `[*]` marks where to start among `{name}` and the states beside it; took {name}"));
+            }
+        }
     }
 
     fn only_route(&mut self, link: &Link) -> Result<Route, ReadError> {

@@ -26,7 +26,7 @@ fn diagrams(text: &str) -> Vec<Span> {
         let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) = event else {
             return None;
         };
-        let start = span.start + text[span.clone()].find('\n')? + 1;
+        let start = span.start + text[span.clone()].find(['\n', '\r'])? + 1;
         let block = text[start..span.end]
             .trim_end()
             .trim_end_matches(['`', '~']);

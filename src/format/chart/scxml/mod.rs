@@ -140,7 +140,13 @@ fn check_attributes(node: Node, known: &[&str]) -> Result<(), ReadError> {
     plain
         .find(|attribute| !known.contains(&attribute.name()))
         .map_or(Ok(()), |attribute| {
-            let hint = crate::format::did_you_mean(attribute.name(), known.iter().copied());
+            let hint = match attribute.name() {
+                "src" => ": no other file is loaded".into(),
+                "idlocation" | "namelist" => {
+                    ": data is integers and booleans, and events carry none".into()
+                }
+                name => crate::format::did_you_mean(name, known.iter().copied()),
+            };
             let cause = format!(
                 "`{}` on <{}> is not read{hint}",
                 attribute.name(),

@@ -80,6 +80,7 @@ impl Profile {
             .ok_or_else(|| Unfit::because("profile: `events` is 2 to 5"))?
             .iter()
             .collect();
+        chart.declared_inputs = chart.vocabulary.events.ids().collect();
         let tree = chart.tree.clone();
         for holder in tree
             .names()
@@ -113,11 +114,16 @@ impl Profile {
         random: &mut Random,
     ) -> Result<(), Unfit> {
         let tree = &chart.tree;
+        // Data flow is hard enough without transitions that fire together or hide each other.
+        let competes = |other| {
+            let is_nested = tree.holds(source, other) || tree.holds(other, source);
+            other == source || self.data && (is_nested || tree.are_concurrent(source, other))
+        };
         let is_free = |event: &_| {
             !chart
                 .arrows
                 .iter()
-                .any(|own| own.source == source && own.events == [*event])
+                .any(|own| own.events == [*event] && competes(own.source))
         };
         let free = chart.vocabulary.events.ids().filter(is_free).collect_vec();
         let inner = tree
