@@ -68,6 +68,20 @@ impl Choice {
 fn named(machine: &Efsm, name: &str) -> Result<Vec<RuleId>> {
     let count = machine.rules.len();
     if let Ok(number) = name.trim_start_matches(['t', 'T']).parse::<usize>() {
+        if !machine.origins.is_empty() {
+            let fires = |fired: &Vec<RuleId>| fired.iter().any(|own| own.index() + 1 == number);
+            let all = machine
+                .origins
+                .iter()
+                .positions(fires)
+                .map(RuleId::new)
+                .collect_vec();
+            ensure!(
+                !all.is_empty(),
+                "the chart has no transition {name} that can fire"
+            );
+            return Ok(all);
+        }
         ensure!(
             (1..=count).contains(&number),
             "there is no transition {name}: they are t1 to t{count}"
@@ -84,7 +98,9 @@ fn named(machine: &Efsm, name: &str) -> Result<Vec<RuleId>> {
             .filter_map(|own| name.strip_prefix(own));
         (rest.filter_map(|rest| rest.strip_prefix(':'))).any(|rest| [input, ""].contains(&rest))
     };
-    let found = machine.numbered_rules().filter(|(_, rule)| fits(rule));
+    let found = machine
+        .numbered_rules()
+        .filter(|&(id, rule)| fits(rule) || machine.rule_name(id) == name);
     (Some(found.map(|(id, _)| id).collect_vec()).filter(|all| !all.is_empty())).with_context(|| {
         format!(
             "no transition fits `{name}`; write t1 to t{count}, `STATE:INPUT`, `STATE:` or `:INPUT`"

@@ -8,9 +8,9 @@ use crate::cli::output::note;
 use crate::engine::budget::Budget;
 use crate::engine::dataflow::{Coverage, Criterion, Order, cover, first_undefined};
 use crate::engine::efsm::Stopped;
-use crate::engine::model::TooLarge;
 use crate::engine::model::chart::Chart;
-use crate::engine::model::efsm::{Efsm, Stimulus};
+use crate::engine::model::efsm::{Efsm, RuleId, Stimulus};
+use crate::engine::model::{TooLarge, ids};
 use crate::engine::statechart::{self, Failure, Flat, Happening, NotFlattened, Plan, Situation};
 use crate::format::chart::Words;
 use crate::format::words::quote;
@@ -19,8 +19,18 @@ use crate::format::words::quote;
 pub fn flattened(chart: Chart, budget: &mut Budget) -> Result<Efsm> {
     let plan = Plan::new(chart);
     note_start(&plan);
-    let flat = statechart::flatten(&plan, budget);
-    Ok(checked(&plan, flat, budget)?.efsm)
+    let Flat {
+        mut efsm, trails, ..
+    } = with_trails(&plan, budget)?;
+    let fired = |rule| {
+        trails
+            .fired(rule)
+            .unique()
+            .map(|arrow| RuleId::new(arrow.index()))
+            .collect()
+    };
+    efsm.origins = ids(efsm.rules.len()).map(fired).collect();
+    Ok(efsm)
 }
 
 pub(super) fn with_trails(plan: &Plan, budget: &mut Budget) -> Result<Flat> {

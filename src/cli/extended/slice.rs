@@ -93,6 +93,7 @@ fn fsm(original: &Efsm, budget: &mut Budget) -> Sliced {
         .clone()
         .map(|(id, fate)| match slice.inexact.contains(&id) {
             true => {
+                let id = original.rule_name(id);
                 format!("{id} may be kept for fewer inputs than it could: its guard was too hard")
             }
             false => report::fate(original, id, fate),
@@ -100,7 +101,7 @@ fn fsm(original: &Efsm, budget: &mut Budget) -> Sliced {
     let dropped = changed.filter(|(_, fate)| **fate == Fate::Dropped);
     Sliced {
         reasons: reasons.collect(),
-        dropped: dropped.map(|(id, _)| id.to_string()).collect(),
+        dropped: dropped.map(|(id, _)| original.rule_name(id)).collect(),
         machine: slice.machine,
     }
 }

@@ -131,6 +131,14 @@ impl Trails {
         (self.start.iter().chain(self.distinct.iter().flatten())).copied()
     }
 
+    /// The transitions of a chart that fire in one of its flat machine.
+    pub fn fired(&self, rule: RuleId) -> impl Iterator<Item = ArrowId> {
+        self.trail(rule).iter().filter_map(|&mark| match mark {
+            Mark::Fire(arrow) => Some(arrow),
+            _ => None,
+        })
+    }
+
     pub fn trail(&self, rule: RuleId) -> &[Mark] {
         &self.distinct[self.of_rule[rule.index()] as usize]
     }

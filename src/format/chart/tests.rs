@@ -1,6 +1,7 @@
 use itertools::Itertools;
 
 use super::Words;
+use crate::draw::{Charset, Fit};
 use crate::engine::model::Machine;
 use crate::engine::model::chart::Chart;
 use crate::engine::statechart::tests::random_chart;
@@ -286,4 +287,40 @@ fn a_page_gives_its_first_state_diagram_and_errors_keep_their_lines() {
         2,
         "circle",
     );
+}
+
+#[test]
+fn a_picture_covers_no_state_or_label_with_another() {
+    for (seed, width) in (0..25).cartesian_product([60, 200]) {
+        let (chart, charset) = (random_chart(seed), Charset::Unicode);
+        let text = super::picture(
+            &chart,
+            true,
+            Fit {
+                width,
+                height: 24,
+                charset,
+            },
+        )
+        .to_string();
+        let words = text
+            .split(|c: char| !c.is_alphanumeric() && c != ':')
+            .counts();
+        for arrow in chart.arrow_ids() {
+            assert_eq!(
+                words.get(&*format!("{arrow}:")),
+                Some(&1),
+                "{arrow} in\n{text}"
+            );
+        }
+        assert!(
+            chart
+                .tree
+                .states()
+                .all(|state| words.contains_key(chart.tree.name(state))),
+            "{text}"
+        );
+        let corners = ['┌', '┐', '└', '┘'].map(|corner| text.matches(corner).count());
+        assert!(corners.iter().all_equal(), "{text}");
+    }
 }

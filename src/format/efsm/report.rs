@@ -34,13 +34,17 @@ pub fn rule_name(machine: &Efsm, id: RuleId, is_plain: bool) -> String {
             "{}:{}",
             &machine.states[rule.source], &machine.vocabulary.events[rule.event]
         ),
-        false => id.to_string(),
+        false => machine.rule_name(id),
     }
 }
 
 /// `t3: waiting -> waiting : refuse …`.
 pub fn numbered(machine: &Efsm, id: RuleId) -> String {
-    format!("{id}: {}", transition(machine, machine.rule(id)))
+    format!(
+        "{}: {}",
+        machine.rule_name(id),
+        transition(machine, machine.rule(id))
+    )
 }
 
 /// The cause and the word that gets there, then the transitions concerned, a line each.
@@ -92,7 +96,11 @@ pub fn missed(machine: &Efsm, goal: Goal, why: Miss) -> String {
 pub fn mutation(machine: &Efsm, mutation: &Mutation) -> String {
     let vocabulary = &machine.vocabulary;
     match &mutation.edit {
-        Edit::Rule(id, changed) => format!("{id} is {}", transition(machine, changed)),
+        Edit::Rule(id, changed) => format!(
+            "{} is {}",
+            machine.rule_name(*id),
+            transition(machine, changed)
+        ),
         &Edit::Initial(variable, value) => format!(
             "{} starts at {}",
             &vocabulary.variable_names[variable],
@@ -106,9 +114,16 @@ pub fn need(machine: &Efsm, variable: VariableId, need: Option<Need>) -> String 
     let names = &machine.vocabulary.variable_names;
     let name = &names[variable];
     match need {
-        Some(Need::Guard(id)) => format!("{name} is kept: the guard of {id} reads it"),
+        Some(Need::Guard(id)) => format!(
+            "{name} is kept: the guard of {} reads it",
+            machine.rule_name(id)
+        ),
         Some(Need::Feeds(id, kept)) => {
-            format!("{name} is kept: {id} works out {} from it", &names[kept])
+            format!(
+                "{name} is kept: {} works out {} from it",
+                machine.rule_name(id),
+                &names[kept]
+            )
         }
         None => format!("{name} is dropped: no guard depends on it"),
     }
@@ -119,6 +134,7 @@ pub fn fate(machine: &Efsm, id: RuleId, fate: &Fate) -> String {
     let rule = machine.rule(id);
     let read = rule.condition().variables().unique();
     let read = (read.map(|own| &machine.vocabulary.variable_names[own])).join(" and ");
+    let id = machine.rule_name(id);
     match fate {
         Fate::Kept if rule.guard.is_none() => format!("{id} is kept: it has no guard"),
         Fate::Kept => format!("{id} is kept: its guard reads no variable"),

@@ -220,3 +220,22 @@ fn choices_are_answered_by_a_flag_or_as_a_suite_writes_them() {
         .clone();
     assert_eq!(end(&[tests[0][0].as_str().unwrap()]), "Busy");
 }
+
+#[test]
+fn the_methods_for_extended_machines_speak_of_the_charts_own_transitions() {
+    let (sandbox, kiosk) = (Sandbox::new(), example("kiosk"));
+    let sliced = sandbox.run(&["suite", &kiosk, "--method", "slices"]).stderr;
+    assert!(
+        sliced.contains("can never fire: t5@ready+empty"),
+        "{sliced}"
+    );
+    let suite = sandbox.run(&[
+        "suite",
+        &kiosk,
+        "--method",
+        "mutation",
+        "--transitions",
+        "t6",
+    ]);
+    assert!(suite.stdout.lines().all(|test| test.contains("done")) && !suite.stdout.is_empty());
+}

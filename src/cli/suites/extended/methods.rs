@@ -214,8 +214,11 @@ fn slices(
         pairs
             .clone()
             .map(|[one, other]| format!("not separated: {one} and {other}")),
-        (suite.masked.iter())
-            .map(|&(id, to)| format!("not caught: {id} leading to {}", &machine.states[to])),
+        (suite.masked.iter()).map(|&(id, to)| format!(
+            "not caught: {} leading to {}",
+            machine.rule_name(id),
+            &machine.states[to]
+        )),
     );
     Ok(Built {
         guarantee: format!(
@@ -228,7 +231,7 @@ fn slices(
         more: vec![
             (
                 "unreached",
-                unreached.map(|own| own.0.to_string()).collect(),
+                unreached.map(|own| machine.rule_name(own.0)).collect(),
             ),
             ("inseparable", json!(pairs.collect_vec())),
         ],

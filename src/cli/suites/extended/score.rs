@@ -231,7 +231,7 @@ impl<'a> Score<'a> {
             if let Some(Value::Array(list)) = lists.get_mut(standing.keyword()) {
                 list.push(json!({
                     "class": mutation.class.keyword(),
-                    "transition": mutation.rule().map(|own| own.to_string()),
+                    "transition": mutation.rule().map(|own| self.machine.rule_name(own)),
                     "change": report::mutation(self.machine, mutation),
                     "word": word,
                 }));

@@ -79,6 +79,8 @@ pub struct Efsm {
     pub alternatives: Vec<(RuleId, Rule)>,
     /// The output that completion gives to the transitions that it adds.
     pub default_output: Option<String>,
+    /// If this is a flat statechart: for each transition, those of the chart that fire in it.
+    pub origins: Vec<Vec<RuleId>>,
 }
 
 impl Efsm {
@@ -91,6 +93,7 @@ impl Efsm {
             rules,
             alternatives: Vec::new(),
             default_output: self.default_output.clone(),
+            origins: Vec::new(),
         }
     }
 
@@ -104,6 +107,18 @@ impl Efsm {
 
     pub fn rule(&self, id: RuleId) -> &Rule {
         &self.rules[id.index()]
+    }
+
+    /// `t3`. In a flat statechart, what fires and where: `t5+t8@ready+paid`, or `buy@off` for an
+    /// event that is dropped.
+    pub fn rule_name(&self, id: RuleId) -> String {
+        let rule = self.rule(id);
+        let source = &self.states[rule.source];
+        match self.origins.get(id.index()).map(Vec::as_slice) {
+            None => id.to_string(),
+            Some([]) => format!("{}@{source}", &self.vocabulary.events[rule.event]),
+            Some(fired) => format!("{}@{source}", itertools::join(fired, "+")),
+        }
     }
 
     pub fn numbered_rules(&self) -> impl Iterator<Item = (RuleId, &Rule)> + Clone {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::draw::{Charset, Marks};
 use crate::engine::budget::Budget;
-use crate::engine::dataflow::{Coverage, Criterion, Goal, Mark, Order, Verdict, cover};
+use crate::engine::dataflow::{Coverage, Criterion, Goal, Order, Verdict, cover};
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{ArrowId, Chart, Shape, Tree};
 use crate::engine::model::efsm::RuleId;
@@ -149,16 +149,7 @@ impl Stages {
     }
 
     fn fired(&self, row: usize) -> Vec<ArrowId> {
-        let trail = self.flat.trails.trail(RuleId::new(row)).iter();
-        trail
-            .filter_map(|mark| {
-                if let Mark::Fire(arrow) = mark {
-                    Some(*arrow)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        self.flat.trails.fired(RuleId::new(row)).collect()
     }
 
     pub fn line(&self, stage: Stage, row: usize) -> Line {
