@@ -177,7 +177,15 @@ fn same(key: &[u64], other: &[u64]) -> bool {
     key.iter().zip(other).all(|(one, other)| one == other)
 }
 
+/// Keys that differ only in their lowest digits are mostly met together, so they get places side by
+/// side. The table finds a place by the low bits, and tells its entries apart by the high ones.
 #[inline]
 fn hash(key: &[u64]) -> u64 {
-    (key.iter()).fold(0, |hash, word| FxBuildHasher.hash_one(hash ^ word))
+    const NEAR: u32 = 4;
+    let mix = |hash: u64, word: &u64| FxBuildHasher.hash_one(hash ^ word);
+    let (far, near) = (
+        key[1..].iter().fold(mix(0, &(key[0] >> NEAR)), mix),
+        key[0] % (1 << NEAR),
+    );
+    far.wrapping_add(4 * near) ^ (near << (u64::BITS - NEAR))
 }

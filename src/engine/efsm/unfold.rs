@@ -1,18 +1,15 @@
 //! The Mealy machine whose states are the reachable configurations.
 
-use std::hash::BuildHasher;
-
 use fixedbitset::FixedBitSet;
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
+use super::effect::{Answers, Effect};
 use super::rows::Rows;
 use super::space::{Space, word_to};
 use super::store::Store;
 use super::{Alphabet, Configuration, Defect, ModelError};
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::model::efsm::{Efsm, Emission, RuleId, Value};
-use crate::engine::model::{Automaton, InputId, Mealy, Names, OutputId, StateId, Step, TooLarge};
+use crate::engine::model::efsm::{Efsm, RuleId};
+use crate::engine::model::{Automaton, InputId, Mealy, Names, StateId, Step, TooLarge};
 
 /// Why a search through a machine's configurations has no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,76 +44,7 @@ pub struct Move<'a> {
     pub input: InputId,
     pub rule: RuleId,
     pub target: StateId,
-    space: &'a Space,
-}
-
-impl Move<'_> {
-    /// Writes the variables' values before the step, and gives the state.
-    pub fn source_values(&self, values: &mut [Value]) -> StateId {
-        self.space.store.unpack(self.source, values)
-    }
-
-    /// Writes the variables' values after the step, and gives the state.
-    #[inline]
-    pub fn target_values(&self, values: &mut [Value]) -> StateId {
-        let (code, processor) = (&self.space.codes[self.rule.index()], &self.space.processor);
-        values.copy_from_slice(processor.values());
-        for (variable, value) in processor.updates(code) {
-            values[variable.index()] = value;
-        }
-        code.target
-    }
-
-    /// Those of all its outputs.
-    #[inline]
-    pub fn arguments(&self) -> impl ExactSizeIterator<Item = Value> + Clone {
-        (self.space.processor).arguments(&self.space.codes[self.rule.index()])
-    }
-
-    pub fn emissions(&self) -> Vec<Emission> {
-        let mut emissions = self.space.codes[self.rule.index()].outline.clone();
-        let places = emissions.iter_mut().flat_map(|own| &mut own.arguments);
-        for (place, value) in places.zip(self.arguments()) {
-            place.1 = value;
-        }
-        emissions
-    }
-}
-
-/// Numbers the outputs of moves, and spells each only once.
-#[derive(Debug, Default)]
-pub struct Answers {
-    pub names: Names<OutputId>,
-    /// A transition, and where the arguments that it gave start in `arguments`.
-    known: HashTable<(RuleId, u32, OutputId, u32)>,
-    arguments: Vec<Value>,
-    /// By transition, for those whose outputs have no arguments.
-    fixed: Vec<Option<OutputId>>,
-}
-
-impl Answers {
-    #[inline]
-    pub fn of(&mut self, machine: &Efsm, step: &Move<'_>) -> OutputId {
-        let mut name = || (self.names).intern(&machine.vocabulary.answer_name(&step.emissions()));
-        if step.arguments().len() == 0 {
-            self.fixed.resize(machine.rules.len(), None);
-            return *self.fixed[step.rule.index()].get_or_insert_with(name);
-        }
-        let mix = |hash: u64, value| FxBuildHasher.hash_one(hash ^ value as u64);
-        let short = (step.arguments()).fold(mix(0, step.rule.index() as Value), mix) as u32;
-        let spread = |short: u32| FxBuildHasher.hash_one(short);
-        let found = self.known.find(spread(short), |&(rule, start, ..)| {
-            let mut pairs = step.arguments().zip(&self.arguments[start as usize..]);
-            rule == step.rule && pairs.all(|(given, &known)| given == known)
-        });
-        if let Some(known) = found {
-            return known.2;
-        }
-        let entry = (step.rule, self.arguments.len() as u32, name(), short);
-        self.arguments.extend(step.arguments());
-        (self.known).insert_unique(spread(short), entry, |known| spread(known.3));
-        entry.2
-    }
+    effect: Effect<'a>,
 }
 
 /// Finds the configurations breadth first. It keeps only them, so its memory does not grow with
@@ -209,33 +137,58 @@ impl Unfolder {
         tried.map_err(|(input, defect)| self.explain(source, input, defect))
     }
 
+    /// As [`Unfolder::expand`] once all is explored, for a caller that needs no configuration's
+    /// number. Looking those up takes most of the time.
+    #[inline]
+    pub fn replay(
+        &mut self,
+        source: StateId,
+        mut visit: impl FnMut(InputId, Effect<'_>),
+    ) -> Result<(), ModelError> {
+        if self.cut {
+            return self
+                .expand(source, |step| visit(step.input, step.effect))
+                .map(drop);
+        }
+        let tried = fire_each(
+            &mut self.space,
+            (&self.rows, &self.alphabet),
+            source,
+            |space, input, rule| {
+                visit(input, Effect { rule, space });
+            },
+        );
+        tried
+            .map(drop)
+            .map_err(|(input, defect)| self.explain(source, input, defect))
+    }
+
     #[inline]
     fn try_inputs(
         &mut self,
         source: StateId,
         mut visit: impl FnMut(Move<'_>),
     ) -> Result<usize, (InputId, Defect)> {
-        let state = self.space.enter(source);
-        for (event, rules) in self.rows.row(state) {
-            for input in self.alphabet.of_event(*event) {
-                let fired = self.space.fire(rules, self.alphabet.arguments(input));
-                let Some(rule) = fired.map_err(|defect| (input, defect))? else {
-                    continue;
-                };
-                let Some(target) = self.space.target_within(rule.index(), self.bound) else {
+        let state = fire_each(
+            &mut self.space,
+            (&self.rows, &self.alphabet),
+            source,
+            |space, input, rule| {
+                let Some(target) = space.target_within(rule.index(), self.bound) else {
                     self.cut = true;
-                    continue;
+                    return;
                 };
                 self.unfired.remove(rule.index());
+                let effect = Effect { rule, space };
                 visit(Move {
                     source,
                     input,
                     rule,
                     target,
-                    space: &self.space,
+                    effect,
                 });
-            }
-        }
+            },
+        )?;
         Ok(self.work[state.index()])
     }
 
@@ -254,6 +207,26 @@ impl Unfolder {
         let word = (self.alphabet).stimuli(&word_to(Some((last, input)), &entries));
         ModelError { defect, word }
     }
+}
+
+/// Tries every input in a configuration, tells `fired` of each that is defined, and gives the state.
+#[inline]
+fn fire_each(
+    space: &mut Space,
+    (rows, alphabet): (&Rows, &Alphabet),
+    source: StateId,
+    mut fired: impl FnMut(&mut Space, InputId, RuleId),
+) -> Result<StateId, (InputId, Defect)> {
+    let state = space.enter(source);
+    for (event, rules) in rows.row(state) {
+        for input in alphabet.of_event(*event) {
+            let enabled = space.fire(rules, alphabet.arguments(input));
+            if let Some(rule) = enabled.map_err(|defect| (input, defect))? {
+                fired(space, input, rule);
+            }
+        }
+    }
+    Ok(state)
 }
 
 /// The states of the Mealy machine are numbered breadth first, the initial one 0.
@@ -291,7 +264,7 @@ pub fn unfold(
     let width = unfolder.alphabet.names().len();
     let (mut cells, mut answers) = (Vec::new(), Answers::default());
     unfolder.explore(budget, |step| {
-        let (target, output) = (step.target, answers.of(machine, &step));
+        let (target, output) = (step.target, answers.of(machine, &step.effect));
         cells.resize(step.source.index() * width + step.input.index(), None);
         cells.push(Some(Step { target, output }));
     })?;

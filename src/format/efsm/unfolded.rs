@@ -115,17 +115,17 @@ pub fn write_unfolded(
     let (mut values, mut head, mut text) = (initial.values, Vec::new(), Vec::new());
     for source in ids(unfolder.found()) {
         head.clear();
-        let expanded = unfolder.expand(source, |step| {
+        let expanded = unfolder.replay(source, |input, step| {
             if head.is_empty() {
                 head.extend_from_slice(b"  '\"");
-                let state = step.source_values(&mut values);
-                states[state.index()].fill(values.iter().copied(), &mut head);
+                let state = machine.rule(step.rule).source;
+                states[state.index()].fill(step.source_values().iter().copied(), &mut head);
                 head.extend_from_slice(b"\" -> \"");
             }
             text.extend_from_slice(&head);
             let state = step.target_values(&mut values);
             states[state.index()].fill(values.iter().copied(), &mut text);
-            text.extend_from_slice(inputs[step.input.index()].as_bytes());
+            text.extend_from_slice(inputs[input.index()].as_bytes());
             answers[step.rule.index()].fill(step.arguments(), &mut text);
             text.extend_from_slice(b"\"',\n");
         });

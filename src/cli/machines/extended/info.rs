@@ -12,7 +12,7 @@ use crate::format::efsm::{ranges, report};
 use crate::format::words::quote;
 
 /// Well under a second. `unfold` goes on to the limit.
-const WORK: u64 = 150_000_000;
+const WORK: u64 = 50_000_000;
 
 pub fn run(machine: &Efsm, output: &mut Output) -> Result {
     let checkup = Checkup::of(machine, &mut Budget::new(WORK));
