@@ -11,13 +11,13 @@ use fsmtutor::engine::model::{Machine, Mealy};
 use fsmtutor::engine::random::Random;
 use fsmtutor::format::{self, Format};
 
-use crate::measure::{Usage, call, fsmtutor, process, report};
+use crate::measure::{Usage, fsmtutor, process, report};
 
 pub fn run() -> Result<()> {
     let folder = tempfile::tempdir()?;
     // From small to large, because a child's peak memory counts from that of this process.
     large_dot_files(folder.path())?;
-    readers()
+    readers(folder.path())
 }
 
 fn random(states: usize) -> Result<Mealy> {
@@ -68,7 +68,8 @@ fn text(machine: &Mealy, format: Format) -> Result<String> {
     Ok(text)
 }
 
-fn readers() -> Result<()> {
+/// The whole process, of which `trace` with no word does little but read.
+fn readers(folder: &Path) -> Result<()> {
     let machine = random(100_000)?;
     let plain = [
         Format::Toml,
@@ -83,8 +84,9 @@ fn readers() -> Result<()> {
     ];
     for format in plain {
         let text = text(&machine, format)?;
-        format::read(&text, None)?;
-        let (time, megabytes) = (call(|| format::read(&text, None)), text.len() as f64 / 1e6);
+        let file = folder.join("machine");
+        std::fs::write(&file, &text)?;
+        let (time, megabytes) = (run_on("trace", &file)?.cpu, text.len() as f64 / 1e6);
         let speed = megabytes / time.as_secs_f64();
         let job = format!("read 500,000 transitions, {format} ({megabytes:.0} MB)");
         report(job, format!("{time:.1?}, {speed:.0} MB/s"));
