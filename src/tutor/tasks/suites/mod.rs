@@ -3,6 +3,7 @@
 mod complete;
 mod covers;
 mod faulty;
+mod find_fault;
 mod method;
 mod reveal;
 mod tour;
@@ -25,6 +26,7 @@ pub(super) const TASKS: &[TaskKind] = &[
     method::KIND,
     complete::KIND,
     complete::REPAIR,
+    find_fault::KIND,
 ];
 
 const EXTRA_STATES: (&str, &str) = (

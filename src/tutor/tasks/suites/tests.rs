@@ -45,6 +45,9 @@ fn each_mistake_gets_its_own_code_and_other_right_answers_pass() {
         ("w-suite", "cover: a\ntests: a", "no-empty-word"),
         ("repair-the-trap", "a a a a a a", "target-not-checked"),
         ("repair-the-trap", "ba", "right"),
+        ("find-the-fault", "a b; b", "blank"),
+        ("find-the-fault", "= A on a", "not-proved"),
+        ("find-the-fault", "a = A", "unreadable"),
         ("catch-every-fault", "a", "transition-missed"),
         (
             "catch-every-fault",

@@ -1,0 +1,301 @@
+//! A game: test a black box until its outputs show which transition is wrong.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::faulty::{FAULT, Faulty};
+use super::{cost, mistake_at, named, spelled};
+use crate::engine::budget::Budget;
+use crate::engine::compare::shortest_difference;
+use crate::engine::fault::{Fault, single_faults};
+use crate::engine::model::{InputId, Mealy, Names, OutputId, StateId, Word};
+use crate::engine::suite::{Method, Specification};
+use crate::format::faults::describe_fault;
+use crate::format::wording::{counted, listed};
+use crate::format::words::write_word;
+use crate::tutor::shapes::Shape;
+use crate::tutor::shapes::game::{Opponent, Play};
+use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
+use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+
+pub const KIND: TaskKind = TaskKind {
+    name: "find-the-fault",
+    settings: &[FAULT],
+    deal,
+    pose: |instance| Ok(Box::new(FindFault::new(instance)?)),
+};
+
+/// Every single fault is weighed against every test, which a game on a larger machine is not worth.
+const MOST_TRANSITIONS: usize = 48;
+
+fn deal(deal: &mut Deal) -> Result<(), Unfit> {
+    Faulty::deal(deal)?;
+    let length = FindFault::new(&deal.instance)?.solution.len();
+    Unfit::unless(length > 1, "one test wins the game")
+}
+
+/// A complete machine that the student knows, and the fault that the box has.
+struct FaultyBox {
+    machine: Mealy,
+    fault: Fault,
+}
+
+impl FaultyBox {
+    /// What a box with `fault` would answer.
+    fn answer(&self, fault: Fault, test: &[InputId]) -> Vec<OutputId> {
+        let outputs = test.iter().scan(self.machine.initial(), |state, &input| {
+            let step = fault.step(&self.machine, *state, input)?;
+            *state = step.target;
+            Some(step.output)
+        });
+        outputs.collect()
+    }
+
+    fn transitions(&self) -> impl Iterator<Item = (StateId, InputId)> {
+        self.machine
+            .transitions()
+            .map(|(state, input, _)| (state, input))
+    }
+}
+
+impl Opponent for FaultyBox {
+    fn inputs(&self) -> &Names<InputId> {
+        self.machine.inputs()
+    }
+
+    fn resets(&self) -> bool {
+        true
+    }
+
+    /// One that the specification does not give stands in brackets.
+    fn outputs(&self, run: &[InputId]) -> Vec<String> {
+        let (right, names) = (
+            self.machine.walk(self.machine.initial(), run),
+            self.machine.outputs(),
+        );
+        let outputs = self.answer(self.fault, run).into_iter().zip(right);
+        let shown = outputs.map(|(seen, right)| match seen == right.output {
+            true => names[seen].to_owned(),
+            false => format!("[{}]", &names[seen]),
+        });
+        shown.collect()
+    }
+
+    fn refusal(&self, _: &[InputId]) -> Option<(usize, String)> {
+        None
+    }
+
+    fn claim(&self) -> &'static str {
+        "The wrong transition is"
+    }
+
+    fn guesses(&self) -> Vec<String> {
+        self.transitions()
+            .map(|cell| named(&self.machine, cell))
+            .collect()
+    }
+}
+
+struct FindFault {
+    black_box: Arc<FaultyBox>,
+    /// The single faults that change behaviour.
+    faults: Vec<Fault>,
+    /// The tests that hints and the solution choose from, where one of them helps.
+    usual_tests: Vec<Word>,
+    solution: Vec<Word>,
+}
+
+fn transition(fault: &Fault) -> (StateId, InputId) {
+    (fault.state, fault.input)
+}
+
+impl FindFault {
+    fn new(instance: &Instance) -> Result<Self, Unfit> {
+        let Faulty {
+            specification: machine,
+            implementation,
+            ..
+        } = Faulty::of(instance)?;
+        let suits = machine.is_complete() && machine.transitions().count() <= MOST_TRANSITIONS;
+        Unfit::unless(
+            suits,
+            format_args!(
+                "the game needs a complete machine of at most {MOST_TRANSITIONS} transitions"
+            ),
+        )?;
+        let differs = |fault: &Fault, other: &Mealy| {
+            shortest_difference(&fault.apply(&machine), other).is_some()
+        };
+        let faults = single_faults(&machine)
+            .filter(|fault| differs(fault, &machine))
+            .collect_vec();
+        let alike = faults
+            .iter()
+            .filter(|fault| !differs(fault, &implementation))
+            .collect_vec();
+        let Some(&&fault) = alike
+            .first()
+            .filter(|_| alike.iter().copied().map(transition).all_equal())
+        else {
+            return Err(Unfit::because("no one transition explains the box"));
+        };
+        let budget = &mut Budget::default();
+        let usual_tests = Method::W
+            .build(&Specification::of(&machine), 0, budget)?
+            .to_words(budget)?;
+        let black_box = Arc::new(FaultyBox { machine, fault });
+        let mut game = Self {
+            black_box,
+            faults,
+            usual_tests,
+            solution: Vec::new(),
+        };
+        while let Some(test) = game.next_test(&game.suspects(&game.solution)) {
+            game.solution.push(test);
+        }
+        Ok(game)
+    }
+
+    fn machine(&self) -> &Mealy {
+        &self.black_box.machine
+    }
+
+    /// Whether a box with `fault` would answer `test` as the real one does.
+    fn fits(&self, fault: Fault, test: &[InputId]) -> bool {
+        self.black_box.answer(fault, test) == self.black_box.answer(self.black_box.fault, test)
+    }
+
+    fn suspects(&self, tests: &[Word]) -> Vec<Fault> {
+        let fits = |fault: &Fault| tests.iter().all(|test| self.fits(*fault, test));
+        self.faults.iter().copied().filter(fits).collect()
+    }
+
+    /// The test that splits the suspects most evenly, chosen without a look into the box. There is
+    /// none once they all lie on one transition.
+    fn next_test(&self, suspects: &[Fault]) -> Option<Word> {
+        let machine = self.machine();
+        let rivals = suspects
+            .iter()
+            .tuple_combinations()
+            .filter(|(a, b)| transition(a) != transition(b));
+        let mut differences =
+            rivals.filter_map(|(a, b)| shortest_difference(&a.apply(machine), &b.apply(machine)));
+        let surely_helps = differences.next()?.word;
+        let unevenness = |test: &&Word| {
+            let sizes = suspects
+                .iter()
+                .counts_by(|&fault| self.black_box.answer(fault, test));
+            (
+                sizes.values().map(|size| size * size).sum::<usize>(),
+                test.len(),
+            )
+        };
+        self.usual_tests
+            .iter()
+            .chain([&surely_helps])
+            .min_by_key(unevenness)
+            .cloned()
+    }
+
+    fn seen(&self, test: &[InputId]) -> String {
+        let outputs = self.black_box.answer(self.black_box.fault, test);
+        format!(
+            "{} gives {}",
+            spelled(self.machine(), test),
+            write_word(&outputs, self.machine().outputs())
+        )
+    }
+}
+
+impl Task for FindFault {
+    fn question(&self) -> Question {
+        let text = format!(
+            "The box should be this machine, but one transition has a wrong output or target. Test it until its \
+             outputs prove which. Par is a cost of {}.",
+            cost(&self.solution)
+        );
+        Question::single("game", text, Shape::Game(self.black_box.clone()))
+    }
+
+    fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
+        Exhibit::machine(&self.machine().to_automaton())
+    }
+
+    /// The verdict never tells whether an unproved guess was lucky.
+    fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
+        let (machine, play) = (self.machine(), Play::read(turn.text(), &*self.black_box)?);
+        let tests = play.runs().cloned().collect_vec();
+        let is_named = |&cell: &_| Some(named(machine, cell)) == play.guess;
+        let Some(accused) = self.black_box.transitions().find(is_named) else {
+            let seen = tests
+                .iter()
+                .filter(|test| !test.is_empty())
+                .map(|test| self.seen(test) + ". ")
+                .join("");
+            return Mistake::new("blank", seen + "No transition is named yet.").fail();
+        };
+        let suspects = self.suspects(&tests);
+        let Some(&rival) = suspects.iter().find(|fault| transition(fault) != accused) else {
+            let remark = format!(
+                "In the box, {}.",
+                describe_fault(machine, self.black_box.fault)
+            );
+            return Ok(Pass::sized("cost", cost(&tests), cost(&self.solution)).remarking(remark));
+        };
+        if !suspects.iter().any(|fault| transition(fault) == accused) {
+            let reason = format!(
+                "No fault of {} would give the outputs that you have seen.",
+                named(machine, accused)
+            );
+            return mistake_at(machine, accused, "ruled-out", reason).fail();
+        }
+        let reason = format!(
+            "That is not proved. Your outputs would be the same if {}.",
+            describe_fault(machine, rival)
+        );
+        let mut mistake = mistake_at(machine, transition(&rival), "not-proved", reason);
+        let fails = |test: &&Word| {
+            machine.answer(machine.initial(), test) != Some(self.black_box.answer(rival, test))
+        };
+        if let Some(test) = tests.iter().find(fails) {
+            let witness = Witness::of(machine.inputs().spell(test)).on("specification", machine);
+            mistake = mistake.shown_by(witness.on("with that fault", &rival.apply(machine)));
+        }
+        mistake.fail()
+    }
+
+    fn hints(&self, turn: Turn) -> [String; 3] {
+        let play = Play::read(turn.text(), &*self.black_box).unwrap_or_default();
+        let suspects = self.suspects(&play.runs().cloned().collect_vec());
+        let transitions = suspects
+            .iter()
+            .map(transition)
+            .unique()
+            .map(|cell| named(self.machine(), cell));
+        [
+            "First make a test fail. The wrong transition is one that it took. Then try those, a few at a time.".into(),
+            format!("Your outputs leave {}, on {}.", counted(suspects.len(), "possible fault"), listed(transitions)),
+            match self.next_test(&suspects) {
+                Some(test) => format!("Reset, and try {}: it splits them most evenly.", spelled(self.machine(), &test)),
+                None => "You know enough: name the transition.".into(),
+            },
+        ]
+    }
+
+    fn solve(&self, _: Turn) -> Worked {
+        let accused = named(self.machine(), transition(&self.black_box.fault));
+        let mut earlier = self.solution.clone();
+        let (run, guess) = (earlier.pop().unwrap_or_default(), Some(accused.clone()));
+        let seen = self.solution.iter().map(|test| self.seen(test)).join("; ");
+        Worked::new(
+            Play {
+                earlier,
+                run,
+                guess,
+            }
+            .write(&*self.black_box),
+            format!("{seen}. Only a fault of {accused} explains all that."),
+        )
+    }
+}
