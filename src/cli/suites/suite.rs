@@ -199,7 +199,7 @@ impl Arguments {
         });
         let suite = match built {
             Ok(suite) => suite,
-            Err(NoSuite::GaveUp(why)) => return gave_up(why, output),
+            Err(NoSuite::GaveUp(why)) => return gave_up(why, method, &specification, output),
             Err(why) => bail!(
                 "{why}; for this partial machine use `--method hsi` or `best`, or fill its gaps \
                  with `--complete loop` or `--complete sink`"
@@ -243,10 +243,22 @@ impl Arguments {
 }
 
 /// Reports that there is no suite, because building it stopped.
-fn gave_up(why: GaveUp, output: &mut Output) -> Result {
-    note(format_args!(
-        "no suite: {why}; `--method hsi` needs the least work and memory"
-    ));
+fn gave_up(
+    why: GaveUp,
+    method: Method,
+    specification: &Specification,
+    output: &mut Output,
+) -> Result {
+    let advice = match method {
+        Method::States | Method::Transitions => "",
+        _ if !specification.minimal().is_complete() => {
+            "; a partial machine needs far more than a complete one, so try `--complete loop` or \
+             `--complete sink`, or `--method transitions`"
+        }
+        Method::Hsi => "",
+        _ => "; `--method hsi` needs the least work and memory",
+    };
+    note(format_args!("no suite: {why}{advice}"));
     if output.wants_json() {
         output.json(&json!({ "tests": null, "status": "gave_up" }))?;
     }

@@ -10,8 +10,8 @@ use super::spy::spy;
 use super::{Cheapest, Specification, StateCover, transition_walks};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::{Cost, TestTree, kill_single_faults};
-use crate::engine::identify::Separators;
-use crate::engine::model::{InputId, Word};
+use crate::engine::identify::{Identifiers, Separators};
+use crate::engine::model::{InputId, Mealy, Word};
 
 /// What `best` gives to the H method, which is quadratic, as a second opinion.
 const H_WORK: u64 = 100_000_000;
@@ -143,7 +143,21 @@ impl Method {
         let separators = Separators::of(minimal, budget)?;
         let mut alike = separators.inseparable();
         if let (Method::Best { effort, seed }, []) = (self, &alike[..]) {
-            let tree = best(written, extra_states, effort, seed, budget)?;
+            // Given the machine as written, the search also weighs what its single faults add.
+            let machine = if has_few_faults(written) {
+                written
+            } else {
+                minimal
+            };
+            let mut tree = best(machine, extra_states, effort, seed, budget)?;
+            if machine.states().len() < written.states().len() {
+                check_every_transition(
+                    specification,
+                    separators.identifiers(budget)?,
+                    &mut tree,
+                    budget,
+                )?;
+            }
             return Ok(Suite::stored(tree, Guarantee::Complete));
         }
         // The own outputs of a Moore machine tell some of those apart. Only a partial machine has others.
@@ -184,11 +198,39 @@ impl Method {
                     .unwrap_or(by_spy)
             }
         };
-        if !specification.is_minimal() {
-            kill_single_faults(written, &mut tree, budget)?;
+        match specification.is_minimal() {
+            true => {}
+            false if has_few_faults(written) || !alike.is_empty() => {
+                kill_single_faults(written, &mut tree, budget)?
+            }
+            false => check_every_transition(specification, identifiers, &mut tree, budget)?,
         }
         Ok(Suite::stored(tree, Guarantee::Complete))
     }
+}
+
+/// Whether the single faults can be tried one by one, which adds the fewest tests.
+fn has_few_faults(machine: &Mealy) -> bool {
+    const MOST: usize = 400_000_000;
+    machine
+        .states()
+        .len()
+        .saturating_mul(machine.transitions().count())
+        <= MOST
+}
+
+/// Kills the single faults as HSI does, in time linear in the machine as written.
+fn check_every_transition(
+    specification: &Specification,
+    identifiers: Identifiers,
+    tree: &mut TestTree,
+    budget: &mut Budget,
+) -> Result<(), GaveUp> {
+    let product = Product::new(specification, Checks::Harmonized(identifiers), 0, budget)?;
+    product.try_for_each(|test| {
+        tree.insert(test);
+        budget.hold(tree.bytes())
+    })
 }
 
 fn require_complete(specification: &Specification) -> Result<(), NoSuite> {

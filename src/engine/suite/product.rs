@@ -151,6 +151,18 @@ impl<'a> Product<'a> {
             checks.extend(further.map(Vec::as_slice));
         }
         checks[first_check..].sort();
+        // A check that begins the next one is made along with it.
+        let mut kept = first_check;
+        for at in first_check..checks.len() {
+            if checks
+                .get(at + 1)
+                .is_none_or(|next| !next.starts_with(checks[at]))
+            {
+                checks[kept] = checks[at];
+                kept += 1;
+            }
+        }
+        checks.truncate(kept);
         Frame {
             node,
             next_input: 0,
@@ -160,8 +172,7 @@ impl<'a> Product<'a> {
     }
 }
 
-/// The tests below a node without children: `word`, then each of the sorted `checks` that does
-/// not begin the next.
+/// The tests below a node without children: `word`, then each of `checks`.
 fn finish<E>(
     word: &mut Word,
     checks: &[&[InputId]],
@@ -171,15 +182,10 @@ fn finish<E>(
         return visit(word);
     }
     let length = word.len();
-    for (at, check) in checks.iter().enumerate() {
-        if checks
-            .get(at + 1)
-            .is_none_or(|next| !next.starts_with(check))
-        {
-            word.extend_from_slice(check);
-            visit(word)?;
-            word.truncate(length);
-        }
+    for check in checks {
+        word.extend_from_slice(check);
+        visit(word)?;
+        word.truncate(length);
     }
     Ok(())
 }

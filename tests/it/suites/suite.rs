@@ -32,6 +32,8 @@ fn every_complete_method_satisfies_the_judge_and_states_its_bound() {
             method,
             "--extra-states",
             extra,
+            "--budget",
+            "5000000",
         ]);
         assert!(
             built
