@@ -12,7 +12,7 @@ use crate::pty::Pty;
 use crate::screens::{from_proc, press, quantile, start};
 
 const STUDENTS: usize = 100;
-const TYPED: &str = "the quick brown fox jumps over the lazy dog";
+const TYPED: &str = "the-quick-brown-fox-jumps-over-the-lazy-dog";
 /// A fast typist's pace.
 const BETWEEN_KEYS: Duration = Duration::from_millis(150);
 
@@ -55,7 +55,7 @@ fn all_typing(folder: &Path) -> Result<()> {
                 &data,
                 &["--locked", "--profile", &profile, &own.to_string_lossy()],
             );
-            pty.send("\r").expect("Symbols");
+            pty.send("\r").expect("separating word");
             scope.spawn(move || type_in(pty, student, together))
         });
         let sessions = sessions.collect_vec().into_iter();

@@ -122,7 +122,8 @@ fn first_frame(data: &Path) -> Duration {
 fn workbench(name: &str, data: &Path, file: &Path) {
     let mut pty = start(data, &[&file.to_string_lossy()]);
     pty.expect("minimal");
-    let steps = (0..60).flat_map(|step| [RIGHT].repeat(step % 3).into_iter().chain(["\r"]));
+    // Choosing an input is timed with the step, in one frame, as a digit key would be.
+    let steps = (0..60).map(|step| ["\r", "\x1b[C\r", "\x1b[C\x1b[C\r"][step % 3]);
     report_keys(&format!("driving, {name}"), &mut pty, steps);
     pty.send("vm").expect("Drop the");
     report_keys(

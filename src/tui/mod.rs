@@ -7,6 +7,7 @@ mod app;
 mod canvas;
 mod chrome;
 mod editors;
+mod emit;
 mod events;
 mod job;
 mod keys;

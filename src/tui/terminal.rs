@@ -6,7 +6,6 @@ use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::style::{Print, ResetColor};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
-use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
@@ -32,7 +31,7 @@ pub fn restore() {
 }
 
 pub struct Terminal {
-    backend: CrosstermBackend<BufWriter<Stdout>>,
+    out: BufWriter<Stdout>,
     /// What the screen holds.
     shown: Buffer,
     cursor: Option<Position>,
@@ -48,7 +47,7 @@ impl Terminal {
             std::process::exit(101);
         }));
         let mut terminal = Self {
-            backend: CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())),
+            out: BufWriter::with_capacity(1 << 16, io::stdout()),
             shown: Buffer::default(),
             cursor: None,
         };
@@ -63,13 +62,13 @@ impl Terminal {
         terminal::enable_raw_mode()?;
         (self.shown, self.cursor) = (Buffer::default(), None);
         queue!(
-            self.backend,
+            self.out,
             EnterAlternateScreen,
             cursor::Hide,
             Print(MOUSE_ON)
         )?;
         // An old Windows console has no bracketed paste, and works without it.
-        let _ = queue!(self.backend, EnableBracketedPaste);
+        let _ = queue!(self.out, EnableBracketedPaste);
         Ok(())
     }
 
@@ -91,22 +90,22 @@ impl Terminal {
             height.min(MOST_CELLS_A_SIDE),
         );
         if area != self.shown.area {
-            queue!(self.backend, ResetColor, Clear(ClearType::All))?;
+            queue!(self.out, ResetColor, Clear(ClearType::All))?;
             self.shown = Buffer::empty(area);
         }
         let mut frame = Buffer::empty(area);
         let cursor = render(&mut frame);
-        let changes = self.shown.diff(&frame);
+        let changes = super::emit::changes(&self.shown, &frame);
         if !changes.is_empty() || cursor != self.cursor {
-            self.backend.draw(changes.into_iter())?;
+            self.out.write_all(changes.as_bytes())?;
             match (self.cursor, cursor) {
-                (_, Some(at)) => queue!(self.backend, cursor::MoveTo(at.x, at.y), cursor::Show)?,
-                (Some(_), None) => queue!(self.backend, cursor::Hide)?,
+                (_, Some(at)) => queue!(self.out, cursor::MoveTo(at.x, at.y), cursor::Show)?,
+                (Some(_), None) => queue!(self.out, cursor::Hide)?,
                 (None, None) => {}
             }
         }
         (self.shown, self.cursor) = (frame, cursor);
-        Write::flush(&mut self.backend)
+        self.out.flush()
     }
 }
 
