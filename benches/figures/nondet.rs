@@ -1,13 +1,11 @@
 //! Checking experiments against the plain search for each mutant, and covers of large graphs.
 
-use std::time::Instant;
-
 use anyhow::{Result, ensure};
 use fsmtutor::engine::budget::Budget;
 use fsmtutor::engine::generate::{ring, uniform};
 use fsmtutor::engine::model::{Automaton, Machine};
 use fsmtutor::engine::nondet::{
-    Experiment, Hunt, Mutant, Strategy, plain_search, random_machine, random_tree,
+    Experiment, Fate, Hunt, Strategy, plain_search, random_machine, random_tree,
 };
 use fsmtutor::engine::random::Random;
 use fsmtutor::format::{self, Format};
@@ -43,22 +41,28 @@ pub fn run() -> Result<()> {
     )
 }
 
-/// The baseline is one search for each mutant, on one thread, without copying the machine.
+/// The baseline is one search for each mutant, without copying the machine. In full it takes
+/// minutes, so it is timed on evenly spread mutants and scaled up.
 fn experiment(name: &str, tree: &Automaton) -> Result<()> {
-    let (hunt, start, budget) = (Hunt::of(tree), Instant::now(), &mut Budget::unlimited());
-    let words = Mutant::all(tree).filter_map(|m| plain_search(&hunt.rule(m), budget).found());
-    let (separable, plain) = (words.count(), start.elapsed());
-    let build = |strategy| Experiment::of(tree, strategy, &mut Budget::unlimited());
-    let tally = build(Strategy::Preamble).tally();
-    ensure!(tally.separated == separable, "the two ways disagree");
-    let ours = call(|| build(Strategy::Preamble));
-    let ratio = plain.as_secs_f64() / ours.as_secs_f64();
-    let mutants = tally.total();
+    const EVERY: usize = 211;
+    let (hunt, budget) = (Hunt::of(tree), &mut Budget::unlimited());
+    let build = || Experiment::of(tree, Strategy::Preamble, &mut Budget::unlimited());
+    let built = build();
+    let sample: Vec<_> = built.fates().step_by(EVERY).collect();
+    let mut agree = true;
+    let plain = call(|| {
+        for &(mutant, fate) in &sample {
+            let word = plain_search(&hunt.rule(mutant), budget).found();
+            agree &= word.is_none() == (fate == Fate::Inseparable);
+        }
+    });
+    ensure!(agree, "the two ways disagree");
+    let (plain, ours) = (plain * EVERY as u32, call(build));
+    let (ratio, tally) = (plain.div_duration_f64(ours), built.tally());
+    let separable = format!("{} of {} separable", tally.separated, tally.total());
     report(
         name,
-        format!(
-            "{ours:.1?}; plain {plain:.1?}; {ratio:.0} times; {separable} of {mutants} separable"
-        ),
+        format!("{ours:.1?}; plain {plain:.1?}; {ratio:.0} times; {separable}"),
     );
     Ok(())
 }

@@ -75,7 +75,7 @@ impl<'a> Speller<'a> {
     /// The sum of a cell's first walks, `0` if it has none, or only their number if `most` is too few.
     pub fn cell(self, column: &Column, start: StateId, count: &BigUint, most: usize) -> String {
         if *count > most.into() {
-            return format!("[{}]", write_count(count, "walk"));
+            return format!("({})", write_count(count, "walk"));
         }
         let sum = column.walks(start).map(|walk| self.word(&walk)).join(" + ");
         if sum.is_empty() { "0".into() } else { sum }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::relations::deal_second;
-use super::{machine, two_exhibits};
+use super::{machine, table, two_exhibits};
 use crate::engine::budget::Budget;
 use crate::engine::model::Automaton;
-use crate::engine::nondet::{Pair, Separation, Side};
+use crate::engine::nondet::{Pair, Separation, Side, direct_sum};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::tree::SuccessorGrowth;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Question};
@@ -60,7 +60,13 @@ impl Task for GrowTree {
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
-        two_exhibits(Side::BOTH.map(|side| self.rule.machine(side)))
+        // The tree leaves room for one table only.
+        let [left, right] = Side::BOTH.map(|side| self.rule.machine(side));
+        let both = table("Both machines", &direct_sum(left, right));
+        [both]
+            .into_iter()
+            .chain(two_exhibits([left, right]))
+            .collect()
     }
 
     fn check(&self, turn: Turn, budget: &mut Budget) -> Checked {

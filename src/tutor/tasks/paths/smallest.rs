@@ -119,7 +119,7 @@ impl Task for SmallestCover {
                 [] => Ok(()),
                 missed => Mistake::new(
                     "event-lacking",
-                    format!("None of your walks takes {}.", speller.events(missed)),
+                    format!("Your walks leave out {}.", speller.events(missed)),
                 )
                 .fail(),
             })?;
