@@ -22,6 +22,8 @@ const SURVEY_WORK: usize = 25_000;
 const MOST_PLANS: usize = 40;
 const FINALISTS: usize = 4;
 const ROUNDS: usize = 4;
+/// A slide with more arrows than this gains too little from a longer search.
+const MOST_POLISHED_ARROWS: usize = 20;
 
 /// The best layout found that stays inside `room`.
 pub fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Option<Sketch<'_>> {
@@ -70,7 +72,8 @@ pub fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Option<Sketch<'_>> 
         plans.unique_by(|(_, plan)| plan.signature()).enumerate()
     });
 
-    let effort = if medium == Medium::Slide { 10 } else { 1 };
+    let is_showpiece = medium == Medium::Slide && scene.arrows.len() <= MOST_POLISHED_ARROWS;
+    let effort = if is_showpiece { 10 } else { 1 };
     let mut contest = Contest {
         effort,
         ..Contest::default()
