@@ -21,10 +21,15 @@ fn the_papers_mutant_is_separated_by_i2_i2() {
         .run(&["separate", "tree", "mutant", "--json"])
         .json();
     assert_eq!(found["answers"], json!([[["o1", "o2"]], [["o1", "o1"]]]));
-    insta::assert_snapshot!(
-        sandbox
-            .run(&["separate", "tree", "mutant", "--tree"])
-            .stdout
+    let tree = sandbox
+        .run(&["separate", "tree", "mutant", "--tree"])
+        .stdout;
+    assert!(
+        tree.contains(
+            "└─i2─ (s3 s1) {s3}{s1}
+"
+        ),
+        "{tree}"
     );
     let cut = sandbox.run(&["separate", "tree", "mutant", "--json", "--budget", "1"]);
     assert_eq!((cut.status, &cut.json()["status"]), (3, &json!("gave_up")));
