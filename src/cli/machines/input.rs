@@ -153,6 +153,8 @@ impl Reading {
             let output = self.complete_output.as_deref();
             loaded.machine = match loaded.machine {
                 Machine::Plain(own) => Machine::Plain(own.completed(how, output)?.automaton),
+                // A chart drops what it does not take, so it has no gaps.
+                chart @ Machine::Chart(_) => chart,
                 other => Machine::Efsm(completed(&efsm_of(other)?, how, output)?),
             };
         }
