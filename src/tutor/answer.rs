@@ -77,6 +77,8 @@ fn heading(line: &str, names: &[String]) -> Option<(usize, usize)> {
 impl AnswerFile {
     /// Lines that start with `#` are comments. With one part, its name may be left out.
     pub fn read(text: &str, parts: &[Part]) -> Result<Self, ReadError> {
+        // Byte for byte, so that places stay true. An empty line means nothing in any shape.
+        let text = &text.replace('\r', "\n");
         let names = parts.iter().map(|part| bare(&part.name)).collect_vec();
         let has_headings = text.lines().any(|line| heading(line, &names).is_some());
         let mut texts = vec![String::new(); parts.len()];
@@ -89,7 +91,7 @@ impl AnswerFile {
         for line in text.split_inclusive('\n') {
             let place = offset..offset + line.trim_end().len();
             offset += line.len();
-            let is_comment = line.trim_start().starts_with('#');
+            let is_comment = ["#", "```"].iter().any(|mark| line.trim_start().starts_with(mark));
             match (heading(line, &names), current) {
                 (Some((part, length)), _) => {
                     if starts[part].replace(place.start + length).is_some() {
@@ -168,6 +170,7 @@ mod tests {
     fn headings_may_be_typed_in_several_ways() {
         let text = "My homework\r\n\r\nRound 1: a\r\n# why\r\nb\r\n[ROUND_2]\r\nc\r\n";
         assert_eq!(read(text, &["round-1", "round-2"]).unwrap(), ["a b", "c"]);
+        assert_eq!(read("```\rx: a\ry: b\r```", &["x", "y"]).unwrap(), ["a", "b"]);
         assert_eq!(read("# note\na::b\n", &["a"]).unwrap(), ["a::b"]);
     }
 

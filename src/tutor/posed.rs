@@ -167,8 +167,7 @@ impl Posed {
                 exhibit.printed(fit).trim_end()
             ));
         }
-        let asked = self.parts().iter().filter(|part| !part.prompt.is_empty());
-        blocks.extend(asked.map(|part| wrapped(&format!("{}: {}", part.name, part.prompt))));
+        blocks.extend(self.parts().iter().map(|part| wrapped(&part.in_full())));
         blocks.retain(|block| !block.is_empty());
         blocks.join("\n\n") + "\n"
     }

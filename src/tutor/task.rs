@@ -88,6 +88,12 @@ impl Question {
 }
 
 impl Part {
+    /// Its name, its prompt and how to write the answer, for a sheet.
+    pub fn in_full(&self) -> String {
+        let told = format!("{} {}", self.prompt, self.shape.how_to_write());
+        format!("{}: {}", self.name, told.trim_start())
+    }
+
     pub fn new(name: impl Into<String>, prompt: impl Into<String>, shape: Shape) -> Self {
         let (name, prompt) = (name.into(), prompt.into());
         Self {

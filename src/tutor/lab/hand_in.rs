@@ -51,7 +51,7 @@ impl<'a> HandIn<'a> {
             sections: Vec::new(),
         };
         let mut end = 0;
-        for line in text.split_inclusive('\n') {
+        for line in text.split_inclusive(['\n', '\r']) {
             let place = end..end + line.trim_end().len();
             end += line.len();
             match (section_heading(line), hand_in.sections.last_mut()) {

@@ -66,17 +66,7 @@ fn figure(exhibit: &Exhibit) -> String {
 /// A page to print from a browser. It refers to no other file.
 pub fn sheet_as_html(assignment: &Assignment, posed: &[Posed]) -> String {
     let mut exercises = assignment.exercises.iter().zip(posed).map(|(set, posed)| {
-        let mut parts = posed.parts().iter().map(|part| {
-            tag(
-                "li",
-                &format!(
-                    "{}: {} {}",
-                    part.name,
-                    part.prompt,
-                    part.shape.how_to_write()
-                ),
-            )
-        });
+        let mut parts = posed.parts().iter().map(|part| tag("li", &part.in_full()));
         format!(
             "{}\n{}\n<ol>{}</ol>\n{}",
             tag("h2", &format!("{} ({})", set.title, set.id)),

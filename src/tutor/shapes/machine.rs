@@ -39,11 +39,14 @@ pub fn read_step(cell: &Entry) -> Result<Option<(String, String)>, ReadError> {
     if cell.text == UNDEFINED {
         return Ok(None);
     }
-    let halves = ['/', ',', ' '].into_iter().find_map(|separator| {
-        let (output_start, _) = *pieces(cell.text, &[separator]).get(1)?;
-        let (target, output) = (&cell.text[..output_start - 1], &cell.text[output_start..]);
-        Some((unquoted(target), unquoted(output)))
-    });
+    let halves = |text: &str| {
+        ['/', ',', ' '].into_iter().find_map(|separator| {
+            let (output_start, _) = *pieces(text, &[separator]).get(1)?;
+            Some((unquoted(&text[..output_start - 1]), unquoted(&text[output_start..])))
+        })
+    };
+    // A spreadsheet may put the whole cell in quotes.
+    let halves = halves(cell.text).or_else(|| halves(&unquoted(cell.text)));
     let cause = format!("`{}` is not a target, a slash and an output", cell.text);
     halves.map(Some).ok_or_else(|| cell.error(cause))
 }
