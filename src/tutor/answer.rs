@@ -91,7 +91,9 @@ impl AnswerFile {
         for line in text.split_inclusive('\n') {
             let place = offset..offset + line.trim_end().len();
             offset += line.len();
-            let is_comment = ["#", "```"].iter().any(|mark| line.trim_start().starts_with(mark));
+            let is_comment = ["#", "```"]
+                .iter()
+                .any(|mark| line.trim_start().starts_with(mark));
             match (heading(line, &names), current) {
                 (Some((part, length)), _) => {
                     if starts[part].replace(place.start + length).is_some() {
@@ -170,7 +172,10 @@ mod tests {
     fn headings_may_be_typed_in_several_ways() {
         let text = "My homework\r\n\r\nRound 1: a\r\n# why\r\nb\r\n[ROUND_2]\r\nc\r\n";
         assert_eq!(read(text, &["round-1", "round-2"]).unwrap(), ["a b", "c"]);
-        assert_eq!(read("```\rx: a\ry: b\r```", &["x", "y"]).unwrap(), ["a", "b"]);
+        assert_eq!(
+            read("```\rx: a\ry: b\r```", &["x", "y"]).unwrap(),
+            ["a", "b"]
+        );
         assert_eq!(read("# note\na::b\n", &["a"]).unwrap(), ["a::b"]);
     }
 

@@ -16,3 +16,4 @@ mod suites;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod version_1;

@@ -42,7 +42,10 @@ pub fn read_step(cell: &Entry) -> Result<Option<(String, String)>, ReadError> {
     let halves = |text: &str| {
         ['/', ',', ' '].into_iter().find_map(|separator| {
             let (output_start, _) = *pieces(text, &[separator]).get(1)?;
-            Some((unquoted(&text[..output_start - 1]), unquoted(&text[output_start..])))
+            Some((
+                unquoted(&text[..output_start - 1]),
+                unquoted(&text[output_start..]),
+            ))
         })
     };
     // A spreadsheet may put the whole cell in quotes.

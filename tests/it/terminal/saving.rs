@@ -111,3 +111,14 @@ fn work_done_while_the_folder_cannot_be_written_is_saved_once_it_can() {
     assert_eq!(pty.send("\x03").wait(), 0);
     assert!(stored(&sandbox).contains("no ok"));
 }
+
+#[test]
+fn a_draft_of_format_version_1_opens_with_its_machine_and_its_theme() {
+    let sandbox = crate::version_1::with_old_files();
+    let mut pty = tutor(&sandbox, &[]);
+    pty.expect("variant 1").expect("> 0 1 1");
+    assert_eq!(
+        pty.model.screen().cell(0, 0).unwrap().bgcolor(),
+        vt100::Color::Idx(234)
+    );
+}
