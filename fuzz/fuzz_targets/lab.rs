@@ -1,0 +1,20 @@
+//! The readers of rosters, hand-ins and suites.
+#![no_main]
+
+use fsmtutor::engine::model::{InputId, Names};
+use fsmtutor::format::{self, words};
+use fsmtutor::tutor::lab::{Columns, HandIn, read_roster};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = format::decode(bytes);
+    let alphabet: Names<InputId> = ["a", "b", "ab", "f(1,2)", "é x"].into_iter().collect();
+    let errors = [
+        read_roster(&text, &Columns::default()).err(),
+        HandIn::read(&text).err(),
+        words::read_words(&text, &alphabet).err(),
+        words::read_set(&text, &alphabet).err(),
+    ];
+    for error in errors.into_iter().flatten() {
+        error.render("file", &text);
+    }
+});
