@@ -12,7 +12,9 @@ use crate::cli::output::{Status, note};
 use crate::cli::{Output, Result};
 use crate::draw::aligned;
 use crate::engine::budget::{Budget, GaveUp, Outcome};
-use crate::engine::identify::{Obstacle, RoundTables, Separators, Sequence, all_pairs};
+use crate::engine::identify::{
+    Obstacle, RoundTables, Separators, Sequence, all_pairs, separating_word,
+};
 use crate::engine::model::{Mealy, StateId, Word};
 use crate::engine::suite::{self, StateCover};
 use crate::format::sequences::answer_table;
@@ -147,15 +149,20 @@ impl Separating {
             pairs.iter().all(|(a, b)| a != b),
             "name two different states"
         );
-        let separators = match self.search.run(|budget| Separators::of(machine, budget)) {
-            Ok(separators) => separators,
+        let found = self.search.run(|budget| match pairs[..] {
+            [(one, other)] => separating_word(machine, one, other, budget).map(|word| vec![word]),
+            _ => Separators::of(machine, budget)
+                .map(|all| pairs.iter().map(|&(a, b)| all.word(a, b)).collect()),
+        });
+        let found = match found {
+            Ok(found) => found,
             Err(why) => return gave_up(why, "word", output),
         };
-        let word = |one, other| match subject.apart_at_sight(one, other) {
-            true => Some(Word::new()),
-            false => separators.word(one, other),
+        let at_sight = |((one, other), word)| match subject.apart_at_sight(one, other) {
+            true => (one, other, Some(Word::new())),
+            false => (one, other, word),
         };
-        let words = pairs.iter().map(|&(a, b)| (a, b, word(a, b))).collect_vec();
+        let words = pairs.into_iter().zip(found).map(at_sight).collect_vec();
         let missing = words.iter().find(|(_, _, word)| word.is_none());
         let outcome = missing.map_or(Outcome::Found(()), |&(a, b, _)| {
             Outcome::Absent(Obstacle::Inseparable(a, b))

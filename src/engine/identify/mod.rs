@@ -23,7 +23,7 @@ pub use identifiers::Identifiers;
 pub use pairs::all_pairs;
 pub use quick::quick;
 pub use rounds::RoundTables;
-pub use separating::{Separators, separated_after};
+pub use separating::{Separators, separated_after, separating_word};
 pub use sequence::{Failure, Flaw, Obstacle, Sequence, classes_by_answers};
 pub use shortest::{cheapest_characterization_set, shortest, shortest_uios};
 pub use subject::{NoSubject, Subject};

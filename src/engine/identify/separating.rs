@@ -2,7 +2,7 @@
 
 use super::pairs::{PairTable, all_pairs};
 use super::splitting::SplittingTree;
-use super::{Sequence, classes_by_answers};
+use super::{Sequence, Successors, Tree, Vector, classes_by_answers};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 
@@ -15,6 +15,22 @@ pub fn separated_after(
 ) -> Option<usize> {
     let mut steps = machine.walk(one, word).zip(machine.walk(other, word));
     Some(steps.position(|(a, b)| a.output != b.output)? + 1)
+}
+
+/// A shortest word that separates two states. For one pair of a large partial machine this is
+/// far cheaper than [`Separators`].
+pub fn separating_word(
+    machine: &Mealy,
+    one: StateId,
+    other: StateId,
+    budget: &mut Budget,
+) -> Result<Option<Word>, GaveUp> {
+    if machine.is_complete() {
+        return Ok(Separators::of(machine, budget)?.word(one, other));
+    }
+    let rule = Successors::new(machine, Sequence::Uio(one))
+        .starting_from(Vector::of_blocks([[one], [other]]));
+    Tree::first_word(&rule, budget)
 }
 
 /// A shortest separating word for every pair that has one.

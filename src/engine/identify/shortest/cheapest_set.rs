@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::by_tree;
 use crate::engine::budget::{Budget, Outcome};
-use crate::engine::identify::{End, Rule, Vector};
+use crate::engine::identify::{End, Rule, Tree, Vector};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 
 /// A tree with one more input, which ends a word and starts the next. A block lists each state's
@@ -52,6 +51,6 @@ impl Rule for WithRestarts<'_> {
 /// The machine must be complete. It has no such set if two states are equivalent.
 pub fn cheapest_characterization_set(machine: &Mealy, budget: &mut Budget) -> Outcome<Vec<Word>> {
     let is_restart = |input: &InputId| input.index() == machine.inputs().len();
-    let found = Outcome::from(by_tree(&WithRestarts(machine), budget));
+    let found = Outcome::from(Tree::first_word(&WithRestarts(machine), budget));
     found.map(|joined| joined.split(is_restart).map(<[_]>::to_vec).collect())
 }

@@ -53,17 +53,11 @@ fn search(
         Sequence::Synchronizing if !plain && states <= meeting::MOST_STATES => {
             meeting::synchronize(machine, budget)?
         }
-        Sequence::Uio(_) => by_tree(&rule, budget)?,
-        _ if plain => by_tree(&rule, budget)?,
+        Sequence::Uio(_) => Tree::first_word(&rule, budget)?,
+        _ if plain => Tree::first_word(&rule, budget)?,
         _ => endings::search(&rule, budget)?,
     };
     Ok(word.ok_or(Obstacle::Closed))
-}
-
-fn by_tree(rule: &impl super::Rule, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
-    let mut tree = Tree::new(rule);
-    tree.grow(rule, usize::MAX, budget)?;
-    Ok(tree.goal_word())
 }
 
 #[cfg(test)]
@@ -86,7 +80,7 @@ mod tests {
                 Sequence::Synchronizing,
             ] {
                 let rule = Successors::new(&machine, sequence);
-                let expected = by_tree(&rule, budget).unwrap();
+                let expected = Tree::first_word(&rule, budget).unwrap();
                 assert_eq!(endings::search(&rule, budget).unwrap(), expected);
                 if sequence == Sequence::Synchronizing {
                     let word = meeting::synchronize(&machine, budget).unwrap();
@@ -107,7 +101,9 @@ mod tests {
                 machine.set(state, input, Some(step));
             }
             let rule = Successors::new(&machine, Sequence::Synchronizing);
-            let expected = by_tree(&rule, &mut Budget::default()).unwrap().unwrap();
+            let expected = Tree::first_word(&rule, &mut Budget::default())
+                .unwrap()
+                .unwrap();
             let word = meeting::synchronize(&machine, &mut Budget::default());
             let word = word.unwrap().unwrap();
             assert_eq!(word.len(), expected.len());

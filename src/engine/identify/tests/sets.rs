@@ -28,6 +28,8 @@ fn separating_words_are_as_short_as_exhaustive_search_finds() {
             let found = separators.word(one, other);
             assert_eq!(found.as_ref().map(Vec::len), shortest);
             assert_eq!(found.as_ref().and_then(parted), shortest);
+            let alone = separating_word(&machine, one, other, &mut Budget::default());
+            assert_eq!(alone.unwrap(), found);
         }
     }
 }

@@ -149,6 +149,14 @@ impl Tree {
         Ok(())
     }
 
+    /// The first of the shortest words that reach a goal.
+    pub fn first_word<R: Rule + ?Sized>(
+        rule: &R,
+        budget: &mut Budget,
+    ) -> Result<Option<Word>, GaveUp> {
+        Self::new(rule).search(rule, budget).into_result()
+    }
+
     /// The tree up to its goal, as far as people can take in and a quarter of the budget allows.
     pub fn to_show<R: Rule + ?Sized>(rule: &R, budget: &mut Budget) -> Self {
         const MOST_NODES: usize = 200_000;

@@ -17,6 +17,7 @@ pub struct Successors<M> {
     machine: M,
     sequence: Sequence,
     complete: bool,
+    root: Option<Vector>,
 }
 
 impl<M: Borrow<Mealy>> Successors<M> {
@@ -25,7 +26,14 @@ impl<M: Borrow<Mealy>> Successors<M> {
             complete: machine.borrow().is_complete(),
             machine,
             sequence,
+            root: None,
         }
+    }
+
+    /// For a machine that is known to be in one of fewer states than all.
+    pub fn starting_from(mut self, root: Vector) -> Self {
+        self.root = Some(root);
+        self
     }
 
     pub fn machine(&self) -> &Mealy {
@@ -62,6 +70,9 @@ impl<M: Borrow<Mealy>> Rule for Successors<M> {
     }
 
     fn root(&self) -> Vector {
+        if let Some(root) = &self.root {
+            return root.clone();
+        }
         let states = self.machine().states().ids();
         match self.sequence {
             Sequence::Uio(own) => {

@@ -10,7 +10,7 @@ use super::{Edited, Editor};
 use crate::draw::Charset;
 use crate::format::sequences::Outline;
 use crate::format::words::write_word;
-use crate::tui::canvas::{Canvas, padded, split_bottom};
+use crate::tui::canvas::{Canvas, padded, split_top};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::{Marked, is_marked};
@@ -84,7 +84,7 @@ impl TreeEditor {
         });
     }
 
-    /// The line under the tree.
+    /// The line over the tree.
     fn note(&self) -> (String, Role) {
         let growth = &self.tree.growth;
         match self.selected().filter(|_| self.field.is_none()) {
@@ -200,10 +200,10 @@ impl Editor for TreeEditor {
         let is_meant =
             |&node: &usize| is_marked(marked, &write_word(self.tree.path(node), edges), "");
         let meant = (0..self.tree.node_count()).find(is_meant);
-        let (rows, foot) = split_bottom(area, u16::from(area.height > 3));
+        let (head, rows) = split_top(area, u16::from(area.height > 3));
         self.pane.draw(rows, &self.tree, meant, canvas);
         let (note, role) = self.note();
-        canvas.put(padded(foot), (0, 0), &note, role);
+        canvas.put(padded(head), (0, 0), &note, role);
         if let Some(field) = &self.field {
             field.draw(self.pane.selected_text(), Role::Code, canvas);
         }

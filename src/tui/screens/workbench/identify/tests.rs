@@ -7,20 +7,6 @@ use crate::tui::testing::Tutor;
 
 const FOUR: &str = include_str!("../../../../../exercises/4-sequences/machines/four.toml");
 
-/// Opens the view that the list of views calls `name`.
-fn view(machine: &str, name: &str) -> Tutor {
-    let mut tutor = Tutor::workbench(machine);
-    tutor.press("v");
-    for _ in 0..40 {
-        if tutor.shows(&format!(">{name}")) {
-            tutor.press("<enter>");
-            return tutor;
-        }
-        tutor.press("↓");
-    }
-    panic!("no view {name}:\n{}", tutor.screen());
-}
-
 /// The screen without its header and key bar, which change with the rest of the program.
 fn body(tutor: &Tutor) -> String {
     let screen = tutor.screen();
@@ -30,7 +16,7 @@ fn body(tutor: &Tutor) -> String {
 
 #[test]
 fn a_tree_steps_forward_and_back_and_folds() {
-    let mut tutor = view(FOUR, "Distinguishing tree");
+    let mut tutor = Tutor::view(FOUR, "Distinguishing tree");
     tutor
         .expect("node 1 of 6")
         .press("→→→←")
@@ -46,7 +32,7 @@ fn a_tree_steps_forward_and_back_and_folds() {
 fn a_tree_of_200_000_nodes_is_browsed_and_still_gets_its_word() {
     let machine = uniform(60, 5, 2, &mut Random::new(1)).unwrap();
     let text = to_text(&(&machine).into(), Format::Toml).unwrap();
-    let mut tutor = view(&text, "Synchronizing tree");
+    let mut tutor = Tutor::view(&text, "Synchronizing tree");
     tutor.press("<end>").expect("node 200000 of 200000");
     tutor
         .expect("A shortest synchronizing sequence")
@@ -56,30 +42,30 @@ fn a_tree_of_200_000_nodes_is_browsed_and_still_gets_its_word() {
 
 #[test]
 fn each_state_has_its_uio_tree_and_none_comes_with_a_reason() {
-    let mut tutor = view("mathur", "UIO trees");
+    let mut tutor = Tutor::view("mathur", "UIO of");
     tutor.press("<end>").expect("There is no UIO of q1");
     tutor
         .press("/q3<enter><end>")
         .expect("A shortest UIO of q3: a a.");
     tutor.press("/q9<enter>").expect("no state `q9`");
-    view("mathur", "Adaptive sequence").expect("a merges q1 and q2");
+    Tutor::view("mathur", "Adaptive sequence").expect("a merges q1 and q2");
 }
 
 #[test]
 fn the_adaptive_sequence_is_a_decision_tree() {
-    insta::assert_snapshot!(body(view(FOUR, "Adaptive sequence").press("↓↓")));
+    insta::assert_snapshot!(body(Tutor::view(FOUR, "Adaptive sequence").press("↓↓")));
 }
 
 #[test]
 fn w_is_read_from_the_rounds_and_ends_in_the_table_of_answers() {
-    let mut tutor = view(FOUR, "Characterization set");
+    let mut tutor = Tutor::view(FOUR, "Characterization set");
     let reading = body(tutor.press("<end>←←←"));
     insta::assert_snapshot!(reading + &body(tutor.press("<end>")));
 }
 
 #[test]
 fn a_game_tells_of_a_merge_at_once_and_wants_proof() {
-    let mut tutor = view(FOUR, "Black box");
+    let mut tutor = Tutor::view(FOUR, "Black box");
     tutor
         .expect("par 2")
         .press("h")
@@ -115,13 +101,13 @@ fn no_view_fails_at_any_size() {
     let names = [
         "Characterization set",
         "Homing tree",
-        "UIO trees",
+        "UIO of",
         "Adaptive sequence",
         "Black box",
     ];
     let exercises = ["homing-tree", "adaptive-tree", "blindfold"].map(Tutor::at);
     for mut tutor in names
-        .map(|name| view(FOUR, name))
+        .map(|name| Tutor::view(FOUR, name))
         .into_iter()
         .chain(exercises)
     {
