@@ -151,7 +151,7 @@ impl Task for Sliced {
         );
         let parts = [
             Part::new(
-                "kept",
+                "transitions",
                 "Which transitions does the FSM-slice keep?",
                 Shape::any_of(self.names()),
             ),

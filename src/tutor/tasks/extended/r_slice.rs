@@ -66,7 +66,7 @@ impl Kept {
 impl Task for Kept {
     fn question(&self) -> Question {
         Question::single(
-            "kept",
+            "variables",
             "Which variables does the R-slice keep?",
             Shape::any_of(self.names()),
         )

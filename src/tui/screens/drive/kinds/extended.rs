@@ -12,7 +12,7 @@ use crate::engine::model::efsm::{
     Efsm, EventId, Expr, Parameter, Reference, Rule, RuleId, Stimulus, Value,
 };
 use crate::format::ReadError;
-use crate::format::efsm::{Scope, argument, brief_diagram, diagram, read_stimuli};
+use crate::format::efsm::{Scope, argument, brief_diagram, diagram, label, read_stimuli};
 use crate::tui::canvas::{Canvas, Line, cells, padded, span};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::screens::drive::driver::{Driver, Fired, Pane};
@@ -202,6 +202,17 @@ impl ExtendedDriver {
             lines.push(vec![span(format!("{selected} next:{end}"), Role::Dim)]);
             lines.extend(coming);
         }
+        // The graph may have room only for the transitions' numbers.
+        let leaving = machine
+            .numbered_rules()
+            .filter(|own| own.1.source == self.here().state);
+        let whole = leaving.map(|(id, rule)| format!("{id} {}", label(machine, rule)));
+        lines.push(vec![span(format!("From {}:", self.place()), Role::Dim)]);
+        lines.extend(
+            whole
+                .take(MOST_OPTIONS)
+                .map(|text| vec![span(text, Role::Text)]),
+        );
         lines
     }
 }

@@ -19,7 +19,7 @@ use crate::tui::widgets::{list, prose};
 const NAMES: [&str; 2] = ["R-slice", "FSM-slice"];
 const IDEAS: [&str; 2] = [
     "Every word takes the same transitions in the R-slice as in the original.",
-    "What runs in the FSM-slice runs in the original, whatever its variables hold.",
+    "What runs in the FSM-slice runs in every configuration of the original.",
 ];
 
 /// A variable or a transition.
