@@ -111,8 +111,8 @@ fn an_error_of_the_model_comes_with_a_word_that_gets_there() {
         ("s -> s : up [n > 0]", "t1 and t2 overlap", "up up"),
         (
             "s -> s : put(p) [p == 2] / n = n + p",
-            "n would be 3",
-            "up put(2)",
+            "n would be 4",
+            "put(2) put(2)",
         ),
         (
             "s -> s : show / is(6 / (2 - n))",
