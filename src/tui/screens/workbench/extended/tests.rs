@@ -4,7 +4,7 @@ use crate::tui::testing::Tutor;
 fn view(source: &str, name: &str) -> Tutor {
     let mut tutor = Tutor::workbench(source);
     let is_there = |_: &u8| {
-        let screen = tutor.press("<tab>↓").screen();
+        let screen = tutor.press("<tab>").screen();
         screen.lines().take(1).any(|header| header.contains(name))
     };
     assert!((0..20).find(is_there).is_some(), "no view {name}");

@@ -127,7 +127,7 @@ impl Steps {
         let next = match self.found() - step - 1 {
             0 if unfolding.is_cut => "This view stops here; the whole unfolding is larger.".into(),
             0 => format!(
-                "None is left to try, so the unfolding is done: {} and {}.",
+                "That was the last. In all: {} and {}.",
                 counted(self.count(), "configuration"),
                 counted(unfolding.mealy.transitions().count(), "transition")
             ),
