@@ -20,6 +20,8 @@ use crate::engine::model::{InputId, StateId, Word};
 const PATIENCE: usize = 12;
 /// How many checks are tried at one place.
 const TRIES: usize = 12;
+/// What a symbol takes in a test and then in the tree.
+const BYTES_A_SYMBOL: usize = 24;
 
 pub(super) struct Routed {
     pub tests: Vec<Test>,
@@ -48,7 +50,7 @@ struct Router<'a> {
     ready: VecDeque<Walker>,
     /// By transition, the tests that must wait until it is verified.
     waiting: FxHashMap<usize, Vec<Walker>>,
-    /// The states of those transitions, or of ones that were waited for.
+    /// Those transitions, and some that are no longer waited for.
     awaited: Vec<(StateId, InputId)>,
     routed: Routed,
     symbols: usize,
@@ -105,9 +107,6 @@ pub(super) fn route(plan: &Plan, budget: &mut Budget) -> Result<Routed, GaveUp> 
         router.start_test(shallowest);
     }
 }
-
-/// What a symbol takes in a test and then in the tree.
-const BYTES_A_SYMBOL: usize = 24;
 
 impl Router<'_> {
     fn start(&mut self, test: Test, needed: usize, cursor: usize) {

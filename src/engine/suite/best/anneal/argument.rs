@@ -108,10 +108,15 @@ pub(super) trait Argument {
         0
     }
 
+    /// The rank of the transition that a test takes after `at` inputs.
+    fn rank_at(&self, test: &Test, at: usize) -> Rank {
+        self.rank(test.states[at], test.inputs[at])
+    }
+
     /// Changes the rank of a duty's transition, and names the duties whose proofs that may spoil.
     fn set_rank(&mut self, _duty: DutyId, _rank: Rank, _name: impl FnMut(DutyId)) {}
 
-    /// A rank near that of a duty's transition.
+    /// A random rank, likely near the given one.
     fn nearby_rank(&self, _rank: Rank, _random: &mut Random) -> Rank {
         0
     }

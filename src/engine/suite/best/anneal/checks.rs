@@ -97,34 +97,24 @@ impl<A: Argument> Editor<'_, A> {
     /// Gives a duty's transition a rank that makes its place `at` in `draft` a sighting, and
     /// leaves the next sighting one, unless its rank does so already.
     fn fit_rank(&mut self, duty: DutyId, draft: &Test, at: usize) {
-        let rank = |at: usize| {
-            self.ledger
-                .argument
-                .rank(draft.states[at], draft.inputs[at])
-        };
+        const ROOM: Rank = 64;
+        let (argument, random) = (&self.ledger.argument, &mut self.random);
+        let rank = |at| argument.rank_at(draft, at);
         let (own, low) = (rank(at), (0..at).map(rank).max().unwrap_or(0));
-        let later = (at + 1..draft.inputs.len())
-            .map(rank)
-            .find(|&r| r > low && r != own);
-        if own > 0 && own < low {
-            let high = later.unwrap_or(Rank::MAX).min(
-                self.ledger
-                    .argument
-                    .nearby_rank(low, &mut self.random)
-                    .max(low + 64),
-            );
-            let new = self.random.between(low as usize + 1, high as usize - 1);
-            self.ledger.rerank(duty, new as Rank);
-        } else if let Some(high) = later.filter(|&high| high < own && self.random.one_in(2)) {
-            let low = low.max(
-                self.ledger
-                    .argument
-                    .nearby_rank(high, &mut self.random)
-                    .min(high - 64.min(high)),
-            );
-            let new = self.random.between(low as usize + 1, high as usize - 1);
-            self.ledger.rerank(duty, new as Rank);
-        }
+        let mut later = (at + 1..draft.inputs.len()).map(rank);
+        let high = later.find(|&rank| rank > low && rank != own);
+        // The less the rank moves, the fewer proofs it spoils.
+        let (low, high) = if own > 0 && own < low {
+            let near = argument.nearby_rank(low, random).max(low + ROOM);
+            (low, high.unwrap_or(Rank::MAX).min(near))
+        } else if let Some(high) = high.filter(|&high| high < own && random.one_in(2)) {
+            let near = argument.nearby_rank(high, random);
+            (low.max(near.min(high.saturating_sub(ROOM))), high)
+        } else {
+            return;
+        };
+        let new = random.between(low as usize + 1, high as usize - 1);
+        self.ledger.rerank(duty, new as Rank);
     }
 
     /// Applies a separating word after the cover's word to one state of a pair, or to both.

@@ -154,10 +154,6 @@ impl<A: Argument> Editor<'_, A> {
         let sightings = self.ledger.entries[id].sightings.iter();
         let last = sightings.take_while(|s| (s.at as usize) < at).last();
         let test = self.ledger.test(id);
-        last.map_or(0, |s| {
-            self.ledger
-                .argument
-                .rank(test.states[s.at as usize], test.inputs[s.at as usize])
-        })
+        last.map_or(0, |s| self.ledger.argument.rank_at(test, s.at as usize))
     }
 }

@@ -151,15 +151,9 @@ impl<'a, A: Argument> Ledger<'a, A> {
             }
             // After a higher rank than both, the transition changes no sighting.
             let Entry { test, sightings } = &self.entries[id];
-            let higher = |s: &&Sighting| {
-                self.argument
-                    .rank(test.states[s.at as usize], test.inputs[s.at as usize])
-                    > old.max(new)
-            };
-            let end = sightings
-                .iter()
-                .find(higher)
-                .map_or(test.inputs.len(), |s| s.at as usize);
+            let mut starts = sightings.iter().map(|sighting| sighting.at as usize);
+            let higher = starts.find(|&at| self.argument.rank_at(test, at) > old.max(new));
+            let end = higher.unwrap_or(test.inputs.len());
             self.work += end;
             if (0..end).any(|at| (test.states[at], test.inputs[at]) == (state, input)) {
                 let test = std::mem::take(&mut self.entries[id].test);
@@ -180,7 +174,9 @@ impl<'a, A: Argument> Ledger<'a, A> {
                 let list = &mut self.sightings.by_duty[sighting.duty as DutyId];
                 self.work += list.len();
                 let place = list.iter().rposition(|other| other.test as TestId == id);
-                place.map(|place| list.swap_remove(place));
+                if let Some(place) = place {
+                    list.swap_remove(place);
+                }
             }
             self.tests.set(id, false);
             self.spare.push(id);

@@ -141,7 +141,7 @@ fn cool<A: Argument>(editor: &mut Editor<A>, work: u64, budget: &mut Budget) -> 
     editor.ledger.prices.clone_from(&prices);
     let (mut drafts, start) = (Drafts::default(), budget.spent());
     let mut loaded = start;
-    let reload = RELOAD * prices.len() as u64;
+    let reload = RELOAD * prices.len().min(50_000) as u64;
     for step in 1..=STEPS {
         let heat = FIRST_HEAT + (LAST_HEAT - FIRST_HEAT) * step / STEPS;
         while budget.spent() - start < work / STEPS as u64 * step as u64 {

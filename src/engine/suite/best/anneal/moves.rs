@@ -66,10 +66,7 @@ impl<A: Argument> Editor<'_, A> {
         let (giver, at) = self.any_place()?;
         (at < self.ledger.test(giver).inputs.len()).then_some(())?;
         let (state, at_end) = (self.ledger.test(giver).states[at], self.random.one_in(2));
-        let rank = self
-            .ledger
-            .argument
-            .rank(state, self.ledger.test(giver).inputs[at]);
+        let rank = self.ledger.argument.rank_at(self.ledger.test(giver), at);
         let (taker, from) = self.draw_approach(state, at_end, |editor, place| {
             place.0 != giver && (rank == 0 || editor.anchor(place) < rank)
         })?;

@@ -65,6 +65,7 @@ impl Expected {
     }
 }
 
+/// The length of a way or a word that does not exist, or is too long to be of use.
 pub(super) const FAR: u8 = u8::MAX;
 
 pub(super) struct Table<'a> {
