@@ -61,7 +61,7 @@ impl Task for Order {
         let part = |own: &Wording| {
             let (symbols, may_be_none) = (symbols.clone(), false);
             let prompt = format!(
-                "Which states are {}, in order? Composite states and regions count.",
+                "Which states are {}, in order? OR states and AND states count too.",
                 own.done
             );
             Part::new(

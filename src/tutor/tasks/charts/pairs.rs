@@ -166,7 +166,7 @@ impl Task for Pairs {
             parts.map(|(name, prompt)| Part::new(name, prompt, Shape::any_of(self.options())));
         Question::new(
             format!(
-                "Each line names a definition of {variable} and a use; start sets it to {initial}."
+                "Each line names a definition of {variable}, then a use. The start sets it to {initial}."
             ),
             parts,
         )

@@ -219,7 +219,7 @@ impl Study {
             None => Ok(leaves),
             Some(Tree::ROOT) => Err(Mistake::new(
                 "region-missing",
-                "Name at least one basic state.",
+                "Name at least one basic state. Some state is always active.",
             )),
             Some(state) => {
                 let (given, name) = (tree.names().spell(states).join("+"), tree.name(state));

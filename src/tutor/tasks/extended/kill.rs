@@ -187,7 +187,7 @@ impl Task for Kill {
                 (
                     "same-values",
                     format!(
-                        "Your word meets {}, but only with values for which the fault changes nothing.",
+                        "Your word tries {}, but only with values for which the fault changes nothing.",
                         self.faulty
                     ),
                 )
@@ -195,7 +195,7 @@ impl Task for Kill {
             None => (
                 "not-reached",
                 format!(
-                    "Your word never meets {}: {}.",
+                    "Your word never tries {}: {}.",
                     self.faulty,
                     subject.story(&word)
                 ),

@@ -197,7 +197,7 @@ impl Task for Separate {
                 Question::single("word", format!("{} {ask}", faulty.sentence()), shape())
             }
             Subject::Machines(_) => Question::new(
-                "Compare the sets of answers of the two machines. Where no word will do, write: none",
+                "Compare the sets of answers of the two machines. Where no word will do, write none.",
                 [
                     Part::new(
                         "differs",
