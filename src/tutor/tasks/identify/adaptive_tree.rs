@@ -101,7 +101,7 @@ impl Task for AdaptiveTree {
     fn question(&self) -> Question {
         let text = "Build a decision tree that tells the starting state. An inner node is an \
                     input, a branch is an output that may be seen, and a leaf is the state that \
-                    the machine started in. Keep the tree low.";
+                    the machine started in. Keep its paths short.";
         Question::single("tree", text, Shape::Tree(self.decisions.clone()))
     }
 

@@ -129,7 +129,7 @@ impl Task for AnswerTable {
     fn solve(&self, _: Turn) -> Worked {
         let cell =
             |row, column: usize| answer(&self.machine, StateId::new(row), &self.words[column]);
-        let explanation = "Two states are separated by W just if their rows differ.";
+        let explanation = "W separates two states exactly when their rows differ.";
         Worked::new(self.grid().filled(cell), explanation)
     }
 }

@@ -107,7 +107,8 @@ impl Task for FindSequence {
                 ]
             }
             Err(obstacle) => {
-                let place = "Watch for merges and repeats: if every branch ends so, there is none.";
+                let place =
+                    "Watch for merges and repeats: if every branch ends in one, there is none.";
                 [idea, place.to_owned(), self.why_none(obstacle)]
             }
         }

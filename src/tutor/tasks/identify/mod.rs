@@ -140,7 +140,7 @@ fn flaw_in(machine: &Mealy, sequence: Sequence, word: &[InputId]) -> Option<Mist
                 Sequence::Homing => format!("{pair} answer it alike, but end in {ends}."),
                 Sequence::Synchronizing => format!("It takes {pair} to different states: {ends}."),
                 _ if end(one) == end(other) => format!(
-                    "{pair} answer it alike and merge in {}, so no longer word that starts so \
+                    "{pair} answer it alike and merge in {}, so adding inputs never \
                      separates them.",
                     name(end(one))
                 ),

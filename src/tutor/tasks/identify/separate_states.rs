@@ -65,7 +65,7 @@ pub(super) fn mistake_in(
         Some((end, same)) if end == same => {
             let end = &machine.states()[end];
             let reason =
-                format!("{pair} answer {spelled} alike and merge in {end}: start otherwise.");
+                format!("{pair} answer {spelled} alike and merge in {end}: begin differently.");
             ("confuses-two-states", reason)
         }
         Some(ends) => {

@@ -173,7 +173,7 @@ impl Task for Build {
         [
             self.idea.as_deref().unwrap_or(general).to_owned(),
             format!(
-                "It can do with {}: those after {}.",
+                "It needs only {}: those after {}.",
                 counted(wanted.states().len(), "state"),
                 self.meanings()
             ),

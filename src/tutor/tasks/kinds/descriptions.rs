@@ -122,7 +122,7 @@ fn pattern(random: &mut Random) -> Described {
     });
     builder.set_state_output(StateId::new(whole), ACCEPT);
     let property = if anywhere {
-        "hold, side by side,"
+        "contain, one right after another,"
     } else {
         "end with"
     };
