@@ -235,7 +235,7 @@ impl Task for Next {
     fn hints(&self, _: Turn) -> [String; 3] {
         let Moment { study, step, .. } = &self.0;
         [
-            "From each active basic state, look outwards for the first state with an arrow on the event.".into(),
+            "From each active basic state, look outwards for the first state with an arrow on the event. An inner arrow beats an outer one, from any region.".into(),
             format!("Start at {}. Then see what the arrows raise, and where they end.", listed(study.tree().names().spell(&step.before))),
             format!("In this step {}.", study.firing(step)),
         ]

@@ -179,7 +179,7 @@ impl Task for Reading {
             self.subject.scope(self.asked),
         );
         [
-            "The condition becomes the guard. Each place of the memory that changes becomes an assignment.".into(),
+            "The condition becomes the guard. Each place of the memory that changes becomes an update.".into(),
             "The function's right side speaks of the old memory. Actions run in order, so mind which comes first.".into(),
             format!("It begins {} [{}] /", scope.trigger(), scope.expr(rule.condition())),
         ]

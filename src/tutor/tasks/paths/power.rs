@@ -143,7 +143,7 @@ impl Task for CoveringPower {
     fn solve(&self, _: Turn) -> Worked {
         let power = match &self.power {
             Ok(power) => *power,
-            Err(why) => return Worked::new("none", format!("There is no such power, for {why}.")),
+            Err(why) => return Worked::new("none", format!("There is no such power: {why}.")),
         };
         let walks = self.map.with_route(|route, speller| {
             let covers = Study::of(route, power, &mut moment())
