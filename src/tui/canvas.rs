@@ -182,3 +182,17 @@ impl<'a> Canvas<'a> {
         }
     }
 }
+
+/// The rows of a screen, without the spaces at their ends.
+pub fn lines_of(buffer: &Buffer) -> Vec<String> {
+    let rows = buffer.content.chunks(usize::from(buffer.area.width).max(1));
+    let lines = rows.map(|row| {
+        let (mut line, mut column) = (String::new(), 0);
+        while let Some(cell) = row.get(column) {
+            line.push_str(cell.symbol());
+            column += cell.symbol().width().max(1);
+        }
+        line.trim_end().to_owned()
+    });
+    lines.collect()
+}

@@ -9,6 +9,7 @@ use ratatui::layout::{Rect, Size};
 use tempfile::TempDir;
 
 use super::app::{App, Launch, Next, Opened};
+use super::canvas::lines_of;
 use super::keys::{Action, Key};
 use crate::draw::Charset;
 use crate::format;
@@ -183,19 +184,10 @@ impl Tutor {
     pub fn screen(&self) -> String {
         let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.width, self.size.height));
         self.app.draw(&mut buffer);
-        let rows = buffer.content.chunks(usize::from(self.size.width).max(1));
-        let row_text = |row: &[ratatui::buffer::Cell]| {
-            let (mut text, mut covered) = (String::new(), 0);
-            for cell in row {
-                if covered == 0 {
-                    text.push_str(cell.symbol());
-                    covered = crate::draw::width(cell.symbol()).max(1);
-                }
-                covered -= 1;
-            }
-            text.trim_end().to_owned() + "\n"
-        };
-        rows.map(row_text).collect()
+        lines_of(&buffer)
+            .into_iter()
+            .map(|line| line + "\n")
+            .collect()
     }
 
     /// Whether the screen has this text, which may be wrapped in a pane as wide as the screen.

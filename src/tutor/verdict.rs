@@ -104,6 +104,12 @@ impl From<Mistake> for Fail {
     }
 }
 
+impl From<Box<Mistake>> for Fail {
+    fn from(mistake: Box<Mistake>) -> Self {
+        Fail::Wrong(mistake)
+    }
+}
+
 impl From<GaveUp> for Fail {
     fn from(why: GaveUp) -> Self {
         Fail::Undecided(why)

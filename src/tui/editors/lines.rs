@@ -145,7 +145,7 @@ impl Editor for LinesEditor {
             let start = canvas.put(
                 list,
                 (0, y),
-                &format!("{pointer}{:>2} ", index + 1),
+                &format!("{pointer}{:>2}. ", index + 1),
                 Role::Dim,
             );
             if index == self.cursor {

@@ -53,7 +53,12 @@ impl Lesson {
             markdown: lesson.markdown().to_owned(),
             pager: Pager::default(),
             allows_workbench: !context.locked,
-            machine: machine.map(|machine| (machine.clone(), Drive::single(&machine))),
+            machine: machine.map(|machine| {
+                (
+                    machine.clone(),
+                    Drive::single(&machine).details_first(lesson.opens_on_table()),
+                )
+            }),
             maximized: None,
         })
     }

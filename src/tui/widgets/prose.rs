@@ -14,8 +14,15 @@ use crate::tui::theme::Role;
 fn words(spans: &[Span], charset: Charset) -> Vec<(Line, &str)> {
     let mut words = vec![(Line::new(), "")];
     for (text, role) in spans {
-        for piece in text.split_inclusive([' ', '\n']) {
-            let word = piece.trim_end_matches([' ', '\n']);
+        // A short word or block of states would be misread if a line ended in it.
+        let holds_together = *role == Role::Code && text.len() <= 16 && !text.ends_with(' ');
+        let breaks: &[char] = if holds_together {
+            &['\n']
+        } else {
+            &[' ', '\n']
+        };
+        for piece in text.split_inclusive(breaks) {
+            let word = piece.trim_end_matches(breaks);
             if let Some((pieces, ending)) = words.last_mut() {
                 pieces.push(span(charset.spell(word), *role));
                 *ending = &piece[word.len()..];

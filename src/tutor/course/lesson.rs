@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use pulldown_cmark::{Event, Parser, Tag};
+use pulldown_cmark::{CowStr, Event, Parser, Tag};
 
 use super::{Course, Fault, File};
 use crate::engine::model::Machine;
+use crate::format::Span;
 
 #[derive(Debug)]
 pub struct Lesson {
@@ -33,15 +34,27 @@ impl Lesson {
         &self.file.text[self.body_start..]
     }
 
-    pub fn machine(&self, course: &Course) -> Result<Option<Arc<Machine>>, Fault> {
+    /// The first image's address, title and place.
+    fn image(&self) -> Option<(CowStr<'_>, CowStr<'_>, Span)> {
         let mut events = Parser::new(&self.file.text).into_offset_iter();
-        let image = events.find_map(|(event, span)| match event {
-            Event::Start(Tag::Image { dest_url, .. }) => Some((dest_url, span)),
+        events.find_map(|(event, span)| match event {
+            Event::Start(Tag::Image {
+                dest_url, title, ..
+            }) => Some((dest_url, title, span)),
             _ => None,
-        });
-        let read = |(name, span): (pulldown_cmark::CowStr, _)| {
-            course.files.machine(&name, &self.file, span)?.machine()
-        };
-        image.map(read).transpose()
+        })
+    }
+
+    pub fn machine(&self, course: &Course) -> Result<Option<Arc<Machine>>, Fault> {
+        let file = self
+            .image()
+            .map(|(name, _, span)| course.files.machine(&name, &self.file, span));
+        file.map(|file| file?.machine()).transpose()
+    }
+
+    /// Whether the image's title asks for the machine's table, not its graph, to be shown first.
+    pub fn opens_on_table(&self) -> bool {
+        self.image()
+            .is_some_and(|(_, title, _)| title.eq_ignore_ascii_case("table"))
     }
 }

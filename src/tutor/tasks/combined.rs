@@ -44,13 +44,11 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     for settings in deal.instance.setting::<Vec<Table>>(STEPS)? {
         let (kind, instance) = step_instance(&deal.instance, settings)?;
         let own = [TASK, PARTS, Posed::INTRODUCTION];
-        let given = instance
+        let mut given = instance
             .settings
             .keys()
             .filter(|key| !own.contains(&key.as_str()));
-        given
-            .map(|key| kind.check_setting(key))
-            .collect::<Result<(), _>>()?;
+        given.try_for_each(|key| kind.check_setting(key))?;
         let whole = std::mem::replace(&mut deal.instance, instance);
         let result = (kind.deal)(deal);
         let step = std::mem::replace(&mut deal.instance, whole);

@@ -61,12 +61,11 @@ pub(super) fn are_refuted(
     Ok(true)
 }
 
+/// Nodes, and the stretch of them that lies furthest out.
+type Layers = (Vec<NodeId>, Range<usize>);
+
 /// The nodes within `k` inputs of the basis if the suite has them all, and the furthest of them.
-fn layers(
-    graph: &Graph,
-    k: usize,
-    budget: &mut Budget,
-) -> Result<Option<(Vec<NodeId>, Range<usize>)>, GaveUp> {
+fn layers(graph: &Graph, k: usize, budget: &mut Budget) -> Result<Option<Layers>, GaveUp> {
     let machine = &graph.reference.machine;
     let mut near = graph.named().to_vec();
     let mut layer = 0..near.len();

@@ -82,6 +82,12 @@ impl Drive {
         Self::new(title, machines).scripted(witness.word.clone())
     }
 
+    /// Where there is room for only one pane, it is the table or the variables at first.
+    pub fn details_first(mut self, wanted: bool) -> Self {
+        self.wanted = wanted.then_some(Pane::Details);
+        self
+    }
+
     pub fn scripted(mut self, word: Vec<String>) -> Self {
         self.script = word;
         self

@@ -311,7 +311,16 @@ impl View for Exercise {
             .is_some_and(|f| f.witness.is_some());
         own.extend(has_witness.then(|| Offer::new(Action::Watch, "watch")));
         own.push(Offer::new(Action::Hint, "hint"));
-        offers.splice(1.min(offers.len())..1.min(offers.len()), own);
+        // Keys that nobody would guess get the room first; the vertical arrows can go unsaid.
+        let rank = |offer: &Offer| match offer.actions[..] {
+            [Action::Confirm] => 0,
+            [Action::Text(_)] => 1,
+            [Action::Up, Action::Down] => 3,
+            _ => 2,
+        };
+        offers.sort_by_key(rank);
+        let place = offers.partition_point(|offer| rank(offer) < 2).min(2);
+        offers.splice(place..place, own);
         offers.extend(self.desk.offers());
         offers.extend(
             self.sitting

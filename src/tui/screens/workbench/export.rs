@@ -15,7 +15,7 @@ use crate::draw::{self, Charset, Diagram, Fit, Marks};
 use crate::engine::model::Machine;
 use crate::format::{self, Format};
 use crate::store::machine_file::{name_of, write_text};
-use crate::tui::canvas::Canvas;
+use crate::tui::canvas::{Canvas, lines_of};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::theme::Theme;
 use crate::tui::view::{Context, View};
@@ -264,18 +264,4 @@ fn whole_view(view: &dyn View, mut size: Size, theme: &Theme, charset: Charset) 
     let is_filler = |line: &str| line.chars().all(|c| " │|".contains(c));
     let lines = lines.into_iter().dedup_by(|a, b| a == b && is_filler(a));
     lines.map(|line| line + "\n").collect()
-}
-
-/// The rows of a screen, without the spaces at their ends.
-fn lines_of(buffer: &Buffer) -> Vec<String> {
-    let rows = buffer.content.chunks(usize::from(buffer.area.width).max(1));
-    let lines = rows.map(|row| {
-        let (mut line, mut column) = (String::new(), 0);
-        while let Some(cell) = row.get(column) {
-            line.push_str(cell.symbol());
-            column += draw::width(cell.symbol()).max(1);
-        }
-        line.trim_end().to_owned()
-    });
-    lines.collect()
 }

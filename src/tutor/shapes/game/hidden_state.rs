@@ -31,7 +31,9 @@ impl BlackBox {
             Game::Reach(goal) => format!("bring it to {} for certain", self.name(goal)),
             Game::Blindfold => "name the state that it is in now, with its outputs covered".into(),
         };
-        format!("The box holds this machine, in a hidden state. Apply inputs until you can {goal}.")
+        format!(
+            "The box holds this machine, in an unknown state. Apply inputs until you can {goal}."
+        )
     }
 
     /// What is known after `run`, and the place of the input that it had to stop at, if any, with

@@ -182,7 +182,7 @@ impl Study {
     }
 
     /// The basic states of the configuration that `states` name, or why they name none.
-    pub fn configuration(&self, states: &[StateId]) -> Result<Vec<StateId>, Mistake> {
+    pub fn configuration(&self, states: &[StateId]) -> Result<Vec<StateId>, Box<Mistake>> {
         let tree = self.tree();
         let is_nested = |one, other| tree.holds(one, other) || tree.holds(other, one);
         let mut pairs = states.iter().copied().array_combinations();
@@ -197,7 +197,7 @@ impl Study {
             let reason = format!(
                 "{one} and {other} are never active together: {holder} is in one child at a time."
             );
-            return Err(Mistake::new("exclusive-states", reason));
+            return Err(Box::new(Mistake::new("exclusive-states", reason)));
         }
         let leaves = states
             .iter()
@@ -215,7 +215,7 @@ impl Study {
             _ => vec![state],
         });
         let lacks = |&state: &StateId| !leaves.iter().any(|&leaf| tree.holds(state, leaf));
-        match needed.filter(lacks).max() {
+        let found = match needed.filter(lacks).max() {
             None => Ok(leaves),
             Some(Tree::ROOT) => Err(Mistake::new(
                 "region-missing",
@@ -228,6 +228,7 @@ impl Study {
                 );
                 Err(Mistake::new("region-missing", reason))
             }
-        }
+        };
+        found.map_err(Box::new)
     }
 }

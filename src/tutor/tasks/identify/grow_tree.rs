@@ -104,7 +104,7 @@ impl GrowTree {
             (mistake.cells).extend(sources.iter().map(|&s| (s.to_owned(), symbol.to_owned())));
             let sources = crate::tutor::wording::listed(sources);
             return Some(format!(
-                "It is short of {}, where {symbol} takes {sources}.",
+                "It lacks {}, where {symbol} takes {sources}.",
                 name(lacking)
             ));
         }

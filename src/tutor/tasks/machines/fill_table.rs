@@ -85,6 +85,12 @@ impl FillTable {
                 "swapped-halves",
                 format!("In a cell the target comes first: {second}/{first}."),
             ),
+            (Some((first, _)), Some(real)) if first == input && first != real.0 => (
+                "label-copied",
+                format!(
+                    "A cell is target/output, not input/output: where does {input} lead from {state}?"
+                ),
+            ),
             (Some((target, _)), Some(real)) if target != real.0 => {
                 ("wrong-target", format!("{arrow} does not go to {target}."))
             }

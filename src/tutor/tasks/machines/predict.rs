@@ -73,10 +73,10 @@ impl Predict {
             let state = &machine.states()[run.states[step]];
             let input = &machine.inputs()[self.word[step]];
             let reason = format!(
-                "Output {} is not {}. By then the machine is in {state}: see what {input} gives \
-                 there.",
+                "Output {} is not {}. By then the machine is in {state}, where {input} gives {}.",
                 step + 1,
                 &machine.outputs()[given[step]],
+                &machine.outputs()[run.outputs[step]],
             );
             let so_far = Witness::of(machine.inputs().spell(&self.word[..=step]));
             let mistake = Mistake::new("wrong-output", reason).at_cell(state, input);

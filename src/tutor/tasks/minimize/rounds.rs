@@ -178,7 +178,7 @@ impl Task for Rounds {
                                group; states whose rows of numerals differ must part."
             }
             Basis::Outputs | Basis::OwnOutput => {
-                "Cover the targets and read only the outputs. Equal rows make one group."
+                "Ignore the targets and read only the outputs. Equal rows make one group."
             }
         };
         let (place, step) = match round.before.pair_split_by(&round.after) {

@@ -56,7 +56,7 @@ fn built(
 /// Par is what the best classic method costs, which a student can meet and, with thought, beat.
 fn deal_from_nothing(deal: &mut Deal) -> Result<(), Unfit> {
     let (machine, extra) = (deal.mealy()?, extra_states(&deal.instance)?);
-    let suites = [Method::H, Method::Spy, Method::Hsi]
+    let suites = [Method::H, Method::Spy, Method::Hsi, Method::Wp]
         .map(|method| built(method, &machine, extra, deal.budget));
     let cheapest = suites.into_iter().flatten().min_by_key(|tests| cost(tests));
     let tests = cheapest.filter(|tests| !tests.is_empty());

@@ -177,10 +177,10 @@ impl FindFault {
         let machine = self.machine();
         let rivals = suspects
             .iter()
-            .tuple_combinations()
-            .filter(|(a, b)| transition(a) != transition(b));
+            .array_combinations()
+            .filter(|[a, b]| transition(a) != transition(b));
         let mut differences =
-            rivals.filter_map(|(a, b)| shortest_difference(&a.apply(machine), &b.apply(machine)));
+            rivals.filter_map(|[a, b]| shortest_difference(&a.apply(machine), &b.apply(machine)));
         let surely_helps = differences.next()?.word;
         let unevenness = |test: &&Word| {
             let sizes = suspects
