@@ -1,5 +1,6 @@
 //! Grow a successor tree node by node, and say why each leaf ends.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use crate::engine::identify::{
 use crate::engine::model::{InputId, Mealy, StateId, ids};
 use crate::format::sequences::{Legend, reasons};
 use crate::tutor::shapes::Shape;
-use crate::tutor::shapes::tree::{Slip, SuccessorGrowth};
+use crate::tutor::shapes::tree::{Edge, Sketch, Slip, SuccessorGrowth};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Question};
 use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 
@@ -42,6 +43,27 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let fails = |node| tree.end(node).is_some_and(|end| end != End::Goal);
     let suits = (least..=most).contains(&tree.node_count()) && ids(tree.node_count()).any(fails);
     Unfit::unless(suits, "no tree of that size has a branch that fails")
+}
+
+impl SuccessorGrowth {
+    /// Hints on the first wrong node, or on the next empty one if none is wrong.
+    pub fn hints_where_stuck(&self, text: &str, idea: &str) -> [String; 3] {
+        let wrong = Cell::new(None);
+        let _ = self.check(text, &mut Budget::default(), |mistake, slip| {
+            wrong.set(Some(
+                slip.word
+                    .iter()
+                    .map(|input| Edge::new(input.index()))
+                    .collect_vec(),
+            ));
+            mistake
+        });
+        let mut right = Sketch::salvage(&self.solve().text, self);
+        match wrong.take().and_then(|path| right.nodes.remove(&path)) {
+            Some(_) => self.hints(&right.write(self), idea),
+            None => self.hints(text, idea),
+        }
+    }
 }
 
 struct GrowTree {
@@ -169,7 +191,7 @@ impl Task for GrowTree {
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {
-        self.growth.hints(turn.text(), self.idea())
+        self.growth.hints_where_stuck(turn.text(), self.idea())
     }
 
     fn solve(&self, _: Turn) -> Worked {

@@ -103,14 +103,36 @@ impl Relations {
         })
     }
 
+    /// Whether each of [`OPTIONS`] is true.
+    fn holding(&self) -> [bool; 5] {
+        let [left, right] = self.extra.each_ref().map(Option::is_none);
+        let separable = self.separating.is_some();
+        [
+            left && right,
+            left,
+            right,
+            separable,
+            !(left || right || separable),
+        ]
+    }
+
     /// The place in [`OPTIONS`] of the first that holds.
     fn relation(&self) -> usize {
-        let [left, right] = self.extra.each_ref().map(Option::is_none);
-        let holds = [left && right, left, right, self.separating.is_some()];
-        holds
+        self.holding()
             .into_iter()
-            .position(|holds| holds)
-            .unwrap_or(holds.len())
+            .take_while(|holds| !holds)
+            .count()
+    }
+
+    /// Why the option at this place is true, or why it is false.
+    fn evidence(&self, option: usize) -> String {
+        match (option, &self.extra) {
+            (0, [None, None]) => "They have the same answers to every word.".to_owned(),
+            (0, [Some(_), _]) | (1, _) => self.about(Side::Left),
+            (0 | 2, _) => self.about(Side::Right),
+            (3, _) => self.about_separating(),
+            _ => self.evidence(self.relation().min(3)),
+        }
     }
 
     fn about(&self, side: Side) -> String {
@@ -154,20 +176,16 @@ impl Task for Relations {
         if given == right {
             return Ok(Pass::plain().remarking(self.solve(turn).explanation));
         }
-        // The earlier of the two is what the student and the truth disagree on.
-        let reason = match given.min(right) {
-            0 if right == 0 => "They have the same answers to every word.".to_owned(),
-            0 if self.extra[0].is_some() => self.about(Side::Left),
-            0 | 2 => self.about(Side::Right),
-            1 => self.about(Side::Left),
-            _ => self.about_separating(),
-        };
-        let code = if given < right {
-            "relation-fails"
-        } else {
-            "earlier-relation-holds"
-        };
-        Mistake::new(code, reason).fail()
+        if !self.holding()[given] {
+            let reason = format!("That does not hold. {}", self.evidence(given));
+            return Mistake::new("relation-fails", reason).fail();
+        }
+        let reason = format!(
+            "That holds, but so does the earlier line \"{}\". {}",
+            OPTIONS[right],
+            self.evidence(right)
+        );
+        Mistake::new("earlier-relation-holds", reason).fail()
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
@@ -188,5 +206,50 @@ impl Task for Relations {
             None => {}
         }
         Worked::new(OPTIONS[self.relation()], reasons.join(" "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tutor::{Answer, Fail, Posed};
+
+    /// The reason against a pick, for two machines of one state with these outputs.
+    fn reason(outputs: [&[u8]; 2], pick: &str) -> String {
+        let machine = |outputs: &[u8]| {
+            let edges = outputs
+                .iter()
+                .map(|own| format!("s -> s [label=\"a/{own}\"];"));
+            let text = format!("digraph {{ {} }}", edges.format(" "));
+            crate::format::read(&text, None).unwrap().machine.into()
+        };
+        let instance = Instance {
+            task: KIND.name.into(),
+            machines: outputs.map(machine).into(),
+            settings: Default::default(),
+        };
+        let (posed, mut answer) = (Posed::new(&instance).unwrap(), Answer::default());
+        answer.set(&posed.parts()[0], pick.into());
+        match posed.check_part(0, &answer, &mut Budget::default()) {
+            Err(Fail::Wrong(mistake)) => mistake.reason,
+            _ => panic!("{pick} is not refused"),
+        }
+    }
+
+    #[test]
+    fn a_pick_is_refuted_unless_it_holds_too() {
+        for (outputs, pick, expected) in [
+            (
+                [&[0][..], &[0, 1]],
+                OPTIONS[2],
+                "second machine may answer a with 1",
+            ),
+            ([&[0], &[0, 1]], OPTIONS[3], "a common answer to every word"),
+            ([&[0], &[1]], OPTIONS[4], "The word a separates them"),
+            ([&[0], &[0]], OPTIONS[2], "the earlier line \"equivalent\""),
+        ] {
+            let reason = reason(outputs, pick);
+            assert!(reason.contains(expected), "{reason}");
+        }
     }
 }

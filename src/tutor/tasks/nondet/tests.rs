@@ -2,10 +2,10 @@
 
 use crate::engine::budget::Budget;
 use crate::tutor::course::{Content, Course};
-use crate::tutor::{Answer, Fail};
+use crate::tutor::{Answer, Fail, Mistake, Posed};
 
-/// The code of the first mistake in these parts of an exercise as written, or `right`.
-pub fn code(id: &str, texts: &[&str]) -> &'static str {
+/// An exercise as written, with these texts in its parts.
+fn answered(id: &str, texts: &[&str]) -> (Posed, Answer) {
     let course = Course::built_in().unwrap();
     let Content::Exercise(exercise) = &course.items[course.position(id).unwrap()].content else {
         panic!("{id} is a lesson");
@@ -15,10 +15,47 @@ pub fn code(id: &str, texts: &[&str]) -> &'static str {
     for (part, text) in posed.parts().iter().zip(texts) {
         answer.set(part, text.to_string());
     }
-    match posed.check(&answer, &mut Budget::default()).first_failure() {
-        None => "right",
-        Some((_, Fail::Wrong(mistake))) => mistake.code,
-        Some((_, Fail::Undecided(why))) => panic!("{why}"),
+    (posed, answer)
+}
+
+fn first_mistake(id: &str, texts: &[&str]) -> Option<Mistake> {
+    let (posed, answer) = answered(id, texts);
+    match posed
+        .check(&answer, &mut Budget::default())
+        .first_failure()?
+    {
+        (_, Fail::Wrong(mistake)) => Some(Mistake::clone(mistake)),
+        (_, Fail::Undecided(why)) => panic!("{why}"),
+    }
+}
+
+/// The code of the first mistake, or `right`.
+pub fn code(id: &str, texts: &[&str]) -> &'static str {
+    first_mistake(id, texts).map_or("right", |mistake| mistake.code)
+}
+
+pub fn reason(id: &str, texts: &[&str]) -> String {
+    first_mistake(id, texts).unwrap().reason
+}
+
+pub fn hints(id: &str, text: &str) -> [String; 3] {
+    let (posed, answer) = answered(id, &[text]);
+    posed.hints(0, &answer)
+}
+
+#[test]
+fn a_wrong_node_is_told_its_pair_and_the_output() {
+    for (text, pair, output) in [
+        (
+            "a = (B P)",
+            "(B P) does not belong",
+            "P goes to Q with output 1",
+        ),
+        ("b = (B P)", "(B P) does not belong", "The outputs differ"),
+        ("b = (B Q)", "It lacks (A P)", "A goes to A with output 1"),
+    ] {
+        let reason = reason("grow-the-pairs", &[text]);
+        assert!(reason.contains(pair) && reason.contains(output), "{reason}");
     }
 }
 
@@ -70,4 +107,12 @@ fn false_claims_are_refused() {
     ];
     let codes = options.map(|option| code("name-the-relation", &[option]));
     assert_eq!(codes.iter().filter(|&&code| code == "right").count(), 1);
+}
+
+#[test]
+fn hints_take_a_wrong_node_before_an_empty_one() {
+    let last = |text| hints("grow-the-pairs", text)[2].clone();
+    assert!(last("a = (B P)").starts_with("Node a is (B Q)"));
+    assert!(last("a = (B Q) ! goal").starts_with("Node a is"));
+    assert!(last("a = (B Q)").starts_with("Node b is"));
 }

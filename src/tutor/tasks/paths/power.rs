@@ -143,7 +143,11 @@ impl Task for CoveringPower {
     fn solve(&self, _: Turn) -> Worked {
         let power = match &self.power {
             Ok(power) => *power,
-            Err(why) => return Worked::new("none", format!("There is no such power: {why}.")),
+            Err(why) => {
+                // A list of lengths may end in dots already.
+                let stop = if why.ends_with('.') { "" } else { "." };
+                return Worked::new("none", format!("There is no such power: {why}{stop}"));
+            }
         };
         let walks = self.map.with_route(|route, speller| {
             let covers = Study::of(route, power, &mut moment())

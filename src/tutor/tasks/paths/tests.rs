@@ -1,6 +1,6 @@
 //! Wrong answers get the right reason. That the solutions pass is proved for the whole course.
 
-use crate::tutor::tasks::nondet::tests::code;
+use crate::tutor::tasks::nondet::tests::{code, hints};
 
 #[test]
 fn a_cover_must_take_every_event_with_the_fewest_walks() {
@@ -38,4 +38,10 @@ fn powers_cells_and_walks_are_checked() {
     assert_eq!(code("third-power", &["q1 | e1* | 0 | 0"]), "not-a-sum");
     assert_eq!(code("cheapest-cover", &["eps"]), "wrong-end");
     assert_eq!(code("cheapest-cover", &["e7"]), "not-a-walk");
+}
+
+#[test]
+fn an_endless_list_of_lengths_gets_no_fourth_dot() {
+    let [.., last] = hints("does-the-loop-end", "");
+    assert!(last.ends_with(", ..."), "{last}");
 }
