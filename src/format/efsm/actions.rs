@@ -79,10 +79,6 @@ pub fn guard(cursor: &mut Cursor<'_>, scope: &Scope<'_>) -> Result<Option<Expr>,
     if !cursor.eat("[") {
         return Ok(None);
     }
-    let mut ahead = cursor.clone();
-    if expression(&mut ahead, scope, None).is_ok() && ahead.rest().starts_with('=') {
-        return Err(ahead.error("write `==` to compare"));
-    }
     let condition = expression(cursor, scope, Some(Type::Boolean))?;
     cursor.expect("]")?;
     Ok(Some(condition))

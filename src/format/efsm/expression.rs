@@ -179,6 +179,9 @@ impl Parser<'_, '_> {
             let expr = Expr::chain(operator, terms).unwrap_or(Expr::Boolean(false));
             left = Read::over(expr, operator.gives(), span, below)?;
         }
+        if self.cursor.rest().starts_with('=') && self.operator().is_none() {
+            return Err(self.cursor.error("write `==` to compare"));
+        }
         Ok(left)
     }
 

@@ -117,9 +117,7 @@ impl Sliced {
         let bracketed = cursor.eat("[");
         let given = expression(&mut cursor, &self.subject.scope(id), Some(Type::Boolean))?;
         if bracketed != cursor.eat("]") || !cursor.at_end() {
-            return Err(cursor
-                .error("the guard should end here; write `==` to compare")
-                .into());
+            return Err(cursor.error("the guard should end here").into());
         }
         if given.variables().next().is_some() {
             return Mistake::new(
@@ -131,7 +129,16 @@ impl Sliced {
         let start = Configuration::initial(&self.subject.machine);
         for input in self.inputs(id) {
             let stimulus = self.subject.unfolding.alphabet.stimulus(input);
-            let allows = given.evaluate(&mut start.lookup(&stimulus)) == Ok(1);
+            let allows = given
+                .evaluate(&mut start.lookup(&stimulus))
+                .map_err(|error| {
+                    let name = &self.subject.inputs()[input];
+                    Mistake::new(
+                        "guard-fails",
+                        format!("For {name} your guard fails: {error}."),
+                    )
+                })?
+                != 0;
             let (code, verdict) = match (allows, self.against(id, input)) {
                 (true, Some(_)) => ("too-weak", "Your guard lets it through."),
                 (false, None) => ("too-strong", "Your guard keeps it out."),

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::engine::budget::Budget;
+use crate::engine::model::Machine;
 use crate::format;
+use crate::tutor::tasks::nondet::tests::reason;
 use crate::tutor::{Answer, Fail, Instance, Posed};
 
 const CONNECTION: &str = include_str!("../../../../machines/connection.toml");
@@ -124,6 +126,7 @@ fn counts_and_slices_follow_the_worked_values() {
         ("true", "too-weak"),
         ("false", "too-strong"),
         ("qos <= wanted", "reads-variable"),
+        ("1 / (1 - qos) == 1", "guard-fails"),
     ];
     expect("fsm-slice", &[CONNECTION], "transition = 't5'", 1, &cases);
 }
@@ -179,6 +182,34 @@ fn a_label_is_right_if_it_acts_as_the_function_does() {
             "wrong-output",
         ),
         ("close / failed", "wrong-input"),
+        ("refuse / connect(wanted); tries += 1", "wrong-guard"),
+        (
+            "refuse [tries < 2] / connect(wanted); tries += 3",
+            "label-fails",
+        ),
     ];
     expect("x-machine", &[CONNECTION], "transition = 't3'", 0, &cases);
+}
+
+#[test]
+fn a_value_out_of_range_is_no_false_guard() {
+    let reason = reason("read-x-machine", &["push(b) / ok; low=top; top=b; n=n+1"]);
+    assert!(reason.contains("f1 does not apply"), "{reason}");
+    assert!(reason.contains("n would be 3"), "{reason}");
+}
+
+#[test]
+fn a_single_equals_sign_in_a_guard_is_told_to_be_doubled() {
+    let Machine::Efsm(machine) = format::read(CONNECTION, None).unwrap().machine else {
+        panic!("the connection is an extended machine");
+    };
+    let event = machine.vocabulary.events.find("req").unwrap();
+    let scope = format::efsm::Scope::of(&machine.vocabulary, event);
+    for text in ["qos = 2", "qos > 0 && qos = 2", "(qos = 2)"] {
+        let read = format::efsm::expression(&mut format::notation::Cursor::new(text), &scope, None);
+        assert!(
+            read.unwrap_err().to_string().contains("write `==`"),
+            "{text}"
+        );
+    }
 }

@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::subject::{Subject, choose_among};
 use crate::engine::budget::Budget;
-use crate::engine::efsm::{Configuration, Firing, Interpreter};
+use crate::engine::efsm::{Configuration, Defect, Interpreter};
 use crate::engine::model::efsm::{Action, Expr, Reference, Rule, RuleId};
 use crate::format::efsm::{label, read_label};
 use crate::format::notation::Cursor;
@@ -140,28 +140,31 @@ impl Task for Reading {
         for (at, input) in iproduct!(subject.every_context(wanted.source), inputs) {
             let [ours, theirs] = interpreters
                 .each_ref()
-                .map(|own| own.step_leniently(&at, &alphabet.stimulus(input)));
+                .map(|own| own.step(&at, &alphabet.stimulus(input)));
             let code = match (&ours, &theirs) {
                 _ if ours == theirs => continue,
-                (Some(one), Some(other)) if one.emissions == other.emissions => "wrong-update",
-                (Some(_), Some(_)) => "wrong-output",
-                _ => "wrong-guard",
+                // The function itself may fail on a memory that no run reaches.
+                (Err(_), Err(_)) => continue,
+                (Ok(None), _) | (_, Ok(None)) => "wrong-guard",
+                (_, Err(_)) => "label-fails",
+                (Ok(Some(one)), Ok(Some(other))) if one.emissions != other.emissions => {
+                    "wrong-output"
+                }
+                _ => "wrong-update",
             };
             let context =
                 |at: &Configuration| given.vocabulary.context_name(&at.values).to_string();
-            let [ours, theirs] = [ours, theirs].map(|own| {
-                own.map_or(
-                    "does not apply".to_owned(),
-                    |Firing {
-                         emissions, next, ..
-                     }| {
-                        format!(
-                            "gives {} and leaves {}",
-                            given.vocabulary.answer_name(&emissions),
-                            context(&next)
-                        )
-                    },
-                )
+            let [ours, theirs] = [ours, theirs].map(|own| match own {
+                Ok(None) => "does not apply".to_owned(),
+                Ok(Some(firing)) => format!(
+                    "gives {} and leaves {}",
+                    given.vocabulary.answer_name(&firing.emissions),
+                    context(&firing.next)
+                ),
+                Err(Defect::Run(_, error)) => {
+                    format!("is tried and fails ({})", error.describe(&given.vocabulary))
+                }
+                Err(overlap) => overlap.describe(&given),
             });
             let input = &subject.inputs()[input];
             let reason = format!(
