@@ -203,16 +203,18 @@ impl ExtendedDriver {
             lines.extend(coming);
         }
         // The graph may have room only for the transitions' numbers.
-        let leaving = machine
-            .numbered_rules()
-            .filter(|own| own.1.source == self.here().state);
-        let whole = leaving.map(|(id, rule)| format!("{id} {}", label(machine, rule)));
-        lines.push(vec![span(format!("From {}:", self.place()), Role::Dim)]);
-        lines.extend(
-            whole
-                .take(MOST_OPTIONS)
-                .map(|text| vec![span(text, Role::Text)]),
-        );
+        let (leaving, others): (Vec<_>, Vec<_>) =
+            (machine.numbered_rules()).partition(|own| own.1.source == self.here().state);
+        let listed = leaving
+            .iter()
+            .take(MOST_OPTIONS)
+            .chain(others.iter().take(MOST_OPTIONS));
+        for (source, rules) in &listed.chunk_by(|own| own.1.source) {
+            let heading = format!("From {}:", &machine.states[source]);
+            lines.push(vec![span(heading, Role::Dim)]);
+            let whole = rules.map(|(id, rule)| format!("{id} {}", label(machine, rule)));
+            lines.extend(whole.map(|text| vec![span(text, Role::Text)]));
+        }
         lines
     }
 }
@@ -320,7 +322,14 @@ impl Driver for ExtendedDriver {
     }
 
     fn offers(&self, pane: Pane) -> Vec<Offer> {
-        let scroll = || Offer::all([Action::PageUp, Action::PageDown], "scroll the guards").quiet();
+        // Beside a lesson the page keys turn its text, and only the pan keys come here.
+        let keys = [
+            Action::PageUp,
+            Action::PageDown,
+            Action::PanUp,
+            Action::PanDown,
+        ];
+        let scroll = || Offer::all(keys, "scroll the guards").quiet();
         match pane {
             Pane::Picture => self.graphs.iter().flat_map(GraphPane::offers).collect(),
             Pane::Details => self.pager.overflows().then(scroll).into_iter().collect(),
@@ -332,5 +341,19 @@ impl Driver for ExtendedDriver {
             Pane::Picture => self.graphs.iter_mut().for_each(|own| own.update(action)),
             Pane::Details => self.pager.update(action),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Tutor;
+
+    #[test]
+    fn a_lesson_shows_the_labels_of_other_states_too() {
+        let mut tutor = Tutor::at("r-slice");
+        tutor.press("t").expect("From idle:");
+        tutor
+            .press(&"<shift-↓>".repeat(30))
+            .expect("(sent + size) % 4");
     }
 }
