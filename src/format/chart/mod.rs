@@ -2,6 +2,7 @@
 
 mod events;
 mod file;
+pub mod flat;
 pub(super) mod mermaid;
 mod notation;
 mod picture;

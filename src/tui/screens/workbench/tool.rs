@@ -10,6 +10,7 @@ use crate::engine::budget::Budget;
 use crate::engine::efsm::unfold;
 use crate::engine::model::{Automaton, Machine};
 use crate::engine::statechart::{Plan, flatten};
+use crate::format::chart::flat::checked;
 use crate::format::efsm::report;
 use crate::tui::view::View;
 
@@ -56,8 +57,29 @@ pub(super) fn plain(machine: &Machine, budget: &mut Budget) -> anyhow::Result<Au
     let extended = match machine {
         Machine::Plain(automaton) => return Ok(automaton.clone()),
         Machine::Efsm(extended) => extended,
-        Machine::Chart(chart) => &flatten(&Plan::new((**chart).clone()), budget)?.efsm,
+        Machine::Chart(chart) => {
+            let plan = Plan::new((**chart).clone());
+            // A search that gave up needs no note: the unfolding meets the same limit, and says so.
+            &checked(&plan, flatten(&plan, budget), budget, drop)?.efsm
+        }
     };
     let unfolding = unfold(extended, None, budget);
     Ok((unfolding.map_err(|why| anyhow!(report::stopped(extended, &why)))?).to_automaton(extended))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chart_with_a_step_that_never_settles_is_refused() {
+        let source = "kind = 'statechart'\ninitial = 'a'\n\
+                      transitions = ['a -> a : up [n < 2] / n = n + 1', 'a -> b : go', 'b -> b : [n == 2]']\n\
+                      [variables]\nn = { range = [0, 2] }";
+        let machine = crate::format::read(source, None).unwrap().machine;
+        let why = plain(&machine, &mut Budget::default())
+            .unwrap_err()
+            .to_string();
+        assert!(why.contains("`up up go`, the step never settles"), "{why}");
+    }
 }
