@@ -26,12 +26,12 @@ pub struct LinesEditor {
 }
 
 impl LinesEditor {
-    pub fn new(symbols: String) -> Self {
+    pub fn new(legend: String) -> Self {
         Self {
             lines: vec![String::new()],
             cursor: 0,
             field: Field::default(),
-            legend: format!("{symbols}\nThe empty word is: eps"),
+            legend,
             scroll: Scroll::default(),
             area: Cell::default(),
         }
@@ -166,5 +166,23 @@ impl Editor for LinesEditor {
         let lines = text.lines().filter(|line| !line.trim().is_empty());
         let typed = lines.flat_map(|line| line.chars().map(Action::Text).chain([Action::Confirm]));
         erase.chain(typed).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tui::testing::Tutor;
+
+    #[test]
+    fn the_legend_offers_no_empty_word() {
+        let mut tutor = Tutor::at("list-configurations");
+        assert!(!tutor.expect("Symbols").shows("eps"));
+    }
+
+    #[test]
+    fn tests_and_their_feedback_leave_room_for_a_whole_chart() {
+        let mut tutor = Tutor::at("all-defs");
+        tutor.press("a<enter><enter>").expect("Your tests cover");
+        assert!(!tutor.shows("more ▼"), "{}", tutor.screen());
     }
 }
