@@ -2,8 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, MouseButton, MouseEvent, MouseEventKind};
@@ -12,41 +10,16 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::canvas::{Canvas, span, split_bottom, split_top};
 use super::keys::{Action, Key, Offer};
+use super::launch::Launch;
 use super::screens::{self, Help, Home, Themes, Workbench};
 use super::split_keys::{Joined, Joiner};
-use super::theme::{self, Picked, Role, Theme};
-use super::view::{Context, Lab, Request, View};
+use super::theme::Role;
+use super::view::{Context, Request, View};
 use super::{chrome, widgets};
 use crate::draw::Charset;
-use crate::format::Loaded;
-use crate::store::machine_file::Reader;
-use crate::store::{News, Saver, Shelf, Student, Trouble};
-use crate::tutor::course::Course;
+use crate::store::{News, Saver, Trouble};
 
 const SMALLEST: Size = Size::new(40, 12);
-
-pub struct Launch {
-    pub course: Course,
-    pub shelf: Shelf,
-    pub charset: Charset,
-    /// A theme to use and to remember, in place of the one remembered.
-    pub theme: Option<String>,
-    pub no_colour: bool,
-    /// A machine to open in the workbench, in place of the course.
-    pub machine: Option<Opened>,
-    /// An assignment to open first, with the course one key away.
-    pub lab: Option<Lab>,
-    /// Allows the course and handing in, and nothing that reaches a file or the shell.
-    pub locked: bool,
-}
-
-pub struct Opened {
-    /// `None` if it came from standard input.
-    pub path: Option<PathBuf>,
-    pub loaded: Loaded,
-    /// How to read the file again when it changes, if not as it stands.
-    pub reader: Option<Reader>,
-}
 
 /// What the event loop is to do after an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,29 +45,11 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(launch: Launch, saver: Saver) -> anyhow::Result<Self> {
-        let studying = |course: Course| {
-            let student = Student::open(launch.shelf.clone(), saver.clone(), &course.id);
-            (Arc::new(course), student)
-        };
-        let (mut shown, mut other) = (studying(launch.course), None);
-        if let Some(lab) = &launch.lab {
-            let mut course = lab.assignment.course()?;
-            course.rules.solutions &= !launch.locked;
-            other = Some(std::mem::replace(&mut shown, studying(course)));
-        }
-        let mut context = Context {
-            course: shown.0,
-            student: shown.1,
-            other,
-            lab: launch.lab,
-            locked: launch.locked,
-            theme: Theme::default(),
-            requests: Vec::new(),
-            notice: None,
-        };
-        choose_theme(&mut context, launch.theme, launch.no_colour)?;
-        let bottom: Box<dyn View> = match launch.machine {
+    pub fn new(mut launch: Launch, saver: Saver) -> anyhow::Result<Self> {
+        let machine = launch.machine.take();
+        let charset = launch.charset;
+        let mut context = launch.into_context(&saver)?;
+        let bottom: Box<dyn View> = match machine {
             Some(opened) => Box::new(Workbench::on_file(opened, &mut context)),
             None => {
                 let place = context.student.progress().place.value.as_deref();
@@ -109,7 +64,7 @@ impl App {
             escaped: None,
             joiner: Joiner::default(),
             context,
-            charset: launch.charset,
+            charset,
             unsaved: None,
             told: HashSet::new(),
             buttons: RefCell::default(),
@@ -298,28 +253,4 @@ impl App {
         self.buttons.replace(buttons);
         canvas.cursor
     }
-}
-
-/// A theme asked for by name must work. One that was remembered and is now broken is reported.
-fn choose_theme(
-    context: &mut Context,
-    asked: Option<String>,
-    no_colour: bool,
-) -> anyhow::Result<()> {
-    let data = context.student.shelf().folder().to_owned();
-    if let Some(name) = asked {
-        context.theme = Theme::named(&name, &data)?;
-        Themes::remember(context);
-        return Ok(());
-    }
-    let picked = context.student.load::<Picked>(Picked::DOCUMENT);
-    let name = match picked.and_then(|picked| picked.0.value) {
-        _ if no_colour => theme::COLOURLESS.to_owned(),
-        picked => picked.unwrap_or_else(|| theme::DEFAULT.to_owned()),
-    };
-    match Theme::named(&name, &data) {
-        Ok(theme) => context.theme = theme,
-        Err(error) => context.say(error),
-    }
-    Ok(())
 }

@@ -11,6 +11,7 @@ mod emit;
 mod events;
 mod job;
 mod keys;
+mod launch;
 mod screens;
 mod session;
 mod split_keys;
@@ -23,7 +24,7 @@ mod theme;
 mod view;
 mod widgets;
 
-pub use app::{Launch, Opened};
 pub use keys::key_table;
+pub use launch::{Launch, Opened};
 pub use session::run;
 pub use view::Lab;

@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use anyhow::{anyhow, ensure};
 
-use super::app::{App, Launch, Next};
+use super::app::{App, Next};
 use super::events::{self, Event};
+use super::launch::Launch;
 use super::terminal::Terminal;
 use crate::store::Saver;
 

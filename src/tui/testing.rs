@@ -8,9 +8,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use tempfile::TempDir;
 
-use super::app::{App, Launch, Next, Opened};
+use super::app::{App, Next};
 use super::canvas::lines_of;
 use super::keys::{Action, Key};
+use super::launch::{Launch, Opened};
 use crate::draw::Charset;
 use crate::format;
 use crate::store::{Saver, Shelf};

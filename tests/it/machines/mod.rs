@@ -108,7 +108,7 @@ fn minimize_merges_what_no_word_tells_apart() {
     let (_, thesis) = json(&["minimize", &example("thesis")], "");
     assert_eq!(
         thesis["classes"],
-        json!([["s7"], ["s26", "s24"], ["s3"], ["s40"]])
+        json!([["s7"], ["s3"], ["s24", "s26"], ["s40"]])
     );
     let minimal = thesis["machine"].as_str().unwrap();
     assert_eq!(json(&["info", "-"], minimal).1["states"], 4);

@@ -1,5 +1,6 @@
 //! Answering an exercise, part by part.
 
+mod checking;
 mod desk;
 mod feedback;
 mod layout;
@@ -11,7 +12,6 @@ use ratatui::layout::Rect;
 
 use super::drive::Drive;
 use super::{item_title, solved_so_far};
-use crate::engine::budget::Budget;
 use crate::tui::canvas::{Canvas, Span, cells, padded, span, split_top};
 use crate::tui::editors::Edited;
 use crate::tui::job::{Job, POLL};
@@ -21,19 +21,10 @@ use crate::tui::view::{Context, Request, View};
 use crate::tui::widgets::menu::{Menu, Reply};
 use crate::tui::widgets::prose;
 use crate::tutor::course::{Fault, Rules};
-use crate::tutor::{Answer, Checked, Fail, Verdict};
+use checking::Outcome;
 use desk::Desk;
 use feedback::Feedback;
 use sitting::Sitting;
-
-/// What work off the drawing thread comes back with.
-enum Outcome {
-    /// The open part is not right.
-    Failed(Checked),
-    /// It is, so all parts were checked.
-    Judged(Verdict),
-    Solution(Answer, Vec<String>),
-}
 
 pub struct Exercise {
     title: String,
@@ -139,82 +130,9 @@ impl Exercise {
                 self.desk.feedback = None;
             }
         }
-        if edited == Edited::Submit && !self.rules.checking {
-            self.report_form(context);
-        } else if edited == Edited::Submit {
-            let (posed, attempt) = (self.sitting.posed.clone(), self.sitting.attempt.clone());
-            self.job = Some(Job::start(Budget::default(), move |budget| {
-                match posed.check_part(attempt.part, &attempt.answer, budget) {
-                    Ok(pass) => Outcome::Judged(posed.check_rest(
-                        attempt.part,
-                        pass,
-                        &attempt.answer,
-                        budget,
-                    )),
-                    failed => Outcome::Failed(failed),
-                }
-            }));
+        if edited == Edited::Submit {
+            self.submit(context);
         }
-    }
-
-    fn collect(&mut self, context: &mut Context) {
-        let Some(outcome) = self.job.as_ref().and_then(Job::poll) else {
-            return;
-        };
-        self.job = None;
-        match outcome {
-            Outcome::Failed(checked) => self.report_failure(&checked, context),
-            Outcome::Judged(verdict) => self.report_right_part(&verdict, context),
-            Outcome::Solution(answer, explanations) => {
-                self.sitting.reveal(answer, &mut context.student);
-                self.explanations = explanations;
-                self.start_over();
-            }
-        }
-    }
-
-    fn report_failure(&mut self, checked: &Checked, context: &mut Context) {
-        if matches!(checked, Err(Fail::Wrong(mistake)) if !mistake.is_of_form()) {
-            self.sitting.note_mistake(&mut context.student);
-        }
-        self.desk.tell(Feedback::on(checked, ""));
-    }
-
-    /// Goes on to the next part that is not right yet, or ends the exercise.
-    fn report_right_part(&mut self, verdict: &Verdict, context: &mut Context) {
-        let part = self.sitting.attempt.part;
-        let (checked, name) = (
-            &verdict.parts[part],
-            self.sitting.part().name.replace('-', " "),
-        );
-        if let Some(open) = verdict.failure_after(part) {
-            self.go_to_part(open, context);
-            let right = Feedback::on(checked, &format!("Done: {name}"));
-            return self.desk.tell(right.followed_by("Now the next part."));
-        }
-        self.sitting.note_solved(verdict, &mut context.student);
-        (self.is_solved, self.solved_so_far) = (true, solved_so_far(context));
-        self.desk.tell(match self.sitting.attempt.revealed {
-            true => {
-                Feedback::on(checked, "Right").followed_by("A fresh variant counts as your own.")
-            }
-            false => Feedback::on(checked, "Solved"),
-        });
-    }
-
-    /// Without instant checking, all that the tutor tells is whether an answer can be marked.
-    fn report_form(&mut self, context: &mut Context) {
-        let attempt = &self.sitting.attempt;
-        let (part, verdict) = (attempt.part, self.sitting.posed.check_form(&attempt.answer));
-        if verdict.parts[part].is_err() {
-            return self.desk.tell(Feedback::on(&verdict.parts[part], ""));
-        }
-        match verdict.failure_after(part) {
-            Some(open) => self.go_to_part(open, context),
-            None => self.is_solved = true,
-        }
-        let text = "Your answer can be read. It is marked after you hand in.";
-        self.desk.tell(Feedback::new("Saved", Role::Good, text));
     }
 
     fn confirmed(&mut self, action: &Action, context: &mut Context) {
@@ -223,11 +141,7 @@ impl Exercise {
             self.explanations.clear();
             return self.start_over();
         }
-        let posed = self.sitting.posed.clone();
-        self.job = Some(Job::start(Budget::unlimited(), move |_| {
-            let (answer, explanations) = posed.solution();
-            Outcome::Solution(answer, explanations)
-        }));
+        self.solve();
     }
 
     fn next(&self) -> Request {

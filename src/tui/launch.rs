@@ -1,0 +1,87 @@
+//! What the tutor is started with, and the context that comes of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::screens::Themes;
+use super::theme::{self, Picked, Theme};
+use super::view::{Context, Lab};
+use crate::draw::Charset;
+use crate::format::Loaded;
+use crate::store::machine_file::Reader;
+use crate::store::{Saver, Shelf, Student};
+use crate::tutor::course::Course;
+
+pub struct Launch {
+    pub course: Course,
+    pub shelf: Shelf,
+    pub charset: Charset,
+    /// A theme to use and to remember, in place of the one remembered.
+    pub theme: Option<String>,
+    pub no_colour: bool,
+    /// A machine to open in the workbench, in place of the course.
+    pub machine: Option<Opened>,
+    /// An assignment to open first, with the course one key away.
+    pub lab: Option<Lab>,
+    /// Allows the course and handing in, and nothing that reaches a file or the shell.
+    pub locked: bool,
+}
+
+pub struct Opened {
+    /// `None` if it came from standard input.
+    pub path: Option<PathBuf>,
+    pub loaded: Loaded,
+    /// How to read the file again when it changes, if not as it stands.
+    pub reader: Option<Reader>,
+}
+
+impl Launch {
+    pub(super) fn into_context(self, saver: &Saver) -> anyhow::Result<Context> {
+        let studying = |course: Course| {
+            let student = Student::open(self.shelf.clone(), saver.clone(), &course.id);
+            (Arc::new(course), student)
+        };
+        let (mut shown, mut other) = (studying(self.course), None);
+        if let Some(lab) = &self.lab {
+            let mut course = lab.assignment.course()?;
+            course.rules.solutions &= !self.locked;
+            other = Some(std::mem::replace(&mut shown, studying(course)));
+        }
+        let mut context = Context {
+            course: shown.0,
+            student: shown.1,
+            other,
+            lab: self.lab,
+            locked: self.locked,
+            theme: Theme::default(),
+            requests: Vec::new(),
+            notice: None,
+        };
+        choose_theme(&mut context, self.theme, self.no_colour)?;
+        Ok(context)
+    }
+}
+
+/// A theme asked for by name must work. One that was remembered and is now broken is reported.
+fn choose_theme(
+    context: &mut Context,
+    asked: Option<String>,
+    no_colour: bool,
+) -> anyhow::Result<()> {
+    let data = context.student.shelf().folder().to_owned();
+    if let Some(name) = asked {
+        context.theme = Theme::named(&name, &data)?;
+        Themes::remember(context);
+        return Ok(());
+    }
+    let picked = context.student.load::<Picked>(Picked::DOCUMENT);
+    let name = match picked.and_then(|picked| picked.0.value) {
+        _ if no_colour => theme::COLOURLESS.to_owned(),
+        picked => picked.unwrap_or_else(|| theme::DEFAULT.to_owned()),
+    };
+    match Theme::named(&name, &data) {
+        Ok(theme) => context.theme = theme,
+        Err(error) => context.say(error),
+    }
+    Ok(())
+}
