@@ -3,16 +3,18 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::flat::{checked, note_start};
+use super::flat::note_start;
 use crate::cli::limits::Limits;
 use crate::cli::machines::input::Input;
 use crate::cli::machines::print::Printer;
+use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::draw::Charset;
 use crate::engine::budget::Budget;
 use crate::engine::model::Machine;
 use crate::engine::statechart::{Row, all_configurations, flatten, rehung_tree, state_tree};
 use crate::format::chart::Words;
+use crate::format::chart::flat::checked;
 
 /// A longer list of steps is cut short.
 const MOST_ROWS: usize = 2000;
@@ -33,7 +35,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
         let plan = super::plan(&self.input)?;
-        let search = |budget: &mut Budget| checked(&plan, flatten(&plan, budget), budget);
+        let search = |budget: &mut Budget| checked(&plan, flatten(&plan, budget), budget, note);
         let mut flat = self.limits.search(Budget::DEFAULT_WORK, search)?;
         note_start(&plan);
         let (tree, states) = (&plan.chart().tree, flat.efsm.states.clone());

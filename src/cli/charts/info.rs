@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::flat::{start, stopped, with_trails};
+use super::flat::{start, with_trails};
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
@@ -12,6 +12,7 @@ use crate::engine::dataflow::{Coverage, Criterion, Goal, Order, Verdict, cover};
 use crate::engine::model::chart::{Chart, Shape};
 use crate::engine::statechart::{Plan, configuration_name, count_configurations};
 use crate::format::chart::Words;
+use crate::format::chart::flat::stopped;
 
 /// `info` should answer at once; `suite` and `configurations` search further.
 const WORK: u64 = 300_000_000;

@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 
-use super::flat::{stopped, with_trails};
+use super::flat::with_trails;
 use crate::cli::Result;
 use crate::engine::budget::Budget;
 use crate::engine::dataflow::{Coverage, Criterion, Definition, Goal, Order, Site, Trails, cover};
@@ -10,6 +10,7 @@ use crate::engine::model::Machine;
 use crate::engine::model::efsm::Efsm;
 use crate::engine::statechart::{Flat, Plan};
 use crate::format::chart::Words;
+use crate::format::chart::flat::stopped;
 
 pub(super) enum Subject {
     Extended(Box<(Efsm, Trails)>),

@@ -123,7 +123,7 @@ fn a_tree_is_checked_node_by_node() {
             (
                 "0 = (B C)(A) ! dead",
                 "wrong-vector",
-                "short of C, where 0 takes A and B",
+                "lacks C, where 0 takes A and B",
             ),
             ("0 = (B C)(A C)", "wrong-vector", "Blocks never join"),
             (
