@@ -3,9 +3,9 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::limits::Limits;
-use super::machines::print::Printer;
 use super::nondet::generate::Choices;
 use super::output::note;
+use super::print_machine::Printer;
 use super::{Output, Result, Status};
 use crate::engine::budget::Budget;
 use crate::engine::generate::{Naming, Profile, ProfileError, Wanted};

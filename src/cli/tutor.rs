@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::bail;
 
 use super::course::Study;
-use super::machines::input::{Reading, Source};
+use super::input::{Reading, Source};
 use super::{Result, Status, terminal};
 use crate::store::lab::{is_assignment, read_assignment};
 use crate::tui::{self, Lab, Launch, Opened};

@@ -14,7 +14,7 @@ pub fn efsm_of(machine: Machine) -> Result<Efsm> {
     match machine {
         Machine::Plain(automaton) => Ok(Efsm::from(&automaton.to_mealy()?)),
         Machine::Efsm(machine) => Ok(machine),
-        Machine::Chart(chart) => super::charts::flattened(*chart, &mut Budget::default()),
+        Machine::Chart(chart) => super::flat::flattened(*chart, &mut Budget::default()),
     }
 }
 

@@ -4,9 +4,9 @@ use anyhow::ensure;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::flat::{reached, with_trails};
+use crate::cli::flat::{reached, with_trails};
+use crate::cli::input::Input;
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::Input;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::Budget;

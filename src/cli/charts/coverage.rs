@@ -6,7 +6,7 @@ use serde_json::{Map, json};
 use super::subject::Subject;
 use crate::cli::limits::Limits;
 use crate::cli::output::note;
-use crate::cli::suites::print::TestPrinter;
+use crate::cli::print_tests::TestPrinter;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::Budget;
 use crate::engine::dataflow::{Criterion, Order, Verdict};

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::flat::note_start;
+use crate::cli::flat::note_start;
+use crate::cli::input::Input;
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::Input;
-use crate::cli::machines::print::Printer;
 use crate::cli::output::note;
+use crate::cli::print_machine::Printer;
 use crate::cli::{Output, Result, Status};
 use crate::draw::Charset;
 use crate::engine::budget::Budget;

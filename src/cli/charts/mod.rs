@@ -2,7 +2,6 @@
 
 mod configurations;
 mod coverage;
-mod flat;
 mod flatten;
 mod info;
 mod pairs;
@@ -11,14 +10,13 @@ mod subject;
 mod trace;
 
 pub use coverage::{Traversal, suite};
-pub use flat::flattened;
 pub use info::info;
 pub use show::show;
 pub use trace::Tracing;
 
 use anyhow::bail;
 
-use super::machines::input::Input;
+use super::input::Input;
 use super::{Output, Result};
 use crate::engine::model::Machine;
 use crate::engine::statechart::Plan;

@@ -2,8 +2,8 @@
 
 use anyhow::bail;
 
-use super::flat::with_trails;
 use crate::cli::Result;
+use crate::cli::flat::with_trails;
 use crate::engine::budget::Budget;
 use crate::engine::dataflow::{Coverage, Criterion, Definition, Goal, Order, Site, Trails, cover};
 use crate::engine::model::Machine;

@@ -4,7 +4,7 @@ use anyhow::{Context, anyhow};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::flat::start;
+use crate::cli::flat::start;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::study::{Study, Which};
+use crate::cli::input::Source;
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::Source;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::Budget;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use serde_json::json;
 
+use crate::cli::input::Input;
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::Input;
-use crate::cli::machines::print::Printer;
 use crate::cli::output::note;
+use crate::cli::print_machine::Printer;
 use crate::cli::unfolding::efsm_of;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::Budget;

@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::bars::{self, Block, Row};
 use super::heuristic;
+use crate::cli::input::Reading;
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::Reading;
 use crate::cli::output::note;
 use crate::cli::terminal::charset;
 use crate::cli::unfolding::{efsm_of, failure};

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::bars::{self, Block, Row};
+use crate::cli::input::{Reading, plain};
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::{Reading, plain};
 use crate::cli::machines::two::with_answers;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};

@@ -6,8 +6,8 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use serde_json::json;
 
+use crate::cli::input::{Input, one_of};
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::{Input, one_of};
 use crate::cli::output::note;
 use crate::cli::unfolding::{efsm_of, not_unfolded};
 use crate::cli::{Output, Result, Status};

@@ -6,8 +6,8 @@ mod sets;
 
 use anyhow::{anyhow, bail};
 
+use super::input::{Input, refusal};
 use super::limits::Limits;
-use super::machines::input::{Input, refusal};
 use super::output::note;
 use super::{Output, Result};
 use crate::engine::budget::{Budget, Outcome};

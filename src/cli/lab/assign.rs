@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::cli::course::{Study, find_exercise};
-use crate::cli::machines::input::Source;
+use crate::cli::input::Source;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::store;

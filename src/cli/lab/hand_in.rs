@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow};
 use serde_json::json;
 
 use crate::cli::course::Study;
-use crate::cli::machines::input::Source;
+use crate::cli::input::Source;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::store::lab;

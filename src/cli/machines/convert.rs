@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::input::{Input, plain};
-use super::print::Printer;
+use crate::cli::input::{Input, plain};
 use crate::cli::limits::Limits;
 use crate::cli::output::note;
+use crate::cli::print_machine::Printer;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::kinds::{as_mealy, as_moore, determinize};

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::extended;
-use super::input::{Input, plain};
+use crate::cli::input::{Input, plain};
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::engine::minimize::Minimization;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::input::{Input, refusal};
-use super::print::Printer;
+use crate::cli::input::{Input, refusal};
 use crate::cli::output::note;
+use crate::cli::print_machine::Printer;
 use crate::cli::{Output, Result, Status};
 use crate::engine::minimize::{Minimization, refine};
 use crate::engine::model::{Automaton, Kind, Machine};

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::extended;
-use super::input::{Input, plain};
+use crate::cli::input::{Input, plain};
 use crate::cli::terminal::Drawing;
 use crate::cli::{Output, Result, Status};
 use crate::draw::{self, Diagram};

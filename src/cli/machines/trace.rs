@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::answers;
 use super::extended;
-use super::input::{Input, plain};
 use super::two::with_answers;
+use crate::cli::input::{Input, plain};
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::engine::kinds::StateSets;

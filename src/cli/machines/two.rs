@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 
-use super::input::{Reading, plain, refusal};
 use crate::cli::Result;
+use crate::cli::input::{Reading, plain, refusal};
 use crate::cli::output::note;
 use crate::engine::model::{Automaton, Kind};
 use crate::engine::nondet::{EmptyMove, Pair};

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::extended::Score;
-use super::print::describe_cost;
 use super::strength::Strength;
 use super::suite_file::MachineAndSuite;
 use crate::cli::choosing::Choice;
+use crate::cli::input::table;
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::table;
+use crate::cli::print_tests::describe_cost;
 use crate::cli::unfolding::efsm_of;
 use crate::cli::{Output, Result};
 use crate::engine::budget::{Budget, Outcome};

@@ -2,7 +2,6 @@
 
 mod extended;
 mod judge;
-pub mod print;
 mod run;
 mod separating;
 mod strength;

@@ -15,8 +15,8 @@ use signal_hook::consts::signal::SIGHUP;
 
 use super::extended::{InterpreterOracle, read_tests};
 use super::suite_file::MachineAndSuite;
+use crate::cli::input::table;
 use crate::cli::limits::seconds;
-use crate::cli::machines::input::table;
 use crate::cli::output::note;
 use crate::cli::unfolding::efsm_of;
 use crate::cli::{Output, Result};

@@ -3,11 +3,11 @@
 use anyhow::{bail, ensure};
 use serde_json::{Map, Value, json};
 
-use super::print::{TestPrinter, describe_cost};
 use super::suite_file::MachineAndSuite;
 use crate::cli::limits::Limits;
 use crate::cli::machines::two::with_answers;
 use crate::cli::output::note;
+use crate::cli::print_tests::{TestPrinter, describe_cost};
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::fault::TestTree;

@@ -7,11 +7,11 @@ use clap::ValueEnum;
 use serde_json::{Map, json};
 
 use super::extended::{self, ExtendedMethod};
-use super::print::TestPrinter;
 use super::separating;
+use crate::cli::input::{Input, plain, refusal};
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::{Input, plain, refusal};
 use crate::cli::output::note;
+use crate::cli::print_tests::TestPrinter;
 use crate::cli::unfolding::{efsm_of, unfolded};
 use crate::cli::{Output, Result, Status, charts};
 use crate::engine::budget::{Budget, GaveUp};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure};
 
 use crate::cli::Result;
-use crate::cli::machines::input::{Input, Source};
+use crate::cli::input::{Input, Source};
 use crate::engine::model::{InputId, Machine, Mealy, Names, Word};
 use crate::format::words::{read_words, write_word};
 

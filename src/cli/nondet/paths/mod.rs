@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use crate::cli::input::Input;
 use crate::cli::limits::Limits;
-use crate::cli::machines::input::Input;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::cli::choosing::Choice;
 use crate::cli::limits::Limits;
 use crate::cli::output::note;
-use crate::cli::suites::print::TestPrinter;
+use crate::cli::print_tests::TestPrinter;
 use crate::cli::unfolding::{failure, not_unfolded};
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::Budget;

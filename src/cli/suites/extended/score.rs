@@ -7,7 +7,7 @@ use super::methods::MUTANT_WORK;
 use super::read_tests;
 use crate::cli::choosing::Choice;
 use crate::cli::limits::Limits;
-use crate::cli::suites::print::describe_cost;
+use crate::cli::print_tests::describe_cost;
 use crate::cli::suites::suite_file::MachineAndSuite;
 use crate::cli::unfolding::failure;
 use crate::cli::{Output, Result, Status};

@@ -265,10 +265,13 @@ impl Driver for ChartDriver {
     }
 
     fn offers(&self, pane: Pane) -> Vec<Offer> {
-        let scroll = || Offer::all([Action::PageUp, Action::PageDown], "scroll the step");
+        // Beside a lesson the page keys turn its text, and only the pan keys come here.
+        let pan = || Offer::all([Action::PanUp, Action::PanDown], "scroll the step").quiet();
+        let page = || Offer::all([Action::PageUp, Action::PageDown], "read on");
         match pane {
             Pane::Picture => self.boxes.offers(),
-            Pane::Details => self.story.overflows().then(scroll).into_iter().collect(),
+            Pane::Details if self.story.overflows() => vec![page(), pan()],
+            Pane::Details => Vec::new(),
         }
     }
 

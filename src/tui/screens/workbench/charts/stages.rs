@@ -1,6 +1,5 @@
 //! The stages of flattening, each a list whose rows explain themselves.
 
-use anyhow::anyhow;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -10,10 +9,9 @@ use crate::engine::dataflow::{Coverage, Criterion, Goal, Order, Verdict, cover};
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{ArrowId, Chart, Shape, Tree};
 use crate::engine::model::efsm::RuleId;
-use crate::engine::statechart::{
-    self as charts, Flat, NotFlattened, Plan, Row, configuration_name,
-};
+use crate::engine::statechart::{self as charts, Flat, Plan, Row, configuration_name};
 use crate::format::chart::Words;
+use crate::format::chart::flat::checked;
 use crate::format::{efsm, words::write_word};
 use crate::tui::canvas::{Line, span};
 use crate::tui::theme::Role;
@@ -74,10 +72,8 @@ impl Stages {
     pub fn of(chart: Chart, budget: &mut Budget) -> anyhow::Result<Self> {
         let plan = Plan::new(chart);
         let (tree, words) = (&plan.chart().tree, Words(plan.chart()));
-        let flat = charts::flatten_with_trails(&plan, budget).map_err(|why| match why {
-            NotFlattened::Start(failure) => anyhow!("at the start, {}", words.failure(&failure)),
-            other => other.into(),
-        })?;
+        let flat = charts::flatten_with_trails(&plan, budget);
+        let flat = checked(&plan, flat, budget, drop)?;
         let outline = |rows: Vec<Row>, with_shapes| Outline {
             lines: words.tree(&rows, with_shapes, Charset::Unicode),
             rows,

@@ -30,17 +30,17 @@ pub fn flattened(chart: Chart, budget: &mut Budget) -> Result<Efsm> {
     Ok(efsm)
 }
 
-pub(super) fn with_trails(plan: &Plan, budget: &mut Budget) -> Result<Flat> {
+pub fn with_trails(plan: &Plan, budget: &mut Budget) -> Result<Flat> {
     let flat = statechart::flatten_with_trails(plan, budget);
     checked(plan, flat, budget, note)
 }
 
-pub(super) fn start(plan: &Plan, watch: impl FnMut(Happening)) -> Result<Situation> {
+pub fn start(plan: &Plan, watch: impl FnMut(Happening)) -> Result<Situation> {
     Situation::start(plan, watch).map_err(|failure| at_start(plan, &failure))
 }
 
 /// A flat machine has no step before its first input.
-pub(super) fn note_start(plan: &Plan) {
+pub fn note_start(plan: &Plan) {
     let mut outputs = Vec::new();
     let started = Situation::start(plan, |happening| {
         outputs.extend(happening.output().cloned())
@@ -54,7 +54,7 @@ pub(super) fn note_start(plan: &Plan) {
 }
 
 /// What can really be reached of the flat machine's states.
-pub(super) fn reached(plan: &Plan, flat: &Flat, budget: &mut Budget) -> Result<Coverage> {
+pub fn reached(plan: &Plan, flat: &Flat, budget: &mut Budget) -> Result<Coverage> {
     let covered = cover(
         &flat.efsm,
         &flat.trails,
