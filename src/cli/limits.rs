@@ -1,6 +1,7 @@
 //! The flags that cap a search, and the bar that shows its progress.
 
 use std::io::{self, IsTerminal};
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -9,13 +10,15 @@ use indicatif::ProgressBar;
 
 use crate::engine::budget::{Budget, Watch};
 
-#[derive(clap::Args)]
+static GIVEN: OnceLock<Limits> = OnceLock::new();
+
+#[derive(Clone, Copy, Default, clap::Args)]
 pub struct Limits {
     /// Give up after this many steps of work
-    #[arg(long, value_name = "WORK")]
+    #[arg(long, global = true, value_name = "WORK")]
     budget: Option<u64>,
     /// Give up after this long too
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
 }
 
@@ -24,6 +27,15 @@ pub fn seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 impl Limits {
+    /// Any command may have to flatten or unfold its machine first, and that obeys the flags too.
+    pub fn apply_to_all(self) {
+        GIVEN.get_or_init(|| self);
+    }
+
+    pub fn given() -> Self {
+        GIVEN.get().copied().unwrap_or_default()
+    }
+
     /// Runs `search` on `--budget`, else on `default_work`. On a terminal a slow one gets a bar.
     pub fn search<T>(&self, default_work: u64, search: impl FnOnce(&mut Budget) -> T) -> T {
         let mut budget = Budget::new(self.budget.unwrap_or(default_work));

@@ -24,7 +24,7 @@ mod unfolding;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use output::{Output, Status};
 
@@ -36,6 +36,8 @@ struct Cli {
     /// Print one JSON object
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    limits: limits::Limits,
     #[command(flatten)]
     study: course::Study,
     #[command(flatten)]
@@ -85,7 +87,9 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.limits.apply_to_all();
     let mut output = Output::new(cli.json);
     let command = match cli.study.locked {
         true => locked::permitted(cli.command),
@@ -102,7 +106,23 @@ pub fn main() -> ExitCode {
         }
         Err(refusal) => Err(refusal),
     };
-    output.finish(result)
+    output.finish(result, promised_keys(matches.subcommand_name()))
+}
+
+/// The keys that scripts may rely on in a command's JSON, even when it gives up.
+fn promised_keys(command: Option<&str>) -> &'static [&'static str] {
+    match command.unwrap_or_default() {
+        "minimize" => &["classes", "machine"],
+        "compare" => &["equivalent", "word"],
+        "find" => &["word", "words", "by_state"],
+        "suite" => &["tests"],
+        "judge" => &["complete", "survivor", "word"],
+        "separate" => &["word"],
+        "paths" => &["length", "words", "cover"],
+        "convert" | "unfold" | "slice" | "flatten" | "distinguish" => &["machine"],
+        "codegen" => &["program"],
+        _ => &[],
+    }
 }
 
 type Result<T = Status> = anyhow::Result<T>;

@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::process::ExitCode;
 
+use serde_json::Value;
+
 use crate::draw::printable_lines;
 use crate::engine::budget::{GaveUp, Outcome};
 
@@ -58,17 +60,22 @@ impl Output {
     }
 
     pub fn json(&mut self, object: &impl serde::Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut self.stdout, object)?;
-        writeln!(self.stdout)
+        let written = serde_json::to_writer(&mut self.stdout, object).map_err(io::Error::from);
+        unless_closed(written.and_then(|()| writeln!(self.stdout)))
     }
 
     /// Prints text for people, with the control characters of any names in it escaped.
     pub fn line(&mut self, text: impl Display) -> io::Result<()> {
-        writeln!(self.stdout, "{}", printable_lines(&text.to_string()))
+        unless_closed(writeln!(
+            self.stdout,
+            "{}",
+            printable_lines(&text.to_string())
+        ))
     }
 
-    pub fn finish(mut self, result: super::Result) -> ExitCode {
-        let flushed = self.stdout.flush();
+    /// `keys` are those that the command's JSON has, which are null if it gave up.
+    pub fn finish(mut self, result: super::Result, keys: &[&str]) -> ExitCode {
+        let flushed = unless_closed(self.stdout.flush());
         match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
             Ok(status) => ExitCode::from(status as u8),
             Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -76,7 +83,9 @@ impl Output {
                 note(format_args!("{error:#}"));
                 if self.json {
                     // The status says what happened, whether or not this can be written.
-                    let _ = self.json(&serde_json::json!({ "status": "gave_up" }));
+                    let nulls = keys.iter().map(|&key| (key, Value::Null));
+                    let object = [("status", "gave_up".into())].into_iter().chain(nulls);
+                    let _ = self.json(&object.collect::<Value>());
                 }
                 ExitCode::from(Status::GaveUp as u8)
             }
@@ -116,7 +125,15 @@ fn tell(label: &str, text: impl Display) {
     );
 }
 
-/// A reader such as `head` has seen enough, which is no failure.
+/// A verdict's exit status must stand even if nobody reads its words.
+fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// A reader such as `head` has seen enough of a stream, which is no failure.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = error.downcast_ref::<io::Error>();
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)

@@ -3,6 +3,8 @@
 use anyhow::anyhow;
 
 use super::Result;
+use super::flat::flattened;
+use super::limits::Limits;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::efsm::{Stopped, unfold};
 use crate::engine::model::efsm::{Domain, Efsm};
@@ -14,13 +16,16 @@ pub fn efsm_of(machine: Machine) -> Result<Efsm> {
     match machine {
         Machine::Plain(automaton) => Ok(Efsm::from(&automaton.to_mealy()?)),
         Machine::Efsm(machine) => Ok(machine),
-        Machine::Chart(chart) => super::flat::flattened(*chart, &mut Budget::default()),
+        Machine::Chart(chart) => {
+            Limits::given().search(Budget::DEFAULT_WORK, |budget| flattened(*chart, budget))
+        }
     }
 }
 
 /// The whole unfolding, for a command that works on Mealy machines.
 pub fn unfolded(machine: &Efsm) -> Result<Automaton> {
-    let unfolding = unfold(machine, None, &mut Budget::default());
+    let unfolding =
+        Limits::given().search(Budget::DEFAULT_WORK, |budget| unfold(machine, None, budget));
     Ok((unfolding.map_err(|why| not_unfolded(machine, why))?).to_automaton(machine))
 }
 

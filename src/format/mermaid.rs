@@ -13,6 +13,9 @@ use super::state_table::StateTable;
 use super::{ReadError, draft};
 use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, OutputId, Transition};
 
+/// Marks a diagram whose labels would be misread as the names of events.
+pub(super) const PICTURE_ONLY: &str = "%% a picture of an extended machine";
+
 const HEADER: &str = "stateDiagram-v2";
 const KIND: &str = "%% kind: ";
 /// A space of no width, for a name of no characters.

@@ -38,6 +38,10 @@ pub(super) fn best_possible(
         .into_iter()
         .flatten()
         .min_by_key(|tree| tree.cost().total());
+    if complete.is_none() {
+        // The weaker suite is for when the two ways use up their own work, not the caller's.
+        budget.spend(0)?;
+    }
     Ok(complete.map_or((single, Guarantee::SingleFaults), |tree| {
         (tree, Guarantee::Complete)
     }))

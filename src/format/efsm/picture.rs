@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Scope, label};
 use crate::draw::{self, Diagram, Edge, Node};
 use crate::engine::model::efsm::{Efsm, Rule};
-use crate::format::mermaid::escape;
+use crate::format::mermaid::{PICTURE_ONLY, escape};
 use crate::format::notation::in_quotes;
 
 /// Node `i` is state `i`, and edge `j` is transition `j`.
@@ -95,7 +95,7 @@ pub(in crate::format) fn write_dot(machine: &Efsm, out: &mut impl Write) -> io::
 
 pub(in crate::format) fn write_mermaid(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
     let Diagram { nodes, edges } = diagram(machine);
-    writeln!(out, "stateDiagram-v2")?;
+    writeln!(out, "stateDiagram-v2\n  {PICTURE_ONLY}")?;
     for (index, node) in nodes.iter().enumerate() {
         writeln!(out, "  state \"{}\" as n{index}", escape(&node.name))?;
     }

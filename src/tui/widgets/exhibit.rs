@@ -65,6 +65,10 @@ impl ExhibitPane {
         Self { title, shown }
     }
 
+    pub fn could_fit(&self, room: Size) -> bool {
+        !matches!(&self.shown, Shown::Graph(graph) if !graph.could_fit(room))
+    }
+
     /// The room that it needs with its frame, if a graph is laid out for `fit`.
     pub fn size(&self, fit: Fit) -> Size {
         let content = match &self.shown {

@@ -128,6 +128,15 @@ impl GraphPane {
         (is_graspable || self.wants_one == Some(false)).then_some(picture)
     }
 
+    /// False if the whole graph surely does not fit, which spares laying it out.
+    pub fn could_fit(&self, room: Size) -> bool {
+        let Source::Diagram(diagram) = &self.source else {
+            return false;
+        };
+        // The least that a box and a labelled arrow take.
+        20 * diagram.nodes.len() + 10 * diagram.edges.len() <= room.area() as usize
+    }
+
     /// The room that the picture needs. The view of one state takes what there is, so that the
     /// panes stay put from state to state.
     pub fn size(&self, fit: Fit) -> Size {
@@ -197,18 +206,20 @@ impl GraphPane {
             .settle(area.width.into(), picture.width(), across);
         let rows = self.down.settle(area.height.into(), picture.height(), down);
         let (width, height) = (cells(columns.len()), cells(rows.len()));
-        // One state's view stays at the top, so that less of the screen changes with each step.
+        // In one state's view that state keeps its place, so that less of the screen changes with each step.
         let spare_rows = if self.shows_one.get() {
             0
         } else {
             area.height - height
         };
-        let x = area.x
-            + if self.shows_one.get() {
-                0
-            } else {
-                (area.width - width) / 2
-            };
+        let indent = match bounds.filter(|_| self.shows_one.get()) {
+            Some(centre) => (area.width / 3)
+                .saturating_sub(cells(centre.x))
+                .min(area.width - width),
+            None if self.shows_one.get() => 0,
+            None => (area.width - width) / 2,
+        };
+        let x = area.x + indent;
         let placed = Rect::new(x, area.y + spare_rows / 2, width, height);
         for (row, y) in rows.enumerate() {
             let runs = picture.row(y, columns.clone(), marks).into_iter();

@@ -31,3 +31,21 @@ transitions = [
 inputs = { card = { pin = [0, 9999] }, put = { n = [0, 1000000000] } }
 variables = { sum = { range = [0, 1000000000] } }
 "#;
+
+#[test]
+fn a_command_that_must_unfold_first_obeys_the_budget_and_keeps_its_keys() {
+    let connection = crate::support::example("connection");
+    let ran = Sandbox::new().run(&["minimize", &connection, "--budget", "1", "--json"]);
+    assert_eq!(ran.status, 3);
+    assert_eq!(ran.json().get("classes"), Some(&serde_json::Value::Null));
+}
+
+#[test]
+fn a_mermaid_picture_of_an_extended_machine_is_not_misread_as_a_chart() {
+    let (sandbox, connection) = (Sandbox::new(), crate::support::example("connection"));
+    let picture = sandbox
+        .run(&["convert", &connection, "--to", "mermaid"])
+        .stdout;
+    let read = sandbox.run_with_input(&["info", "-"], &picture);
+    assert!(read.status == 2 && read.stderr.contains("lacks the machine's variables"));
+}

@@ -212,3 +212,14 @@ fn minimize_shows_its_steps_before_the_machine() {
     assert_eq!(report["classes"], json!([["A"], ["B"], ["error"]]));
     assert_eq!(report["steps"][2]["title"], "Round 1");
 }
+
+#[test]
+fn a_closed_pipe_leaves_the_verdict_as_it_is() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut compare = std::process::Command::new(env!("CARGO_BIN_EXE_fsmtutor"));
+    compare
+        .arg("compare")
+        .args(["trap", "mathur"].map(crate::support::example));
+    assert_eq!(compare.stdout(writer).status().unwrap().code(), Some(1));
+}

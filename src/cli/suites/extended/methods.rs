@@ -10,7 +10,7 @@ use crate::cli::choosing::Choice;
 use crate::cli::limits::Limits;
 use crate::cli::output::note;
 use crate::cli::print_tests::TestPrinter;
-use crate::cli::unfolding::{failure, not_unfolded};
+use crate::cli::unfolding::failure;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::Budget;
 use crate::engine::efsm::mutation::{FaultClass, Faults, Mutants, Standing, Tally};
@@ -110,10 +110,7 @@ impl Options {
                 budget,
             ),
         });
-        let built = built.map_err(|why| match method {
-            ExtendedMethod::Partial => not_unfolded(machine, why),
-            _ => failure(machine, why),
-        })?;
+        let built = built.map_err(|why| failure(machine, why))?;
         let mut printer = TestPrinter::start(built.alphabet.names(), output)?;
         (built.tests.tests()).try_for_each(|test| printer.test(&test))?;
         let keys = [("status", json!("found")), ("uncovered", json!(built.gaps))];

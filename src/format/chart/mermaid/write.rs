@@ -9,6 +9,7 @@ use crate::engine::model::chart::{Chart, Shape, Tree};
 use crate::engine::model::{Machine, StateId};
 use crate::format::chart::{self, Detail, Words};
 use crate::format::lines::all_lines;
+use crate::format::mermaid::PICTURE_ONLY;
 use crate::format::mermaid::escape;
 use crate::format::toml::Document;
 use crate::format::{ReadError, error::span_of};
@@ -27,6 +28,10 @@ pub(in crate::format) fn write(chart: &Chart, out: &mut impl Write) -> io::Resul
 
 /// The chart in the comments, if there is one. It must be the one that the picture shows.
 pub(super) fn read_back(text: &str, notes: &mut Vec<String>) -> Result<Option<Machine>, ReadError> {
+    if let Some(line) = all_lines(text).find(|&line| line == PICTURE_ONLY) {
+        let cause = "this picture lacks the machine's variables; keep an extended machine as TOML";
+        return Err(ReadError::at(span_of(line, text), cause));
+    }
     if !all_lines(text).any(|line| line.starts_with(CARRIED)) {
         return Ok(None);
     }

@@ -34,7 +34,12 @@ impl Row {
         let inside = Size::new(room.width.saturating_sub(2), room.height.saturating_sub(2));
         let fit = fit(inside, charset);
         let (mut sizes, mut used) = (Vec::new(), 0);
-        for size in exhibits.iter().map(|exhibit| exhibit.size(fit)) {
+        for exhibit in exhibits {
+            let left = Size::new(room.width.saturating_sub(used), room.height);
+            if !sizes.is_empty() && !exhibit.could_fit(left) {
+                break;
+            }
+            let size = exhibit.size(fit);
             used += size.width;
             let tallest = sizes
                 .first()
