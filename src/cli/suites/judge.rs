@@ -93,12 +93,15 @@ impl Arguments {
             .map(|s| automaton.state_output(s))
             .collect();
         let extra_states = self.extra_states as usize;
-        let judgement = self
+        let mut judgement = self
             .limits
             .search(Budget::DEFAULT_WORK, |budget| match &own_outputs {
                 Some(own) => judge_moore(&machine, own, &tree, extra_states, budget),
                 None => judge(&machine, &tree, extra_states, budget),
             });
+        if let Outcome::Found(survivor) = &mut judgement.outcome {
+            survivor.fill_gaps(&machine)?;
+        }
         let has_survivor = matches!(judgement.outcome, Outcome::Found(_));
         if let Some(score) = score.filter(|own| !has_survivor && !own.is_full()) {
             return score.report_singles(output);
@@ -202,6 +205,10 @@ impl Verdict<'_> {
                 self.dot(survivor)?.trim_end()
             ),
         })?;
+        let mutant = survivor.fault.map(|fault| fault.apply(self.machine));
+        if mutant.is_some_and(|mutant| mutant.after(mutant.initial(), &survivor.word).is_none()) {
+            output.line("It then meets a gap in the specification, where any answer may come.")?;
+        }
         let word = write_word(&survivor.word, self.machine.inputs());
         let witness = Witness::of(self.machine.inputs().spell(&survivor.word));
         let rows = witness

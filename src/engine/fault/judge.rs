@@ -20,7 +20,7 @@ use crate::engine::model::{Mealy, OutputId, StateId, Step};
 pub struct Bound {
     pub minimal_states: usize,
     pub extra_states: usize,
-    /// The reachable states of the machine as written.
+    /// The states of the machine as written. A fault may lead to an unreachable one.
     pub written_states: usize,
 }
 
@@ -98,11 +98,10 @@ impl<'a> Trial<'a> {
     }
 
     fn judge(&self, extra_states: usize, budget: &mut Budget) -> Judgement {
-        let reachable = self.written.reachable_from(self.written.initial());
         let bound = Bound {
             minimal_states: self.reference.state_count(),
             extra_states,
-            written_states: reachable.count_ones(..),
+            written_states: self.written.states().len(),
         };
         let outcome = self.decide(bound, budget).unwrap_or_else(Outcome::GaveUp);
         Judgement { bound, outcome }
@@ -177,14 +176,14 @@ impl<'a> Trial<'a> {
         }))
     }
 
-    /// A reachable state of a Moore machine with this own output.
+    /// A state of a Moore machine with this own output, a reachable one if there is any.
     fn state_showing(&self, output: OutputId) -> Option<StateId> {
-        let reference = &self.reference;
+        let (reference, own) = (&self.reference, self.own_outputs?);
         let mut states = reference.machine.states().ids();
-        let state = states.find(|&state| reference.own_output(state) == Some(output))?;
-        self.written
-            .states()
-            .find(&reference.machine.states()[state])
+        match states.find(|&state| reference.own_output(state) == Some(output)) {
+            Some(state) => (self.written.states()).find(&reference.machine.states()[state]),
+            None => own.iter().position(|&own| own == output).map(StateId::new),
+        }
     }
 
     fn search(&self, extra_states: usize, budget: &mut Budget) -> Result<Option<Survivor>, GaveUp> {

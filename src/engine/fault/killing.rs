@@ -151,7 +151,7 @@ impl<'a> Hunt<'a> {
         budget.spend(4 * suite.node_count())?;
         let (cover, classes) = (StateCover::of(machine), equivalent_states(machine));
         let mut class_sizes = vec![0; classes.class_count()];
-        for &state in cover.states() {
+        for state in machine.states().ids() {
             class_sizes[classes.class_of(state).index()] += 1;
         }
         let states = suite.states(machine);
@@ -173,7 +173,7 @@ impl<'a> Hunt<'a> {
         }
         firsts.sort_unstable();
         Ok(Self {
-            sieve: Sieve::new(cover.states().iter().map(|&state| (state, state))),
+            sieve: Sieve::new(machine.states().ids().map(|state| (state, state))),
             states: States(states),
             queue: Vec::new(),
             machine,

@@ -1,6 +1,6 @@
 //! Completeness by brute force, for tests. It shares nothing with the judge.
 
-use super::TestTree;
+use super::{Change, Fault, TestTree};
 use crate::engine::model::{Mealy, StateId};
 
 /// Whether every machine of at most `most_states` states that passes `suite` conforms.
@@ -11,6 +11,24 @@ pub fn is_complete(machine: &Mealy, suite: &TestTree, most_states: usize) -> boo
 /// As [`is_complete`], for the table of a Moore machine and implementations of that kind.
 pub fn is_complete_moore(table: &Mealy, own: &[usize], suite: &TestTree, most: usize) -> bool {
     Enumeration::new(table, Some(own), suite, most).all_conform(0)
+}
+
+/// Each other output and each other written state, for every written transition.
+pub fn every_single_fault(machine: &Mealy) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for (state, input, step) in machine.transitions() {
+        let outputs = machine.outputs().ids().filter(|&o| o != step.output);
+        let targets = machine.states().ids().filter(|&s| s != step.target);
+        let changes = outputs
+            .map(Change::Output)
+            .chain(targets.map(Change::Target));
+        faults.extend(changes.map(|change| Fault {
+            state,
+            input,
+            change,
+        }));
+    }
+    faults
 }
 
 /// Fills in a table as the tests first need each cell, in every possible way.

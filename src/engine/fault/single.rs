@@ -58,14 +58,13 @@ impl Fault {
     }
 }
 
-/// Every single fault among the reachable states, by transition, the output faults first. That
-/// includes those which change no behaviour.
+/// Every single fault of a reachable transition, by transition, the output faults first. That
+/// includes those which change no behaviour, and those which lead to an unreachable state.
 pub fn single_faults(machine: &Mealy) -> impl Iterator<Item = Fault> {
-    let reachable = machine.reachable_from(machine.initial());
-    let (sources, targets) = (reachable.clone(), reachable);
+    let sources = machine.reachable_from(machine.initial());
     let changes = move |step: Step| {
         let outputs = machine.outputs().ids().filter(move |&o| o != step.output);
-        let targets = targets.clone().into_ones().map(StateId::new);
+        let targets = machine.states().ids();
         let targets = targets.filter(move |&target| target != step.target);
         (outputs.map(Change::Output)).chain(targets.map(Change::Target))
     };

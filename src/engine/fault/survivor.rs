@@ -38,6 +38,70 @@ impl Survivor {
             fault: None,
         }))
     }
+
+    /// Makes the machine complete, as an implementation is; a single fault of a partial machine
+    /// keeps its gaps. They become loops, but one that ends the word gets a wrong answer. A Moore
+    /// machine gains a state for that, if none of its own shows one.
+    pub fn fill_gaps(&mut self, specification: &Mealy) -> Result<(), GaveUp> {
+        let expected = specification
+            .walk(specification.initial(), &self.word)
+            .last();
+        if let Some(((&input, before), right)) = self.word.split_last().zip(expected)
+            && let Some(state) = self.machine.after(self.machine.initial(), before)
+            && self.machine.step(state, input).is_none()
+        {
+            let wrong = self.wrong_step(state, right.output)?;
+            self.machine.set(state, input, Some(wrong));
+        }
+        for (target, input) in iproduct!(self.machine.states().ids(), self.machine.inputs().ids()) {
+            if self.machine.step(target, input).is_none() {
+                let own = self.own_outputs.as_ref().map(|own| own[target.index()]);
+                let output = own.unwrap_or_default();
+                self.machine
+                    .set(target, input, Some(Step { target, output }));
+            }
+        }
+        Ok(())
+    }
+
+    /// A step from `state` whose output is not `right`.
+    fn wrong_step(&mut self, state: StateId, right: OutputId) -> Result<Step, GaveUp> {
+        let output = other_output(&mut self.machine, right);
+        let Some(own) = &mut self.own_outputs else {
+            return Ok(Step {
+                target: state,
+                output,
+            });
+        };
+        let target = own
+            .iter()
+            .position(|&own| own != right)
+            .unwrap_or(own.len());
+        if target == own.len() {
+            own.push(output);
+            let (old, mut states) = (&self.machine, self.machine.states().clone());
+            states.add_fresh("wrong");
+            let blank = Mealy::blank(states, old.inputs().clone(), old.outputs().clone());
+            let mut larger = blank.map_err(|_| GaveUp::Memory)?;
+            larger.set_initial(old.initial());
+            for (state, input, step) in old.transitions() {
+                larger.set(state, input, Some(step));
+            }
+            self.machine = larger;
+        }
+        Ok(Step {
+            target: StateId::new(target),
+            output: own[target],
+        })
+    }
+}
+
+/// An output other than `right`. A machine that has only that one gains another.
+fn other_output(machine: &mut Mealy, right: OutputId) -> OutputId {
+    if machine.outputs().len() < 2 {
+        machine.outputs_mut().add_fresh("wrong");
+    }
+    OutputId::new(usize::from(right.index() == 0))
 }
 
 /// A complete machine whose states are copies of the reference's.
@@ -102,10 +166,7 @@ impl<'a> Draft<'a> {
             }
             return;
         }
-        if self.machine.outputs().len() < 2 {
-            self.machine.outputs_mut().add_fresh("wrong");
-        }
-        let other = OutputId::new(usize::from(step.output.index() == 0));
+        let other = other_output(&mut self.machine, step.output);
         self.set(state, input, step.target, other);
     }
 

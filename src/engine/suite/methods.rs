@@ -93,6 +93,32 @@ impl Method {
         extra_states: usize,
         budget: &mut Budget,
     ) -> Result<Suite<'a>, NoSuite> {
+        let suite = self.for_reachable_part(specification, extra_states, budget)?;
+        let guarantee = suite.guarantee;
+        let kills_faults = matches!(guarantee, Guarantee::Complete | Guarantee::SingleFaults);
+        let Some(whole) = specification
+            .with_unreachable_states()
+            .filter(|_| kills_faults)
+        else {
+            return Ok(suite);
+        };
+        // The search of `best` may have used up the budget, and must still give a suite.
+        let mut fresh = Budget::default();
+        let budget = match self {
+            Method::Best { .. } => &mut fresh,
+            _ => budget,
+        };
+        let mut tree = suite.into_tree(budget)?;
+        kill_single_faults(whole, &mut tree, budget)?;
+        Ok(Suite::stored(tree, guarantee))
+    }
+
+    fn for_reachable_part<'a>(
+        self,
+        specification: &'a Specification,
+        extra_states: usize,
+        budget: &mut Budget,
+    ) -> Result<Suite<'a>, NoSuite> {
         let (written, minimal) = (specification.written(), specification.minimal());
         match self {
             Method::States => {
@@ -227,6 +253,10 @@ fn check_every_transition(
     budget: &mut Budget,
 ) -> Result<(), GaveUp> {
     let product = Product::new(specification, Checks::Harmonized(identifiers), 0, budget)?;
+    store(&product, tree, budget)
+}
+
+fn store(product: &Product, tree: &mut TestTree, budget: &mut Budget) -> Result<(), GaveUp> {
     product.try_for_each(|test| {
         tree.insert(test);
         budget.hold(tree.bytes())
@@ -257,6 +287,16 @@ impl<'a> Suite<'a> {
         Self {
             tests: Tests::Stored(tree),
             guarantee,
+        }
+    }
+
+    fn into_tree(self, budget: &mut Budget) -> Result<TestTree, GaveUp> {
+        match self.tests {
+            Tests::Stored(tree) => Ok(tree),
+            Tests::Streamed(product) => {
+                let mut tree = TestTree::new();
+                store(&product, &mut tree, budget).map(|()| tree)
+            }
         }
     }
 

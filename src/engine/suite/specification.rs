@@ -10,6 +10,8 @@ use crate::engine::model::{Automaton, Mealy, NoTable, Partition, StateId};
 #[derive(Clone, Debug)]
 pub struct Specification {
     written: Mealy,
+    /// With its unreachable states. `None` if it has none.
+    whole: Option<Mealy>,
     /// `None` if that is `written`.
     minimal: Option<Mealy>,
     /// The equivalent states of `written`.
@@ -22,7 +24,8 @@ impl Specification {
     pub fn of(machine: &Mealy) -> Self {
         let written = machine.reachable_part();
         let own_outputs = Partition::single(written.states().len());
-        Self::new(written, own_outputs)
+        let whole = (written.states().len() < machine.states().len()).then(|| machine.clone());
+        Self::new(written, whole, own_outputs)
     }
 
     pub fn of_automaton(automaton: &Automaton) -> Result<Self, NoTable> {
@@ -30,20 +33,21 @@ impl Specification {
         let reachable = table.reachable_from(table.initial());
         let own_output = |state| automaton.state_output(StateId::new(state));
         let own_outputs = Partition::by_key(reachable.ones().map(own_output));
-        let written = if reachable.is_full() {
-            table
+        let (written, whole) = if reachable.is_full() {
+            (table, None)
         } else {
-            table.reachable_part()
+            (table.reachable_part(), Some(table))
         };
-        Ok(Self::new(written, own_outputs))
+        Ok(Self::new(written, whole, own_outputs))
     }
 
-    fn new(written: Mealy, own_outputs: Partition) -> Self {
+    fn new(written: Mealy, whole: Option<Mealy>, own_outputs: Partition) -> Self {
         let classes = refine(&written, &own_outputs);
         let minimal = (!classes.is_discrete())
             .then(|| written.mapped(classes.first_states(), |state| merged(&classes, state)));
         Self {
             written,
+            whole,
             minimal,
             classes,
             own_outputs,
@@ -52,6 +56,11 @@ impl Specification {
 
     pub fn written(&self) -> &Mealy {
         &self.written
+    }
+
+    /// The machine as written with its unreachable states, if it has any. A fault may lead there.
+    pub fn with_unreachable_states(&self) -> Option<&Mealy> {
+        self.whole.as_ref()
     }
 
     pub fn minimal(&self) -> &Mealy {

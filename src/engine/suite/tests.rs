@@ -4,8 +4,8 @@ use itertools::{Itertools, iproduct};
 
 use super::*;
 use crate::engine::budget::Budget;
-use crate::engine::fault::oracle::{is_complete, is_complete_moore};
-use crate::engine::fault::{TestTree, judge, single_faults, surviving_faults};
+use crate::engine::fault::oracle::{every_single_fault, is_complete, is_complete_moore};
+use crate::engine::fault::{TestTree, judge, surviving_faults};
 use crate::engine::generate::{ring, uniform};
 use crate::engine::identify::{Separators, drop_prefixes};
 use crate::engine::model::{InputId, Kind, Mealy, OutputId, StateId, Step, Word};
@@ -72,13 +72,16 @@ fn suites(specification: &Specification, extra: usize) -> impl Iterator<Item = (
 /// Runs each test on each mutant that some defined word shows to be wrong.
 fn assert_kills_single_faults(machine: &Mealy, method: Method, suite: &TestTree) {
     let tests = suite.tests().collect_vec();
-    for fault in single_faults(machine) {
+    for fault in every_single_fault(machine) {
         let mutant = fault.apply(machine);
         let answer = |machine: &Mealy, test: &[InputId]| machine.answer(machine.initial(), test);
         if tests
             .iter()
             .all(|test| answer(machine, test) == answer(&mutant, test))
         {
+            if !machine.reachable_from(machine.initial())[fault.state.index()] {
+                continue;
+            }
             let shown = fault.shown_by(machine, &mut Budget::default());
             assert_eq!(
                 shown,
@@ -112,7 +115,8 @@ fn no_small_machine_survives() {
                     is_complete(&machine, &suite, bound),
                     "{method:?} on {machine:?}"
                 );
-                if extra == 0 && !specification.is_minimal() {
+                let has_unreachable = specification.with_unreachable_states().is_some();
+                if has_unreachable || (extra == 0 && !specification.is_minimal()) {
                     assert_kills_single_faults(&machine, method, &suite);
                 }
             }
@@ -204,6 +208,28 @@ fn every_single_fault_of_a_machine_with_many_equivalent_states_is_killed() {
             assert_kills_single_faults(&machine, method, &suite);
         }
     }
+}
+
+#[test]
+fn best_kills_the_faults_that_lead_to_unreachable_states() {
+    let best = Method::Best {
+        effort: best::Effort::Quick,
+        seed: 0,
+    };
+    let machines = small_machines(150).chain(small_partial_machines(150));
+    let mut checked = 0;
+    for machine in machines.chain([mealy("A a 0 A, U a 0 V, V a 1 V")]) {
+        let specification = Specification::of(&machine);
+        if specification.with_unreachable_states().is_some() && tiny(&machine) {
+            let suite = best
+                .build(&specification, 0, &mut Budget::new(200_000))
+                .unwrap();
+            let tests = suite.to_words(&mut Budget::default()).unwrap();
+            assert_kills_single_faults(&machine, best, &tests.iter().collect());
+            checked += 1;
+        }
+    }
+    assert!(checked > 30, "{checked}");
 }
 
 #[test]

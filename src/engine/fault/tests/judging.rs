@@ -1,11 +1,12 @@
 use itertools::Itertools;
 
-use super::{fails, passes, random_tests};
+use super::single::survivors_by_definition;
+use super::{conforms, fails, passes, random_tests};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::fault::oracle::{is_complete, is_complete_moore};
 use crate::engine::fault::{Judgement, Proof, TestTree, judge, judge_moore, surviving_faults};
 use crate::engine::minimize::minimal;
-use crate::engine::model::{Mealy, OutputId, Step, Word};
+use crate::engine::model::{Builder, Kind, Mealy, OutputId, Step, Word};
 use crate::engine::random::Random;
 use crate::engine::testing::{
     small_machines, small_partial_machines, thesis, trap, word, words_up_to,
@@ -27,11 +28,15 @@ fn probe(
         let suite: TestTree = tests.iter().collect();
         let Judgement { bound, outcome } = judge(&suite);
         match outcome {
-            Outcome::Found(survivor) => {
+            Outcome::Found(mut survivor) => {
                 assert!(passes(machine, &survivor.machine, &suite));
                 assert!(fails(machine, &survivor.machine, &survivor.word));
                 let states = survivor.machine.states().len();
                 assert!(survivor.fault.is_some() || states <= bound.states());
+                survivor.fill_gaps(machine).unwrap();
+                assert!(survivor.machine.is_complete());
+                assert!(passes(machine, &survivor.machine, &suite));
+                assert!(fails(machine, &survivor.machine, &survivor.word));
                 for (.., step) in survivor.machine.transitions() {
                     let own = survivor.own_outputs.as_ref();
                     assert!(own.is_none_or(|own| own[step.target.index()] == step.output));
@@ -72,8 +77,8 @@ fn verdicts_agree_with_brute_force() {
             let budget = Budget::unlimited;
             let judge = |suite: &TestTree| judge(&machine, suite, k, &mut budget());
             let is_complete = |suite: &TestTree, states| {
-                let single = surviving_faults(&machine, suite, &mut budget());
-                single == Ok(vec![]) && is_complete(&machine, suite, states)
+                survivors_by_definition(&machine, suite).is_empty()
+                    && is_complete(&machine, suite, states)
             };
             probe(&machine, random, &mut tally, judge, is_complete);
         }
@@ -104,7 +109,16 @@ fn moore_verdicts_agree_with_brute_force() {
         if small_enough(&table, k + 1) {
             let judge =
                 |suite: &_| judge_moore(&table, &outputs, suite, k, &mut Budget::unlimited());
-            let is_complete = |suite: &_, states| is_complete_moore(&table, &own, suite, states);
+            let is_complete = |suite: &_, states| {
+                let mut faults =
+                    itertools::iproduct!(table.transitions().collect_vec(), table.states().ids());
+                let none_survives = faults.all(|((state, input, _), target)| {
+                    let (mut mutant, output) = (table.clone(), outputs[target.index()]);
+                    mutant.set(state, input, Some(Step { target, output }));
+                    !passes(&table, &mutant, suite) || conforms(&table, &mutant)
+                });
+                none_survives && is_complete_moore(&table, &own, suite, states)
+            };
             probe(&table, random, &mut tally, judge, is_complete);
         }
     }
@@ -153,4 +167,29 @@ fn a_spent_budget_is_no_verdict() {
     let suite: TestTree = words_up_to(2, 6).iter().collect();
     let outcome = judge(&machine, &suite, 1, &mut Budget::new(100)).outcome;
     assert_eq!(outcome, Outcome::GaveUp(GaveUp::Work));
+}
+
+#[test]
+fn an_acceptors_survivor_accepts_what_a_gap_would_only_reject() {
+    let mut builder = Builder::new(Kind::Acceptor);
+    for (source, input, target) in [("A", "a", "B"), ("A", "b", "C"), ("B", "b", "B")] {
+        builder.add(source, Some(input), "reject", target);
+    }
+    let acceptor = builder.build();
+    let table = acceptor.to_mealy().unwrap();
+    let own = table.states().ids().flat_map(|s| acceptor.state_output(s));
+    let suite: TestTree = [word(&table, "a")].iter().collect();
+    let judgement = judge_moore(
+        &table,
+        &own.collect_vec(),
+        &suite,
+        0,
+        &mut Budget::default(),
+    );
+    let mut survivor = judgement.outcome.found().unwrap();
+    survivor.fill_gaps(&table).unwrap();
+    let (machine, own) = (&survivor.machine, survivor.own_outputs.unwrap());
+    assert!(machine.is_complete() && passes(&table, machine, &suite));
+    let end = machine.after(machine.initial(), &survivor.word).unwrap();
+    assert_eq!(&machine.outputs()[own[end.index()]], "accept");
 }

@@ -2,6 +2,7 @@ use itertools::Itertools;
 
 use super::{conforms, fails, passes, random_tests};
 use crate::engine::budget::Budget;
+use crate::engine::fault::oracle::every_single_fault;
 use crate::engine::fault::{
     Coverage, Fault, Kills, TestTree, kill_single_faults, single_faults, surviving_faults,
 };
@@ -9,12 +10,15 @@ use crate::engine::model::Mealy;
 use crate::engine::random::Random;
 use crate::engine::testing::{random_machine, small_machines, small_partial_machines};
 
-fn survivors_by_definition(machine: &Mealy, suite: &TestTree) -> Vec<Fault> {
+pub(super) fn survivors_by_definition(machine: &Mealy, suite: &TestTree) -> Vec<Fault> {
     let survives = |fault: &Fault| {
         let mutant = fault.apply(machine);
         passes(machine, &mutant, suite) && !conforms(machine, &mutant)
     };
-    single_faults(machine).filter(survives).collect()
+    every_single_fault(machine)
+        .into_iter()
+        .filter(survives)
+        .collect()
 }
 
 /// The last ones are large enough for the sieve to work.

@@ -55,9 +55,8 @@ pub fn best(
     budget: &mut Budget,
 ) -> Result<TestTree, GaveUp> {
     let minimal = &minimal(machine);
-    let reachable = machine.reachable_from(machine.initial()).count_ones(..);
     let as_written = |mut suite, budget: &mut Budget| {
-        if minimal.states().len() < reachable {
+        if minimal.states().len() < machine.states().len() {
             kill_single_faults(machine, &mut suite, budget)?;
         }
         Ok(suite)
