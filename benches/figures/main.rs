@@ -34,11 +34,21 @@ const AREAS: &[Area] = &[
 fn main() -> anyhow::Result<()> {
     let arguments = std::env::args().skip(1);
     let wanted: Vec<_> = arguments.filter(|word| !word.starts_with('-')).collect();
-    for (name, run) in AREAS {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+    let chosen = AREAS
+        .iter()
+        .filter(|area| wanted.is_empty() || wanted.iter().any(|word| word == area.0));
+    match chosen.collect::<Vec<_>>()[..] {
+        [(name, run)] => {
             println!("\n## {name}");
-            run()?;
+            run()
         }
+        // A child's peak memory starts at its parent's, so each area gets a fresh process.
+        ref several => several.iter().try_for_each(|(name, _)| {
+            let ended = std::process::Command::new(std::env::current_exe()?)
+                .arg(name)
+                .status()?;
+            anyhow::ensure!(ended.success(), "the figures of {name} failed");
+            Ok(())
+        }),
     }
-    Ok(())
 }

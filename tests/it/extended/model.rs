@@ -184,7 +184,7 @@ fn unfolding_a_variable_without_a_range_gives_up_at_the_budget() {
     let ran = Sandbox::new().run_with_input(&["unfold", "-", "--budget", "10000", "--json"], text);
     assert_eq!(
         (ran.status, ran.json()),
-        (3, json!({ "status": "gave_up" }))
+        (3, json!({ "status": "gave_up", "machine": null }))
     );
     assert!(ran.stderr.contains("`n` has no range"));
 }
