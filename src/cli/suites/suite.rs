@@ -271,7 +271,7 @@ fn describe(
     kind: Kind,
     extra_states: usize,
 ) -> String {
-    let (minimal, written) = (specification.minimal(), specification.written());
+    let (minimal, written) = (specification.minimal(), specification.whole());
     let as_written = format!(
         "every single fault of the {} as written",
         counted(written.states().len(), "state")
@@ -295,7 +295,7 @@ fn describe(
                 true => "is equivalent to the machine",
                 false => "agrees with the machine on every defined word",
             };
-            let also = match specification.is_minimal() {
+            let also = match written.states().len() == states {
                 true => String::new(),
                 false => format!("; the tests also catch {as_written}"),
             };

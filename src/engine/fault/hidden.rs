@@ -84,7 +84,7 @@ fn mutant<'a>(
     }
     match wrong_target {
         Some(target) => draft.set(state, word[last], target, run.outputs[last]),
-        None => draft.spoil(state, word[last]),
+        None => draft.spoil(state, word[last])?,
     }
     Ok(draft)
 }

@@ -135,8 +135,9 @@ impl<'a> Trial<'a> {
                 continue;
             }
             let mut found = None;
-            if extra > 0 {
-                found = stage(budget, 4, |b| hidden_fault(reference, suite, extra, b))?.flatten();
+            let copies = extra.saturating_sub(reference.states_for_wrong_output());
+            if copies > 0 {
+                found = stage(budget, 4, |b| hidden_fault(reference, suite, copies, b))?.flatten();
             }
             if found.is_none() && !is_last {
                 found = stage(budget, 16, |b| self.search(extra, b))?.flatten();
@@ -187,11 +188,15 @@ impl<'a> Trial<'a> {
     }
 
     fn search(&self, extra_states: usize, budget: &mut Budget) -> Result<Option<Survivor>, GaveUp> {
+        let states = self.reference.state_count().saturating_add(extra_states)
+            - self.reference.states_for_wrong_output();
+        if states == 0 {
+            return Ok(None);
+        }
         let mut graph = Graph::of(&self.reference, self.suite, budget)?;
         for node in self.distinct_nodes(&mut graph, budget)? {
             graph.add_name(node);
         }
-        let states = self.reference.state_count().saturating_add(extra_states);
         Search::new(&mut graph, Domain::UpTo(states)).find(budget, |graph, budget| {
             survivor::of_graph(graph, self.suite, budget)
         })

@@ -105,13 +105,14 @@ impl<'a> Enumeration<'a> {
         conform
     }
 
-    /// An empty cell may hold a wrong output, unless a Moore machine has no other to show.
+    /// An empty cell may hold a wrong output, one that the specification lacks too. A Moore
+    /// machine that shows no other yet needs a spare state for that.
     fn conforms(&self) -> bool {
         let shows_one = |own: &[usize]| {
             let reachable = self.machine.reachable_from(self.machine.initial());
             reachable.ones().all(|state| own[state] == self.shown[0])
         };
-        if self.own.is_some_and(shows_one) {
+        if self.own.is_some_and(shows_one) && self.table.len() == self.most_states {
             return true;
         }
         let mut pairs: Vec<(StateId, usize)> = vec![(self.machine.initial(), 0)];

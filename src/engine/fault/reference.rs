@@ -1,5 +1,7 @@
 //! The machine that implementations are compared with.
 
+use itertools::Itertools;
+
 use crate::engine::cover::StateCover;
 use crate::engine::minimize::{merged, refine};
 use crate::engine::model::{Mealy, OutputId, Partition, StateId};
@@ -43,6 +45,13 @@ impl Reference {
 
     pub fn state_count(&self) -> usize {
         self.machine.states().len()
+    }
+
+    /// The states that a survivor needs only to show a wrong output: one, if this is a Moore
+    /// machine whose states all show the same. No test that it passes enters that state.
+    pub fn states_for_wrong_output(&self) -> usize {
+        let own = self.own_outputs.as_ref();
+        usize::from(own.is_some_and(|own| own.iter().all_equal()))
     }
 
     #[inline]

@@ -50,7 +50,11 @@ impl Survivor {
             && let Some(state) = self.machine.after(self.machine.initial(), before)
             && self.machine.step(state, input).is_none()
         {
-            let wrong = self.wrong_step(state, right.output)?;
+            let step = Step {
+                target: state,
+                ..right
+            };
+            let wrong = wrong_step(&mut self.machine, &mut self.own_outputs, step)?;
             self.machine.set(state, input, Some(wrong));
         }
         for (target, input) in iproduct!(self.machine.states().ids(), self.machine.inputs().ids()) {
@@ -63,37 +67,42 @@ impl Survivor {
         }
         Ok(())
     }
+}
 
-    /// A step from `state` whose output is not `right`.
-    fn wrong_step(&mut self, state: StateId, right: OutputId) -> Result<Step, GaveUp> {
-        let output = other_output(&mut self.machine, right);
-        let Some(own) = &mut self.own_outputs else {
-            return Ok(Step {
-                target: state,
-                output,
-            });
-        };
-        let target = own
-            .iter()
-            .position(|&own| own != right)
-            .unwrap_or(own.len());
-        if target == own.len() {
-            own.push(output);
-            let (old, mut states) = (&self.machine, self.machine.states().clone());
-            states.add_fresh("wrong");
-            let blank = Mealy::blank(states, old.inputs().clone(), old.outputs().clone());
-            let mut larger = blank.map_err(|_| GaveUp::Memory)?;
-            larger.set_initial(old.initial());
-            for (state, input, step) in old.transitions() {
-                larger.set(state, input, Some(step));
-            }
-            self.machine = larger;
-        }
-        Ok(Step {
-            target: StateId::new(target),
-            output: own[target],
-        })
+/// A step with another output than `right`. A Moore machine that shows no other gains a state.
+fn wrong_step(
+    machine: &mut Mealy,
+    own_outputs: &mut Option<Vec<OutputId>>,
+    right: Step,
+) -> Result<Step, GaveUp> {
+    let output = other_output(machine, right.output);
+    let Some(own) = own_outputs else {
+        return Ok(Step { output, ..right });
+    };
+    if let Some(state) = own.iter().position(|&own| own != right.output) {
+        return Ok(Step {
+            target: StateId::new(state),
+            output: own[state],
+        });
     }
+    let wrong = Step {
+        target: StateId::new(own.len()),
+        output,
+    };
+    own.push(output);
+    let mut states = machine.states().clone();
+    states.add_fresh("wrong");
+    let blank = Mealy::blank(states, machine.inputs().clone(), machine.outputs().clone());
+    let mut larger = blank.map_err(|_| GaveUp::Memory)?;
+    larger.set_initial(machine.initial());
+    for (state, input, step) in machine.transitions() {
+        larger.set(state, input, Some(step));
+    }
+    for input in machine.inputs().ids() {
+        larger.set(wrong.target, input, Some(wrong));
+    }
+    *machine = larger;
+    Ok(wrong)
 }
 
 /// An output other than `right`. A machine that has only that one gains another.
@@ -109,7 +118,7 @@ fn other_output(machine: &mut Mealy, right: OutputId) -> OutputId {
 pub(super) struct Draft<'a> {
     reference: &'a Reference,
     pub machine: Mealy,
-    colours: Vec<StateId>,
+    own_outputs: Option<Vec<OutputId>>,
 }
 
 impl<'a> Draft<'a> {
@@ -129,16 +138,16 @@ impl<'a> Draft<'a> {
         let mut draft = Self {
             machine: blank.map_err(|_| GaveUp::Memory)?,
             reference,
-            colours,
+            own_outputs: colours.iter().map(|&c| reference.own_output(c)).collect(),
         };
         let mut firsts = vec![None; reference.state_count()];
         for state in draft.machine.states().ids().rev() {
-            firsts[draft.colours[state.index()].index()] = Some(state);
+            firsts[colours[state.index()].index()] = Some(state);
         }
         let initial = firsts[original.initial().index()];
         draft.machine.set_initial(initial.unwrap_or_default());
         for (state, input) in iproduct!(draft.machine.states().ids(), original.inputs().ids()) {
-            let step = original.step(draft.colours[state.index()], input);
+            let step = original.step(colours[state.index()], input);
             let target = step.and_then(|step| firsts[step.target.index()]);
             let output = step.map(|step| step.output).unwrap_or_default();
             draft.set(state, input, target.unwrap_or(state), output);
@@ -148,26 +157,19 @@ impl<'a> Draft<'a> {
 
     /// In a Moore machine the output is the target's own, whatever is asked for.
     pub fn set(&mut self, state: StateId, input: InputId, target: StateId, output: OutputId) {
-        let own = self.reference.own_output(self.colours[target.index()]);
+        let own = self.own_outputs.as_ref().map(|own| own[target.index()]);
         let output = own.unwrap_or(output);
         self.machine
             .set(state, input, Some(Step { target, output }));
     }
 
-    /// Makes a transition give another output than it does, if it can.
-    pub fn spoil(&mut self, state: StateId, input: InputId) {
-        let Some(step) = self.machine.step(state, input) else {
-            return;
-        };
-        if self.reference.own_outputs.is_some() {
-            let differs = |&c: &StateId| self.reference.own_output(c) != Some(step.output);
-            if let Some(target) = self.colours.iter().position(differs) {
-                self.set(state, input, StateId::new(target), step.output);
-            }
-            return;
+    /// Makes a transition give another output than it does, which may take one more state.
+    pub fn spoil(&mut self, state: StateId, input: InputId) -> Result<(), GaveUp> {
+        if let Some(right) = self.machine.step(state, input) {
+            let wrong = wrong_step(&mut self.machine, &mut self.own_outputs, right)?;
+            self.machine.set(state, input, Some(wrong));
         }
-        let other = other_output(&mut self.machine, step.output);
-        self.set(state, input, step.target, other);
+        Ok(())
     }
 
     /// The machine as a survivor, if it passes `suite` and does not conform.
@@ -193,8 +195,8 @@ impl<'a> Draft<'a> {
                 }
             }
         }
-        let own = self.colours.iter().map(|&c| self.reference.own_output(c));
-        Survivor::if_it_fails(original, self.machine.clone(), own.collect(), budget)
+        let own = self.own_outputs.clone();
+        Survivor::if_it_fails(original, self.machine.clone(), own, budget)
     }
 }
 
@@ -222,7 +224,7 @@ pub(super) fn of_graph(
         if let Some((&input, before)) = untested.as_deref().and_then(<[_]>::split_last)
             && let Some(state) = draft.machine.after(start.1, before)
         {
-            draft.spoil(state, input);
+            draft.spoil(state, input)?;
             survivor = draft.survivor(suite, budget)?;
         }
     }

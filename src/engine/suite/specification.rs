@@ -63,6 +63,11 @@ impl Specification {
         self.whole.as_ref()
     }
 
+    /// The machine with every state that was written, reachable or not.
+    pub fn whole(&self) -> &Mealy {
+        self.whole.as_ref().unwrap_or(&self.written)
+    }
+
     pub fn minimal(&self) -> &Mealy {
         self.minimal.as_ref().unwrap_or(&self.written)
     }

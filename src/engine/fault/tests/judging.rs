@@ -9,7 +9,7 @@ use crate::engine::minimize::minimal;
 use crate::engine::model::{Builder, Kind, Mealy, OutputId, Step, Word};
 use crate::engine::random::Random;
 use crate::engine::testing::{
-    small_machines, small_partial_machines, thesis, trap, word, words_up_to,
+    mealy, small_machines, small_partial_machines, thesis, trap, word, words_up_to,
 };
 
 /// How often each verdict came: a single fault, another survivor, a certificate, a search.
@@ -89,9 +89,9 @@ fn verdicts_agree_with_brute_force() {
 #[test]
 fn moore_verdicts_agree_with_brute_force() {
     let (random, mut tally) = (&mut Random::new(6), Tally::default());
-    for (k, mut table) in (0..2)
+    for (k, mut table) in (0..3)
         .cycle()
-        .zip(small_machines(300).chain(small_partial_machines(300)))
+        .zip(small_machines(450).chain(small_partial_machines(450)))
     {
         let own = table
             .states()
@@ -192,4 +192,27 @@ fn an_acceptors_survivor_accepts_what_a_gap_would_only_reject() {
     assert!(machine.is_complete() && passes(&table, machine, &suite));
     let end = machine.after(machine.initial(), &survivor.word).unwrap();
     assert_eq!(&machine.outputs()[own[end.index()]], "accept");
+}
+
+#[test]
+fn a_survivor_may_show_an_output_that_no_state_of_the_specification_shows() {
+    let table = mealy("A a 0 A");
+    for (extra, length) in itertools::iproduct!(0..5, 0..6) {
+        let suite: TestTree = [vec![Default::default(); length]].iter().collect();
+        let budget = &mut Budget::default();
+        let moore = judge_moore(&table, &[Default::default()], &suite, extra, budget).outcome;
+        let mealy = judge(&table, &suite, extra, budget).outcome;
+        assert_eq!(
+            is_complete_moore(&table, &[0], &suite, 1 + extra),
+            length >= extra
+        );
+        for (outcome, needed) in [(moore, extra), (mealy, extra + 1)] {
+            assert_eq!(outcome.status() == "absent", length >= needed);
+            if let Some(survivor) = outcome.found() {
+                assert!(survivor.machine.states().len() <= 1 + extra);
+                assert!(passes(&table, &survivor.machine, &suite));
+                assert!(fails(&table, &survivor.machine, &survivor.word));
+            }
+        }
+    }
 }

@@ -59,6 +59,10 @@ impl ByMethod {
         // Enough for far more tests than anyone would hand in.
         let budget = &mut Budget::new(2_000_000);
         let specification = Specification::of(&instance.mealy(0)?);
+        Unfit::unless(
+            specification.with_unreachable_states().is_none(),
+            "the machine has unreachable states",
+        )?;
         Unfit::unless(specification.is_minimal(), "the machine is not minimal")?;
         let (asked, extra_states) = (
             instance.optional("method")?.unwrap_or(Asked::W),

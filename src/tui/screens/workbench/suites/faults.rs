@@ -37,7 +37,7 @@ impl Trial {
         let tests = suite
             .map_err(|why| anyhow::anyhow!("{}: {why}", method.name()))?
             .to_words(budget)?;
-        let machine = specification.written().clone();
+        let machine = specification.whole().clone();
         let kills = Kills::of(&machine, &tests, budget)?;
         anyhow::ensure!(
             !tests.is_empty(),
