@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, BufWriter, Read};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -44,13 +44,26 @@ fn check_size(bytes: u64) -> io::Result<()> {
 }
 
 /// Replaces the file in one step, so that a reader or a crash meets the old content or the new.
+/// A link, a device or a pipe is written through, since replacing it is not what anyone means.
 pub fn write_atomically(
     path: &Path,
-    write: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<()>,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
-    write(&mut file)?;
-    file.into_inner()?.commit()
+    let write_to = |file: &File| {
+        let mut buffered = BufWriter::new(file);
+        write(&mut buffered).and_then(|()| buffered.flush())
+    };
+    if is_special(path) {
+        return write_to(&File::create(path)?);
+    }
+    let file = AtomicWriteFile::open(path)?;
+    write_to(file.as_file())?;
+    file.commit()
+}
+
+/// Whether something other than an ordinary file stands at the path.
+pub fn is_special(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|found| !found.is_file())
 }
 
 /// On a lab's shared machine, other accounts must not read answers or solutions.

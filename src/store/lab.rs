@@ -181,6 +181,12 @@ pub fn deliver(assignment: &Assignment, text: &str, folder: &Path) -> Result<Pat
         if text.len() as u64 > MAX_HAND_IN_BYTES {
             return Err(too_large());
         }
+        // In a folder that others can write to, a link could lead to any file of the student's.
+        if files::is_special(&path) {
+            return Err(io::Error::other(
+                "something other than a file has that name",
+            ));
+        }
         fs::create_dir_all(folder)?;
         if fs::read(&path).is_ok_and(|earlier| earlier != text.as_bytes()) {
             fs::copy(&path, folder.join(format!(".{name}.{}", Stamp::now())))?;

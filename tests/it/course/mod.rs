@@ -181,3 +181,18 @@ fn without_a_terminal_the_tutor_says_what_works() {
     assert_eq!(ran.status, 2);
     assert!(ran.stderr.contains("needs a terminal") && ran.stderr.contains("`answer`"));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_export_goes_through_a_link_and_leaves_it_a_link() {
+    let sandbox = Sandbox::new();
+    let link = sandbox.path().join("link");
+    std::os::unix::fs::symlink("/dev/stdout", &link).unwrap();
+    assert!(
+        sandbox
+            .run(&["progress", "export", "link"])
+            .stdout
+            .contains("\"version\"")
+    );
+    assert!(link.is_symlink());
+}
