@@ -1,7 +1,7 @@
 //! The full-screen tutor.
 //!
-//! A key becomes an [`Action`](keys::Action), a [`View`](view::View) updates its plain state, and
-//! drawing only reads that state. Long work runs as a [`Job`](job::Job).
+//! A key becomes an `Action`, a `View` updates its plain state, and
+//! drawing only reads that state. Long work runs as a `Job`.
 
 mod app;
 mod canvas;
