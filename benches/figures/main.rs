@@ -2,6 +2,7 @@
 
 mod best;
 mod charts;
+mod commands;
 mod drawing;
 mod extended;
 mod formats;
@@ -20,6 +21,7 @@ type Area = (&'static str, fn() -> anyhow::Result<()>);
 
 const AREAS: &[Area] = &[
     ("screens", screens::run),
+    ("commands", commands::run),
     ("formats", formats::run),
     ("drawing", drawing::run),
     ("identify", identify::run),

@@ -1,6 +1,7 @@
 //! What exploring an extended machine shows about it.
 
-use super::{Goal, Miss, ModelError, Stopped, Unfolder, reach};
+use super::reach::reachable;
+use super::{Goal, Miss, ModelError, Stopped, Unfolder};
 use crate::engine::budget::Budget;
 use crate::engine::model::TooLarge;
 use crate::engine::model::efsm::Efsm;
@@ -39,15 +40,15 @@ pub struct Checkup {
 impl Checkup {
     pub fn of(machine: &Efsm, budget: &mut Budget) -> Self {
         let goals = [Goal::every_state(machine), Goal::every_transition(machine)].concat();
-        let search = |budget: &mut Budget| reach(machine, &goals, None, budget);
+        let search = |budget: &mut Budget| reachable(machine, &goals, budget);
         match budget.within(budget.remaining() / 2, search) {
             Err(error) => Self {
                 size: Err(error.into()),
                 missed: None,
             },
-            Ok(words) => {
-                let each = goals.into_iter().zip(words);
-                let missed = each.filter_map(|(goal, word)| Some((goal, word.err()?)));
+            Ok(findings) => {
+                let each = goals.into_iter().zip(findings);
+                let missed = each.filter_map(|(goal, found)| Some((goal, found.err()?)));
                 Self {
                     size: Size::of(machine, budget),
                     missed: Some(missed.collect()),

@@ -51,6 +51,27 @@ pub fn reach(
     depth: Option<usize>,
     budget: &mut Budget,
 ) -> Result<Vec<Result<Vec<Stimulus>, Miss>>, ModelError> {
+    meet(machine, goals, depth, budget, |search, last| {
+        search.word(last)
+    })
+}
+
+/// As [`reach`], without the words, which along a chain take the square of its length.
+pub(super) fn reachable(
+    machine: &Efsm,
+    goals: &[Goal],
+    budget: &mut Budget,
+) -> Result<Vec<Result<(), Miss>>, ModelError> {
+    meet(machine, goals, None, budget, |_, _| ())
+}
+
+fn meet<T>(
+    machine: &Efsm,
+    goals: &[Goal],
+    depth: Option<usize>,
+    budget: &mut Budget,
+    report: impl Fn(&Search, Option<Entry>) -> T,
+) -> Result<Vec<Result<T, Miss>>, ModelError> {
     let slice = ReachabilitySlice::of(machine).machine;
     let (rows, places) = (
         Rows::of(&slice),
@@ -69,7 +90,7 @@ pub fn reach(
         }
     };
     let result = |place: usize| match search.met[place] {
-        Some(last) => Ok(search.word(last)),
+        Some(last) => Ok(report(&search, last)),
         None if exhausted || !possible[place] => Err(Miss::Impossible),
         None => Err(Miss::NotFound),
     };
