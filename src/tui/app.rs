@@ -9,7 +9,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
 use super::canvas::{Canvas, span, split_bottom, split_top};
-use super::keys::{Action, Key, Offer};
+use super::keys::{Action, Key, Offer, is_offered};
 use super::launch::Launch;
 use super::screens::{self, Help, Home, Themes, Workbench};
 use super::split_keys::{Joined, Joiner};
@@ -92,8 +92,7 @@ impl App {
     }
 
     fn top_offers(&self, action: &Action) -> bool {
-        let offers = self.top().offers();
-        offers.iter().any(|offer| offer.actions.contains(action))
+        is_offered(&self.top().offers(), action)
     }
 
     fn offers(&self) -> Vec<Offer> {

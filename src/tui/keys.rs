@@ -170,9 +170,8 @@ impl Key {
     pub fn action(self, offers: &[Offer], typing: bool) -> Option<Action> {
         let row = TABLE.iter().find(|(_, keys, _)| keys.contains(&self));
         let command = row.map(|(action, ..)| action).filter(|&action| {
-            let is_offered = offers.iter().any(|offer| offer.actions.contains(action));
             let always = matches!(self, Special(_) | Shifted(_)) || *action == Action::Backspace;
-            self.commands(typing) && (always || is_offered)
+            self.commands(typing) && (always || is_offered(offers, action))
         });
         match (command, self) {
             (Some(action), _) => Some(action.clone()),
@@ -180,6 +179,10 @@ impl Key {
             (None, _) => None,
         }
     }
+}
+
+pub fn is_offered(offers: &[Offer], action: &Action) -> bool {
+    offers.iter().any(|offer| offer.actions.contains(action))
 }
 
 /// Whether some view could take this character as a command.

@@ -24,6 +24,12 @@ pub fn fit(room: Size, charset: Charset) -> Fit {
 /// What to write under a state's name.
 pub type Remarks = Rc<dyn Fn(StateId) -> Option<String>>;
 
+/// The layout for the inside of a pane of this size.
+pub fn fit_in(pane: Size, charset: Charset) -> Fit {
+    let inside = Size::new(pane.width.saturating_sub(2), pane.height.saturating_sub(2));
+    fit(inside, charset)
+}
+
 enum Source {
     Diagram(Diagram),
     /// Too large to be drawn whole.

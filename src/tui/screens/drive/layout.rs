@@ -5,20 +5,14 @@ use ratatui::layout::{Constraint, Layout, Rect, Size};
 use super::driver::Pane;
 use super::run::Seat;
 use super::{Dialog, Drive, Maximized};
-use crate::draw::{Charset, Fit};
+use crate::draw::Charset;
 use crate::tui::canvas::{Canvas, framed, split_bottom, split_left, split_top};
-use crate::tui::widgets::graph::fit;
+use crate::tui::widgets::graph::fit_in;
 
 /// From this width on, the picture stands beside the other panes.
 const WIDE: u16 = 150;
 /// The table and the run get at least this many rows under the picture.
 const LOWER_ROWS: u16 = 8;
-
-/// The layout for the inside of a pane of this size.
-fn fit_in(pane: Size, charset: Charset) -> Fit {
-    let inside = Size::new(pane.width.saturating_sub(2), pane.height.saturating_sub(2));
-    fit(inside, charset)
-}
 
 fn needs(seat: &Seat, pane: Pane, room: Size, charset: Charset) -> Size {
     framed(seat.driver.size(pane, fit_in(room, charset)))

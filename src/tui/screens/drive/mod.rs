@@ -15,7 +15,7 @@ use ratatui::layout::Rect;
 
 use crate::engine::model::Machine;
 use crate::tui::canvas::Canvas;
-use crate::tui::keys::{Action, Offer};
+use crate::tui::keys::{Action, Offer, is_offered};
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::field::Prompt;
 use crate::tui::widgets::menu::{Menu, Reply};
@@ -204,11 +204,7 @@ impl Drive {
     /// Whether the action pans a picture that is too large for its pane.
     pub fn pans(&self, action: &Action) -> bool {
         let is_pan = Offer::pan().actions.contains(action);
-        is_pan
-            && self
-                .pane_offers()
-                .iter()
-                .any(|offer| offer.actions.contains(action))
+        is_pan && is_offered(&self.pane_offers(), action)
     }
 
     fn update_panes(&mut self, action: &Action) {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use itertools::Itertools;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::Rect;
 
 use super::feedback::Feedback;
 use super::layout::plan;
@@ -12,7 +12,7 @@ use crate::tui::canvas::{Canvas, cells, framed};
 use crate::tui::editors::{Editor, editor};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::widgets::exhibit::{ExhibitPane, Marked};
-use crate::tui::widgets::graph::fit;
+use crate::tui::widgets::graph::fit_in;
 use crate::tutor::Exhibit;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -147,8 +147,12 @@ impl Desk {
         match (self.maximized, self.panes.first(), &self.feedback) {
             (Some(Pane::Exhibit), Some(first), _) => {
                 self.panes_in_sight.set(1);
-                let inside = Size::new(area.width.saturating_sub(2), area.height.saturating_sub(2));
-                return first.draw(area, fit(inside, canvas.charset), self.marked(), canvas);
+                return first.draw(
+                    area,
+                    fit_in(area.as_size(), canvas.charset),
+                    self.marked(),
+                    canvas,
+                );
             }
             (Some(Pane::Editor), ..) => return self.draw_editor(area, canvas),
             (Some(Pane::Feedback), _, Some(feedback)) => return feedback.draw(area, canvas),

@@ -6,7 +6,7 @@ use super::feedback::Feedback;
 use crate::draw::{Charset, Fit};
 use crate::tui::canvas::{split_left, split_top};
 use crate::tui::widgets::exhibit::ExhibitPane;
-use crate::tui::widgets::graph::fit;
+use crate::tui::widgets::graph::fit_in;
 
 /// The rows kept for feedback when the plan is made, so that its coming changes no picture.
 const FEEDBACK_ROWS: u16 = 4;
@@ -31,8 +31,7 @@ struct Row {
 
 impl Row {
     fn new(exhibits: &[&ExhibitPane], room: Size, charset: Charset) -> Self {
-        let inside = Size::new(room.width.saturating_sub(2), room.height.saturating_sub(2));
-        let fit = fit(inside, charset);
+        let fit = fit_in(room, charset);
         let (mut sizes, mut used) = (Vec::new(), 0);
         for exhibit in exhibits {
             let left = Size::new(room.width.saturating_sub(used), room.height);

@@ -17,7 +17,7 @@ use crate::engine::model::{Automaton, InputId, Kind, Machine, Names};
 use crate::engine::nondet::{Pair, Side};
 use crate::format::words::write_word;
 use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
-use crate::tui::keys::{Action, Offer};
+use crate::tui::keys::{Action, Offer, is_offered};
 use crate::tui::screens::drive::Drive;
 use crate::tui::screens::drive::driver::Driver;
 use crate::tui::screens::drive::plain::PlainDriver;
@@ -237,10 +237,6 @@ impl Compare {
     }
 }
 
-fn has(offers: &[Offer], action: &Action) -> bool {
-    offers.iter().any(|offer| offer.actions.contains(action))
-}
-
 impl View for Compare {
     fn title(&self) -> String {
         NAME.to_owned()
@@ -252,7 +248,7 @@ impl View for Compare {
             (None, Some(pair)) => (pair.offers(), Offer::letter(ANOTHER, "other machine")),
             (None, None) => (Vec::new(), Offer::new(Action::Confirm, "choose a machine")),
         };
-        if !has(&offers, &Action::Back) {
+        if !is_offered(&offers, &Action::Back) {
             offers.insert(offers.len().min(3), extra);
         }
         offers
@@ -278,7 +274,9 @@ impl View for Compare {
 
     fn update(&mut self, action: Action, context: &mut Context) {
         match (&mut self.chooser, &mut self.pair) {
-            (Some(chooser), _) if action == Action::Back && !has(&chooser.offers(), &action) => {
+            (Some(chooser), _)
+                if action == Action::Back && !is_offered(&chooser.offers(), &action) =>
+            {
                 self.chooser = None
             }
             (Some(chooser), _) => {
@@ -296,7 +294,7 @@ impl View for Compare {
             (None, Some(pair))
                 if action != Action::Text(ANOTHER)
                     || pair.typing()
-                    || has(&pair.offers(), &action) =>
+                    || is_offered(&pair.offers(), &action) =>
             {
                 pair.update(action, context)
             }

@@ -38,7 +38,7 @@ use crate::store::machine_file::{MachineFile, name_of};
 use crate::tui::Opened;
 use crate::tui::canvas::Canvas;
 use crate::tui::job::{Job, POLL};
-use crate::tui::keys::{Action, Offer};
+use crate::tui::keys::{Action, Offer, is_offered};
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::menu::{Menu, Reply};
 use chosen::Chosen;
@@ -232,10 +232,7 @@ impl Workbench {
     }
 
     fn act(&mut self, action: Action, context: &mut Context) {
-        let is_ours = self
-            .own_offers()
-            .iter()
-            .any(|offer| offer.actions.contains(&action));
+        let is_ours = is_offered(&self.own_offers(), &action);
         match action {
             _ if !is_ours => self.tools[self.current].view_mut().update(action, context),
             Action::Next => self.switch_to(self.current + 1, context),

@@ -38,13 +38,7 @@ impl Count {
 
     /// The states, then the size of each variable's range.
     fn factors(&self) -> Vec<usize> {
-        let sizes = self
-            .0
-            .machine
-            .vocabulary
-            .variables
-            .iter()
-            .map(|own| own.domain.size());
+        let sizes = self.0.range_sizes();
         [self.0.machine.states.len()]
             .into_iter()
             .chain(sizes)

@@ -53,16 +53,16 @@ impl Subject {
         states.map(|own| self.unfolding.configuration(own))
     }
 
+    /// How many values each variable can have.
+    pub fn range_sizes(&self) -> impl Iterator<Item = usize> {
+        let variables = self.machine.vocabulary.variables.iter();
+        variables.map(|own| own.domain.size())
+    }
+
     /// Refuses a machine that is too large for [`Subject::every_context`].
     pub fn require_small_ranges(&self) -> Result<(), Unfit> {
-        let sizes = self
-            .machine
-            .vocabulary
-            .variables
-            .iter()
-            .map(|own| own.domain.size());
         Unfit::unless(
-            sizes.fold(1, usize::saturating_mul) <= 10_000,
+            self.range_sizes().fold(1, usize::saturating_mul) <= 10_000,
             "the ranges are too wide",
         )
     }

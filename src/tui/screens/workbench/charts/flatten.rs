@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::Rect;
 
 use super::stages::{STAGES, Stage, Stages};
 use crate::engine::model::Machine;
@@ -12,7 +12,7 @@ use crate::tui::keys::{Action, Offer};
 use crate::tui::screens::drive::Drive;
 use crate::tui::theme::Role;
 use crate::tui::view::{Context, View};
-use crate::tui::widgets::graph::{GraphPane, fit};
+use crate::tui::widgets::graph::{GraphPane, fit_in};
 use crate::tui::widgets::list::List;
 use crate::tui::widgets::prose;
 use crate::tutor::wording::counted;
@@ -134,10 +134,7 @@ impl View for Flatten {
         let (stages, stage) = (&self.stages, self.stage());
         let row = Some(self.list.cursor).filter(|&row| row < stages.len(stage));
         let (main, why) = split_bottom(area, WHY_ROWS.min(area.height / 3));
-        let room = fit(
-            Size::new(main.width.saturating_sub(2), main.height.saturating_sub(2)),
-            canvas.charset,
-        );
+        let room = fit_in(main.as_size(), canvas.charset);
         let (chart, list) = split_top(
             main,
             match self.boxes.size(room).height + 2 {
