@@ -117,7 +117,7 @@ fn means(records: &[Record], effort: &str, folder: &Path) -> Result<()> {
 }
 
 fn beside_fsmlib(record: &Record, binary: &Path, folder: &Path) -> Result<()> {
-    let machine = format::read(&read_text(&record.file)?, None)?.machine;
+    let machine = format::read(&read_text(&record.file, format::Encoding::UTF_8)?, None)?.machine;
     let machine = machine
         .as_plain()
         .context("not a plain machine")?

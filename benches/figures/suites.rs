@@ -46,7 +46,11 @@ impl Model {
     }
 
     fn real(folder: &Path) -> Result<Self> {
-        let machine = format::read(&read_text(&folder.join(ESM))?, None)?.machine;
+        let machine = format::read(
+            &read_text(&folder.join(ESM), format::Encoding::UTF_8)?,
+            None,
+        )?
+        .machine;
         let machine = machine
             .as_plain()
             .context("not a plain machine")?

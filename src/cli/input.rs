@@ -11,7 +11,7 @@ use crate::cli::output::note;
 use crate::cli::unfolding::{efsm_of, unfolded};
 use crate::engine::efsm::completed;
 use crate::engine::model::{Automaton, Completion, Kind, Machine, Mealy, NoTable};
-use crate::format::{self, Format, Loaded, ReadError};
+use crate::format::{self, Encoding, Format, Loaded, ReadError};
 use crate::store::files;
 
 /// A text file, or standard input for `-`.
@@ -21,10 +21,13 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, encoding: Encoding) -> Result<Self> {
         let (name, text) = match path.to_str() {
-            Some("-") => ("standard input".into(), files::read_stream(io::stdin())),
-            _ => (path.display().to_string(), files::read_text(path)),
+            Some("-") => (
+                "standard input".into(),
+                files::read_stream(io::stdin(), encoding),
+            ),
+            _ => (path.display().to_string(), files::read_text(path, encoding)),
         };
         let text = text.with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, text })
@@ -55,6 +58,10 @@ pub struct Reading {
     /// The file's format, where its content should not decide
     #[arg(long, ignore_case = true, value_parser = one_of(Format::READ))]
     format: Option<Format>,
+    /// The encoding of files that are not UTF-8, such as windows-1250
+    #[arg(long, global = true, value_name = "LABEL", help_heading = "Options")]
+    #[arg(default_value = "utf-8", hide_default_value = true)]
+    pub encoding: Encoding,
     /// Which state diagram of a Markdown page to read, counted from 1
     #[arg(long, value_name = "N", conflicts_with = "format")]
     diagram: Option<usize>,
@@ -121,7 +128,7 @@ impl Reading {
     }
 
     fn read(&self, path: &Path) -> Result<Loaded> {
-        let source = Source::read(path)?;
+        let source = Source::read(path, self.encoding)?;
         let name = source.name.clone();
         let loaded = self.parse(source)?;
         for text in &loaded.notes {

@@ -88,7 +88,8 @@ impl Command {
 
 pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.study.encoding = cli.tutor.reading.encoding;
     cli.limits.apply_to_all();
     let mut output = Output::new(cli.json);
     let command = match cli.study.locked {

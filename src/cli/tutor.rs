@@ -9,6 +9,7 @@ use super::course::Study;
 use super::input::{Reading, Source};
 use super::{Result, Status, terminal};
 use crate::store::lab::{is_assignment, read_assignment};
+use crate::store::machine_file::Reader;
 use crate::tui::{self, Lab, Launch, Opened};
 
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub struct Tutor {
     #[arg(long, value_name = "NAME")]
     theme: Option<String>,
     #[command(flatten)]
-    reading: Reading,
+    pub reading: Reading,
 }
 
 impl Tutor {
@@ -30,9 +31,10 @@ impl Tutor {
         let open = |path: PathBuf| -> Result<Opened> {
             let reading = self.reading.clone();
             Ok(Opened {
-                reader: Some(Arc::new(move |name, text| {
-                    reading.interpret(Source { name, text })
-                })),
+                reader: Some(Reader {
+                    encoding: reading.encoding,
+                    interpret: Arc::new(move |name, text| reading.interpret(Source { name, text })),
+                }),
                 loaded: self.reading.load(&path)?,
                 path: Some(path).filter(|path| path.as_os_str() != "-"),
             })

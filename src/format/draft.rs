@@ -138,27 +138,6 @@ pub(super) fn declare(
     Ok(())
 }
 
-/// Refuses names in which bytes were not UTF-8: two of them may have become one.
-pub(super) fn check_decoded(machine: &Automaton, text: &str) -> Result<(), ReadError> {
-    const UNDECODED: &str = "\u{fffd}";
-    let Some(first) = memchr::memmem::find(text.as_bytes(), UNDECODED.as_bytes()) else {
-        return Ok(());
-    };
-    let mut names = (machine.states().iter())
-        .chain(machine.inputs().iter())
-        .chain(machine.outputs().iter());
-    let Some(name) = names.find(|name| name.contains(UNDECODED)) else {
-        return Ok(());
-    };
-    let span = text
-        .find(name)
-        .map_or(first..first + UNDECODED.len(), |at| at..at + name.len());
-    Err(ReadError::at(
-        span,
-        "this name is not in UTF-8; save the file again with that encoding",
-    ))
-}
-
 /// Notes the signs of a slip in a file that is typed by hand: a last row that takes no part in
 /// the machine, or a state that is spelled in two letter cases.
 pub(super) fn note_strays(builder: &Builder, notes: &mut Vec<String>) {

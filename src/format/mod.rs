@@ -6,6 +6,7 @@ mod detect;
 mod dot;
 mod draft;
 pub mod efsm;
+mod encoding;
 mod error;
 pub mod faults;
 mod fsmlib;
@@ -29,10 +30,10 @@ pub mod wording;
 pub mod words;
 pub mod xml;
 
-use std::borrow::Cow;
 use std::{fmt, io};
 
 pub use draft::{kind_named, known_state};
+pub use encoding::{Encoding, NotText, UnknownEncoding};
 pub use error::{Problem, ReadError, Span, did_you_mean};
 pub use rewrite::{losses, rewrite};
 pub use table::spreadsheet_rows;
@@ -148,11 +149,6 @@ impl Loaded {
     }
 }
 
-/// Bytes as text: UTF-8, or UTF-16 behind its byte-order mark.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
 /// Reads a machine. Without `format`, the content tells which it is.
 pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
     let format = format.map_or_else(|| detect::format_of(text), Ok)?;
@@ -179,9 +175,6 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
         Format::Tomsk => Machine::Plain(tomsk::read(text, &mut notes)?),
         Format::Svg => return Err(ReadError::at(0..0, detect::SVG_IS_NOT_READ)),
     };
-    if let Some(automaton) = machine.as_plain() {
-        draft::check_decoded(automaton, text)?;
-    }
     Ok(Loaded {
         machine,
         format,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::files::{PathError, cannot, files_below, read_text, write_new_folder};
+use crate::format::Encoding;
 use crate::tutor::course::{Course, Faults, Files, starter_files};
 use crate::tutor::lab::slug;
 
@@ -16,7 +17,7 @@ pub enum CourseError {
 }
 
 /// The course in `folder`, or without one the built-in course.
-pub fn open(folder: Option<&Path>) -> Result<Course, CourseError> {
+pub fn open(folder: Option<&Path>, encoding: Encoding) -> Result<Course, CourseError> {
     let Some(folder) = folder else {
         return Ok(Course::built_in()?);
     };
@@ -26,7 +27,7 @@ pub fn open(folder: Option<&Path>) -> Result<Course, CourseError> {
     let mut files = Files::default();
     for (name, path) in files_below(folder)? {
         files.add(name, move || {
-            read_text(&path)
+            read_text(&path, encoding)
                 .map(Cow::Owned)
                 .map_err(cannot("read", &path))
         });

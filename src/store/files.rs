@@ -8,26 +8,26 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::engine::model::MAX_FILE_BYTES;
-use crate::format;
+use crate::format::Encoding;
 
 /// The decoded text of a file.
-pub fn read_text(path: &Path) -> io::Result<String> {
+pub fn read_text(path: &Path, encoding: Encoding) -> io::Result<String> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     check_size(size)?;
-    read_all(file, Vec::with_capacity(size as usize))
+    read_all(file, Vec::with_capacity(size as usize), encoding)
 }
 
 /// The decoded text of a stream, such as standard input.
-pub fn read_stream(stream: impl Read) -> io::Result<String> {
-    read_all(stream, Vec::new())
+pub fn read_stream(stream: impl Read, encoding: Encoding) -> io::Result<String> {
+    read_all(stream, Vec::new(), encoding)
 }
 
-fn read_all(stream: impl Read, mut bytes: Vec<u8>) -> io::Result<String> {
+fn read_all(stream: impl Read, mut bytes: Vec<u8>, encoding: Encoding) -> io::Result<String> {
     stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64)?;
     // Text that needs no decoding keeps its buffer, so a large file is held only once.
-    let mark_length = match format::decode(&bytes) {
+    let mark_length = match encoding.decode(&bytes).map_err(io::Error::other)? {
         Cow::Owned(text) => return Ok(text),
         Cow::Borrowed(text) => bytes.len() - text.len(),
     };

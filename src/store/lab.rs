@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use super::files::{self, PathError, cannot, create_private_folder, write_atomically};
 use super::versioned::{decode, encode};
 use super::{Stamp, Student};
-use crate::format::{self, Format};
+use crate::format::{self, Encoding, Format};
 use crate::tutor::lab::{self, Assigned, Assignment, HandIn, Lab, Marking, Received, slug};
 use crate::tutor::{Answer, Posed};
 
@@ -29,12 +29,18 @@ pub fn is_assignment(path: &Path) -> bool {
         && File::open(path)
             .and_then(|file| file.take(200).read_to_end(&mut start))
             .is_ok()
-        && format::decode(&start).trim_start().starts_with('{')
-        && format::decode(&start).contains("\"version\"")
+        && String::from_utf8_lossy(&start)
+            .split_once('{')
+            .is_some_and(|(before, after)| {
+                before
+                    .trim_matches(['\u{feff}', ' ', '\t', '\r', '\n'])
+                    .is_empty()
+                    && after.contains("\"version\"")
+            })
 }
 
 fn read_versioned<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, PathError> {
-    let text = files::read_text(path).map_err(cannot("read", path))?;
+    let text = files::read_text(path, Encoding::UTF_8).map_err(cannot("read", path))?;
     let unfit = |error| io::Error::other(format!("it is not {what}: {error}"));
     decode(text.as_bytes())
         .map_err(unfit)
@@ -207,18 +213,18 @@ fn too_large() -> io::Error {
 }
 
 /// The text of a hand-in, under its own limit.
-pub fn read_hand_in(from: impl Read) -> io::Result<String> {
+pub fn read_hand_in(from: impl Read, encoding: Encoding) -> io::Result<String> {
     let mut limited = from.take(MAX_HAND_IN_BYTES + 1);
-    let text = files::read_stream(&mut limited)?;
+    let text = files::read_stream(&mut limited, encoding);
     if limited.limit() == 0 {
         Err(too_large())
     } else {
-        Ok(text)
+        text
     }
 }
 
 /// The files at these paths and below them. One that cannot be read says why, and stops nothing.
-pub fn receive(paths: &[PathBuf]) -> Result<Vec<Received>, PathError> {
+pub fn receive(paths: &[PathBuf], encoding: Encoding) -> Result<Vec<Received>, PathError> {
     let mut found = Vec::new();
     for path in paths {
         match fs::metadata(path).map_err(cannot("read", path))?.is_dir() {
@@ -230,7 +236,8 @@ pub fn receive(paths: &[PathBuf]) -> Result<Vec<Received>, PathError> {
         name,
         modified: (fs::metadata(&path).and_then(|file| file.modified()))
             .unwrap_or(SystemTime::UNIX_EPOCH),
-        text: (File::open(&path).and_then(read_hand_in)).map_err(|error| error.to_string()),
+        text: (File::open(&path).and_then(|file| read_hand_in(file, encoding)))
+            .map_err(|error| error.to_string()),
     };
     Ok(found.into_iter().map(receive).collect())
 }

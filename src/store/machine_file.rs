@@ -12,10 +12,22 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{read_text, write_atomically};
 use crate::engine::model::Machine;
-use crate::format::{self, Format, Loaded};
+use crate::format::{self, Encoding, Format, Loaded};
 
-/// Makes a machine of a file's name and text, as it was made when the file was opened.
-pub type Reader = Arc<dyn Fn(String, String) -> Result<Loaded> + Send + Sync>;
+/// How a file was read when it was opened.
+#[derive(Clone)]
+pub struct Reader {
+    pub encoding: Encoding,
+    /// Makes a machine of the file's name and text.
+    pub interpret: Arc<dyn Fn(String, String) -> Result<Loaded> + Send + Sync>,
+}
+
+fn text_of(path: &Path, reader: Option<&Reader>) -> io::Result<String> {
+    read_text(
+        path,
+        reader.map_or(Encoding::UTF_8, |reader| reader.encoding),
+    )
+}
 
 /// What tells one state of a file from the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,9 +96,9 @@ impl MachineFile {
         if version.is_none() && path.exists() {
             bail!("{name} is not a plain file");
         }
-        let text = read_text(path).with_context(|| format!("cannot read {name}"))?;
+        let text = text_of(path, reader.as_ref()).with_context(|| format!("cannot read {name}"))?;
         let loaded = match &reader {
-            Some(reader) => reader(name, text)?,
+            Some(reader) => (reader.interpret)(name, text)?,
             None => {
                 format::read(&text, None).map_err(|error| anyhow!(error.render(&name, &text)))?
             }
@@ -132,7 +144,7 @@ impl MachineFile {
         let mut losses = format::losses(&original, self.format);
         if let Some(reader) = &self.reader {
             let own = format::read(&original, Some(self.format)).ok();
-            let flagged = reader(name_of(&self.path), original).ok();
+            let flagged = (reader.interpret)(name_of(&self.path), original).ok();
             if own
                 .zip(flagged)
                 .is_some_and(|(own, flagged)| own.machine != flagged.machine)
@@ -151,7 +163,9 @@ impl MachineFile {
     ) -> Result<std::result::Result<Self, Risks>> {
         let on_disk = Version::of(&self.path);
         let is_ours = on_disk.is_some() && self.version.is_some();
-        let original = is_ours.then(|| read_text(&self.path)).transpose()?;
+        let original = is_ours
+            .then(|| text_of(&self.path, self.reader.as_ref()))
+            .transpose()?;
         let text = match &original {
             Some(original) => format::rewrite(original, self.format, machine)?,
             None => format::to_text(machine, self.format)?,

@@ -10,6 +10,7 @@ use ratatui::style::{Color, Modifier, Style};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use crate::format::Encoding;
 use crate::format::{ReadError, did_you_mean};
 use crate::store::files::read_text;
 use crate::store::{Document, Latest};
@@ -118,7 +119,8 @@ impl Theme {
         let own = Theme::own_folder(data).join(format!("{name}.toml"));
         if own.exists() {
             let path = own.display().to_string();
-            let text = read_text(&own).with_context(|| format!("cannot read {path}"))?;
+            let text =
+                read_text(&own, Encoding::UTF_8).with_context(|| format!("cannot read {path}"))?;
             (theme.apply(&text)).map_err(|error| anyhow!(error.render(&path, &text)))?;
         }
         Ok(theme)

@@ -20,7 +20,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     let posed = &QUESTIONS[usize::from(which) % QUESTIONS.len()];
-    let text = format::decode(bytes);
+    let Ok(text) = format::Encoding::UTF_8.decode(bytes) else {
+        return;
+    };
     let Ok(file) = AnswerFile::read(&text, posed.parts()) else {
         return;
     };

@@ -6,7 +6,9 @@ use fsmtutor::format::{self, words};
 use fsmtutor::tutor::lab::{Columns, HandIn, read_roster};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = format::decode(bytes);
+    let Ok(text) = format::Encoding::UTF_8.decode(bytes) else {
+        return;
+    };
     let alphabet: Names<InputId> = ["a", "b", "ab", "f(1,2)", "é x"].into_iter().collect();
     let errors = [
         read_roster(&text, &Columns::default()).err(),

@@ -4,7 +4,9 @@
 use fsmtutor::format::{self, Format};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = format::decode(bytes);
+    let Ok(text) = format::Encoding::UTF_8.decode(bytes) else {
+        return;
+    };
     let forced = Format::READ[bytes.len() % Format::READ.len()];
     for format in [None, Some(forced)] {
         match format::read(&text, format) {

@@ -45,11 +45,11 @@ fn part_as_json(part: &Part, checked: &Checked) -> Value {
 
 impl CheckAnswer {
     pub fn run(self, study: &Study, output: &mut Output) -> Result {
-        let course = study.course()?;
+        let course = study.with_utf_8_course().course()?;
         let (item, exercise) = self.which.find(&course)?;
         let instance = exercise.deal(self.which.variant)?;
         let posed = exercise.pose(&instance)?;
-        let source = Source::read(&self.file)?;
+        let source = Source::read(&self.file, study.encoding)?;
         let file = source.parse(|text| AnswerFile::read(text, posed.parts()))?;
         let check = |budget: &mut Budget| match course.rules.checking {
             true => posed.check(&file.answer, budget),

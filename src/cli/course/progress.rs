@@ -11,6 +11,7 @@ use crate::cli::input::Source;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
+use crate::format::Encoding;
 use crate::store::archive::{self, Archive};
 use crate::store::files::{cannot, write_atomically};
 use crate::store::{Mastery, Shelf};
@@ -98,7 +99,7 @@ fn export(shelf: &Shelf, file: Option<&Path>, output: &mut Output) -> Result {
 }
 
 fn import(shelf: &Shelf, file: &Path) -> Result<String> {
-    let source = Source::read(file)?;
+    let source = Source::read(file, Encoding::UTF_8)?;
     let archive = Archive::read(&source.text);
     let archive = archive.with_context(|| format!("{} cannot be imported", source.name))?;
     let mut troubles = Vec::new();

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use crate::cli::Result;
 use crate::cli::output::note;
-use crate::format::did_you_mean;
+use crate::format::{Encoding, did_you_mean};
 use crate::store::{self, News, Saver, Shelf, Student, Trouble};
 use crate::tutor::course::{Course, Exercise, Item};
 use crate::tutor::lab::Assignment;
@@ -29,6 +29,9 @@ pub struct Study {
     /// Allow the course and handing in, and nothing else
     #[arg(long, global = true)]
     pub locked: bool,
+    /// The value of `--encoding`, which every command has.
+    #[arg(skip)]
+    pub encoding: Encoding,
 }
 
 impl Study {
@@ -37,6 +40,14 @@ impl Study {
         let mut study = self.clone();
         study.course = folder.or(study.course);
         study
+    }
+
+    /// The same for a command with a file of its own, which is then what `--encoding` is about.
+    pub fn with_utf_8_course(&self) -> Self {
+        Self {
+            encoding: Encoding::UTF_8,
+            ..self.clone()
+        }
     }
 
     pub fn assignment(&self) -> Result<Option<Assignment>> {
@@ -49,7 +60,7 @@ impl Study {
 
     /// The course, whether or not there is an assignment too.
     pub fn taught(&self) -> Result<Course> {
-        Ok(store::courses::open(self.course.as_deref())?)
+        Ok(store::courses::open(self.course.as_deref(), self.encoding)?)
     }
 
     /// The exercises that commands are about: the assignment's, else the course's.

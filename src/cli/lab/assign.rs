@@ -68,7 +68,7 @@ impl Assign {
             (0.0..=1.0).contains(&self.size_share),
             "--size-share must be from 0 to 1"
         );
-        let course = study.course()?;
+        let course = study.with_utf_8_course().course()?;
         let named = self.exercises.iter().map(|id| find_exercise(&course, id));
         let exercises: Vec<_> = match self.exercises.is_empty() {
             true => course.exercises().collect(),
@@ -86,7 +86,8 @@ impl Assign {
         let order = Order {
             title: self.title,
             exercises,
-            people: Source::read(&self.roster)?.parse(|text| lab::read_roster(text, &columns))?,
+            people: Source::read(&self.roster, study.encoding)?
+                .parse(|text| lab::read_roster(text, &columns))?,
             seed: self.seed,
             rules: Rules {
                 hints: !self.no_hints,

@@ -6,6 +6,7 @@ use anyhow::anyhow;
 use itertools::Itertools;
 use serde_json::json;
 
+use crate::cli::course::Study;
 use crate::cli::{Output, Result, Status};
 use crate::store;
 use crate::tutor::lab::{self, Marked};
@@ -37,9 +38,9 @@ fn as_json(marked: &Marked) -> serde_json::Value {
 }
 
 impl Grade {
-    pub fn run(self, output: &mut Output) -> Result {
+    pub fn run(self, study: &Study, output: &mut Output) -> Result {
         let lab = store::lab::read_lab(&self.lab)?;
-        let received = store::lab::receive(&self.hand_ins)?;
+        let received = store::lab::receive(&self.hand_ins, study.encoding)?;
         let marking = lab::mark(&lab, &received, self.budget).map_err(|why| anyhow!(why))?;
         store::lab::write_marks(&self.out, &marking)?;
         if output.wants_json() {

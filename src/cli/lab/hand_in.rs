@@ -11,6 +11,7 @@ use crate::cli::course::Study;
 use crate::cli::input::Source;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
+use crate::format::Encoding;
 use crate::store::lab;
 use crate::tutor::Verdict;
 use crate::tutor::lab::{Assignment, HandIn};
@@ -55,12 +56,15 @@ fn gaps(assignment: &Assignment, source: &Source) -> Result<Vec<String>> {
     Ok(gaps)
 }
 
-fn own_file(path: &Path) -> Result<Source> {
+fn own_file(path: &Path, encoding: Encoding) -> Result<Source> {
     let (name, text) = match path.to_str() {
-        Some("-") => ("standard input".to_owned(), lab::read_hand_in(io::stdin())),
+        Some("-") => (
+            "standard input".to_owned(),
+            lab::read_hand_in(io::stdin(), encoding),
+        ),
         _ => (
             path.display().to_string(),
-            File::open(path).and_then(lab::read_hand_in),
+            File::open(path).and_then(|file| lab::read_hand_in(file, encoding)),
         ),
     };
     let text = text.with_context(|| format!("cannot read {name}"))?;
@@ -83,7 +87,7 @@ impl HandInCommand {
             return Ok(Status::Yes);
         }
         let source = match files.next() {
-            Some(path) => own_file(path)?,
+            Some(path) => own_file(path, study.encoding)?,
             None => {
                 let mut student = study.student(&assignment.course()?)?;
                 let answers = lab::answers(&assignment, &mut student);

@@ -22,7 +22,7 @@ impl Command {
         match self {
             Command::Assign(command) => command.run(study, output),
             Command::HandIn(command) => command.run(study, output),
-            Command::Grade(command) => command.run(output),
+            Command::Grade(command) => command.run(study, output),
         }
     }
 }

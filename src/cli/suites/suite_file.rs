@@ -29,7 +29,7 @@ impl MachineAndSuite {
     }
 
     pub fn source(&self) -> Result<Source> {
-        Source::read(&self.suite)
+        Source::read(&self.suite, self.input.reading.encoding)
     }
 
     pub fn tests(&self, inputs: &Names<InputId>) -> Result<Vec<Word>> {

@@ -1,7 +1,7 @@
 //! Our TOML, JFLAP, the `.fsm` formats and the arrow formats.
 
 use super::{reads, refuses};
-use crate::format::{decode, read};
+use crate::format::read;
 
 #[test]
 fn toml_holds_every_kind() {
@@ -79,20 +79,8 @@ fn toml_errors_point_at_their_cause() {
 }
 
 #[test]
-fn bytes_are_decoded_or_refused() {
-    let text = "é -- a / 0 -> é";
-    let wide: Vec<_> = "\u{feff}"
-        .encode_utf16()
-        .chain(text.encode_utf16())
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    assert_eq!(decode(&wide), text);
-    refuses(
-        &decode(b"A -- a / 0 -> A\nA -- \xe9 / 0 -> A"),
-        2,
-        "not in UTF-8",
-    );
-    refuses(&decode(b"PK\x03\x04\x00\x00"), 1, "saved as CSV");
+fn what_is_no_machine_is_refused() {
+    refuses("PK\x03\x04\x00\x00", 1, "saved as CSV");
     refuses("hello world", 1, "no known format");
 }
 

@@ -41,17 +41,20 @@ impl Bench {
     }
 
     fn open(&self) -> Tutor {
-        self.open_by(Arc::new(|_, text| {
+        self.open_by(|text| {
             format::read(&text, None)
                 .map_err(|error| anyhow::anyhow!(error.render("door.toml", &text)))
-        }))
+        })
     }
 
-    fn open_by(&self, reader: Reader) -> Tutor {
+    fn open_by(&self, read: fn(String) -> anyhow::Result<format::Loaded>) -> Tutor {
         let opened = Opened {
             path: Some(self.path.clone()),
-            loaded: reader(String::new(), self.text()).unwrap(),
-            reader: Some(reader),
+            loaded: read(self.text()).unwrap(),
+            reader: Some(Reader {
+                encoding: format::Encoding::UTF_8,
+                interpret: Arc::new(move |_, text| read(text)),
+            }),
         };
         Tutor::start(self.data.clone(), Some(opened), Charset::Unicode)
     }
@@ -358,9 +361,7 @@ fn no_view_or_box_panics_in_a_small_window() {
 #[test]
 fn flags_outlast_a_reload_and_are_not_saved_unasked() {
     let bench = Bench::new("door.toml", DOOR);
-    let mut tutor = bench.open_by(Arc::new(|_, text| {
-        Ok(format::read(&text, None)?.starting_at("open")?)
-    }));
+    let mut tutor = bench.open_by(|text| Ok(format::read(&text, None)?.starting_at("open")?));
     bench.change_outside(&DOOR.replace("creak", "whine!"), &mut tutor);
     tutor.press(EDIT).expect("open/whine!").expect("►open");
     tutor.press("<^S>").expect("no changes to save");
