@@ -8,6 +8,7 @@ use super::certify::certify;
 use super::graph::Graph;
 use super::hidden::hidden_fault;
 use super::killing::plainest_fault;
+use super::nearby::nearby_survivor;
 use super::reference::Reference;
 use super::search::{Domain, Search};
 use super::{Change, Fault, NodeId, Survivor, TestTree, survivor};
@@ -146,7 +147,15 @@ impl<'a> Trial<'a> {
                 return Ok(Outcome::Found(survivor));
             }
         }
-        let found = self.search(bound.extra_states, budget)?;
+        // The exact search settles most suites at once, and is lost in the others.
+        let exact = |budget: &mut Budget| self.search(bound.extra_states, budget);
+        let found = match stage(budget, 256, exact)? {
+            Some(settled) => settled,
+            None => match stage(budget, 8, |b| nearby_survivor(reference, suite, b))?.flatten() {
+                None => exact(budget)?,
+                nearby => nearby,
+            },
+        };
         Ok(found.map_or(Outcome::Absent(Proof::Search), Outcome::Found))
     }
 

@@ -8,6 +8,7 @@ mod judge;
 mod killing;
 mod kills;
 mod mutation;
+mod nearby;
 #[cfg(test)]
 pub(crate) mod oracle;
 mod reference;

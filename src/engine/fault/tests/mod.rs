@@ -9,7 +9,12 @@ use crate::engine::model::{Mealy, Word};
 use crate::engine::random::Random;
 
 /// `count` random walks of up to `length` defined inputs.
-fn random_tests(machine: &Mealy, count: usize, length: usize, random: &mut Random) -> Vec<Word> {
+pub(super) fn random_tests(
+    machine: &Mealy,
+    count: usize,
+    length: usize,
+    random: &mut Random,
+) -> Vec<Word> {
     let mut walk = |_| {
         let (mut word, mut state) = (Word::new(), machine.initial());
         for _ in 0..random.between(1, length) {
@@ -24,13 +29,13 @@ fn random_tests(machine: &Mealy, count: usize, length: usize, random: &mut Rando
     (0..count).map(&mut walk).collect()
 }
 
-fn passes(machine: &Mealy, implementation: &Mealy, suite: &TestTree) -> bool {
+pub(super) fn passes(machine: &Mealy, implementation: &Mealy, suite: &TestTree) -> bool {
     suite
         .tests()
         .all(|test| !fails(machine, implementation, &test))
 }
 
-fn fails(machine: &Mealy, implementation: &Mealy, test: &Word) -> bool {
+pub(super) fn fails(machine: &Mealy, implementation: &Mealy, test: &Word) -> bool {
     let expected = machine.answer(machine.initial(), test).unwrap();
     implementation.answer(implementation.initial(), test) != Some(expected)
 }
