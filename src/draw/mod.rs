@@ -26,6 +26,6 @@ pub use layout::{Fit, graph, graph_is_practical, refusal};
 pub use neighbourhood::{annotated_neighbourhood, neighbourhood};
 pub use picture::{Ink, Marks, Picture};
 pub use sketch::Bounds;
-pub use svg::{marked_svg, svg, text_svg};
+pub use svg::{handout, marked_svg, svg, text_svg};
 pub use table::{Column, Columns, aligned, cell_text, numeral, table};
 pub use text::{printable, printable_lines};

@@ -6,8 +6,8 @@ use super::charset;
 use super::layout::{Medium, Room, UNLIMITED, lay_out, refusal};
 use super::plate::Row;
 use super::scene::{ACCEPTING, Scene};
-use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Wire};
-use super::{Charset, Diagram, Marks, printable};
+use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Sketch, Wire};
+use super::{Charset, Diagram, Marks, Picture, printable};
 
 /// A cell in pixels. Its width is that of a character of a monospace font at `FONT_SIZE`.
 pub(super) const CELL: (f64, f64) = (9.6, 22.0);
@@ -41,7 +41,21 @@ pub fn marked_svg(diagram: &Diagram, marks: &Marks) -> String {
         width: SLIDE_COLUMNS,
         height: UNLIMITED,
     };
-    let sketch = lay_out(&scene, room, Medium::Slide);
+    sketch_svg(&lay_out(&scene, room, Medium::Slide), marks)
+}
+
+/// The diagram as text and as SVG, from one quick layout of this width.
+pub fn handout(diagram: &Diagram, width: usize) -> (String, String) {
+    if let Some(reason) = refusal(diagram) {
+        return (format!("{reason}\n"), text_svg(&reason));
+    }
+    let (scene, height) = (Scene::of(diagram, Charset::Unicode), UNLIMITED);
+    let sketch = lay_out(&scene, Room { width, height }, Medium::Handout);
+    let text = Picture::of(&sketch, Charset::Unicode).to_string();
+    (text, sketch_svg(&sketch, &Marks::default()))
+}
+
+fn sketch_svg(sketch: &Sketch, marks: &Marks) -> String {
     let mut drawing = Drawing {
         marks,
         body: String::new(),

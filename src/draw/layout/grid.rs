@@ -76,6 +76,7 @@ pub fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Option<Sketch<'_>> 
     let effort = if is_showpiece { 10 } else { 1 };
     let mut contest = Contest {
         effort,
+        is_hurried: medium == Medium::Handout,
         ..Contest::default()
     };
     let mut plans = Vec::new();
@@ -105,12 +106,15 @@ struct Contest<'a> {
     router: Router,
     /// A factor on every limit of work.
     effort: usize,
+    /// Whether a fraction of the usual work is enough, once there is a layout.
+    is_hurried: bool,
     best: Option<(Sketch<'a>, usize)>,
 }
 
 impl<'a> Contest<'a> {
     /// Whether to stop: after `enough` work with a layout in hand, or `most` without.
     fn is_past(&self, enough: usize, most: usize) -> bool {
+        let enough = if self.is_hurried { enough / 4 } else { enough };
         self.router.work / self.effort > if self.best.is_some() { enough } else { most }
     }
 

@@ -49,6 +49,8 @@ pub(super) enum Medium {
     Terminal,
     /// Loops get wires, and the search for a good layout goes on longer.
     Slide,
+    /// As a slide, but one of thousands, so the search stops sooner.
+    Handout,
 }
 
 /// More rows than any routed layout takes.

@@ -126,7 +126,7 @@ pub fn plan<'a>(
     };
     let wired = scene
         .spans()
-        .chain(scene.loops().filter(|_| medium == Medium::Slide));
+        .chain(scene.loops().filter(|_| medium != Medium::Terminal));
     let arrows = wired
         .map(|(from, to, labels)| (from, to, Plate::new(labels, setting)))
         .collect_vec();
