@@ -22,6 +22,7 @@ pub fn permitted(command: Option<Command>) -> Result<Option<Command>> {
         (None, "template") => hand_in.template = true,
         (None, "check") => (hand_in.files, hand_in.check) = (from_input(), true),
         (None, "hand-in") => hand_in.files = from_input(),
+        (None, "hand-in --replace") => (hand_in.files, hand_in.replace) = (from_input(), true),
         (None, _) => {
             bail!("this account runs the tutor, and the commands template, check and hand-in")
         }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::process::ExitCode;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde_json::Value;
 
 use crate::draw::printable_lines;
@@ -57,6 +58,16 @@ impl Output {
 
     pub fn wants_json(&self) -> bool {
         self.json
+    }
+
+    /// Whether the reader of standard output is known to have gone.
+    pub fn is_closed(&self) -> bool {
+        let mut watched = [PollFd::new(self.stdout.get_ref(), PollFlags::OUT)];
+        let polled = poll(&mut watched, Some(&Timespec::default()));
+        polled.is_ok()
+            && watched[0]
+                .revents()
+                .intersects(PollFlags::ERR | PollFlags::HUP)
     }
 
     pub fn json(&mut self, object: &impl serde::Serialize) -> io::Result<()> {

@@ -8,7 +8,7 @@ use anyhow::bail;
 use super::course::Study;
 use super::input::{Reading, Source};
 use super::{Result, Status, terminal};
-use crate::store::lab::{is_assignment, read_assignment};
+use crate::store::lab::is_assignment;
 use crate::store::machine_file::Reader;
 use crate::tui::{self, Lab, Launch, Opened};
 
@@ -40,17 +40,14 @@ impl Tutor {
             })
         };
         let (assigned, machine) = match self.file {
-            Some(file) if is_assignment(&file) => (Some(read_assignment(&file)?), None),
+            Some(file) if is_assignment(&file) => (Some(study.assignment_at(&file)?), None),
             Some(_) if study.locked => bail!("--locked opens no machine's file"),
             file => (study.assignment()?, file),
         };
         let hand_in_folder = study.hand_in_folder()?.unwrap_or_else(|| ".".into());
         tui::run(Launch {
             machine: machine.map(open).transpose()?,
-            lab: assigned.map(|assignment| Lab {
-                assignment,
-                hand_in_folder,
-            }),
+            lab: assigned.map(|assignment| Lab::new(assignment, hand_in_folder)),
             locked: study.locked,
             course: study.taught()?,
             shelf: study.shelf()?,

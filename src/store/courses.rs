@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::files::{PathError, cannot, files_below, read_text, write_new_folder};
+use super::files::{PathError, cannot, files_below, read_text, refuse_if_filled, write_files};
 use crate::format::Encoding;
 use crate::tutor::course::{Course, Faults, Files, starter_files};
 use crate::tutor::lab::slug;
@@ -44,15 +44,10 @@ pub fn create(folder: &Path) -> Result<(), PathError> {
     let files = starter_files().into_iter();
     let files = files.map(|file| {
         (
-            file.text.replacen("id = \"starter\"", &id_line, 1),
             file.path,
+            file.text.replacen("id = \"starter\"", &id_line, 1),
         )
     });
-    let files: Vec<_> = files.collect();
-    write_new_folder(
-        folder,
-        files
-            .iter()
-            .map(|(text, path)| (path.as_str(), text.as_str())),
-    )
+    refuse_if_filled(folder)?;
+    write_files(folder, files)
 }

@@ -95,6 +95,14 @@ pub fn cannot(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> PathErro
 /// The ordinary files in and below `folder`, in order, as paths from it with `/` between the names.
 /// Hidden ones are left out, and links are not followed, so nothing outside is ever reached.
 pub fn files_below(folder: &Path) -> Result<Vec<(String, PathBuf)>, PathError> {
+    files_below_with(folder, |_| false)
+}
+
+/// As [`files_below`], with those hidden files whose names are wanted.
+pub fn files_below_with(
+    folder: &Path,
+    is_wanted: fn(&str) -> bool,
+) -> Result<Vec<(String, PathBuf)>, PathError> {
     let (mut files, mut pending) = (Vec::new(), vec![(String::new(), folder.to_owned())]);
     while let Some((prefix, folder)) = pending.pop() {
         for entry in fs::read_dir(&folder).map_err(cannot("read", &folder))? {
@@ -103,7 +111,9 @@ pub fn files_below(folder: &Path) -> Result<Vec<(String, PathBuf)>, PathError> {
             let name = entry.file_name().to_string_lossy().into_owned();
             match (name.starts_with('.'), kind.is_dir(), kind.is_file()) {
                 (false, true, _) => pending.push((format!("{prefix}{name}/"), entry.path())),
-                (false, _, true) => files.push((format!("{prefix}{name}"), entry.path())),
+                (is_hidden, _, true) if !is_hidden || is_wanted(&name) => {
+                    files.push((format!("{prefix}{name}"), entry.path()))
+                }
                 _ => {}
             }
         }
@@ -112,14 +122,19 @@ pub fn files_below(folder: &Path) -> Result<Vec<(String, PathBuf)>, PathError> {
     Ok(files)
 }
 
-/// Writes a folder of new files. One that holds anything is refused, so that nothing is lost.
-pub fn write_new_folder<'a>(
-    folder: &Path,
-    files: impl IntoIterator<Item = (&'a str, &'a str)>,
-) -> Result<(), PathError> {
-    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(cannot("fill", folder)(io::Error::other("it is not empty")));
+/// A folder for new files must hold nothing, so that nothing is lost.
+pub fn refuse_if_filled(folder: &Path) -> Result<(), PathError> {
+    match fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        true => Err(cannot("fill", folder)(io::Error::other("it is not empty"))),
+        false => Ok(()),
     }
+}
+
+/// Writes texts under their paths from `folder`.
+pub fn write_files(
+    folder: &Path,
+    files: impl IntoIterator<Item = (impl AsRef<Path>, String)>,
+) -> Result<(), PathError> {
     files.into_iter().try_for_each(|(name, text)| {
         let path = folder.join(name);
         let written = fs::create_dir_all(path.parent().unwrap_or(folder));

@@ -11,7 +11,7 @@ use ratatui::layout::{Position, Rect, Size};
 use super::canvas::{Canvas, span, split_bottom, split_top};
 use super::keys::{Action, Key, Offer, is_offered};
 use super::launch::Launch;
-use super::screens::{self, Help, Home, Themes, Workbench};
+use super::screens::{self, HandIn, Help, Home, Themes, Workbench};
 use super::split_keys::{Joined, Joiner};
 use super::theme::Role;
 use super::view::{Context, Request, View};
@@ -41,6 +41,8 @@ pub struct App {
     /// Why work is not being saved. It stays on screen for as long as that lasts.
     unsaved: Option<String>,
     told: HashSet<String>,
+    /// The last key was to quit, and brought a reminder to hand in.
+    is_reminded: bool,
     buttons: RefCell<Vec<(Rect, Action)>>,
 }
 
@@ -67,6 +69,7 @@ impl App {
             charset,
             unsaved: None,
             told: HashSet::new(),
+            is_reminded: false,
             buttons: RefCell::default(),
         };
         if app.context.requests.is_empty() {
@@ -177,7 +180,11 @@ impl App {
 
     fn act(&mut self, action: Action) -> Next {
         self.context.notice = None;
+        let was_reminded = std::mem::take(&mut self.is_reminded);
         match action {
+            Action::Quit if !was_reminded && HandIn::remind(&mut self.context) => {
+                self.is_reminded = true
+            }
             Action::Quit => return Next::Quit,
             Action::Suspend => return Next::Suspend,
             Action::Redraw => return Next::Redraw,

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::lab::Lab;
 use super::screens::Themes;
 use super::theme::{self, Picked, Theme};
-use super::view::{Context, Lab};
+use super::view::Context;
 use crate::draw::Charset;
 use crate::format::Loaded;
 use crate::store::machine_file::Reader;
@@ -21,7 +22,7 @@ pub struct Launch {
     pub no_colour: bool,
     /// A machine to open in the workbench, in place of the course.
     pub machine: Option<Opened>,
-    /// An assignment to open first, with the course one key away.
+    /// An assignment to open first, with the course one key away if it allows practice.
     pub lab: Option<Lab>,
     /// Allows the course and handing in, and nothing that reaches a file or the shell.
     pub locked: bool,
@@ -41,12 +42,24 @@ impl Launch {
             let student = Student::open(self.shelf.clone(), saver.clone(), &course.id);
             (Arc::new(course), student)
         };
-        let (mut shown, mut other) = (studying(self.course), None);
-        if let Some(lab) = &self.lab {
-            let mut course = lab.assignment.course()?;
-            course.rules.solutions &= !self.locked;
-            other = Some(std::mem::replace(&mut shown, studying(course)));
-        }
+        let mut taught = self.course;
+        let (shown, other) = match &self.lab {
+            None => (studying(taught), None),
+            Some(lab) => {
+                let mut assigned = lab.assignment.course()?;
+                assigned.rules.solutions &= !self.locked;
+                if !assigned.rules.solutions {
+                    taught.withhold(
+                        lab.assignment
+                            .exercises
+                            .iter()
+                            .map(|set| set.instance.clone()),
+                    );
+                }
+                let practice = assigned.rules.practice.then(|| studying(taught));
+                (studying(assigned), practice)
+            }
+        };
         let mut context = Context {
             course: shown.0,
             student: shown.1,

@@ -11,6 +11,7 @@ mod emit;
 mod events;
 mod job;
 mod keys;
+mod lab;
 mod launch;
 mod screens;
 mod session;
@@ -25,6 +26,6 @@ mod view;
 mod widgets;
 
 pub use keys::key_table;
+pub use lab::Lab;
 pub use launch::{Launch, Opened};
 pub use session::run;
-pub use view::Lab;

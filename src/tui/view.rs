@@ -1,6 +1,5 @@
 //! What every screen is, and what it can ask of the program.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,10 +7,10 @@ use ratatui::layout::Rect;
 
 use super::canvas::Canvas;
 use super::keys::{Action, Offer};
+use super::lab::Lab;
 use super::theme::Theme;
 use crate::store::Student;
 use crate::tutor::course::Course;
-use crate::tutor::lab::Assignment;
 
 /// A screen, or one of the workbench's views.
 pub trait View {
@@ -55,12 +54,6 @@ pub enum Request {
     Practice,
 }
 
-/// An assignment, and the folder that its hand-in goes to.
-pub struct Lab {
-    pub assignment: Assignment,
-    pub hand_in_folder: PathBuf,
-}
-
 pub struct Context {
     pub course: Arc<Course>,
     pub student: Student,
@@ -81,6 +74,15 @@ impl Context {
     /// The lab, while its assignment is the course that is shown.
     pub fn shown_lab(&self) -> Option<&Lab> {
         (self.lab.as_ref()).filter(|lab| lab.assignment.course_id() == self.course.id)
+    }
+
+    /// The lab and the work on it, whichever course is shown.
+    pub fn lab_work(&mut self) -> Option<(&Lab, &mut Student)> {
+        let student = match (self.shown_lab().is_some(), &mut self.other) {
+            (false, Some((_, student))) => student,
+            _ => &mut self.student,
+        };
+        Some((self.lab.as_ref()?, student))
     }
 
     pub fn swap_courses(&mut self) {

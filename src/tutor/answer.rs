@@ -139,6 +139,11 @@ impl AnswerFile {
         Ok(file)
     }
 
+    /// The part that the file ends with.
+    pub fn last_part(&self) -> Option<usize> {
+        self.starts.iter().position_max()
+    }
+
     /// The first text that the check could not read, placed in the file.
     pub fn unreadable(&self, verdict: &Verdict) -> Option<ReadError> {
         (verdict.parts.iter().zip(&self.starts)).find_map(|(checked, start)| match checked {

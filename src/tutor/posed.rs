@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Answer, Checked, Exhibit, Instance, Mistake, Part, Question, Task, Turn, Unfit};
-use super::{Fail, Pass, Verdict, tasks};
+use super::{Pass, Verdict, Worked, tasks};
 use crate::draw::Fit;
 use crate::engine::budget::Budget;
 
@@ -17,7 +17,10 @@ impl Posed {
     pub const INTRODUCTION: &str = "text";
 
     pub fn new(instance: &Instance) -> Result<Self, Unfit> {
-        let task = (tasks::named(&instance.task)?.pose)(instance)?;
+        let task = match instance.is_sealed() {
+            true => tasks::sealed::pose(instance)?,
+            false => (tasks::named(&instance.task)?.pose)(instance)?,
+        };
         let question = Self::question_of(&*task, instance)?;
         Ok(Self { task, question })
     }
@@ -108,36 +111,21 @@ impl Posed {
         }
     }
 
-    /// What keeps a part from being marked at all: it is blank, unfinished or cannot be read.
-    /// This gives nothing away about whether it is right.
-    fn flaw_of_form(&self, part: usize, answer: &Answer) -> Option<Box<Mistake>> {
-        // Text is read before any search starts, so the search needs no budget.
-        match self.check_part(part, answer, &mut Budget::new(0)) {
-            Err(Fail::Wrong(mistake)) if mistake.is_of_form() => Some(mistake),
-            _ => None,
-        }
-    }
-
-    /// A verdict in which every part of good form passes.
-    pub fn check_form(&self, answer: &Answer) -> Verdict {
-        let flaws = (0..self.parts().len()).map(|part| self.flaw_of_form(part, answer));
-        let parts = flaws.map(|flaw| flaw.map_or(Ok(Pass::plain()), |flaw| Err(Fail::Wrong(flaw))));
-        Verdict {
-            parts: parts.collect(),
-        }
-    }
-
     /// The solution as an answer file, with its reasons in comments.
     pub fn explained(&self, solution: &Answer, explanations: &[String]) -> String {
         let comments = explanations.iter().dedup().flat_map(|text| text.lines());
         comments.map(|line| format!("# {line}\n")).join("") + &solution.to_file(self.parts(), false)
     }
 
+    pub(super) fn solve_part(&self, part: usize, answer: &Answer) -> Worked {
+        self.at(part, answer, |turn| self.task.solve(turn))
+    }
+
     /// A right answer, and the explanation of each part.
     pub fn solution(&self) -> (Answer, Vec<String>) {
         let (mut answer, mut explanations) = (Answer::default(), Vec::new());
         for (index, part) in self.parts().iter().enumerate() {
-            let worked = self.at(index, &answer, |turn| self.task.solve(turn));
+            let worked = self.solve_part(index, &answer);
             answer.set(part, worked.text);
             explanations.push(worked.explanation);
         }
@@ -158,13 +146,18 @@ impl Posed {
 
     /// The question as a sheet of text.
     pub fn printed(&self, fit: Fit) -> String {
+        self.printed_with(fit, |exhibit| exhibit.printed(fit))
+    }
+
+    /// As [`Posed::printed`], where `print` lays out each exhibit that is given.
+    pub fn printed_with(&self, fit: Fit, mut print: impl FnMut(&Exhibit) -> String) -> String {
         let wrapped = |text: &str| textwrap::fill(&fit.charset.spell(text), fit.width.min(100));
         let mut blocks = vec![wrapped(self.text())];
         for exhibit in self.given() {
             blocks.push(format!(
                 "{}\n{}",
                 fit.charset.spell(&exhibit.title),
-                exhibit.printed(fit).trim_end()
+                print(&exhibit).trim_end()
             ));
         }
         blocks.extend(self.parts().iter().map(|part| wrapped(&part.in_full())));
@@ -172,12 +165,17 @@ impl Posed {
         blocks.join("\n\n") + "\n"
     }
 
+    /// What a part holds in an answer file that is still to be filled in.
+    pub fn frame(&self, part: usize) -> String {
+        let opening = self.starting_text(part, &Answer::default());
+        self.parts()[part].shape.skeleton(&opening)
+    }
+
     /// An answer file that is still to be filled in.
     pub fn template(&self) -> String {
         let mut answer = Answer::default();
         for (index, part) in self.parts().iter().enumerate() {
-            let opening = self.starting_text(index, &Answer::default());
-            answer.set(part, part.shape.skeleton(&opening));
+            answer.set(part, self.frame(index));
         }
         answer.to_file(self.parts(), true)
     }

@@ -1,7 +1,7 @@
 //! What a kind of task provides. A new task is one file that implements [`Task`].
 
 use super::shapes::Shape;
-use super::{Checked, Deal, Exhibit, Instance, Unfit};
+use super::{Checked, Deal, Disclosure, Exhibit, Instance, Unfit};
 use crate::engine::budget::Budget;
 use crate::format::did_you_mean;
 use crate::tutor::wording::listed;
@@ -10,6 +10,7 @@ use crate::tutor::wording::listed;
 pub struct TaskKind {
     /// The `task` of an exercise file.
     pub name: &'static str,
+    pub disclosure: Disclosure,
     /// The keys that `[options]` and `[fixed]` may hold, each with what it means.
     pub settings: &'static [(&'static str, &'static str)],
     pub deal: fn(&mut Deal) -> Result<(), Unfit>,
@@ -50,6 +51,7 @@ pub trait Task: Send + Sync {
     }
 
     /// Checks a part that is not blank, by definition and against the student's earlier parts.
+    /// A slip in those counts once, but one that ignores the machine must not make this one easy.
     fn check(&self, turn: Turn, budget: &mut Budget) -> Checked;
 
     /// The idea, where to look, and one worked step.

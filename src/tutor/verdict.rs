@@ -21,12 +21,16 @@ pub struct Size {
     pub par: usize,
     /// What is measured, such as "length" or "cost".
     pub measure: &'static str,
+    /// If not, the question asks for no small answer, and par only tells work from typing at random.
+    pub is_scored: bool,
+    /// How much of both sizes the question gives, so that it is no measure of the student's work.
+    pub given: usize,
 }
 
 #[derive(Clone, Debug)]
 pub enum Fail {
     Wrong(Box<Mistake>),
-    /// The check ran out of budget. That is never held against the student.
+    /// The check ran out of budget, so the answer is neither right nor wrong.
     Undecided(GaveUp),
 }
 
@@ -53,11 +57,31 @@ impl Pass {
             yours,
             par,
             measure,
+            is_scored: true,
+            given: 0,
         };
         Self {
             size: Some(size),
             remark: None,
         }
+    }
+
+    /// As [`Pass::sized`], where only a size far above par costs anything.
+    pub fn bounded(measure: &'static str, yours: usize, par: usize) -> Self {
+        let mut pass = Self::sized(measure, yours, par);
+        pass.size.iter_mut().for_each(|size| size.is_scored = false);
+        pass
+    }
+
+    /// See [`Size::given`].
+    pub fn of_which_given(mut self, given: usize) -> Self {
+        self.size.iter_mut().for_each(|size| size.given = given);
+        self
+    }
+
+    /// The size, if the question asks for a small answer.
+    pub fn scored_size(&self) -> Option<Size> {
+        self.size.filter(|size| size.is_scored)
     }
 
     pub fn remarking(mut self, remark: impl Into<String>) -> Self {
@@ -131,6 +155,12 @@ impl Size {
     pub fn is_at_par(self) -> bool {
         self.yours <= self.par
     }
+
+    /// How many times larger the student's own share is than it needs to be.
+    pub fn times_needed(self) -> f64 {
+        let [yours, par] = [self.yours, self.par].map(|size| size.saturating_sub(self.given));
+        yours as f64 / par.max(1) as f64
+    }
 }
 
 /// The findings on all parts of an answer, in the question's order.
@@ -164,7 +194,7 @@ impl Verdict {
 
     /// Whether every part is right, and none larger than par.
     pub fn is_at_par(&self) -> bool {
-        let at_par = |pass: &Pass| pass.size.is_none_or(Size::is_at_par);
+        let at_par = |pass: &Pass| pass.scored_size().is_none_or(Size::is_at_par);
         (self.parts.iter()).all(|checked| checked.as_ref().is_ok_and(at_par))
     }
 
@@ -188,7 +218,7 @@ impl Verdict {
                 return format!("Undecided: the check {why}. That does not mean wrong.");
             }
         };
-        let size = pass.size.map(|size| {
+        let size = pass.scored_size().map(|size| {
             let Size { yours, par, .. } = size;
             let standing = match yours.cmp(&par) {
                 std::cmp::Ordering::Less => format!("under the par of {par}"),

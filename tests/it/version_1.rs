@@ -66,3 +66,33 @@ fn an_assignment_opens_and_its_hand_in_gets_the_same_marks() {
         .json();
     assert_eq!(marks["students"][0]["score"], 6.0);
 }
+
+/// Two games against a stored secret, a machine to design, and a suite with its solution.
+#[test]
+fn assigned_secrets_are_still_played_and_marked() {
+    let sandbox = with_old_files();
+    let marks = sandbox
+        .run(&[
+            "lab",
+            "grade",
+            "secrets/lab.json",
+            "secrets/s1.txt",
+            "--json",
+        ])
+        .json();
+    assert_eq!(
+        [
+            &marks["students"][0]["score"],
+            &marks["students"][0]["out_of"]
+        ],
+        [4.0, 4.0]
+    );
+    let checked = sandbox.run(&[
+        "lab",
+        "hand-in",
+        "secrets/assignment.json",
+        "secrets/s1.txt",
+        "--check",
+    ]);
+    assert_eq!((checked.status, &*checked.stderr), (0, ""));
+}

@@ -30,8 +30,8 @@ fn part_as_json(part: &Part, checked: &Checked) -> Value {
     match checked {
         Ok(pass) => {
             object["correct"] = json!(true);
-            object["size"] = json!(pass.size.map(|size| size.yours));
-            object["par"] = json!(pass.size.map(|size| size.par));
+            object["size"] = json!(pass.scored_size().map(|size| size.yours));
+            object["par"] = json!(pass.scored_size().map(|size| size.par));
         }
         Err(Fail::Undecided(_)) => object["correct"] = Value::Null,
         Err(Fail::Wrong(mistake)) => {
@@ -47,15 +47,16 @@ impl CheckAnswer {
     pub fn run(self, study: &Study, output: &mut Output) -> Result {
         let course = study.with_utf_8_course().course()?;
         let (item, exercise) = self.which.find(&course)?;
+        let rules = course.rules_for(exercise);
         let instance = exercise.deal(self.which.variant)?;
         let posed = exercise.pose(&instance)?;
         let source = Source::read(&self.file, study.encoding)?;
         let file = source.parse(|text| AnswerFile::read(text, posed.parts()))?;
-        let check = |budget: &mut Budget| match course.rules.checking {
+        let check = |budget: &mut Budget| match rules.checking {
             true => posed.check(&file.answer, budget),
             false => posed.check_form(&file.answer),
         };
-        let verdict = self.limits.search(Budget::DEFAULT_WORK, check);
+        let verdict = self.limits.search(exercise.work(), check);
         if let Some(error) = file.unreadable(&verdict) {
             return Err(anyhow!(error.render(&source.name, &source.text)));
         }
@@ -63,7 +64,7 @@ impl CheckAnswer {
         let mut student = study.student(&course)?;
         let mut attempt = Attempt::new(self.which.variant, instance);
         student.recall_help(&item.id, &mut attempt);
-        if course.rules.checking {
+        if rules.checking {
             student.record(&item.id, attempt.record_of(&verdict));
         }
         if !exercise.has_variants() {
@@ -75,7 +76,7 @@ impl CheckAnswer {
         student.take_troubles().into_iter().for_each(note);
         student.saver().flush().unwrap_or_else(note);
 
-        if !course.rules.checking && verdict.correct() == Some(true) {
+        if !rules.checking && verdict.correct() == Some(true) {
             let reason = "Your answer can be read, and is saved. It is marked after you hand in.";
             match output.wants_json() {
                 true => output.json(&json!({ "correct": null, "reason": reason }))?,
@@ -84,7 +85,7 @@ impl CheckAnswer {
             return Ok(Status::Yes);
         }
         let parts = posed.parts().iter().zip(&verdict.parts);
-        let parts = parts.filter(|(_, checked)| course.rules.checking || checked.is_err());
+        let parts = parts.filter(|(_, checked)| rules.checking || checked.is_err());
         if output.wants_json() {
             let telling = verdict
                 .first_failure()

@@ -1,4 +1,4 @@
-//! `course check`: every exercise can be dealt, its solution passes and a blank answer fails.
+//! `course check`: every exercise can be dealt, its solution passes and a blind answer fails.
 
 use std::path::PathBuf;
 

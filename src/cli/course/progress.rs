@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use serde_json::json;
 
 use super::{Study, list};
@@ -13,7 +13,7 @@ use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
 use crate::format::Encoding;
 use crate::store::archive::{self, Archive};
-use crate::store::files::{cannot, write_atomically};
+use crate::store::files::{cannot, read_text, write_atomically};
 use crate::store::{Mastery, Shelf};
 use crate::tutor::wording::counted;
 
@@ -91,6 +91,14 @@ fn export(shelf: &Shelf, file: Option<&Path>, output: &mut Output) -> Result {
     troubles.into_iter().for_each(note);
     match file.filter(|path| path.as_os_str() != "-") {
         Some(path) => {
+            let holds_other = path.is_file()
+                && !read_text(path, Encoding::UTF_8)
+                    .is_ok_and(|text| text.is_empty() || Archive::read(&text).is_ok());
+            ensure!(
+                !holds_other,
+                "{} is not an earlier export, so it is left as it is; name a new file",
+                path.display()
+            );
             write_atomically(path, |file| archive.write(file)).map_err(cannot("write", path))?
         }
         None => archive.write(output)?,

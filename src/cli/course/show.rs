@@ -1,5 +1,6 @@
 //! `course show`: an exercise as text, its blank answer file, its machine or its solution.
 
+use anyhow::Context;
 use itertools::Itertools;
 use serde_json::json;
 
@@ -33,7 +34,8 @@ impl Show {
         let (item, exercise) = self.which.find(&course)?;
         let instance = exercise.deal(self.which.variant)?;
         let posed = exercise.pose(&instance)?;
-        let machines = instance
+        let shown = instance.for_student().map_err(|why| exercise.fault(why))?;
+        let machines = shown
             .machines
             .iter()
             .map(|m| format::to_text(m, Format::Toml));
@@ -46,10 +48,13 @@ impl Show {
                 posed.template()
             )
         } else if self.machine {
-            machines.first().cloned().unwrap_or_default()
+            machines
+                .first()
+                .cloned()
+                .context("this exercise's machine is its answer; see --solution")?
         } else if self.solution {
             anyhow::ensure!(
-                course.rules.solutions,
+                course.rules_for(exercise).solutions,
                 "this assignment does not show solutions"
             );
             let mut student = study.student(&course)?;

@@ -1,6 +1,6 @@
 //! Which course is meant, and whose progress.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
@@ -51,11 +51,20 @@ impl Study {
     }
 
     pub fn assignment(&self) -> Result<Option<Assignment>> {
-        Ok(self
+        (self
             .assignment
             .as_deref()
-            .map(store::lab::read_assignment)
-            .transpose()?)
+            .map(|path| self.assignment_at(path)))
+        .transpose()
+    }
+
+    /// Only behind the lock may the tutor hold what the student must not read.
+    pub fn assignment_at(&self, path: &Path) -> Result<Assignment> {
+        let mut assignment = store::lab::read_assignment(path)?;
+        if self.locked {
+            store::lab::unseal(&mut assignment, path);
+        }
+        Ok(assignment)
     }
 
     /// The course, whether or not there is an assignment too.

@@ -12,8 +12,9 @@ use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::store;
 use crate::tutor::course::Rules;
-use crate::tutor::lab::{self, Columns, Order, Rubric};
+use crate::tutor::lab::{self, Columns, Order};
 use crate::tutor::wording::counted;
+use crate::tutor::{Rubric, SizeLimits};
 
 #[derive(clap::Args)]
 pub struct Assign {
@@ -41,21 +42,34 @@ pub struct Assign {
     /// The roster's column of names
     #[arg(long, value_name = "COLUMN")]
     name_column: Option<String>,
+    /// The roster's first row is a student
+    #[arg(long)]
+    no_headings: bool,
     /// The tutor gives no hints
     #[arg(long)]
     no_hints: bool,
-    /// The tutor reveals no solutions
+    /// The tutor reveals solutions, so the students' files hold them
+    #[arg(long, overrides_with = "no_solutions")]
+    solutions: bool,
+    /// It does not [default]
     #[arg(long)]
     no_solutions: bool,
     /// The tutor checks only that an answer can be read
     #[arg(long)]
     no_checking: bool,
+    /// The tutor does not open the course beside the assignment
+    #[arg(long)]
+    no_practice: bool,
     /// What each part of an exercise is worth
     #[arg(long, value_name = "N", default_value_t = 1.0)]
     points: f64,
     /// The share of a part's points that goes by size, where it has a par
     #[arg(long, value_name = "SHARE", default_value_t = 0.2)]
     size_share: f64,
+    /// An answer of so many times par earns nothing; `inf` for no limit [default: 2.5 for one word,
+    /// 4 for several]
+    #[arg(long, value_name = "TIMES")]
+    size_limit: Option<f64>,
 }
 
 impl Assign {
@@ -68,6 +82,11 @@ impl Assign {
             (0.0..=1.0).contains(&self.size_share),
             "--size-share must be from 0 to 1"
         );
+        ensure!(
+            self.size_limit.is_none_or(|limit| limit > 1.0),
+            "--size-limit must be above 1"
+        );
+        store::files::refuse_if_filled(&self.out)?;
         let course = study.with_utf_8_course().course()?;
         let named = self.exercises.iter().map(|id| find_exercise(&course, id));
         let exercises: Vec<_> = match self.exercises.is_empty() {
@@ -82,30 +101,42 @@ impl Assign {
         let columns = Columns {
             id: self.id_column,
             name: self.name_column,
+            has_no_headings: self.no_headings,
+        };
+        let source = Source::read(&self.roster, study.encoding)?;
+        let roster = source.parse(|text| lab::read_roster(text, &columns))?;
+        (roster.notes.iter()).for_each(|text| note(format_args!("{}: {text}", source.name)));
+        let size_limits = match self.size_limit {
+            None => Rubric::default().size_limits,
+            Some(limit) => limit.is_finite().then_some(SizeLimits {
+                one_word: limit,
+                several_words: limit,
+            }),
         };
         let order = Order {
             title: self.title,
             exercises,
-            people: Source::read(&self.roster, study.encoding)?
-                .parse(|text| lab::read_roster(text, &columns))?,
+            people: roster.people,
             seed: self.seed,
             rules: Rules {
                 hints: !self.no_hints,
-                solutions: !self.no_solutions,
+                solutions: self.solutions,
                 checking: !self.no_checking,
+                practice: !self.no_practice,
             },
             rubric: Rubric {
                 points_a_part: self.points,
                 size_share: self.size_share,
+                size_limits,
             },
         };
-        let assigned = lab::assign(&order)?;
-        store::lab::write_lab(&self.out, &assigned)?;
-        for id in &assigned.shared {
-            note(format_args!(
-                "`{id}` has too few variants, so some students share one"
-            ));
-        }
+        let bar = super::students_bar("dealing", order.people.len())?;
+        let assigned = lab::assign(&order, &|| bar.inc(1))?;
+        bar.set_message("writing");
+        bar.reset();
+        store::lab::write_lab(&self.out, &assigned, &|| bar.inc(1))?;
+        drop(bar);
+        assigned.notes.iter().for_each(note);
         if output.wants_json() {
             let exercises = order.exercises.iter().map(|(item, _)| &item.id);
             output

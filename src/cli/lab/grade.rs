@@ -7,9 +7,11 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::cli::course::Study;
+use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::store;
-use crate::tutor::lab::{self, Marked};
+use crate::tutor::course::MARKING_WORK;
+use crate::tutor::lab::{self, Marked, MarkingOptions};
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -21,8 +23,8 @@ pub struct Grade {
     /// The folder for grades.csv, summary.txt and feedback/
     #[arg(long, value_name = "DIR", default_value = "marks")]
     out: PathBuf,
-    /// The work after which a check of one exercise is undecided
-    #[arg(long, value_name = "WORK", default_value_t = 500_000_000)]
+    /// The work after which a check of one part is undecided
+    #[arg(long, value_name = "WORK", default_value_t = MARKING_WORK)]
     budget: u64,
 }
 
@@ -33,7 +35,9 @@ fn as_json(marked: &Marked) -> serde_json::Value {
         "name": student.name,
         "score": marked.score(),
         "out_of": marked.most(),
-        "flags": marked.flags.iter().map(|&(flag, _)| flag).unique().collect_vec(),
+        "pending": marked.pending(),
+        "flags": marked.flag_words(),
+        "receipt": marked.file.map(|file| file.receipt().code),
     })
 }
 
@@ -41,8 +45,15 @@ impl Grade {
     pub fn run(self, study: &Study, output: &mut Output) -> Result {
         let lab = store::lab::read_lab(&self.lab)?;
         let received = store::lab::receive(&self.hand_ins, study.encoding)?;
-        let marking = lab::mark(&lab, &received, self.budget).map_err(|why| anyhow!(why))?;
-        store::lab::write_marks(&self.out, &marking)?;
+        let bar = super::students_bar("marking", lab.assignments.len())?;
+        let options = MarkingOptions {
+            overrides: &store::lab::read_overrides(&self.lab)?,
+            work: self.budget,
+            on_progress: &|| bar.inc(1),
+        };
+        let marking = lab::mark(&lab, &received, &options).map_err(|why| anyhow!(why))?;
+        drop(bar);
+        let diverted = store::lab::write_marks(&self.out, &marking)?;
         if output.wants_json() {
             let students = marking.students.iter().map(as_json).collect_vec();
             output.json(&json!({ "students": students, "not_marked": marking.strays }))?;
@@ -51,6 +62,14 @@ impl Grade {
             output.line(format_args!(
                 "{summary}\nThe gradebook and the feedback are in {folder}"
             ))?;
+        }
+        for file in diverted {
+            note(format_args!(
+                "{} was edited, so it is left as it is, and the new one is {}. Points and comments \
+                 from `lab override` outlast regrading",
+                file.edited.display(),
+                file.written.display()
+            ));
         }
         Ok(Status::Yes)
     }

@@ -1,8 +1,12 @@
 //! `lab`: a lecturer's round trip.
 
 mod assign;
+mod collect;
 mod grade;
 pub mod hand_in;
+mod overriding;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::course::Study;
 use super::{Output, Result};
@@ -13,8 +17,12 @@ pub enum Command {
     Assign(assign::Assign),
     /// Write a hand-in, or check one for its form
     HandIn(hand_in::HandInCommand),
+    /// Gather the answers that students saved in the tutor, handed in or not
+    Collect(collect::Collect),
     /// Mark all hand-ins from the lecturer's copy of the lab
     Grade(grade::Grade),
+    /// Set points yourself, or drop an exercise; it outlasts regrading
+    Override(overriding::OverrideCommand),
 }
 
 impl Command {
@@ -22,7 +30,18 @@ impl Command {
         match self {
             Command::Assign(command) => command.run(study, output),
             Command::HandIn(command) => command.run(study, output),
+            Command::Collect(command) => command.run(output),
             Command::Grade(command) => command.run(study, output),
+            Command::Override(command) => command.run(output),
         }
     }
+}
+
+/// A bar that counts students. It shows only on a terminal, and goes when it is dropped.
+fn students_bar(doing: &'static str, students: usize) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} students")?;
+    let bar = ProgressBar::new(students as u64).with_style(style);
+    Ok(bar
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear))
 }

@@ -59,8 +59,8 @@ impl GameEditor {
             }
             None => self.opponent.warning(&self.play.run),
         };
-        let runs = self.play.runs().rev().take(self.runs_in_sight().into());
-        self.outputs = runs.map(|run| self.opponent.outputs(run)).collect();
+        let runs = self.opponent.outputs(&self.play).into_iter().rev();
+        self.outputs = runs.take(self.runs_in_sight().into()).collect();
     }
 
     /// The inputs over their outputs, the latest in sight.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use ratatui::layout::Rect;
 
 use super::hand_in::HandIn;
@@ -41,7 +42,11 @@ impl Home {
         let is_lab = context.shown_lab().is_some();
         let further = [
             (is_lab, HAND_IN, "hand in"),
-            (is_lab, OTHER_COURSE, "the course"),
+            (
+                is_lab && context.course.rules.practice,
+                OTHER_COURSE,
+                "the course",
+            ),
             (!is_lab && context.lab.is_some(), OTHER_COURSE, "assignment"),
             (!is_lab, PRACTISE, "practise"),
             (!context.locked, MACHINES, "machines"),
@@ -177,7 +182,10 @@ impl View for Home {
         let place = &context.student.progress().place;
         let has_moved = *place != self.progress.place;
         self.progress = context.student.progress().clone();
-        self.solved = solved_so_far(context);
+        let lab = context
+            .lab_work()
+            .and_then(|(lab, student)| lab.status(student));
+        self.solved = [solved_so_far(context)].into_iter().chain(lab).join(" · ");
         if has_moved {
             self.select(self.last_place().unwrap_or(0));
         }

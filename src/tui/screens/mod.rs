@@ -9,6 +9,7 @@ mod lesson;
 mod themes;
 mod workbench;
 
+pub use hand_in::HandIn;
 pub use help::Help;
 pub use home::Home;
 pub use themes::Themes;
@@ -18,7 +19,6 @@ use super::view::{Context, View};
 use crate::store::practice::most_needed;
 use crate::tutor::course::{Content, Fault};
 use exercise::Exercise;
-use hand_in::HandIn;
 use lesson::Lesson;
 
 /// A screen to show over the home screen, or none to show that itself.
@@ -29,7 +29,10 @@ pub fn item(position: usize, context: &mut Context) -> Opened {
     Ok(match course.items.get(position).map(|item| &item.content) {
         Some(Content::Lesson(lesson)) => Some(Box::new(Lesson::open(position, lesson, context)?)),
         Some(Content::Exercise(_)) => Some(Box::new(Exercise::open(position, context)?)),
-        None if context.shown_lab().is_some() => Some(Box::new(HandIn::new(context)?)),
+        None if context.shown_lab().is_some() => {
+            HandIn::open(context);
+            None
+        }
         None => {
             context.say("That was the last item of the course.");
             None

@@ -1,15 +1,35 @@
 //! An exercise of a course: dealt from its file, or assigned as one variant.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use super::recipe::Recipe;
 use super::{Fault, File, Files};
+use crate::engine::budget::Budget;
+use crate::tutor::blind::BlindAnswer;
 use crate::tutor::{Instance, Posed};
+
+/// The budget for one part of an assignment. The tutor and marking share it, so that a student is
+/// never told "right" of an answer that marking cannot prove.
+pub const MARKING_WORK: u64 = 500_000_000;
+
+/// How many variants are tried in looking for one that suits.
+const MOST_REDEALS: u64 = 100;
 
 #[derive(Debug)]
 pub struct Exercise {
     pub(super) id: String,
     source: Source,
+    /// A student's assigned questions, which practice must not solve for them.
+    pub(super) withheld: Arc<[Instance]>,
+}
+
+/// A variant that is ready to be marked.
+pub struct Dealt {
+    pub instance: Instance,
+    pub posed: Posed,
+    /// What earns points on it without a look at the machine, if nothing better could be dealt.
+    pub guessable_by: Option<BlindAnswer>,
 }
 
 #[derive(Debug)]
@@ -23,12 +43,32 @@ impl Exercise {
     pub(super) fn read(stem: &str, file: &File, files: &Files) -> Result<(String, Self), Fault> {
         let (title, recipe) = Recipe::read(stem, file, files)?;
         let (id, source) = (recipe.id.clone(), Source::Recipe(Box::new(recipe)));
-        Ok((title, Self { id, source }))
+        Ok((title, Self::new(id, source)))
     }
 
     pub(super) fn assigned(id: &str, instance: Instance) -> Self {
-        let (id, source) = (id.to_owned(), Source::Assigned(instance));
-        Self { id, source }
+        Self::new(id.to_owned(), Source::Assigned(instance))
+    }
+
+    fn new(id: String, source: Source) -> Self {
+        let withheld = Arc::default();
+        Self {
+            id,
+            source,
+            withheld,
+        }
+    }
+
+    /// The budget for checking an answer.
+    pub fn work(&self) -> u64 {
+        match self.source {
+            Source::Recipe(_) => Budget::DEFAULT_WORK,
+            Source::Assigned(_) => MARKING_WORK,
+        }
+    }
+
+    pub fn is_sealed(&self) -> bool {
+        matches!(&self.source, Source::Assigned(instance) if instance.is_sealed())
     }
 
     pub fn task(&self) -> &str {
@@ -57,6 +97,61 @@ impl Exercise {
             Source::Assigned(instance) if variant == 0 => Ok(instance.clone()),
             Source::Assigned(_) => Err(self.fault("an assigned exercise has no other variants")),
         }
+    }
+
+    pub fn is_withheld(&self, instance: &Instance) -> bool {
+        self.withheld
+            .iter()
+            .any(|assigned| match assigned.is_sealed() {
+                true => assigned.asks_the_same_as(instance),
+                false => {
+                    (assigned.machines.iter()).any(|machine| instance.machines.contains(machine))
+                }
+            })
+    }
+
+    /// The first variant from this number on that is not withheld, with its number.
+    pub fn deal_for_practice(&self, first: u64) -> Result<(u64, Instance), Fault> {
+        for variant in (0..MOST_REDEALS).map(|step| first.wrapping_add(step)) {
+            let instance = self.deal(variant)?;
+            if !self.is_withheld(&instance) {
+                return Ok((variant, instance));
+            }
+        }
+        Err(Fault::new(
+            "This exercise is closed for practice, because it has the machine of your assignment.",
+        ))
+    }
+
+    /// Of the variants that `number` names, the first on which no fixed blind answer earns anything
+    /// and random words seldom do; failing that, the best.
+    pub fn deal_for_marks(&self, number: impl Fn(u64) -> u64) -> Result<Dealt, Fault> {
+        const LUCK_ACCEPTED: f64 = 0.2;
+        const MOST_FOR_LESS_LUCK: usize = 10;
+        let (mut unguessable, mut guessable) = (Vec::new(), None);
+        for attempt in 0..MOST_REDEALS {
+            let instance = self.deal(number(attempt))?.for_marking();
+            let instance = instance.map_err(|why| self.fault(why))?;
+            let posed = self.pose(&instance)?;
+            let dealt = Dealt {
+                guessable_by: BlindAnswer::first_that_pays(&posed),
+                instance,
+                posed,
+            };
+            if dealt.guessable_by.is_some() {
+                guessable.get_or_insert(dealt);
+                continue;
+            }
+            let luck = BlindAnswer::luck(&dealt.posed, &[2, 4, 6], 0..8).1;
+            unguessable.push((luck, dealt));
+            if luck <= LUCK_ACCEPTED || unguessable.len() == MOST_FOR_LESS_LUCK {
+                break;
+            }
+        }
+        let best = unguessable
+            .into_iter()
+            .min_by(|one, other| one.0.total_cmp(&other.0));
+        (best.map(|(_, dealt)| dealt).or(guessable)).ok_or_else(|| self.fault("nothing was dealt"))
     }
 
     pub fn pose(&self, instance: &Instance) -> Result<Posed, Fault> {

@@ -8,10 +8,11 @@ mod recipe;
 mod verify;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use exercise::Exercise;
+pub use exercise::{Dealt, Exercise, MARKING_WORK};
 pub use files::{Fault, Faults, File, Files, bundled_machines, starter_files};
 pub use lesson::Lesson;
 pub use verify::VARIANTS_CHECKED;
@@ -25,6 +26,13 @@ pub struct Rules {
     pub solutions: bool,
     /// Without it, an answer is checked for its form only.
     pub checking: bool,
+    /// Whether the course can be opened beside the assignment.
+    #[serde(default = "allowed")]
+    pub practice: bool,
+}
+
+fn allowed() -> bool {
+    true
 }
 
 impl Default for Rules {
@@ -33,6 +41,7 @@ impl Default for Rules {
             hints: true,
             solutions: true,
             checking: true,
+            practice: true,
         }
     }
 }
@@ -123,6 +132,27 @@ impl Course {
             rules,
             files: Files::default(),
         })
+    }
+
+    /// The course's rules, less the help that a sealed exercise cannot give.
+    pub fn rules_for(&self, exercise: &Exercise) -> Rules {
+        let is_open = !exercise.is_sealed();
+        Rules {
+            hints: self.rules.hints && is_open,
+            solutions: self.rules.solutions && is_open,
+            checking: self.rules.checking && is_open,
+            ..self.rules
+        }
+    }
+
+    /// Keeps practice from dealing any of these questions, or another on one of their machines.
+    pub fn withhold(&mut self, assigned: impl IntoIterator<Item = Instance>) {
+        let assigned: Arc<[Instance]> = assigned.into_iter().collect();
+        for item in &mut self.items {
+            if let Content::Exercise(exercise) = &mut item.content {
+                exercise.withheld = assigned.clone();
+            }
+        }
     }
 
     pub fn position(&self, id: &str) -> Option<usize> {

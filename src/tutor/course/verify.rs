@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::{Content, Course, Exercise, Fault, Item};
 use crate::engine::budget::Budget;
+use crate::tutor::blind::BlindAnswer;
 use crate::tutor::{Answer, AnswerFile, Instance, Posed, Verdict};
 
 /// How many variants of each exercise are proved, besides the exercise as written.
@@ -17,7 +18,7 @@ impl Course {
             Content::Exercise(exercise) => {
                 let all = (0..=variants).into_par_iter();
                 let fault = all.find_map_first(|variant| exercise.verify(variant).err());
-                fault.map_or(Ok(()), Err)
+                fault.map_or_else(|| exercise.verify_marks(), Err)
             }
         };
         self.items.par_iter().map(verify).collect()
@@ -35,6 +36,48 @@ impl Exercise {
             return Err(fault("it comes back changed from being stored".to_owned()));
         }
         verify_question(&self.pose(&stored)?).map_err(fault)
+    }
+
+    /// As a lab deals it, the exercise gives nothing for an answer that ignores the machine, and
+    /// the student's copy asks the same question.
+    fn verify_marks(&self) -> Result<(), Fault> {
+        const STUDENTS: u64 = 20;
+        const LENGTHS: [usize; 7] = [2, 3, 4, 6, 8, 16, 32];
+        /// Of a length that happens to suit. A short word is often right by luck, as a choice is.
+        const MOST_BY_LUCK: f64 = 0.4;
+        let mut earned = [0.0; LENGTHS.len()];
+        for seed in 1..=STUDENTS {
+            let dealt = self.deal_for_marks(|attempt| seed + attempt * STUDENTS)?;
+            if let Some(blind) = dealt.guessable_by {
+                return Err(self.fault(format_args!(
+                    "{blind} earns points in variant after variant, without a look at the machine"
+                )));
+            }
+            let public = dealt
+                .instance
+                .for_student()
+                .map_err(|why| self.fault(why))?;
+            if self.pose(&public)?.template() != dealt.posed.template() {
+                return Err(self.fault("a student's copy would ask another question"));
+            }
+            for (sum, length) in earned.iter_mut().zip(LENGTHS) {
+                // Other words than those that the dealing tried.
+                *sum += BlindAnswer::luck(&dealt.posed, &[length], 100 * seed..100 * seed + 4).1;
+            }
+        }
+        for (sum, length) in earned.into_iter().zip(LENGTHS) {
+            let (blind, share) = (
+                BlindAnswer::RandomWords { length, seed: 0 },
+                sum / STUDENTS as f64,
+            );
+            if share > MOST_BY_LUCK {
+                return Err(self.fault(format_args!(
+                    "{blind} earns {:.0}% of the points; ask for a longer answer, or on a larger machine",
+                    100.0 * share
+                )));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,15 +1,15 @@
 //! Dealing each student machines of their own.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Assignment, Lab, Person, Rubric, Set, Terms, slug};
+use super::{Assignment, Lab, OnProgress, Person, Set, Terms, digest, slug};
 use crate::engine::budget::Budget;
 use crate::engine::random::Random;
-use crate::tutor::course::{Exercise, Fault, Item, Rules};
-use crate::tutor::{Instance, Verdict};
+use crate::tutor::blind::BlindAnswer;
+use crate::tutor::course::{Dealt, Exercise, Fault, Item, Rules};
+use crate::tutor::wording::counted;
+use crate::tutor::{Rubric, Verdict};
 
 pub struct Order<'a> {
     pub title: String,
@@ -22,101 +22,125 @@ pub struct Order<'a> {
 
 pub struct Assigned {
     pub lab: Lab,
-    /// By student: a hand-in's sections that get full marks, with their reasons.
+    /// By student and exercise: an answer file that gets full marks, with its reasons.
     pub solutions: Vec<Vec<String>>,
-    /// The ids of the exercises that have too few variants to give everyone another.
-    pub shared: Vec<String>,
+    /// What the lecturer should know of the exercises.
+    pub notes: Vec<String>,
 }
 
-fn as_text(instance: &Instance) -> String {
-    serde_json::to_string(instance).unwrap_or_default()
+/// One exercise for one student.
+struct Prepared {
+    set: Set,
+    solution: String,
+    guessable_by: Option<BlindAnswer>,
 }
 
-/// One instance for each student, and whether they all differ. A student's depends on the seed and
-/// their id, so adding to the end of the roster changes nobody else's.
-fn deal_to_all(exercise: &Exercise, order: &Order) -> Result<(Vec<Instance>, bool), Fault> {
-    const MOST_REDEALS: usize = 20;
-    let variant = |person: &Person, attempt: usize| {
-        Random::named(order.seed, &format!("{attempt} {}", person.id))
+/// It depends on the seed, the student's id and the exercise alone, so no change to the roster or
+/// to another exercise touches it. Solving it proves that it can be solved, and gives the pars.
+fn prepare(
+    (item, exercise): (&Item, &Exercise),
+    person: &Person,
+    seed: u64,
+) -> Result<Prepared, Fault> {
+    let variant = |attempt| {
+        Random::named(seed, &format!("{attempt} {}", person.id))
             .bits()
             .max(1)
     };
-    let first = order
-        .people
-        .par_iter()
-        .map(|person| exercise.deal(variant(person, 0)));
-    let mut instances = first
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect::<Result<Vec<_>, _>>()?;
-    let (mut seen, mut all_differ) = (HashSet::new(), true);
-    for (person, instance) in order.people.iter().zip(&mut instances) {
-        let mut attempts = 1..=MOST_REDEALS;
-        while !seen.insert(as_text(instance)) {
-            let Some(attempt) = attempts.next() else {
-                all_differ = false;
-                break;
-            };
-            *instance = exercise.deal(variant(person, attempt))?;
-        }
-    }
-    Ok((instances, all_differ))
-}
-
-/// Solves the exercise, which proves that it can be solved and gives the pars.
-fn solved(item: &Item, exercise: &Exercise, instance: Instance) -> Result<(Set, String), Fault> {
-    let posed = exercise.pose(&instance)?;
+    let Dealt {
+        instance,
+        posed,
+        guessable_by,
+    } = exercise.deal_for_marks(variant)?;
     let (solution, explanations) = posed.solution();
     let verdict = posed.check(&solution, &mut Budget::default());
     if let Some((part, _)) = verdict.first_failure() {
         let finding = Verdict::describe(&verdict.parts[part]);
         return Err(exercise.fault(format_args!("the worked solution does not pass: {finding}")));
     }
+    let public = instance.for_student().map_err(|why| exercise.fault(why))?;
+    let public = serde_json::to_vec(&public).map_err(|why| exercise.fault(why))?;
     let sizes = verdict.parts.iter().flatten().map(|pass| pass.size);
-    let set = Set {
-        id: item.id.clone(),
-        title: item.title.clone(),
-        pars: sizes.map(|size| size.map(|size| size.par)).collect(),
-        instance,
-    };
-    Ok((set, posed.explained(&solution, &explanations)))
+    Ok(Prepared {
+        set: Set {
+            id: item.id.clone(),
+            title: item.title.clone(),
+            stamp: Some(digest(public, 8)),
+            pars: sizes.map(|size| size.map(|size| size.par)).collect(),
+            instance,
+        },
+        solution: posed.explained(&solution, &explanations),
+        guessable_by,
+    })
 }
 
-pub fn assign(order: &Order) -> Result<Assigned, Fault> {
-    let mut by_student = vec![Vec::new(); order.people.len()];
-    let mut shared = Vec::new();
-    for &(item, exercise) in &order.exercises {
-        let (instances, all_differ) = deal_to_all(exercise, order)?;
-        shared.extend((!all_differ).then(|| item.id.clone()));
-        let sets = instances
-            .into_par_iter()
-            .map(|instance| solved(item, exercise, instance));
-        for (own, set) in by_student.iter_mut().zip(sets.collect::<Vec<_>>()) {
-            own.push(set?);
-        }
-    }
-    let (sets, solutions): (Vec<Vec<Set>>, _) = by_student
-        .into_iter()
-        .map(|own| own.into_iter().unzip())
-        .unzip();
-    let assignments = order.people.iter().zip(sets).map(|(student, exercises)| {
-        let dealt = exercises.iter().map(|set| as_text(&set.instance)).join("");
-        let fingerprint = Random::named(0, &dealt).bits() as u32;
-        Assignment {
-            terms: Terms {
-                id: format!("{}-{fingerprint:08x}", slug(&order.title)),
+fn notes_on(id: &str, of_all: &[&Prepared]) -> impl Iterator<Item = String> + use<> {
+    let variants = of_all
+        .iter()
+        .map(|prepared| &prepared.set.stamp)
+        .unique()
+        .count();
+    let shared = (variants < of_all.len()).then(|| {
+        let (variants, students) = (counted(variants, "variant"), of_all.len());
+        format!("some students share a variant of `{id}`: the {students} of them have {variants}")
+    });
+    let guess = of_all.iter().find_map(|prepared| prepared.guessable_by);
+    let guess = guess.map(|blind| format!("in `{id}`, {blind} earns points; see `course check`"));
+    shared.into_iter().chain(guess)
+}
+
+pub fn assign(order: &Order, on_progress: OnProgress) -> Result<Assigned, Fault> {
+    let for_student = |person| {
+        let each = order.exercises.par_iter();
+        let prepared = each.map(|&exercise| prepare(exercise, person, order.seed));
+        let prepared = prepared.collect::<Vec<_>>();
+        on_progress();
+        prepared.into_iter().collect::<Result<Vec<_>, _>>()
+    };
+    // Collected whole first, so that the fault that is told is the same on any number of cores.
+    let by_student: Vec<_> = order.people.par_iter().map(for_student).collect();
+    let by_student: Vec<_> = by_student.into_iter().try_collect()?;
+    let notes = order
+        .exercises
+        .iter()
+        .enumerate()
+        .flat_map(|(index, (item, _))| {
+            notes_on(
+                &item.id,
+                &by_student
+                    .iter()
+                    .map(|all: &Vec<_>| &all[index])
+                    .collect_vec(),
+            )
+        });
+    let notes = notes.collect();
+    let assignments = order
+        .people
+        .iter()
+        .zip(by_student)
+        .map(|(student, prepared)| {
+            let (exercises, solutions) = prepared.into_iter().map(|p| (p.set, p.solution)).unzip();
+            let whose = digest(format!("{} {}", order.seed, student.id), 8);
+            let terms = Terms {
+                id: format!("{}-{whose}", slug(&order.title)),
                 title: order.title.clone(),
                 rules: order.rules,
                 rubric: order.rubric,
-            },
-            student: student.clone(),
-            exercises,
-        }
-    });
-    let assignments = assignments.collect();
+            };
+            let student = student.clone();
+            (
+                Assignment {
+                    terms,
+                    student,
+                    exercises,
+                },
+                solutions,
+            )
+        });
+    let (assignments, solutions) = assignments.unzip();
     Ok(Assigned {
         lab: Lab { assignments },
         solutions,
-        shared,
+        notes,
     })
 }

@@ -4,52 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Person;
 use crate::tutor::course::{Course, Fault, Rules};
-use crate::tutor::{Instance, Pass, Posed, Unfit};
-
-/// Every part is worth the same.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rubric {
-    pub points_a_part: f64,
-    /// The share of a part's points that goes by size, where the part has a par.
-    pub size_share: f64,
-}
-
-impl Rubric {
-    /// The points for being right, and those for being small.
-    pub fn score(self, pass: &Pass, par: Option<usize>) -> (f64, f64) {
-        let (validity, size) = self.worth(par);
-        let nearness = pass
-            .size
-            .zip(par)
-            .map_or(1.0, |(size, par)| match size.yours <= par {
-                true => 1.0,
-                false => par as f64 / size.yours as f64,
-            });
-        (validity, size * nearness)
-    }
-
-    /// The most that a part can get for being right, and for being small.
-    pub fn worth(self, par: Option<usize>) -> (f64, f64) {
-        let size = par.map_or(0.0, |_| self.points_a_part * self.size_share);
-        (self.points_a_part - size, size)
-    }
-
-    pub fn statement(self) -> String {
-        let (validity, size) = self.worth(Some(0));
-        format!(
-            "Each part is worth {}, and a wrong or missing one gets 0. Where a part has a par, \
-             being right gives {validity:.2} and size gives {size:.2}: in full at or under par, \
-             else times par over your size. A part is checked against your own earlier parts. \
-             One that the checker cannot decide counts as right, without points for size, and is \
-             flagged for the lecturer.",
-            self.points_a_part
-        )
-    }
-}
+use crate::tutor::{Instance, Posed, Rubric, Unfit};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
-    /// Made from the student's machines, so a hand-in for another lab or seed is recognised.
+    /// Made from the title, the seed and the student, so it outlasts the mending of an exercise.
     pub id: String,
     pub title: String,
     pub rules: Rules,
@@ -61,8 +20,11 @@ pub struct Terms {
 pub struct Set {
     pub id: String,
     pub title: String,
+    /// Made from the question. A hand-in repeats it, to say which question it answers.
+    pub stamp: Option<String>,
     pub instance: Instance,
-    /// By part.
+    /// By part. A student's copy has none: a par tells that a word exists, and how long it is.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pars: Vec<Option<usize>>,
 }
 
@@ -72,7 +34,7 @@ impl Set {
     }
 }
 
-/// One student's file.
+/// One student's exercises.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Assignment {
     pub terms: Terms,
@@ -87,10 +49,50 @@ pub struct Lab {
     pub assignments: Vec<Assignment>,
 }
 
+impl Lab {
+    /// The place on the roster of the student with this id or key.
+    pub fn student_called(&self, name: &str) -> Option<usize> {
+        let students = || {
+            self.assignments
+                .iter()
+                .map(|assignment| &assignment.student)
+        };
+        // A key wins, since one student's id may be spelled like another's key.
+        let by_key = students().position(|student| student.key == name);
+        by_key.or_else(|| students().position(|student| student.is_called(name)))
+    }
+}
+
 impl Assignment {
     /// The student's work on it is kept under this id.
     pub fn course_id(&self) -> String {
         format!("{}-{}", self.terms.id, self.student.key)
+    }
+
+    /// The copy that the student may read. It holds answers only if the tutor may show solutions.
+    pub fn for_student(&self) -> Result<Self, Unfit> {
+        let mut copy = self.clone();
+        for set in &mut copy.exercises {
+            set.pars.clear();
+            if !self.terms.rules.solutions {
+                set.instance = set.instance.for_student()?;
+            }
+        }
+        Ok(copy)
+    }
+
+    pub fn has_sealed_exercises(&self) -> bool {
+        self.exercises.iter().any(|set| set.instance.is_sealed())
+    }
+
+    /// Takes the machines of the sealed exercises from the lecturer's copy of the same questions.
+    pub fn unseal_from(&mut self, lecturers: Self) {
+        for whole in lecturers.exercises {
+            let mut sets = self.exercises.iter_mut();
+            if let Some(set) = sets.find(|set| (&set.id, &set.stamp) == (&whole.id, &whole.stamp)) {
+                set.instance = whole.instance;
+            }
+        }
     }
 
     /// The assignment as a course, which the tutor and the commands can open.

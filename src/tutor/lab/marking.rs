@@ -1,50 +1,89 @@
 //! Marking a class. Every answer is checked again, on the lecturer's own copy of the machines.
 
-use std::time::SystemTime;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Assignment, HandIn, Lab, Rubric, Set};
+use super::received::{Version, versions};
+use super::resubmission::{fill_from, written};
+use super::{Assignment, Change, Lab, OnProgress, Overrides, Received, Ruling, Set};
 use crate::engine::budget::Budget;
-use crate::format::ReadError;
-use crate::tutor::{Answer, Checked, Fail, Unfit};
+use crate::tutor::{Answer, Checked, Fail, Points, Posed, Unfit};
 
-/// A file among the hand-ins.
-pub struct Received {
-    /// Its path below the folder of hand-ins.
-    pub name: String,
-    pub modified: SystemTime,
-    /// Or why it could not be read.
-    pub text: Result<String, String>,
+pub struct MarkingOptions<'a> {
+    pub overrides: &'a Overrides,
+    /// The budget for each part of each student.
+    pub work: u64,
+    pub on_progress: OnProgress<'a>,
+}
+
+/// Something that the lecturer should look at.
+pub struct Flag {
+    /// For the gradebook.
+    pub word: &'static str,
+    pub details: String,
+}
+
+impl Flag {
+    pub(super) fn new(word: &'static str, details: impl Into<String>) -> Self {
+        let details = details.into();
+        Self { word, details }
+    }
+}
+
+/// Who settled a part's points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Checked,
+    /// Nobody yet, so it has none.
+    Pending,
+    Overridden,
+    Dropped,
 }
 
 pub struct MarkedPart {
     pub exercise: String,
     pub part: String,
     pub checked: Checked,
-    pub validity: f64,
-    pub size: f64,
+    pub points: Points,
+    pub standing: Standing,
+    pub comment: Option<String>,
+}
+
+impl MarkedPart {
+    pub fn label(&self) -> String {
+        format!("{}/{}", self.exercise, self.part)
+    }
 }
 
 pub struct Marked<'a> {
     pub assignment: &'a Assignment,
     /// The file that was marked.
-    pub file: Option<&'a str>,
-    /// What the lecturer should look at: a word for the gradebook, and the details.
-    pub flags: Vec<(&'static str, String)>,
+    pub file: Option<&'a Received>,
+    pub flags: Vec<Flag>,
     pub parts: Vec<MarkedPart>,
 }
 
 impl Marked<'_> {
     pub fn score(&self) -> f64 {
-        self.parts
-            .iter()
-            .fold(0.0, |sum, part| sum + part.validity + part.size)
+        (self.parts.iter()).fold(0.0, |sum, part| sum + part.points.total())
+    }
+
+    fn worth(&self, counts: impl Fn(Standing) -> bool) -> f64 {
+        let parts = self.parts.iter().filter(|part| counts(part.standing));
+        parts.count() as f64 * self.assignment.terms.rubric.points_a_part
     }
 
     pub fn most(&self) -> f64 {
-        self.parts.len() as f64 * self.assignment.terms.rubric.points_a_part
+        self.worth(|standing| standing != Standing::Dropped)
+    }
+
+    /// What the score may still rise by.
+    pub fn pending(&self) -> f64 {
+        self.worth(|standing| standing == Standing::Pending)
+    }
+
+    pub fn flag_words(&self) -> Vec<&'static str> {
+        self.flags.iter().map(|flag| flag.word).unique().collect()
     }
 }
 
@@ -55,171 +94,150 @@ pub struct Marking<'a> {
     pub strays: Vec<String>,
 }
 
-impl Received {
-    fn hand_in(&self) -> Result<HandIn<'_>, String> {
-        let text = self
-            .text
-            .as_ref()
-            .map_err(|why| format!("{}: {why}", self.name))?;
-        HandIn::read(text).map_err(|error| self.explain(&error))
-    }
-
-    fn explain(&self, error: &ReadError) -> String {
-        error.render(&self.name, self.text.as_deref().unwrap_or_default())
-    }
-
-    /// The student that a folder or the file is named after.
-    fn named_after(&self, lab: &Lab) -> Option<usize> {
-        self.name.rsplit('/').find_map(|step| {
-            let stems = step
-                .match_indices('.')
-                .map(|(at, _)| &step[..at])
-                .chain([step]);
-            stems.rev().find_map(|stem| student_called(lab, stem))
-        })
-    }
-
-    /// Whose the file is: the student that it names, else the one that it is named after.
-    fn owner(&self, lab: &Lab) -> Result<usize, String> {
-        let hand_in = self.hand_in();
-        let claimed = hand_in.as_ref().ok().and_then(HandIn::student);
-        let found = claimed.and_then(|name| student_called(lab, name));
-        found
-            .or_else(|| self.named_after(lab))
-            .ok_or_else(|| match (claimed, &hand_in) {
-                (Some(name), _) => format!("{}: `{name}` is not on the roster", self.name),
-                (None, Ok(_)) => format!("{}: it has no `student:` line", self.name),
-                (None, Err(why)) => why.clone(),
-            })
-    }
-}
-
-fn student_called(lab: &Lab, name: &str) -> Option<usize> {
-    let students = || lab.assignments.iter().map(|assignment| &assignment.student);
-    // A key wins, since one student's id may be spelled like another's key.
-    let by_key = students().position(|student| student.key == name);
-    by_key.or_else(|| students().position(|student| student.is_called(name)))
-}
-
-/// `work` is the budget for each exercise of each student.
-pub fn mark<'a>(lab: &'a Lab, received: &'a [Received], work: u64) -> Result<Marking<'a>, Unfit> {
+pub fn mark<'a>(
+    lab: &'a Lab,
+    received: &'a [Received],
+    options: &MarkingOptions,
+) -> Result<Marking<'a>, Unfit> {
     let mut files = vec![Vec::new(); lab.assignments.len()];
     let mut strays = Vec::new();
     for file in received {
         match file.owner(lab) {
             Ok(student) => files[student].push(file),
+            Err(_) if file.is_superseded => {}
             Err(why) => strays.push(why),
         }
     }
-    let each = files.into_par_iter().enumerate();
-    let students = each.map(|(student, files)| mark_student(lab, student, files, work));
+    let students = files.par_iter().enumerate().map(|(student, files)| {
+        let mut flags = Vec::new();
+        let versions = versions(lab, student, files, &mut flags);
+        let mut marked = Marked {
+            assignment: &lab.assignments[student],
+            file: versions.first().map(|version| version.file),
+            flags,
+            parts: Vec::new(),
+        };
+        for set in &lab.assignments[student].exercises {
+            marked.mark(set, &versions, options)?;
+        }
+        (options.on_progress)();
+        Ok(marked)
+    });
     Ok(Marking {
-        students: students.collect::<Result<_, _>>()?,
+        students: students.collect::<Result<_, Unfit>>()?,
         strays,
     })
 }
 
-fn mark_student<'a>(
-    lab: &'a Lab,
-    student: usize,
-    mut files: Vec<&'a Received>,
-    work: u64,
-) -> Result<Marked<'a>, Unfit> {
-    let assignment = &lab.assignments[student];
-    let mut flags = Vec::new();
-    // A file named after somebody else never displaces the student's own; else the newest counts.
-    let is_foreign = |file: &Received| file.named_after(lab).is_some_and(|other| other != student);
-    files.sort_by_key(|file| (!is_foreign(file), file.modified, &file.name));
-    let readable = files.iter().rev().filter_map(|&file| {
-        let owned = |hand_in: HandIn<'a>| match hand_in.check_owner(assignment) {
-            Ok(()) => Ok(hand_in),
-            Err(error) => Err(file.explain(&error)),
-        };
-        let read = file.hand_in().and_then(owned);
-        Some((file, read.map_err(|why| flags.push(("damaged", why))).ok()?))
-    });
-    let readable = readable.collect_vec();
-    let chosen = readable.first();
-    match chosen {
-        None if files.is_empty() => flags.push(("missing", "no hand-in was found".to_owned())),
-        None => {}
-        Some((file, hand_in)) => {
-            if readable.len() > 1 {
-                let others = readable[1..]
-                    .iter()
-                    .map(|(other, _)| &other.name)
-                    .join(", ");
-                flags.push((
-                    "doubled",
-                    format!("{} was marked, and not {others}", file.name),
+impl Marked<'_> {
+    /// The answer that `versions` give together, each filling what those before it leave open.
+    fn gather(&mut self, set: &Set, posed: &Posed, versions: &[&Version]) -> Answer {
+        let mut answer = Answer::default();
+        for Version { file, hand_in } in versions {
+            let is_marked_file = self.file.is_some_and(|marked| std::ptr::eq(marked, *file));
+            let changes = match hand_in.answer(set, posed) {
+                Ok(read) => fill_from(posed, &read.answer, &mut answer),
+                Err(error) => {
+                    self.flags
+                        .extend(is_marked_file.then(|| Flag::new("damaged", file.explain(&error))));
+                    continue;
+                }
+            };
+            let taken = changes
+                .iter()
+                .zip(posed.parts())
+                .filter(|(c, _)| **c == Change::Kept);
+            let taken = taken
+                .map(|(_, part)| format!("{}/{}", set.id, part.name))
+                .join(", ");
+            if hand_in.saw_solution(set) && !taken.is_empty() {
+                self.flags.push(Flag::new(
+                    "revealed",
+                    format!("the tutor showed the solution of {}", set.id),
                 ));
             }
-            if is_foreign(file) {
-                flags.push((
-                    "misnamed",
-                    format!("{} is named after another student", file.name),
-                ));
-            }
-            let unknown = hand_in.check_sections(assignment).err();
-            flags.extend(unknown.map(|error| ("damaged", file.explain(&error))));
+            let (word, source) = match hand_in.is_collected {
+                _ if taken.is_empty() => continue,
+                true => ("collected", "saved work that was not handed in".to_owned()),
+                false if is_marked_file => continue,
+                false => (
+                    "earlier",
+                    format!("the hand-in with the receipt {}", file.receipt()),
+                ),
+            };
+            self.flags
+                .push(Flag::new(word, format!("{taken}: marked from {source}")));
         }
+        answer
     }
 
-    let mut parts = Vec::new();
-    for set in &assignment.exercises {
-        let posed = set.pose()?;
-        let read =
-            chosen.map(|(file, hand_in)| hand_in.answer(set, &posed).map_err(|e| file.explain(&e)));
-        let read = read.and_then(|read| read.map_err(|why| flags.push(("damaged", why))).ok());
-        let answer = read.map_or_else(Answer::default, |file| file.answer);
-        let verdict = posed.check(&answer, &mut Budget::new(work));
-        for (index, (part, checked)) in posed.parts().iter().zip(verdict.parts).enumerate() {
-            if matches!(checked, Err(Fail::Undecided(_))) {
-                flags.push((
-                    "undecided",
-                    format!("{}, {} could not be decided", set.id, part.name),
+    fn mark(
+        &mut self,
+        set: &Set,
+        versions: &[Version],
+        options: &MarkingOptions,
+    ) -> Result<(), Unfit> {
+        let (assignment, posed) = (self.assignment, set.pose()?);
+        let (outdated, current): (Vec<_>, Vec<_>) =
+            (versions.iter()).partition(|version| version.hand_in.is_outdated(assignment, set));
+        let mut answer = self.gather(set, &posed, &current);
+        let is_outdated = answer.is_blank();
+        if is_outdated {
+            answer = self.gather(set, &posed, &outdated);
+        }
+        let rubric = assignment.terms.rubric;
+        for (index, part) in posed.parts().iter().enumerate() {
+            let mut marked = MarkedPart {
+                exercise: set.id.clone(),
+                part: part.name.clone(),
+                checked: posed.check_part(index, &answer, &mut Budget::new(options.work)),
+                points: Points::default(),
+                standing: Standing::Checked,
+                comment: None,
+            };
+            let doubt = match &mut marked.checked {
+                Ok(pass) => {
+                    // The par that counts is the one that was fixed when the lab was assigned.
+                    let par = set.pars.get(index).copied().flatten();
+                    pass.size
+                        .iter_mut()
+                        .zip(par)
+                        .for_each(|(size, par)| size.par = par);
+                    marked.points = rubric.score(&part.shape, pass.size);
+                    None
+                }
+                Err(Fail::Undecided(_)) => {
+                    Some(("undecided", "could not be proved right or wrong"))
+                }
+                Err(Fail::Wrong(_)) if is_outdated && written(&posed, index, &answer).is_some() => {
+                    Some((
+                        "outdated",
+                        "is wrong, but was answered before the lab was assigned again",
+                    ))
+                }
+                Err(Fail::Wrong(_)) => None,
+            };
+            if let Some(made) = options.overrides.on(assignment, set, &part.name) {
+                let shared_by = made.part.as_ref().map_or(posed.parts().len(), |_| 1);
+                let (standing, validity) = match made.ruling {
+                    Ruling::Points(points) => (Standing::Overridden, points / shared_by as f64),
+                    Ruling::Full => (Standing::Overridden, rubric.points_a_part),
+                    Ruling::Dropped => (Standing::Dropped, 0.0),
+                };
+                (marked.standing, marked.comment) = (standing, made.comment.clone());
+                marked.points = Points {
+                    validity,
+                    size: 0.0,
+                };
+            } else if let Some((word, why)) = doubt {
+                marked.standing = Standing::Pending;
+                self.flags.push(Flag::new(
+                    word,
+                    format!("{} {why}, and is pending", marked.label()),
                 ));
             }
-            parts.push(scored(
-                set,
-                (index, &part.name),
-                checked,
-                assignment.terms.rubric,
-            ));
+            self.parts.push(marked);
         }
-    }
-    Ok(Marked {
-        assignment,
-        file: chosen.map(|(file, _)| file.name.as_str()),
-        flags,
-        parts,
-    })
-}
-
-fn scored(
-    set: &Set,
-    (index, name): (usize, &str),
-    mut checked: Checked,
-    rubric: Rubric,
-) -> MarkedPart {
-    let par = set.pars.get(index).copied().flatten();
-    let (validity, size) = match &mut checked {
-        Ok(pass) => {
-            // The par that counts is the one that was fixed when the lab was assigned.
-            pass.size
-                .iter_mut()
-                .zip(par)
-                .for_each(|(size, par)| size.par = par);
-            rubric.score(pass, par)
-        }
-        Err(Fail::Undecided(_)) => (rubric.worth(par).0, 0.0),
-        Err(Fail::Wrong(_)) => (0.0, 0.0),
-    };
-    MarkedPart {
-        exercise: set.id.clone(),
-        part: name.to_owned(),
-        checked,
-        validity,
-        size,
+        Ok(())
     }
 }

@@ -1,126 +1,95 @@
-//! What marking puts out: the gradebook, a page for each student, and a summary of the class.
+//! The marks in words: a page for each student, and a summary of the class.
 
 use std::cmp::Reverse;
-use std::io;
 
 use itertools::Itertools;
 
-use super::marking::MarkedPart;
+use super::marking::{MarkedPart, Standing};
 use super::{Marked, Marking};
-use crate::draw::{aligned, printable, printable_lines};
+use crate::draw::{aligned, printable_lines};
 use crate::tutor::wording::counted;
-use crate::tutor::{Fail, Verdict};
+use crate::tutor::{Fail, Verdict, rounded};
 
-/// Two decimals at most.
-fn points(value: f64) -> String {
-    ((value * 100.0).round() / 100.0 + 0.0).to_string()
-}
-
-/// A spreadsheet takes a cell that starts with one of these signs for a formula.
-fn as_text_cell(text: &str) -> String {
-    let text = printable(text);
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        "'"
-    } else {
-        ""
+fn finding(part: &MarkedPart, worth: f64) -> String {
+    let points = format!("{} of {worth}", rounded(part.points.total()));
+    let points = match part.standing {
+        Standing::Checked => points,
+        Standing::Pending => "pending".to_owned(),
+        Standing::Overridden => format!("{points}, set by the lecturer"),
+        Standing::Dropped => "not counted".to_owned(),
     };
-    format!("{guard}{text}")
-}
-
-impl MarkedPart {
-    fn label(&self) -> String {
-        format!("{}/{}", self.exercise, self.part)
-    }
-}
-
-/// A CSV file with a row for each student.
-pub fn gradebook(marking: &Marking, out: impl io::Write) -> io::Result<()> {
-    let all_parts = marking.students.iter().flat_map(|student| &student.parts);
-    let labels = all_parts.map(MarkedPart::label).unique().collect_vec();
-    // Quotes keep a name with a semicolon in one cell where that is the list separator too.
-    let mut book = csv::WriterBuilder::new()
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(out);
-    let fixed = ["id", "name", "score", "out_of", "validity", "size", "flags"].map(String::from);
-    book.write_record(
-        fixed
-            .into_iter()
-            .chain(labels.iter().map(|label| as_text_cell(label))),
-    )?;
-    for marked in &marking.students {
-        let student = &marked.assignment.student;
-        let sum = |of: fn(&MarkedPart) -> f64| points(marked.parts.iter().map(of).sum());
-        let fixed = [
-            as_text_cell(&student.id),
-            as_text_cell(&student.name),
-            points(marked.score()),
-            points(marked.most()),
-            sum(|part| part.validity),
-            sum(|part| part.size),
-            marked
-                .flags
-                .iter()
-                .map(|&(flag, _)| flag)
-                .unique()
-                .join(" "),
-        ];
-        let each = labels.iter().map(|label| {
-            let part = marked.parts.iter().find(|part| part.label() == *label);
-            part.map_or(String::new(), |part| points(part.validity + part.size))
+    let is_cut = part.standing == Standing::Checked && part.points.total() < worth;
+    let unscored = part.checked.as_ref().ok().and_then(|pass| pass.size);
+    let size = unscored
+        .filter(|size| is_cut && !size.is_scored)
+        .map(|size| {
+            format!(
+                " But its {} is {}, where {} is enough.",
+                size.measure, size.yours, size.par
+            )
         });
-        book.write_record(fixed.into_iter().chain(each))?;
-    }
-    book.flush()
+    let comment = part
+        .comment
+        .iter()
+        .map(|text| format!("\n    The lecturer: {text}"));
+    let (name, found) = (&part.part, Verdict::describe_fully(&part.checked));
+    format!(
+        "{name} ({points}): {found}{}{}",
+        size.unwrap_or_default(),
+        comment.format("")
+    )
 }
 
 /// One student's page: each part's points and finding, with the run that shows a mistake.
 pub fn feedback(marked: &Marked) -> String {
     let (terms, student) = (&marked.assignment.terms, &marked.assignment.student);
-    let total = format!("{} of {}", points(marked.score()), points(marked.most()));
-    let mut blocks = vec![format!(
-        "{}\n{} ({}): {total}",
-        terms.title, student.name, student.id
-    )];
-    blocks.extend(
-        marked
-            .flags
-            .iter()
-            .map(|(flag, details)| format!("{flag}: {details}")),
+    let mut head = format!(
+        "{}\n{} ({}): {} of {}",
+        terms.title,
+        student.name,
+        student.id,
+        rounded(marked.score()),
+        rounded(marked.most())
     );
-    for set in marked
-        .assignment
-        .exercises
-        .iter()
-        .filter(|_| marked.file.is_some())
-    {
-        let own = marked.parts.iter().filter(|part| part.exercise == set.id);
-        let mut findings = own.map(|part| {
-            let (got, most) = (
-                points(part.validity + part.size),
-                terms.rubric.points_a_part,
-            );
-            format!(
-                "{} ({got} of {most}): {}",
-                part.part,
-                Verdict::describe_fully(&part.checked)
-            )
-        });
-        blocks.push(format!("== {} ==\n{}", set.title, findings.join("\n")));
+    if marked.pending() > 0.0 {
+        head += &format!(", with {} pending", rounded(marked.pending()));
+    }
+    head.extend(
+        marked
+            .file
+            .map(|file| format!("\nReceipt: {}", file.receipt())),
+    );
+    let mut blocks = vec![head];
+    blocks.extend((marked.flags.iter()).map(|flag| format!("{}: {}", flag.word, flag.details)));
+    let by_exercise = marked
+        .parts
+        .chunk_by(|one, other| one.exercise == other.exercise);
+    for (set, parts) in marked.assignment.exercises.iter().zip(by_exercise) {
+        if marked.file.is_some() || parts.iter().any(|part| part.standing != Standing::Checked) {
+            let mut findings = parts
+                .iter()
+                .map(|part| finding(part, terms.rubric.points_a_part));
+            blocks.push(format!("== {} ==\n{}", set.title, findings.join("\n")));
+        }
     }
     blocks.push(textwrap::fill(&terms.rubric.statement(), 78));
     printable_lines(&blocks.join("\n\n")).into_owned() + "\n"
 }
 
 fn by_part(handed_in: &[&Marked]) -> String {
-    let parts = || handed_in.iter().flat_map(|marked| &marked.parts);
+    let parts = || {
+        let all = handed_in.iter().flat_map(|marked| &marked.parts);
+        all.filter(|part| part.standing != Standing::Dropped)
+    };
+    let by_label = parts().into_group_map_by(|part| part.label());
     let rows = parts().map(MarkedPart::label).unique().map(|label| {
-        let own = parts().filter(|part| part.label() == label).collect_vec();
-        let right = own.iter().filter(|part| part.checked.is_ok()).count();
-        let sum: f64 = own.iter().map(|part| part.validity + part.size).sum();
+        let alike = &by_label[&label];
+        let right = alike.iter().filter(|part| part.checked.is_ok()).count();
+        let sum: f64 = alike.iter().map(|part| part.points.total()).sum();
         [
             label,
-            format!("{right} of {}", own.len()),
-            points(sum / own.len() as f64),
+            format!("{right} of {}", alike.len()),
+            rounded(sum / alike.len() as f64),
         ]
     });
     aligned(
@@ -133,7 +102,8 @@ fn by_part(handed_in: &[&Marked]) -> String {
 fn commonest_mistakes(handed_in: &[&Marked]) -> String {
     const MOST: usize = 10;
     let parts = handed_in.iter().flat_map(|marked| &marked.parts);
-    let mistakes = parts.filter_map(|part| match &part.checked {
+    let counting = parts.filter(|part| part.standing == Standing::Checked);
+    let mistakes = counting.filter_map(|part| match &part.checked {
         Err(Fail::Wrong(mistake)) => Some(((part.label(), mistake.code), &mistake.reason)),
         Ok(_) | Err(Fail::Undecided(_)) => None,
     });
@@ -165,15 +135,24 @@ pub fn summary(marking: &Marking) -> String {
     if let Some((lowest, highest)) = scores.first().zip(scores.last()) {
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         let median = f64::midpoint(scores[(scores.len() - 1) / 2], scores[scores.len() / 2]);
-        let [lowest, median, mean, highest] = [*lowest, median, mean, *highest].map(points);
+        let [lowest, median, mean, highest] = [*lowest, median, mean, *highest].map(rounded);
         blocks[0] += &format!(
             "Their scores: lowest {lowest}, median {median}, mean {mean}, highest {highest}.\n"
         );
         blocks.push(by_part(&handed_in));
     }
+    let waiting = handed_in
+        .iter()
+        .filter(|marked| marked.pending() > 0.0)
+        .count();
+    if waiting > 0 {
+        let scores = counted(waiting, "score");
+        blocks[0] +=
+            &format!("Not final: {scores} with parts pending. `lab override` decides them.\n");
+    }
     let flagged = marking.students.iter().flat_map(|marked| {
         let key = &marked.assignment.student.key;
-        (marked.flags.iter()).map(move |(flag, details)| format!("{key}, {flag}: {details}\n"))
+        (marked.flags.iter()).map(move |flag| format!("{key}, {}: {}\n", flag.word, flag.details))
     });
     let strays = marking
         .strays

@@ -3,9 +3,9 @@
 use html_escape::encode_text;
 use itertools::Itertools;
 
-use super::Assignment;
+use super::{Assignment, PosedAssignment};
 use crate::draw::{self, Charset, Fit, printable, printable_lines};
-use crate::tutor::{Body, Exhibit, Posed};
+use crate::tutor::{Body, Exhibit};
 
 const PAGE: Fit = Fit {
     width: 100,
@@ -25,27 +25,15 @@ fn heading(assignment: &Assignment) -> String {
     )
 }
 
-/// `posed` holds the assignment's exercises, in order.
-pub fn sheet_as_text(assignment: &Assignment, posed: &[Posed]) -> String {
-    let exercises = assignment.exercises.iter().zip(posed);
-    let mut exercises = exercises
-        .map(|(set, posed)| format!("== {} ==\n{}\n\n{}", set.id, set.title, posed.printed(PAGE)));
-    let rubric = textwrap::fill(&assignment.terms.rubric.statement(), PAGE.width);
-    let text = format!(
-        "{}\n\n{}\n{rubric}\n",
-        heading(assignment),
-        exercises.join("\n")
-    );
-    printable_lines(&text).into_owned()
-}
-
 fn tag(name: &str, text: &str) -> String {
     format!("<{name}>{}</{name}>", encode_text(&printable_lines(text)))
 }
 
-fn figure(exhibit: &Exhibit) -> String {
-    let body = match &exhibit.body {
-        Body::Graph(diagram) => draw::svg(diagram),
+/// An exhibit as text and as HTML. Laying out graphs is most of the work of assigning a lab, so
+/// each is laid out once for both.
+fn figure(exhibit: &Exhibit) -> (String, String) {
+    let (text, body) = match &exhibit.body {
+        Body::Graph(diagram) => draw::handout(diagram, PAGE.width),
         Body::Sheet(sheet) => {
             let mut rows = (0..=sheet.rows.len()).map(|row| {
                 let kind = |column| if row == 0 || column == 0 { "th" } else { "td" };
@@ -53,33 +41,54 @@ fn figure(exhibit: &Exhibit) -> String {
                     .map(|c| tag(kind(c), &printable(&sheet.text(row, c))));
                 format!("<tr>{}</tr>\n", cells.join(""))
             });
-            format!("<table>\n{}</table>", rows.join(""))
+            (
+                exhibit.printed(PAGE),
+                format!("<table>\n{}</table>", rows.join("")),
+            )
         }
-        _ => tag("pre", &exhibit.printed(PAGE)),
+        _ => {
+            let text = exhibit.printed(PAGE);
+            (text.clone(), tag("pre", &text))
+        }
     };
-    format!(
-        "<figure>{}\n{body}</figure>\n",
-        tag("figcaption", &exhibit.title)
-    )
+    let caption = tag("figcaption", &exhibit.title);
+    (text, format!("<figure>{caption}\n{body}</figure>\n"))
 }
 
-/// A page to print from a browser. It refers to no other file.
-pub fn sheet_as_html(assignment: &Assignment, posed: &[Posed]) -> String {
-    let mut exercises = assignment.exercises.iter().zip(posed).map(|(set, posed)| {
+pub struct Sheets {
+    pub text: String,
+    /// A page to print from a browser. It refers to no other file.
+    pub html: String,
+}
+
+pub fn sheets(lab: &PosedAssignment) -> Sheets {
+    let heading = heading(&lab.assignment);
+    let mut text = format!("{heading}\n\n");
+    let mut html = format!(
+        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">{}\n<style>{STYLE}</style>\n{}\n",
+        tag("title", &heading),
+        tag("h1", &heading),
+    );
+    for (set, posed) in lab.exercises() {
         let mut parts = posed.parts().iter().map(|part| tag("li", &part.in_full()));
-        format!(
-            "{}\n{}\n<ol>{}</ol>\n{}",
-            tag("h2", &format!("{} ({})", set.title, set.id)),
-            tag("p", posed.text()),
-            parts.join("\n"),
-            posed.given().iter().map(figure).join("")
-        )
-    });
-    format!(
-        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">{}\n<style>{STYLE}</style>\n{}\n{}{}\n</html>\n",
-        tag("title", &heading(assignment)),
-        tag("h1", &heading(assignment)),
-        exercises.join(""),
-        tag("p", &assignment.terms.rubric.statement())
-    )
+        let (title, question) = (format!("{} ({})", set.title, set.id), posed.text());
+        html += &format!(
+            "{}\n{}\n<ol>{}</ol>\n",
+            tag("h2", &title),
+            tag("p", question),
+            parts.join("\n")
+        );
+        let printed = posed.printed_with(PAGE, |exhibit| {
+            let (as_text, as_html) = figure(exhibit);
+            html += &as_html;
+            as_text
+        });
+        text += &format!("== {} ==\n{}\n\n{printed}\n", set.id, set.title);
+    }
+    let rubric = lab.assignment.terms.rubric.statement();
+    text += &textwrap::fill(&rubric, PAGE.width);
+    Sheets {
+        text: printable_lines(&text).into_owned() + "\n",
+        html: html + &tag("p", &rubric) + "\n</html>\n",
+    }
 }

@@ -1,12 +1,13 @@
 //! A table as text: a heading line, then a row a line, with `|` between the cells.
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::{pieces, quoted, unquoted};
 use crate::format::{ReadError, Span, did_you_mean};
 use crate::tutor::{Fail, Mistake, Row};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grid {
     /// What the rows are, such as "state".
     pub corner: String,

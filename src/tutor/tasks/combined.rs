@@ -6,7 +6,7 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use crate::engine::budget::Budget;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Part, Posed, Question};
+use crate::tutor::{Checked, Deal, Disclosure, Exhibit, Instance, Part, Posed, Question};
 use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
 
 const NAME: &str = "combined";
@@ -16,6 +16,7 @@ const PARTS: &str = "parts";
 
 pub const KIND: TaskKind = TaskKind {
     name: NAME,
+    disclosure: Disclosure::ByStep,
     settings: &[(
         STEPS,
         "a list of tables: `task`, its settings, and `parts` to name its parts anew",
@@ -59,6 +60,23 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal.instance
         .settings
         .insert(STEPS.to_owned(), dealt.into());
+    Ok(())
+}
+
+pub fn step_disclosures(whole: &Instance) -> Result<Vec<Disclosure>, Unfit> {
+    let steps = whole.setting::<Vec<Table>>(STEPS)?.into_iter();
+    steps
+        .map(|settings| Ok(step_instance(whole, settings)?.0.disclosure))
+        .collect()
+}
+
+/// Drops from each step the settings that its task does not disclose.
+pub fn withhold_by_step(whole: &mut Instance) -> Result<(), Unfit> {
+    let mut steps = whole.setting::<Vec<Table>>(STEPS)?;
+    for (step, disclosure) in steps.iter_mut().zip(step_disclosures(whole)?) {
+        step.retain(|key, _| [TASK, PARTS].contains(&key) || disclosure.allows(key));
+    }
+    whole.settings.insert(STEPS.to_owned(), steps.into());
     Ok(())
 }
 

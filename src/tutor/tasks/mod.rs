@@ -1,7 +1,7 @@
 //! The kinds of task: a folder for each chapter, a file for each task.
 
 mod charts;
-mod combined;
+pub(super) mod combined;
 mod extended;
 mod identify;
 pub mod kinds;
@@ -9,6 +9,7 @@ mod machines;
 mod minimize;
 mod nondet;
 mod paths;
+pub(super) mod sealed;
 mod suites;
 
 use super::{TaskKind, Unfit};

@@ -1,5 +1,9 @@
 //! A lecturer's round trip.
 
+mod answers;
+mod handing_in;
+mod marks;
+
 use std::collections::BTreeMap;
 use std::fs;
 
@@ -15,6 +19,13 @@ const ROSTER: &str =
 pub fn assigned(arguments: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("roster.csv", ROSTER);
+    assign_in(&sandbox, arguments);
+    sandbox
+}
+
+/// Assigns to the sandbox's roster, in place of any lab that is there.
+fn assign_in(sandbox: &Sandbox, arguments: &[&str]) {
+    let _ = fs::remove_dir_all(sandbox.path().join("lab"));
     let common = [
         "lab",
         "assign",
@@ -27,11 +38,16 @@ pub fn assigned(arguments: &[&str]) -> Sandbox {
     ];
     let ran = sandbox.run(&[&common, arguments].concat());
     assert_eq!(ran.status, 0, "{}", ran.stderr);
-    sandbox
 }
 
 fn read(sandbox: &Sandbox, name: &str) -> String {
     fs::read_to_string(sandbox.path().join(name)).unwrap()
+}
+
+/// The same hand-in with another answer to its last part.
+fn with_last_answer(hand_in: &str, part: &str, answer: &str) -> String {
+    let (before, _) = hand_in.rsplit_once(&format!("\n{part}:")).unwrap();
+    format!("{before}\n{part}:\n{answer}\n")
 }
 
 pub fn solution_of(sandbox: &Sandbox, student: &str) -> String {
@@ -117,7 +133,7 @@ fn bad_hand_ins_are_reported_and_stop_nothing_else() {
 
 #[test]
 fn size_is_scored_apart_and_an_edited_machine_gains_nothing() {
-    let sandbox = assigned(&["tell-apart", "--points", "10"]);
+    let sandbox = assigned(&["tell-apart", "--points", "10", "--size-limit", "4"]);
     let differing = ["one", "two", "three", "four", "five"].into_iter();
     let mut differing = differing.filter(|key| !solution_of(&sandbox, key).contains("word: none"));
     let (long, cheat) = differing.next_tuple().unwrap();
@@ -160,7 +176,7 @@ fn a_hand_in_is_checked_for_form_without_being_marked() {
     assert_eq!(check(&template.replace("inputs:", "inputs: a")).status, 0);
     let unreadable = check(&template.replace("inputs:", "inputs: a z"));
     assert!(
-        unreadable.status == 2 && unreadable.stderr.contains("mine.txt:7:11"),
+        unreadable.status == 2 && unreadable.stderr.contains("mine.txt:8:11"),
         "{}",
         unreadable.stderr
     );

@@ -118,7 +118,15 @@ fn a_dropped_connection_loses_nothing_and_leaves_no_process() {
     eventually("the tutor ends", || !tutor_runs(&sandbox));
 
     let mut session = server.log_in(&sandbox);
-    assert_eq!(session.expect("> a b a b").send("\x03").wait(), 0);
+    assert_eq!(
+        session
+            .expect("> a b a b")
+            .send("\x03")
+            .expect("not handed in")
+            .send("\x03")
+            .wait(),
+        0
+    );
     assert!(!tutor_runs(&sandbox));
 
     let refused = server.ask("cat keys", Stdio::null());

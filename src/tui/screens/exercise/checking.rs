@@ -7,6 +7,7 @@ use crate::tui::job::Job;
 use crate::tui::screens::solved_so_far;
 use crate::tui::theme::Role;
 use crate::tui::view::Context;
+use crate::tutor::lab::Concern;
 use crate::tutor::{Answer, Checked, Fail, Verdict};
 
 /// What work off the drawing thread comes back with.
@@ -24,8 +25,9 @@ impl Exercise {
             self.report_form(context);
         } else {
             let (posed, attempt) = (self.sitting.posed.clone(), self.sitting.attempt.clone());
-            self.job = Some(Job::start(Budget::default(), move |budget| {
-                match posed.check_part(attempt.part, &attempt.answer, budget) {
+            self.job = Some(Job::start(
+                Budget::new(self.work),
+                move |budget| match posed.check_part(attempt.part, &attempt.answer, budget) {
                     Ok(pass) => Outcome::Judged(posed.check_rest(
                         attempt.part,
                         pass,
@@ -33,8 +35,8 @@ impl Exercise {
                         budget,
                     )),
                     failed => Outcome::Failed(failed),
-                }
-            }));
+                },
+            ));
         }
     }
 
@@ -66,7 +68,13 @@ impl Exercise {
         if matches!(checked, Err(Fail::Wrong(mistake)) if !mistake.is_of_form()) {
             self.sitting.note_mistake(&mut context.student);
         }
-        self.desk.tell(Feedback::on(checked, ""));
+        let feedback = Feedback::on(checked, "");
+        self.desk.tell(match checked {
+            Err(Fail::Undecided(_)) if !self.has_variants => {
+                feedback.followed_by(&Concern::Unproved.to_string())
+            }
+            _ => feedback,
+        });
     }
 
     /// Goes on to the next part that is not right yet, or ends the exercise.

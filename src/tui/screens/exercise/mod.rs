@@ -40,6 +40,8 @@ pub struct Exercise {
     explanations: Vec<String>,
     is_practice: bool,
     rules: Rules,
+    /// The budget for a check.
+    work: u64,
     has_variants: bool,
     lesson: Option<usize>,
 }
@@ -47,6 +49,10 @@ pub struct Exercise {
 impl Exercise {
     pub fn open(position: usize, context: &mut Context) -> Result<Self, Fault> {
         let sitting = Sitting::open(context.course.clone(), position, &mut context.student)?;
+        if sitting.was_changed {
+            context.say("This exercise was changed since you answered it. Look your answer over.");
+        }
+        let exercise = context.course.exercise_at(position)?;
         Ok(Self {
             title: item_title(position, context),
             solved_so_far: solved_so_far(context),
@@ -57,8 +63,9 @@ impl Exercise {
             is_solved: false,
             explanations: Vec::new(),
             is_practice: false,
-            rules: context.course.rules,
-            has_variants: context.course.exercise_at(position)?.has_variants(),
+            rules: context.course.rules_for(exercise),
+            work: exercise.work(),
+            has_variants: exercise.has_variants(),
             lesson: context.course.lesson_before(position),
         })
     }

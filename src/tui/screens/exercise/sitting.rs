@@ -11,6 +11,8 @@ pub struct Sitting {
     pub position: usize,
     pub attempt: Attempt,
     pub posed: Arc<Posed>,
+    /// The answer was written for an assigned question that has been mended since.
+    pub was_changed: bool,
     undone: Vec<Attempt>,
     earlier: Vec<Attempt>,
 }
@@ -25,29 +27,47 @@ impl Sitting {
         let id = &course.items[position].id;
         let exercise = course.exercise_at(position)?;
         let draft = student.draft(id).cloned();
-        let (stored, mut earlier) =
+        let (mut stored, mut earlier) =
             draft.map_or((None, Vec::new()), |d| (Some(d.attempt), d.set_aside));
+        let mut was_changed = false;
+        if !exercise.has_variants() {
+            let assigned = exercise.deal(0)?;
+            was_changed = stored.as_ref().is_some_and(|attempt| {
+                !attempt.answer.is_blank() && !attempt.instance.asks_the_same_as(&assigned)
+            });
+            (stored.iter_mut().chain(&mut earlier))
+                .for_each(|attempt| attempt.instance = assigned.clone());
+        }
+        earlier.retain(|attempt| !exercise.is_withheld(&attempt.instance));
         let resumed = stored
             .as_ref()
-            .and_then(|attempt| Posed::new(&attempt.instance).ok());
+            .filter(|attempt| !exercise.is_withheld(&attempt.instance));
+        let resumed = resumed.and_then(|attempt| Posed::new(&attempt.instance).ok());
         let (mut attempt, posed) = match (stored, resumed) {
             (Some(attempt), Some(posed)) => (attempt, posed),
             (unusable, _) => {
-                // A draft of a task that this release lacks is kept for one that has it.
+                // A draft that is withheld, or of a task that this release lacks, is kept for later.
                 if unusable.is_some() {
                     student.set_aside(id);
                 }
-                let instance = exercise.deal(0)?;
-                (Attempt::new(0, instance.clone()), exercise.pose(&instance)?)
+                let (variant, instance) = exercise.deal_for_practice(0)?;
+                (
+                    Attempt::new(variant, instance.clone()),
+                    exercise.pose(&instance)?,
+                )
             }
         };
         attempt.part = attempt.part.min(posed.parts().len() - 1);
         earlier.retain(|other| *other != attempt);
         student.visit(id);
+        if was_changed {
+            student.save_attempt(id, &attempt);
+        }
         Ok(Self {
             position,
             attempt,
             posed: Arc::new(posed),
+            was_changed,
             undone: Vec::new(),
             earlier,
             course,
@@ -141,7 +161,7 @@ impl Sitting {
             .unwrap_or(0)
             .wrapping_add(1);
         let exercise = self.course.exercise_at(self.position)?;
-        let instance = exercise.deal(variant)?;
+        let (variant, instance) = exercise.deal_for_practice(variant)?;
         self.posed = Arc::new(exercise.pose(&instance)?);
         if keep_answer {
             student.set_aside(self.id());

@@ -1,5 +1,7 @@
 //! The games against a known machine in a hidden state.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::{Opponent, Play};
@@ -14,7 +16,8 @@ use crate::tutor::{Checked, Mistake, Pass, Witness};
 pub struct BlackBox {
     pub machine: Mealy,
     pub game: Game,
-    pub hidden: StateId,
+    /// Without one the box has no secret to keep: it always gives the output that leaves most open.
+    pub hidden: Option<StateId>,
 }
 
 const MOST_STATES: usize = 24;
@@ -39,15 +42,39 @@ impl BlackBox {
     /// What is known after `run`, and the place of the input that it had to stop at, if any, with
     /// a state that lacks that input.
     fn follow(&self, run: &[InputId]) -> (Position, Option<(usize, StateId)>) {
-        let fits = |position: &Position| position.candidates().iter().any(|c| c.0 == self.hidden);
         let mut position = Position::start(&self.machine);
         for (place, &input) in run.iter().enumerate() {
             match position.branches(&self.machine, self.game, input) {
-                Ok(all) => position = (all.into_iter().map(|b| b.1).find(fits)).unwrap_or(position),
+                Ok(all) => {
+                    position = self
+                        .choose(all.into_iter().map(|b| b.1))
+                        .unwrap_or(position)
+                }
                 Err(state) => return (position, Some((place, state))),
             }
         }
         (position, None)
+    }
+
+    /// The one that comes about, of the positions that an input may lead to.
+    fn choose(&self, mut positions: impl Iterator<Item = Position>) -> Option<Position> {
+        match self.hidden {
+            Some(hidden) => positions.find(|p| p.candidates().iter().any(|c| c.0 == hidden)),
+            None => positions.min_by_key(|position| Reverse(position.current().len())),
+        }
+    }
+
+    /// A start that explains all that the box shows in `run`.
+    pub fn start_behind(&self, run: &[InputId]) -> StateId {
+        let fitting = || Some(self.follow(run).0.candidates().first()?.0);
+        self.hidden.or_else(fitting).unwrap_or_default()
+    }
+
+    fn shown(&self, run: &[InputId]) -> Vec<String> {
+        let steps = self.machine.walk(self.start_behind(run), run);
+        let heard = steps.map(|step| self.game.heard(step.output));
+        let shown = heard.map(|heard| heard.map_or("?", |output| &self.machine.outputs()[output]));
+        shown.map(str::to_owned).collect()
     }
 
     /// What is known after as much of an answer as can be played.
@@ -87,22 +114,25 @@ impl BlackBox {
 
     /// What `strategy` does against this box.
     pub fn play_by(&self, strategy: &DecisionTree) -> Play {
-        let (mut node, mut now, mut inputs) = (&strategy.nodes()[0], self.hidden, Word::new());
+        let (mut node, mut inputs) = (&strategy.nodes()[0], Word::new());
         while let Some(input) = node.input
-            && let Some(step) = self.machine.step(now, input)
+            && let longer = [&inputs[..], &[input]].concat()
+            && let Some(step) = self
+                .machine
+                .walk(self.start_behind(&longer), &longer)
+                .last()
             && let Some(next) = (strategy.nodes()[node.children.clone()].iter()).find(|child| {
                 child
                     .parent
                     .is_some_and(|p| p.1 == self.game.heard(step.output))
             })
         {
-            inputs.push(input);
-            (node, now) = (next, step.target);
+            (node, inputs) = (next, longer);
         }
-        let guess = if self.game == Game::NameStart {
-            self.hidden
-        } else {
-            now
+        let start = self.start_behind(&inputs);
+        let guess = match self.game {
+            Game::NameStart => start,
+            _ => self.machine.after(start, &inputs).unwrap_or(start),
         };
         Play {
             earlier: Vec::new(),
@@ -126,7 +156,7 @@ impl BlackBox {
             (Game::Reach(goal), _) => goal,
             (_, Some(guess)) => guess,
             (_, None) => {
-                let outputs = self.outputs(&inputs).join(" ");
+                let outputs = self.shown(&inputs).join(" ");
                 let reason = format!("The box answers {outputs}. No state is named yet.");
                 return Mistake::new("blank", reason).fail();
             }
@@ -178,10 +208,8 @@ impl Opponent for BlackBox {
         self.machine.inputs()
     }
 
-    fn outputs(&self, run: &[InputId]) -> Vec<String> {
-        let heard = (self.machine.walk(self.hidden, run)).map(|step| self.game.heard(step.output));
-        let shown = heard.map(|heard| heard.map_or("?", |output| &self.machine.outputs()[output]));
-        shown.map(str::to_owned).collect()
+    fn outputs(&self, play: &Play) -> Vec<Vec<String>> {
+        vec![self.shown(&play.run)]
     }
 
     fn refusal(&self, run: &[InputId]) -> Option<(usize, String)> {

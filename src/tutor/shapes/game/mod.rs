@@ -23,8 +23,8 @@ pub trait Opponent: Send + Sync {
         false
     }
 
-    /// What the box shows in one run, one for each input.
-    fn outputs(&self, run: &[InputId]) -> Vec<String>;
+    /// What the box shows in each run of a play, one for each input.
+    fn outputs(&self, play: &Play) -> Vec<Vec<String>>;
 
     /// The place of the first input of a run that may not be applied, and why not.
     fn refusal(&self, run: &[InputId]) -> Option<(usize, String)>;
@@ -136,8 +136,10 @@ mod tests {
             true
         }
 
-        fn outputs(&self, run: &[InputId]) -> Vec<String> {
-            vec![String::new(); run.len()]
+        fn outputs(&self, play: &Play) -> Vec<Vec<String>> {
+            play.runs()
+                .map(|run| vec![String::new(); run.len()])
+                .collect()
         }
 
         fn refusal(&self, _: &[InputId]) -> Option<(usize, String)> {

@@ -10,13 +10,14 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, pieces};
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked,
+    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const MOST: usize = 50;
 
 pub const KIND: TaskKind = TaskKind {
     name: "list-configurations",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: super::generate::chart,
     pose: |instance| {

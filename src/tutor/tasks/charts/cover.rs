@@ -14,11 +14,13 @@ use crate::format::words::{read_set, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
-    Checked, Deal, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked,
+    Checked, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn,
+    Unfit, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "cover-chart",
+    disclosure: Disclosure::Shown(&["criterion"]),
     settings: &[
         (
             "criterion",

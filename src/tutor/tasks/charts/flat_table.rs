@@ -7,11 +7,13 @@ use crate::engine::model::{StateId, Word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::{
-    Checked, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked,
+    Checked, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit,
+    Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "flat-table",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: |deal| {
         super::generate::chart(deal)?;

@@ -11,10 +11,11 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "next-configuration",
+    disclosure: Disclosure::Shown(&["word"]),
     settings: SETTINGS,
     deal,
     pose: |instance| Ok(Box::new(Next(Moment::of(instance)?))),

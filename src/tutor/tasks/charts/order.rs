@@ -9,10 +9,13 @@ use crate::engine::statechart::Move;
 use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Exhibit, Mistake, Part, Pass, Question, Task, TaskKind, Turn, Worked};
+use crate::tutor::{
+    Checked, Disclosure, Exhibit, Mistake, Part, Pass, Question, Task, TaskKind, Turn, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "exits-and-entries",
+    disclosure: Disclosure::Shown(&["word"]),
     settings: SETTINGS,
     deal,
     pose: |instance| Ok(Box::new(Order(Moment::of(instance)?))),

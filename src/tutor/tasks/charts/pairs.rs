@@ -10,10 +10,11 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "definition-use-pairs",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal,
     pose: |instance| Ok(Box::new(Pairs::new(instance)?)),

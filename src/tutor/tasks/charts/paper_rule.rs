@@ -8,11 +8,13 @@ use crate::engine::model::InputId;
 use crate::engine::statechart::paper_joins;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::{
-    Checked, Deal, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit, Worked,
+    Checked, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn,
+    Unfit, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "paper-rule",
+    disclosure: Disclosure::Shown(&["offered"]),
     settings: &[(
         "offered",
         "the transitions to choose from, each as `A+C -b-> B+C`",

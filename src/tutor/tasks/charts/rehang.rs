@@ -13,10 +13,13 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::wording::listed;
-use crate::tutor::{Body, Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked};
+use crate::tutor::{
+    Body, Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "rehang-tree",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: super::generate::chart,
     pose: |instance| {

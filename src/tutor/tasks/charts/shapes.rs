@@ -7,10 +7,13 @@ use crate::engine::model::chart::Shape as StateShape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
-use crate::tutor::{Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked};
+use crate::tutor::{
+    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "basic-or-and",
+    disclosure: Disclosure::QuestionOnly,
     settings: &[],
     deal: super::generate::chart,
     pose: |instance| {

@@ -10,10 +10,11 @@ use crate::engine::model::efsm::{Rule, RuleId};
 use crate::format::efsm::{cells, transition};
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::{Body, Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "classify-fault",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[(
         "faults",
         "how many mutants to draw, if the exercise gives none",

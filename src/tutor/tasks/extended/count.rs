@@ -11,10 +11,11 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "count-configurations",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[("at-most", "the most reachable configurations")],
     deal,
     pose: |instance| Ok(Box::new(Count::new(instance)?)),

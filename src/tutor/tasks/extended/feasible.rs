@@ -10,10 +10,11 @@ use crate::engine::model::efsm::RuleId;
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "feasible-path",
+    disclosure: Disclosure::Shown(&["path"]),
     settings: &[
         ("path", "the transitions, such as \"t1 t3\""),
         ("length", "draw a path of this many"),

@@ -10,10 +10,11 @@ use crate::engine::model::efsm::RuleId;
 use crate::tutor::shapes::word;
 use crate::tutor::wording::listed;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "fire-transition",
+    disclosure: Disclosure::Shown(&["transition", "may-be-dead"]),
     settings: &[
         ("transition", "the one to fire, such as t3"),
         ("at-least", "the least length of a shortest answer"),

@@ -12,10 +12,11 @@ use crate::format::notation::Cursor;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "fsm-slice",
+    disclosure: Disclosure::Shown(&["transition"]),
     settings: &[("transition", "the one whose new guard is asked for")],
     deal,
     pose: |instance| Ok(Box::new(Sliced::new(instance)?)),

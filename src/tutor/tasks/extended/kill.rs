@@ -11,11 +11,12 @@ use crate::engine::model::{InputId, Machine, Word};
 use crate::format::efsm::{cells, transition};
 use crate::tutor::shapes::word;
 use crate::tutor::wording::counted;
-use crate::tutor::{Body, Row, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Body, Disclosure, Row, Task, TaskKind, Turn, Unfit, Worked};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
 
 pub const KIND: TaskKind = TaskKind {
     name: "kill-extended-mutant",
+    disclosure: Disclosure::Shown(&["may-be-equivalent"]),
     settings: &[
         ("class", "output, transfer, predicate or assignment"),
         ("at-least", "the least length of a shortest answer"),

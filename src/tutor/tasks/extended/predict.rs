@@ -10,10 +10,11 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "predict-extended",
+    disclosure: Disclosure::Shown(&["word"]),
     settings: &[("word", "the inputs"), ("length", "draw this many inputs")],
     deal,
     pose: |instance| Ok(Box::new(Predict::new(instance)?)),

@@ -10,10 +10,11 @@ use crate::format::efsm::report;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "r-slice",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[(
         "indirect",
         "whether some variable is kept only through an update",

@@ -10,10 +10,11 @@ use crate::format::efsm::{label, read_label};
 use crate::format::notation::Cursor;
 use crate::tutor::shapes::Shape;
 use crate::tutor::{Body, Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "x-machine",
+    disclosure: Disclosure::QuestionOnly,
     settings: &[(
         "transition",
         "the one whose function is to be read, such as t3",

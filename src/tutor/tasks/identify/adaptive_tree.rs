@@ -16,10 +16,11 @@ use crate::tutor::shapes::tree::decisions::{Choice, Decisions, edge};
 use crate::tutor::shapes::tree::{Edge, Node, Sketch};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "adaptive-tree",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[(
         "no-preset",
         "whether a drawn machine has no distinguishing sequence",
@@ -150,7 +151,7 @@ impl Task for AdaptiveTree {
         let black_box = BlackBox {
             machine: self.decisions.machine.clone(),
             game: Game::NameStart,
-            hidden: position.candidates()[0].0,
+            hidden: None,
         };
         [
             "Keep a list of the starts that fit and where each is now. Never apply an input on \

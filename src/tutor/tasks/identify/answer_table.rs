@@ -12,10 +12,11 @@ use crate::tutor::shapes::grid::{Entry, Grid};
 use crate::tutor::tasks::machines::path;
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "answer-table",
+    disclosure: Disclosure::Shown(&["words"]),
     settings: &[(
         "words",
         "the list of words; a characterization set unless given",

@@ -15,11 +15,12 @@ use crate::tutor::shapes::game::BlackBox;
 use crate::tutor::tasks::machines::path;
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Deal, Exhibit, Instance, Question, Task, TaskKind, Turn, Unfit, Worked,
+    Checked, Deal, Disclosure, Exhibit, Instance, Question, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "black-box",
+    disclosure: Disclosure::Game(&["game"]),
     settings: &[
         (
             "game",
@@ -27,7 +28,7 @@ pub const KIND: TaskKind = TaskKind {
         ),
         (
             "hidden",
-            "the state that the box starts in; one of the hardest unless given",
+            "the state that the box starts in; one of the hardest unless given; not used in labs",
         ),
         (
             "par",
@@ -38,7 +39,10 @@ pub const KIND: TaskKind = TaskKind {
     pose: |instance| {
         let machine = mealy(instance)?;
         let (game, strategy) = solved(instance, &machine)?;
-        let hidden = instance.name("hidden", machine.states())?;
+        let has_secret = instance.settings.contains_key("hidden");
+        let hidden = has_secret
+            .then(|| instance.name("hidden", machine.states()))
+            .transpose()?;
         let black_box = Arc::new(BlackBox {
             machine,
             game,
@@ -96,7 +100,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
         BlackBox {
             machine,
             game,
-            hidden,
+            hidden: Some(hidden),
         }
         .play_by(&strategy)
         .run
@@ -147,11 +151,9 @@ impl Task for Play {
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        let BlackBox {
-            machine, hidden, ..
-        } = &*self.black_box;
         let play = self.black_box.play_by(&self.strategy);
-        let run = path(machine, *hidden, &play.run);
+        let start = self.black_box.start_behind(&play.run);
+        let run = path(&self.black_box.machine, start, &play.run);
         let explanation =
             format!("The box runs {run}. Nothing else that fits would change the answer.");
         Worked::new(play.write(&*self.black_box), explanation)

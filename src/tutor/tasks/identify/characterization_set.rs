@@ -1,5 +1,7 @@
 //! Give a characterization set; also, if asked, a word for each pair and the table of answers.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 
 use super::answer_table::{self, check_answer};
@@ -15,10 +17,11 @@ use crate::tutor::shapes::grid::Grid;
 use crate::tutor::shapes::{Shape, groups, word};
 use crate::tutor::tasks::machines::deal_machine;
 use crate::tutor::{Checked, Exhibit, Instance, Mistake, Part, Pass, Question, Row};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "characterization-set",
+    disclosure: Disclosure::Shown(&["small", "pairs", "answers"]),
     settings: &[
         ("small", "whether the set's cost is scored"),
         (
@@ -48,6 +51,7 @@ struct CharacterizationSet {
     /// Each pair with a shortest word.
     pairs: Vec<((StateId, StateId), Word)>,
     reduced: Vec<Word>,
+    best: OnceLock<Vec<Word>>,
 }
 
 fn cost(words: &[Word]) -> usize {
@@ -77,19 +81,22 @@ impl CharacterizationSet {
             is_scored: is_set("small")?,
             pairs: all_pairs(&machine).sorted().map(with_word).collect(),
             reduced: separators.characterization_set(budget)?,
+            best: OnceLock::new(),
             machine,
         })
     }
 
     /// The set that gives par. Its budget is its own, so that par is the same everywhere.
-    fn best(&self) -> Vec<Word> {
+    fn best(&self) -> &[Word] {
         const WORK: u64 = 50_000_000;
         let cheapest = || cheapest_characterization_set(&self.machine, &mut Budget::new(WORK));
-        let cheapest = self
-            .is_scored
-            .then(cheapest)
-            .and_then(|found| found.found());
-        cheapest.unwrap_or_else(|| self.reduced.clone())
+        self.best.get_or_init(|| {
+            let cheapest = self
+                .is_scored
+                .then(cheapest)
+                .and_then(|found| found.found());
+            cheapest.unwrap_or_else(|| self.reduced.clone())
+        })
     }
 
     fn pair_grid(&self) -> Grid {
@@ -133,7 +140,7 @@ impl CharacterizationSet {
     }
 
     fn check_pairs(&self, text: &str) -> Checked {
-        let grid = self.pair_grid();
+        let (grid, mut length) = (self.pair_grid(), 0);
         for (((pair, shortest), row), label) in
             self.pairs.iter().zip(grid.read(text)?).zip(&grid.rows)
         {
@@ -143,8 +150,10 @@ impl CharacterizationSet {
             {
                 return mistake.at_cell(label, &grid.columns[0]).fail();
             }
+            length += given.map_or(0, |word| word.len());
         }
-        Ok(Pass::plain())
+        let least = self.pairs.iter().map(|(_, word)| word.len()).sum();
+        Ok(Pass::bounded("total length", length, least))
     }
 
     fn check_set(&self, text: &str) -> Checked {
@@ -164,9 +173,15 @@ impl CharacterizationSet {
             return mistake.fail();
         }
         if !self.is_scored {
-            return Ok(Pass::plain());
+            // The plainest method takes a shortest word for each pair.
+            let plainest = self.pairs.iter().map(|(_, word)| word.clone()).unique();
+            return Ok(Pass::bounded(
+                "cost",
+                cost(&words),
+                cost(&plainest.collect_vec()),
+            ));
         }
-        let pass = Pass::sized("cost", cost(&words), cost(&self.best()));
+        let pass = Pass::sized("cost", cost(&words), cost(self.best()));
         let mut longer = words.clone();
         drop_prefixes(&mut longer);
         Ok(match words.iter().find(|word| !longer.contains(word)) {
@@ -180,7 +195,7 @@ impl CharacterizationSet {
 
     fn check_answers(&self, turn: Turn) -> Checked {
         let machine = &self.machine;
-        let mut missing = self.own_set(turn);
+        let (mut missing, mut words) = (self.own_set(turn), Vec::new());
         let lines = self.answer_grid().lines(turn.text())?;
         for line in &lines {
             let word = line.label.parse(|text| read_word(text, machine.inputs()))?;
@@ -195,12 +210,20 @@ impl CharacterizationSet {
                 }
                 check_answer(machine, (state, &word), cell, place)?;
             }
+            words.push(word);
         }
+        // A set with a slip in it still tells most states apart.
+        let told_apart = classes_by_answers(machine, &words).class_count();
         match missing.first() {
             _ if lines.is_empty() => Mistake::new("blank", "The table has no rows yet.").fail(),
             Some(word) => {
                 let reason = format!("Your word {} has no row.", spell(machine, word));
                 Mistake::new("missing-row", reason).fail()
+            }
+            None if 2 * told_apart <= machine.states().len() => {
+                let reason = "These words leave most states together, so their table shows \
+                              little. It builds on your W: put that right first.";
+                Mistake::new("earlier-part-wrong", reason).fail()
             }
             None => Ok(Pass::plain()),
         }
@@ -306,7 +329,7 @@ impl Task for CharacterizationSet {
             ),
             Asked::Set => {
                 let best = self.best();
-                let set = spell_set(machine, &best);
+                let set = spell_set(machine, best);
                 Worked::new(
                     best.iter().map(|word| spell(machine, word)).join("\n"),
                     format!("No two states give the same answers to {set}."),

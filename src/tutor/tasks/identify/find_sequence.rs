@@ -9,10 +9,11 @@ use crate::format::sequences::{Legend, reasons};
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{Checked, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "find-sequence",
+    disclosure: Disclosure::Shown(&["sequence", "state"]),
     settings: &[SEQUENCE, STATE, EXISTS],
     deal: deal_sequence,
     pose: |instance| Ok(Box::new(FindSequence::new(instance)?)),

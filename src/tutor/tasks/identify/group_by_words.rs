@@ -9,10 +9,11 @@ use crate::engine::model::{InputId, Mealy, Partition, StateId, Word};
 use crate::tutor::shapes::{Shape, groups};
 use crate::tutor::wording::listed;
 use crate::tutor::{Checked, Deal, Exhibit, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "group-by-words",
+    disclosure: Disclosure::Shown(&["words"]),
     settings: &[
         ("words", "the list of words; drawn unless given"),
         (

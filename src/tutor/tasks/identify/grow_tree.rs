@@ -15,10 +15,11 @@ use crate::format::sequences::{Legend, reasons};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::tree::{Edge, Sketch, Slip, SuccessorGrowth};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "grow-tree",
+    disclosure: Disclosure::Shown(&["sequence", "state"]),
     settings: &[
         SEQUENCE,
         STATE,

@@ -9,10 +9,11 @@ use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "separate-states",
+    disclosure: Disclosure::Shown(&["one", "other"]),
     settings: &[
         ("one", "a state; drawn with the other unless given"),
         ("other", "the state to tell it from"),

@@ -10,10 +10,11 @@ use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "accepted-words",
+    disclosure: Disclosure::Shown(&["words"]),
     settings: &[
         ("words", "the list of words to choose from"),
         dealing::CHOICES,

@@ -12,10 +12,11 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{Body, Checked, Deal, Exhibit, Instance, Mistake, Pass, Question, Row, Sheet};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "build",
+    disclosure: Disclosure::QuestionOnly,
     settings: &[
         ("family", "what is drawn: counter, pattern or detector"),
         (

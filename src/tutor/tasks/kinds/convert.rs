@@ -7,10 +7,11 @@ use crate::engine::model::Kind;
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "convert",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[(
         "copies",
         "draws a Mealy machine whose Moore machine has this many more states",

@@ -16,7 +16,7 @@ pub use conversion::Conversion;
 use crate::engine::budget::Budget;
 use crate::engine::kinds::{NotCompared, difference};
 use crate::engine::model::Automaton;
-use crate::tutor::{Exhibit, Fail, Mistake, TaskKind};
+use crate::tutor::{Disclosure, Exhibit, Fail, Mistake, TaskKind};
 
 pub(super) const TASKS: &[TaskKind] = &[
     moore_outputs::KIND,
@@ -28,12 +28,14 @@ pub(super) const TASKS: &[TaskKind] = &[
     // The questions of the chapter on minimization, dealt on machines whose states give outputs.
     TaskKind {
         name: "rounds-by-states",
+        disclosure: Disclosure::Shown(&[]),
         settings: &[dealing::KIND, dealing::ROUNDS],
         deal: dealing::machine_only,
         pose: |instance| (super::named("rounds")?.pose)(instance),
     },
     TaskKind {
         name: "minimal-table-by-states",
+        disclosure: Disclosure::Shown(&[]),
         settings: &[dealing::KIND, dealing::ROUNDS],
         deal: dealing::machine_only,
         pose: |instance| (super::named("minimal-table")?.pose)(instance),

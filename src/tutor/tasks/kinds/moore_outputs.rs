@@ -9,10 +9,11 @@ use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "moore-outputs",
+    disclosure: Disclosure::Shown(&["word"]),
     settings: &[("word", "the input word")],
     deal,
     pose: |instance| Ok(Box::new(MooreOutputs::new(instance)?)),

@@ -10,10 +10,11 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "state-sets",
+    disclosure: Disclosure::Shown(&["word"]),
     settings: &[
         ("word", "the input word"),
         dealing::CHOICES,

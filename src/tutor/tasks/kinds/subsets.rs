@@ -9,10 +9,11 @@ use crate::tutor::shapes::grid::{Grid, Line, empty_cell};
 use crate::tutor::shapes::{Shape, choice, machine};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Exhibit, Fail, Instance, Mistake, Pass, Question, Row};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "subsets",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[dealing::CHOICES, dealing::EMPTY_MOVES, dealing::SUBSETS],
     deal: |deal| dealing::machine(deal, Kind::Acceptor).map(drop),
     pose: |instance| Ok(Box::new(Subsets::new(instance)?)),

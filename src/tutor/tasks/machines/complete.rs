@@ -6,10 +6,11 @@ use crate::engine::model::{Automaton, Completed, Completion, InputId, StateId};
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "complete",
+    disclosure: Disclosure::Shown(&["sink", "output"]),
     settings: &[
         ("sink", "true for an error state; loops unless given"),
         (

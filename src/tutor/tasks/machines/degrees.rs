@@ -6,10 +6,13 @@ use crate::engine::model::{Degree, Mealy, StateId};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::wording::listed;
-use crate::tutor::{Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked};
+use crate::tutor::{
+    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "degrees",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: deal_machine,
     pose: |instance| {

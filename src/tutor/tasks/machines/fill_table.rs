@@ -8,10 +8,13 @@ use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, InputId, StateId};
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::shapes::{Shape, machine};
-use crate::tutor::{Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked};
+use crate::tutor::{
+    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "fill-table",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(FillTable(instance.mealy(0)?.to_automaton()))),

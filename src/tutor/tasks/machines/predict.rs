@@ -9,10 +9,11 @@ use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "predict-outputs",
+    disclosure: Disclosure::Shown(&["word"]),
     settings: &[
         ("word", "the input word"),
         (

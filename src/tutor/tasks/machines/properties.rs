@@ -10,10 +10,11 @@ use crate::engine::model::{Automaton, Machine, StateId, Transition};
 use crate::engine::random::Random;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "properties",
+    disclosure: Disclosure::Shown(&["ask"]),
     settings: &[(
         "ask",
         "a list of: deterministic, complete, connected, strongly-connected, loop, cycle, minimal",

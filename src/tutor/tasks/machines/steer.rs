@@ -10,10 +10,11 @@ use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "steer",
+    disclosure: Disclosure::Shown(&["state", "outputs"]),
     settings: &[
         ("state", "the state to reach"),
         ("outputs", "the outputs to end with"),

@@ -9,11 +9,12 @@ use crate::engine::suite::StateCover;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Witness, Worked,
+    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Witness, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "unreachable",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: super::deal_machine,
     pose: |instance| {

@@ -5,10 +5,13 @@ use crate::engine::budget::Budget;
 use crate::engine::model::Partition;
 use crate::tutor::shapes::{Shape, groups};
 use crate::tutor::walkthrough::{Round, Subject};
-use crate::tutor::{Checked, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked};
+use crate::tutor::{
+    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "equivalent-states",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: crate::tutor::tasks::machines::deal_machine,
     pose: |instance| {

@@ -9,10 +9,11 @@ use crate::tutor::shapes::{Shape, groups, machine};
 use crate::tutor::walkthrough::Subject;
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "minimal-table",
+    disclosure: Disclosure::Shown(&["groups"]),
     settings: &[("groups", "true gives the groups of equivalent states away")],
     deal: crate::tutor::tasks::machines::deal_machine,
     pose: |instance| Ok(Box::new(MinimalTable::new(instance)?)),

@@ -27,3 +27,6 @@ fn parting_run(subject: &Subject, one: StateId, other: StateId) -> Option<Witnes
     let word = difference_between((machine, one), (machine, other))?.word;
     Some(Witness::of(machine.inputs().spell(&word)).from_states(machine, &[one, other]))
 }
+
+#[cfg(test)]
+mod tests;

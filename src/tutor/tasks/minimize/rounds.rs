@@ -1,16 +1,19 @@
 //! Fill in the groups of each round.
 
+use itertools::Itertools;
+
 use super::{parting_run, subject};
 use crate::engine::budget::Budget;
 use crate::engine::model::{Partition, StateId};
 use crate::tutor::shapes::{Shape, groups};
 use crate::tutor::walkthrough::{Basis, Round, group_of};
 use crate::tutor::wording::listed;
-use crate::tutor::{Body, Checked, Exhibit, Instance, Mistake, Part, Pass, Question, Sheet};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Body, Checked, Exhibit, Fail, Instance, Mistake, Part, Pass, Question, Sheet};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "rounds",
+    disclosure: Disclosure::Shown(&["first", "last", "rewritten"]),
     settings: &[
         (
             "first",
@@ -50,16 +53,55 @@ impl Rounds {
         Ok(Self { asked, rewritten })
     }
 
-    /// The round as it goes from the student's own groups of the round before, where they gave any.
-    fn round(&self, turn: Turn) -> Round {
-        let Round {
-            subject, number, ..
-        } = &self.asked[turn.part];
-        let earlier = turn.part.checked_sub(1).map(|part| turn.text_of(part));
-        match earlier.and_then(|text| groups::read(text, subject.table.states()).ok()) {
-            Some(theirs) => subject.round(*number, theirs),
-            None => self.asked[turn.part].clone(),
+    fn given(&self, turn: Turn, part: usize) -> Result<Partition, Fail> {
+        groups::read(turn.text_of(part), self.asked[part].subject.table.states())
+    }
+
+    /// The round as it goes from the student's own groups of the round before, if they gave any.
+    fn own_round(&self, turn: Turn, part: usize) -> Option<Round> {
+        let right = &self.asked[part];
+        match part.checked_sub(1) {
+            None => Some(right.clone()),
+            Some(earlier) => Some(
+                right
+                    .subject
+                    .round(right.number, self.given(turn, earlier).ok()?),
+            ),
         }
+    }
+
+    fn round(&self, turn: Turn) -> Round {
+        (self.own_round(turn, turn.part)).unwrap_or_else(|| self.asked[turn.part].clone())
+    }
+
+    /// Whether the open round earns its point. It does if it is right, or follows from the round
+    /// before where that is right or only slipped. Following from anything else counts only if it
+    /// takes work, since groups that are wrong enough never split again.
+    fn is_earned(&self, turn: Turn) -> bool {
+        let (mut earned, mut any_earned, mut is_sound) = (false, false, true);
+        for (part, right) in self.asked.iter().enumerate().take(turn.part + 1) {
+            let Ok(given) = self.given(turn, part) else {
+                (earned, is_sound) = (false, false);
+                continue;
+            };
+            // All alone and all together can be written without a look at the machine.
+            let is_extreme = given.is_discrete() || given.class_count() == 1;
+            let is_backed = if part == 0 {
+                given == right.after
+            } else {
+                is_sound
+            };
+            let shows_work = !is_extreme || is_backed || any_earned;
+            let own = self.own_round(turn, part);
+            let follows = own.as_ref().is_some_and(|own| {
+                given == own.after && (is_sound || own.splits_something() && !is_extreme)
+            });
+            let is_slip = own.is_some_and(|own| is_slip(&given, &own.after));
+            earned = shows_work && (follows || given == right.after && (is_sound || !is_extreme));
+            is_sound = earned || is_sound && shows_work && is_slip;
+            any_earned |= earned;
+        }
+        earned
     }
 
     /// The transition table, with the groups so far beside the names.
@@ -72,6 +114,19 @@ impl Rounds {
         sheet.rows = round.order().into_iter().map(row).collect();
         sheet
     }
+}
+
+/// Whether moving a state or two turns `given` into `right`.
+fn is_slip(given: &Partition, right: &Partition) -> bool {
+    let in_place = |one: &Partition, other: &Partition| -> usize {
+        let largest_share = |class: Vec<StateId>| {
+            let shares = class.into_iter().counts_by(|state| other.class_of(state));
+            shares.into_values().max().unwrap_or(0)
+        };
+        one.classes().into_iter().map(largest_share).sum()
+    };
+    let misplaced = given.state_count() - in_place(given, right).min(in_place(right, given));
+    misplaced <= 1 + given.state_count() / 6
 }
 
 fn kept_together(round: &Round, one: StateId, other: StateId) -> Mistake {
@@ -128,9 +183,11 @@ impl Task for Rounds {
     }
 
     fn exhibits(&self, turn: Turn) -> Vec<Exhibit> {
-        let round = self.round(turn);
-        let mut exhibits = Exhibit::machine(&round.subject.automaton);
-        if round.basis == Basis::Targets {
+        let mut exhibits = Exhibit::machine(&self.asked[turn.part].subject.automaton);
+        // Never from the right groups, which are the answer to the part before.
+        if let Some(round) = self.own_round(turn, turn.part)
+            && round.basis == Basis::Targets
+        {
             let before = round.number - 1;
             let table = Body::Sheet(Self::grouped_table(&round));
             exhibits[0] = Exhibit::new(format!("Table after round {before}"), table);
@@ -143,31 +200,40 @@ impl Task for Rounds {
     }
 
     fn opening(&self, turn: Turn) -> String {
-        let round = self.round(turn);
-        groups::write(&round.before, round.subject.table.states())
+        let states = self.asked[turn.part].subject.table.states();
+        let before = self.own_round(turn, turn.part).map(|round| round.before);
+        groups::write(&before.unwrap_or(Partition::single(states.len())), states)
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
-        let round = self.round(turn);
-        let given = groups::read(turn.text(), round.subject.table.states())?;
-        let merged = given.pair_split_by(&round.before);
-        if let Some((one, other)) = merged.or_else(|| given.pair_split_by(&round.after)) {
-            return kept_together(&round, one, other).fail();
-        }
-        if let Some((one, other)) = round.after.pair_split_by(&given) {
-            return parted(&round, one, other).fail();
-        }
-        Ok(
-            match (round.splits_something(), round.after.is_discrete()) {
-                (false, _) => Pass::plain().remarking(
+        let given = self.given(turn, turn.part)?;
+        if self.is_earned(turn) {
+            let stands = self
+                .own_round(turn, turn.part)
+                .is_some_and(|round| round.before == given);
+            return Ok(match (given.is_discrete(), stands) {
+                _ if given != self.asked[turn.part].after => Pass::plain(),
+                (_, true) => Pass::plain().remarking(
                     "Nothing split, so the rounds stop: states that share a group are equivalent.",
                 ),
-                (true, true) => {
+                (true, false) => {
                     Pass::plain().remarking("Every state is alone: no two are equivalent.")
                 }
-                (true, false) => Pass::plain(),
-            },
-        )
+                (false, false) => Pass::plain(),
+            });
+        }
+        if let Some(round) = self.own_round(turn, turn.part) {
+            let merged = given.pair_split_by(&round.before);
+            if let Some((one, other)) = merged.or_else(|| given.pair_split_by(&round.after)) {
+                return kept_together(&round, one, other).fail();
+            }
+            if let Some((one, other)) = round.after.pair_split_by(&given) {
+                return parted(&round, one, other).fail();
+            }
+        }
+        let reason = "This round builds on the one before, which is missing or far from right. \
+                      Put that right first.";
+        Mistake::new("earlier-part-wrong", reason).fail()
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {

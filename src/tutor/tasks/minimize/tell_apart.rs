@@ -11,10 +11,11 @@ use crate::tutor::shapes::{Shape, word};
 use crate::tutor::tasks::machines::path;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "tell-apart",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[
         (
             "equivalent",

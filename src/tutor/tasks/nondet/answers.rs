@@ -11,10 +11,11 @@ use crate::format::words::{read_set, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "list-answers",
+    disclosure: Disclosure::Shown(&["word"]),
     settings: &[
         ("word", "the inputs"),
         ("length", "the length of a drawn word"),

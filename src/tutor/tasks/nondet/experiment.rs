@@ -12,10 +12,11 @@ use crate::format::words::{read_set, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "checking-experiment",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[("tests", "how many tests a drawn machine needs")],
     deal,
     pose: |instance| Ok(Box::new(Checking::new(instance)?)),

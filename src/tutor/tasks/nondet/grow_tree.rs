@@ -13,10 +13,11 @@ use crate::engine::nondet::{Pair, Separation, Side, direct_sum};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::tree::{Slip, SuccessorGrowth};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "separating-tree",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[(
         "nodes",
         "the least and the most nodes in a drawn tree, like [5, 7]",

@@ -10,10 +10,11 @@ use crate::format::nondet::write_hidden_choice;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "observable",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal,
     pose: |instance| Ok(Box::new(Observable::new(instance)?)),

@@ -9,10 +9,11 @@ use crate::engine::nondet::{Answers, states_after};
 use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "possible-states",
+    disclosure: Disclosure::Shown(&["word", "answer"]),
     settings: &[
         ("word", "the inputs"),
         ("answer", "the outputs that they got"),

@@ -10,10 +10,11 @@ use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "preamble-postamble",
+    disclosure: Disclosure::Shown(&["transition", "becomes"]),
     settings: &[
         TRANSITION,
         BECOMES,

@@ -11,10 +11,11 @@ use crate::engine::random::Random;
 use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "relations",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal,
     pose: |instance| Ok(Box::new(Relations::new(instance)?)),

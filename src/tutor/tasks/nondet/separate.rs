@@ -14,7 +14,7 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 const SEPARABLE: (&str, &str) = (
     "separable",
@@ -24,6 +24,7 @@ const AT_LEAST: (&str, &str) = ("at-least", "the least length of a shortest sepa
 
 pub const MACHINES: TaskKind = TaskKind {
     name: "separate-machines",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[SEPARABLE, AT_LEAST],
     deal: deal_machines,
     pose: |instance| Ok(Box::new(Separate::of_machines(instance)?)),
@@ -31,6 +32,7 @@ pub const MACHINES: TaskKind = TaskKind {
 
 pub const MUTANT: TaskKind = TaskKind {
     name: "separate-mutant",
+    disclosure: Disclosure::Shown(&["transition", "becomes"]),
     settings: &[TRANSITION, BECOMES, SEPARABLE, AT_LEAST],
     deal: deal_mutant,
     pose: |instance| Ok(Box::new(Separate::of_mutant(instance)?)),

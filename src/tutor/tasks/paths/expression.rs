@@ -12,10 +12,11 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::listed;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "path-expression",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[
         (
             "loops",

@@ -12,10 +12,11 @@ use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "fill-matrix",
+    disclosure: Disclosure::Shown(&["power", "rows"]),
     settings: &[
         ("power", "the power of the matrix; 1 unless given"),
         (

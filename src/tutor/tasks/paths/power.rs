@@ -8,10 +8,11 @@ use crate::format::ReadError;
 use crate::format::paths::write_power;
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "covering-power",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[("exists", "whether a drawn graph has such a power")],
     deal,
     pose: |instance| Ok(Box::new(CoveringPower::new(instance)?)),

@@ -9,10 +9,11 @@ use crate::format::paths::write_power;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::counted;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "smallest-cover",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal,
     pose: |instance| Ok(Box::new(SmallestCover::new(instance)?)),

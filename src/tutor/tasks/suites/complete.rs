@@ -1,5 +1,7 @@
 //! Write a suite that no faulty machine survives, from nothing or by repairing a given one.
 
+use std::sync::OnceLock;
+
 use super::faulty::Faulty;
 use super::{EXTRA_STATES, as_setting, cost, extra_states, lines, machine_and_list, mistake_at};
 use super::{read_tests, spelled, words_setting};
@@ -10,25 +12,33 @@ use crate::engine::suite::{Guarantee, Method, Specification};
 use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 const SOLUTION: (&str, &str) = (
     "solution",
     "a right answer, as a list of tests; it sets the par",
 );
 
+const PAR: (&str, &str) = ("par", "the cost to meet; that of the solution unless given");
+
 pub const KIND: TaskKind = TaskKind {
     name: "complete-suite",
-    settings: &[EXTRA_STATES, SOLUTION],
-    deal: deal_from_nothing,
+    disclosure: Disclosure::Shown(&["extra-states", "par"]),
+    settings: &[EXTRA_STATES, SOLUTION, PAR],
+    deal: |deal| {
+        deal.mealy()?;
+        settle_solution(deal, Vec::new())
+    },
     pose: |instance| Ok(Box::new(Complete::new(instance, Vec::new())?)),
 };
 
 pub const REPAIR: TaskKind = TaskKind {
     name: "repair-suite",
+    disclosure: Disclosure::Shown(&["extra-states", "suite", "par"]),
     settings: &[
         EXTRA_STATES,
         SOLUTION,
+        PAR,
         ("suite", "the incomplete suite, as a list of tests"),
     ],
     deal: deal_repair,
@@ -54,18 +64,57 @@ fn built(
 }
 
 /// Par is what the best classic method costs, which a student can meet and, with thought, beat.
-fn deal_from_nothing(deal: &mut Deal) -> Result<(), Unfit> {
-    let (machine, extra) = (deal.mealy()?, extra_states(&deal.instance)?);
+fn cheapest_classic(
+    machine: &Mealy,
+    extra: usize,
+    budget: &mut Budget,
+) -> Result<Vec<Word>, Unfit> {
     let suites = [Method::H, Method::Spy, Method::Hsi, Method::Wp]
-        .map(|method| built(method, &machine, extra, deal.budget));
+        .map(|method| built(method, machine, extra, budget));
     let cheapest = suites.into_iter().flatten().min_by_key(|tests| cost(tests));
     let tests = cheapest.filter(|tests| !tests.is_empty());
-    let tests = tests.ok_or_else(|| Unfit::because("no complete suite could be built"))?;
+    tests.ok_or_else(|| Unfit::because("no complete suite could be built"))
+}
+
+/// The tests to add to `given`: one for each survivor in turn.
+fn repairs(
+    machine: &Mealy,
+    given: &[Word],
+    extra: usize,
+    budget: &mut Budget,
+) -> Result<Vec<Word>, Unfit> {
+    let (mut tree, mut added) = (TestTree::from_iter(given), Vec::new());
+    while let Some(survivor) = survivor(machine, &tree, extra, budget)? {
+        tree.insert(&survivor.word);
+        added.push(survivor.word);
+    }
+    Unfit::unless(!added.is_empty(), "the suite is complete already")?;
+    Ok(added)
+}
+
+fn solve(
+    machine: &Mealy,
+    given: &[Word],
+    extra: usize,
+    budget: &mut Budget,
+) -> Result<Vec<Word>, Unfit> {
+    match given {
+        [] => cheapest_classic(machine, extra, budget),
+        _ => repairs(machine, given, extra, budget),
+    }
+}
+
+/// Par is a setting of its own, since a student's copy has no solution.
+fn settle_solution(deal: &mut Deal, given: Vec<Word>) -> Result<(), Unfit> {
+    let (machine, extra) = (deal.instance.mealy(0)?, extra_states(&deal.instance)?);
+    let tests = solve(&machine, &given, extra, deal.budget)?;
     deal.choose(SOLUTION.0, |_| as_setting(&machine, &tests));
+    let par = Complete::new(&deal.instance, given)?.par;
+    deal.choose(PAR.0, |_| par as i64);
     Ok(())
 }
 
-/// A complete suite loses a test and the end of another. The solution adds a test for each survivor in turn.
+/// A complete suite loses a test and the end of another.
 fn deal_repair(deal: &mut Deal) -> Result<(), Unfit> {
     let (machine, extra) = (deal.mealy()?, extra_states(&deal.instance)?);
     if !deal.instance.settings.contains_key("suite") {
@@ -77,17 +126,8 @@ fn deal_repair(deal: &mut Deal) -> Result<(), Unfit> {
         tests.retain(|test| !test.is_empty());
         deal.choose("suite", |_| as_setting(&machine, &tests));
     }
-    let mut tree: TestTree = words_setting(&deal.instance, "suite", &machine)?
-        .iter()
-        .collect();
-    let mut added = Vec::new();
-    while let Some(survivor) = survivor(&machine, &tree, extra, deal.budget)? {
-        tree.insert(&survivor.word);
-        added.push(survivor.word);
-    }
-    Unfit::unless(!added.is_empty(), "the suite is complete already")?;
-    deal.choose(SOLUTION.0, |_| as_setting(&machine, &added));
-    Ok(())
+    let given = words_setting(&deal.instance, "suite", &machine)?;
+    settle_solution(deal, given)
 }
 
 fn survivor(
@@ -108,18 +148,32 @@ struct Complete {
     extra_states: usize,
     /// The tests that the student starts with.
     given: Vec<Word>,
-    solution: Vec<Word>,
+    par: usize,
+    /// Worked out when it is first needed, unless the instance holds it.
+    solution: OnceLock<Vec<Word>>,
 }
 
 impl Complete {
     fn new(instance: &Instance, given: Vec<Word>) -> Result<Self, Unfit> {
         let machine = instance.mealy(0)?;
-        let solution = words_setting(instance, SOLUTION.0, &machine)?;
+        let has_solution = instance.settings.contains_key(SOLUTION.0);
+        let solution = has_solution.then(|| words_setting(instance, SOLUTION.0, &machine));
+        let solution = solution.transpose()?;
+        let cost_of = |solution: &Vec<Word>| cost(given.iter().chain(solution));
+        let par = instance.optional(PAR.0)?.or(solution.as_ref().map(cost_of));
         Ok(Self {
+            par: par.ok_or_else(|| Unfit::because("the setting `par` is missing"))?,
+            solution: solution.map(OnceLock::from).unwrap_or_default(),
             extra_states: extra_states(instance)?,
             machine,
             given,
-            solution,
+        })
+    }
+
+    fn solution(&self) -> &[Word] {
+        self.solution.get_or_init(|| {
+            let budget = &mut Budget::default();
+            solve(&self.machine, &self.given, self.extra_states, budget).unwrap_or_default()
         })
     }
 
@@ -171,10 +225,6 @@ impl Complete {
         };
         mistake.shown_by(faulty.witness(&faulty.shortest))
     }
-
-    fn with_given(&self, tests: &[Word]) -> TestTree {
-        self.given.iter().chain(tests).collect()
-    }
 }
 
 impl Task for Complete {
@@ -192,7 +242,7 @@ impl Task for Complete {
         let text = match self.given.is_empty() {
             true => format!(
                 "Write a suite that no faulty machine of up to {bound}{also} survives. Keep its cost, inputs plus tests, at or under par: {}.",
-                cost(&self.solution)
+                self.par
             ),
             false => format!(
                 "This suite is not complete. Write tests to add to it, so that no faulty machine of up to {bound}{also} survives."
@@ -213,25 +263,25 @@ impl Task for Complete {
     }
 
     fn check(&self, turn: Turn, budget: &mut Budget) -> Checked {
-        let suite = self.with_given(&read_tests(turn.text(), &self.machine)?);
+        let tests = read_tests(turn.text(), &self.machine)?;
+        let suite: TestTree = self.given.iter().chain(&tests).collect();
         if let Some(survivor) = survivor(&self.machine, &suite, self.extra_states, budget)? {
             return self.mistake(survivor, &suite).fail();
         }
-        let [yours, par] =
-            [suite, self.with_given(&self.solution)].map(|suite| suite.cost().total() as usize);
-        Ok(Pass::sized("cost", yours, par))
+        // A repair may add only an input or two, so one more test of the usual size is no excess.
+        let longest = self.given.iter().map(|test| test.len() + 1).max();
+        let given = cost(&self.given).saturating_sub(longest.unwrap_or(0));
+        Ok(Pass::sized("cost", suite.cost().total() as usize, self.par).of_which_given(given))
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
-        let some = self
-            .solution
-            .iter()
-            .take(self.solution.len().div_ceil(3).min(4));
+        let solution = self.solution();
+        let some = solution.iter().take(solution.len().div_ceil(3).min(4));
         [
             "Every state's word, and every transition after it, must be followed by words that tell the state reached from all others. Check early: each survivor shows what is lacking.".into(),
             match self.given.is_empty() {
-                true => format!("Adding to the end of a test costs less than a new test. {} can meet the par.", counted(self.solution.len(), "test")),
-                false => format!("Look for a state or a transition that no test checks, the initial state too. {} more will do.", counted(self.solution.len(), "test")),
+                true => format!("Adding to the end of a test costs less than a new test. {} can be enough.", counted(solution.len(), "test")),
+                false => format!("Look for a state or a transition that no test checks, the initial state too. {} more will do.", counted(solution.len(), "test")),
             },
             format!("One solution has {}.", listed(some.map(|test| spelled(&self.machine, test)))),
         ]
@@ -246,6 +296,6 @@ impl Task for Complete {
                 "Each of these tests exposes a machine that survived all the tests before it. Now none is left."
             }
         };
-        Worked::new(lines(&self.machine, &self.solution), explanation)
+        Worked::new(lines(&self.machine, self.solution()), explanation)
     }
 }

@@ -12,10 +12,11 @@ use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{deal_machine, graph_then_table};
 use crate::tutor::{Checked, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const STATE_COVER: TaskKind = TaskKind {
     name: "state-cover",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(States::of(instance.mealy(0)?))),
@@ -23,6 +24,7 @@ pub const STATE_COVER: TaskKind = TaskKind {
 
 pub const TRANSITION_COVER: TaskKind = TaskKind {
     name: "transition-cover",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[],
     deal: deal_machine,
     pose: pose_transitions,
@@ -44,6 +46,16 @@ impl States {
         Self { machine, cover }
     }
 
+    /// Words that the machine defines, by the state that they lead to, shortest first.
+    pub fn by_state(&self, words: Vec<Word>) -> Vec<Vec<Word>> {
+        let mut by_state = vec![Vec::new(); self.machine.states().len()];
+        for word in words.into_iter().unique().sorted_by_key(Vec::len) {
+            let state = self.machine.after(self.machine.initial(), &word);
+            by_state[state.unwrap_or_default().index()].push(word);
+        }
+        by_state
+    }
+
     /// The words in `text` by the state that they lead to, shortest first, if they hold a state cover.
     pub fn read(&self, text: &str) -> Result<Vec<Vec<Word>>, Fail> {
         let (machine, states) = (&self.machine, self.machine.states());
@@ -56,14 +68,7 @@ impl States {
             );
             return Mistake::new("no-empty-word", reason).fail();
         }
-        let mut by_state = vec![Vec::new(); states.len()];
-        for word in words.into_iter().unique().sorted_by_key(Vec::len) {
-            by_state[machine
-                .after(machine.initial(), &word)
-                .unwrap_or_default()
-                .index()]
-            .push(word);
-        }
+        let by_state = self.by_state(words);
         let is_missed = |state: &&StateId| by_state[state.index()].is_empty();
         let Some(&missed) = self.cover.states().iter().find(is_missed) else {
             return Ok(by_state);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::engine::compare::shortest_difference;
-use crate::engine::fault::{Change, single_faults};
+use crate::engine::fault::{Change, Fault, single_faults};
 use crate::engine::model::{InputId, Mealy, StateId, Step, Word};
 use crate::engine::random::Random;
 use crate::engine::suite::{Method, Specification};
@@ -15,11 +15,21 @@ pub const FAULT: (&str, &str) = ("fault", "what to put in: output, transfer or h
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum FaultKind {
+pub enum FaultKind {
     Output,
     Transfer,
     /// One more state, which the W suite for no extra states does not notice.
     HiddenState,
+}
+
+impl FaultKind {
+    pub fn of(instance: &Instance) -> Result<Self, Unfit> {
+        Ok(instance.optional(FAULT.0)?.unwrap_or(Self::Transfer))
+    }
+
+    pub fn includes(self, fault: &Fault) -> bool {
+        matches!(fault.change, Change::Output(_)) == (self == Self::Output)
+    }
 }
 
 /// The machines are matched by their names, since a lecturer may have written both.
@@ -35,10 +45,7 @@ impl Faulty {
     pub fn deal(deal: &mut Deal) -> Result<Self, Unfit> {
         let machine = deal.mealy()?;
         deal.machine_or(1, |deal| {
-            let kind = deal
-                .instance
-                .optional(FAULT.0)?
-                .unwrap_or(FaultKind::Transfer);
+            let kind = FaultKind::of(&deal.instance)?;
             let implementation = match kind {
                 FaultKind::HiddenState => with_hidden_state(&machine, deal)?,
                 _ => with_single_fault(&machine, kind, deal.random),
@@ -175,9 +182,7 @@ impl Faulty {
 }
 
 fn with_single_fault(machine: &Mealy, kind: FaultKind, random: &mut Random) -> Option<Mealy> {
-    let is_output = kind == FaultKind::Output;
-    let faults = single_faults(machine)
-        .filter(|fault| matches!(fault.change, Change::Output(_)) == is_output);
+    let faults = single_faults(machine).filter(|fault| kind.includes(fault));
     Some(random.pick(&faults.collect_vec())?.apply(machine))
 }
 

@@ -4,23 +4,25 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::faulty::{FAULT, Faulty};
+use super::faulty::{FAULT, FaultKind, Faulty};
+use super::faulty_box::FaultyBox;
 use super::{cost, mistake_at, named, spelled};
 use crate::engine::budget::Budget;
 use crate::engine::compare::shortest_difference;
 use crate::engine::fault::{Fault, single_faults};
-use crate::engine::model::{InputId, Mealy, Names, OutputId, StateId, Word};
+use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::engine::suite::{Method, Specification};
 use crate::format::faults::describe_fault;
 use crate::format::wording::{counted, listed};
 use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
-use crate::tutor::shapes::game::{Opponent, Play};
+use crate::tutor::shapes::game::Play;
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "find-the-fault",
+    disclosure: Disclosure::Game(&["fault"]),
     settings: &[FAULT],
     deal,
     pose: |instance| Ok(Box::new(FindFault::new(instance)?)),
@@ -33,68 +35,6 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     Faulty::deal(deal)?;
     let length = FindFault::new(&deal.instance)?.solution.len();
     Unfit::unless(length > 1, "one test wins the game")
-}
-
-/// A complete machine that the student knows, and the fault that the box has.
-struct FaultyBox {
-    machine: Mealy,
-    fault: Fault,
-}
-
-impl FaultyBox {
-    /// What a box with `fault` would answer.
-    fn answer(&self, fault: Fault, test: &[InputId]) -> Vec<OutputId> {
-        let outputs = test.iter().scan(self.machine.initial(), |state, &input| {
-            let step = fault.step(&self.machine, *state, input)?;
-            *state = step.target;
-            Some(step.output)
-        });
-        outputs.collect()
-    }
-
-    fn transitions(&self) -> impl Iterator<Item = (StateId, InputId)> {
-        self.machine
-            .transitions()
-            .map(|(state, input, _)| (state, input))
-    }
-}
-
-impl Opponent for FaultyBox {
-    fn inputs(&self) -> &Names<InputId> {
-        self.machine.inputs()
-    }
-
-    fn resets(&self) -> bool {
-        true
-    }
-
-    /// One that the specification does not give stands in brackets.
-    fn outputs(&self, run: &[InputId]) -> Vec<String> {
-        let (right, names) = (
-            self.machine.walk(self.machine.initial(), run),
-            self.machine.outputs(),
-        );
-        let outputs = self.answer(self.fault, run).into_iter().zip(right);
-        let shown = outputs.map(|(seen, right)| match seen == right.output {
-            true => names[seen].to_owned(),
-            false => format!("[{}]", &names[seen]),
-        });
-        shown.collect()
-    }
-
-    fn refusal(&self, _: &[InputId]) -> Option<(usize, String)> {
-        None
-    }
-
-    fn claim(&self) -> &'static str {
-        "The wrong transition is"
-    }
-
-    fn guesses(&self) -> Vec<String> {
-        self.transitions()
-            .map(|cell| named(&self.machine, cell))
-            .collect()
-    }
 }
 
 struct FindFault {
@@ -110,13 +50,30 @@ fn transition(fault: &Fault) -> (StateId, InputId) {
     (fault.state, fault.input)
 }
 
+/// The faults that behave like none of another transition, so that tests can prove which it is.
+fn provable(machine: &Mealy, faults: &[Fault], tests: &[Word]) -> Vec<Fault> {
+    let mutants = faults.iter().map(|fault| (*fault, fault.apply(machine)));
+    // Only mutants that answer some tests alike need comparing.
+    let alike = mutants.into_group_map_by(|(_, mutant)| {
+        let answers = tests
+            .iter()
+            .map(|test| mutant.answer(mutant.initial(), test));
+        answers.collect_vec()
+    });
+    let provable = alike.values().flat_map(|mutants| {
+        mutants.iter().filter(move |(fault, mutant)| {
+            let mut rivals = mutants
+                .iter()
+                .filter(|(other, _)| transition(other) != transition(fault));
+            rivals.all(|(_, rival)| shortest_difference(mutant, rival).is_some())
+        })
+    });
+    provable.map(|&(fault, _)| fault).sorted().collect()
+}
+
 impl FindFault {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
-        let Faulty {
-            specification: machine,
-            implementation,
-            ..
-        } = Faulty::of(instance)?;
+        let machine = instance.mealy(0)?;
         let suits = machine.is_complete() && machine.transitions().count() <= MOST_TRANSITIONS;
         Unfit::unless(
             suits,
@@ -130,21 +87,21 @@ impl FindFault {
         let faults = single_faults(&machine)
             .filter(|fault| differs(fault, &machine))
             .collect_vec();
-        let alike = faults
-            .iter()
-            .filter(|fault| !differs(fault, &implementation))
-            .collect_vec();
-        let Some(&&fault) = alike
-            .first()
-            .filter(|_| alike.iter().copied().map(transition).all_equal())
-        else {
-            return Err(Unfit::because("no one transition explains the box"));
-        };
         let budget = &mut Budget::default();
         let usual_tests = Method::W
             .build(&Specification::of(&machine), 0, budget)?
             .to_words(budget)?;
-        let black_box = Arc::new(FaultyBox { machine, fault });
+        let mut possible = provable(&machine, &faults, &usual_tests);
+        if instance.machines.len() > 1 {
+            let implementation = Faulty::of(instance)?.implementation;
+            possible.retain(|fault| !differs(fault, &implementation));
+            possible.truncate(1);
+        } else {
+            let kind = FaultKind::of(instance)?;
+            possible.retain(|fault| kind.includes(fault));
+        }
+        Unfit::unless(!possible.is_empty(), "no one transition explains the box")?;
+        let black_box = Arc::new(FaultyBox { machine, possible });
         let mut game = Self {
             black_box,
             faults,
@@ -161,14 +118,15 @@ impl FindFault {
         &self.black_box.machine
     }
 
-    /// Whether a box with `fault` would answer `test` as the real one does.
-    fn fits(&self, fault: Fault, test: &[InputId]) -> bool {
-        self.black_box.answer(fault, test) == self.black_box.answer(self.black_box.fault, test)
-    }
-
+    /// The faults that would give all the answers that the box has given.
     fn suspects(&self, tests: &[Word]) -> Vec<Fault> {
-        let fits = |fault: &Fault| tests.iter().all(|test| self.fits(*fault, test));
-        self.faults.iter().copied().filter(fits).collect()
+        let real = self.black_box.fault_behind(tests);
+        let mut suspects = self.faults.clone();
+        for test in tests {
+            let seen = self.black_box.answer(real, test);
+            suspects.retain(|&fault| self.black_box.answer(fault, test) == seen);
+        }
+        suspects
     }
 
     /// The test that splits the suspects most evenly, chosen without a look into the box. There is
@@ -198,21 +156,30 @@ impl FindFault {
             .cloned()
     }
 
-    fn seen(&self, test: &[InputId]) -> String {
-        let outputs = self.black_box.answer(self.black_box.fault, test);
-        format!(
-            "{} gives {}",
-            spelled(self.machine(), test),
-            write_word(&outputs, self.machine().outputs())
-        )
+    /// `a b gives 0 1`, for each test.
+    fn seen(&self, tests: &[Word]) -> Vec<String> {
+        let (machine, real) = (self.machine(), self.black_box.fault_behind(tests));
+        let tell = |test: &Word| {
+            let outputs = write_word(&self.black_box.answer(real, test), machine.outputs());
+            format!("{} gives {outputs}", spelled(machine, test))
+        };
+        tests
+            .iter()
+            .filter(|test| !test.is_empty())
+            .map(tell)
+            .collect()
     }
 }
 
 impl Task for FindFault {
     fn question(&self) -> Question {
+        let unsettled = match self.black_box.possible.len() {
+            1 => "",
+            _ => " If you take a test back, the fault may change.",
+        };
         let text = format!(
             "The box should be this machine, but one transition has a wrong output or target. Test it until its \
-             outputs prove which. Par is a cost of {}.",
+             outputs prove which. Par is a cost of {}.{unsettled}",
             cost(&self.solution)
         );
         Question::single("game", text, Shape::Game(self.black_box.clone()))
@@ -228,10 +195,10 @@ impl Task for FindFault {
         let tests = play.runs().cloned().collect_vec();
         let is_named = |&cell: &_| Some(named(machine, cell)) == play.guess;
         let Some(accused) = self.black_box.transitions().find(is_named) else {
-            let seen = tests
-                .iter()
-                .filter(|test| !test.is_empty())
-                .map(|test| self.seen(test) + ". ")
+            let seen = self
+                .seen(&tests)
+                .into_iter()
+                .map(|seen| seen + ". ")
                 .join("");
             return Mistake::new("blank", seen + "No transition is named yet.").fail();
         };
@@ -239,7 +206,7 @@ impl Task for FindFault {
         let Some(&rival) = suspects.iter().find(|fault| transition(fault) != accused) else {
             let remark = format!(
                 "In the box, {}.",
-                describe_fault(machine, self.black_box.fault)
+                describe_fault(machine, self.black_box.fault_behind(&tests))
             );
             return Ok(Pass::sized("cost", cost(&tests), cost(&self.solution)).remarking(remark));
         };
@@ -284,10 +251,11 @@ impl Task for FindFault {
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        let accused = named(self.machine(), transition(&self.black_box.fault));
+        let real = self.black_box.fault_behind(&self.solution);
+        let accused = named(self.machine(), transition(&real));
         let mut earlier = self.solution.clone();
         let (run, guess) = (earlier.pop().unwrap_or_default(), Some(accused.clone()));
-        let seen = self.solution.iter().map(|test| self.seen(test)).join("; ");
+        let seen = self.seen(&self.solution).join("; ");
         Worked::new(
             Play {
                 earlier,

@@ -13,10 +13,11 @@ use crate::engine::suite::{Method, Specification};
 use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "method-suite",
+    disclosure: Disclosure::Shown(&["method", "extra-states"]),
     settings: &[
         ("method", "w or wp"),
         EXTRA_STATES,
@@ -90,6 +91,14 @@ impl ByMethod {
 
     fn machine(&self) -> &Mealy {
         &self.states.machine
+    }
+
+    /// The student's cover by state, unless it misses more states than a slip would.
+    fn usable_cover(&self, turn: Turn) -> Option<Vec<Vec<Word>>> {
+        let words = read_tests(turn.text_of(COVER), self.machine()).ok()?;
+        let cover = self.states.by_state(words);
+        let missed = cover.iter().filter(|words| words.is_empty()).count();
+        (missed <= cover.len().div_ceil(8) && 2 * missed < cover.len()).then_some(cover)
     }
 
     /// Finds a test that the method needs after the word of `state`, and `tests` lack.
@@ -198,12 +207,7 @@ impl Task for ByMethod {
     fn exhibits(&self, turn: Turn) -> Vec<Exhibit> {
         let machine = self.machine();
         let mut list = format!("W\n{}", textwrap::indent(&lines(machine, &self.set), "  "));
-        if let Some(cover) = self
-            .states
-            .read(turn.text_of(COVER))
-            .ok()
-            .filter(|_| turn.part != COVER)
-        {
+        if let Some(cover) = self.usable_cover(turn).filter(|_| turn.part != COVER) {
             let words = machine
                 .states()
                 .iter()
@@ -221,7 +225,7 @@ impl Task for ByMethod {
         if turn.part == COVER {
             return self.states.check(turn, budget);
         }
-        let Ok(cover) = self.states.read(turn.text_of(COVER)) else {
+        let Some(cover) = self.usable_cover(turn) else {
             return Mistake::new(
                 "earlier-part-wrong",
                 "The tests build on your state cover. Put that right first.",

@@ -3,6 +3,7 @@
 mod complete;
 mod covers;
 mod faulty;
+mod faulty_box;
 mod find_fault;
 mod method;
 mod reveal;

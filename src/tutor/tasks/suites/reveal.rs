@@ -8,10 +8,11 @@ use crate::format::words::read_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{follow, path};
 use crate::tutor::{Checked, Deal, Exhibit, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "reveal-fault",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[FAULT, ("at-least", "the least length of a shortest answer")],
     deal,
     pose: |instance| Ok(Box::new(Reveal(Faulty::of(instance)?))),

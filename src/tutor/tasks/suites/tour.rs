@@ -9,10 +9,11 @@ use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{graph_then_table, path};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "tour",
+    disclosure: Disclosure::Shown(&[]),
     settings: &[("resets", "how many resets the shortest tour needs")],
     deal,
     pose: |instance| Ok(Box::new(Tour::new(instance)?)),

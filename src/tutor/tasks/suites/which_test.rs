@@ -11,10 +11,11 @@ use crate::engine::random::Random;
 use crate::format::wording::listed;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
 
 pub const KIND: TaskKind = TaskKind {
     name: "which-test",
+    disclosure: Disclosure::Shown(&["tests"]),
     settings: &[FAULT, ("tests", "the tests to choose from, as a list")],
     deal,
     pose: |instance| Ok(Box::new(WhichTest::new(instance)?)),

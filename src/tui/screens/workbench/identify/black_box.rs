@@ -78,7 +78,7 @@ impl Games {
         let black_box = Arc::new(BlackBox {
             machine: Arc::unwrap_or_clone(subject).machine,
             game: Game::NameCurrent,
-            hidden: StateId::default(),
+            hidden: None,
         });
         // Only the hidden state rests on this, and it should differ from one sitting to the next.
         let seed = if cfg!(test) { 0 } else { std::process::id() };
@@ -104,7 +104,7 @@ impl Games {
         self.black_box = Arc::new(BlackBox {
             machine,
             game,
-            hidden,
+            hidden: Some(hidden),
         });
         self.editor = editor(&Shape::Game(self.black_box.clone()), "");
         self.said = Said::Nothing;
