@@ -98,6 +98,11 @@ impl Input {
         Ok(self.reading.load(&self.file)?.machine)
     }
 
+    /// For a command that prints the machine again, and must add no outputs to it.
+    pub fn as_written(&self) -> Result<Machine> {
+        Ok(self.reading.load_as_written(&self.file)?.machine)
+    }
+
     pub fn automaton(&self) -> Result<Automaton> {
         plain(self.machine()?)
     }
@@ -109,20 +114,29 @@ impl Input {
 
     /// The machine with its gaps still open, and the way in which `--complete` would fill them.
     pub fn uncompleted(&self) -> Result<(Automaton, Option<Completion>)> {
-        let mut builder = plain(self.reading.read(&self.file)?.machine)?.into_builder();
+        let machine = self.reading.read(&self.file)?.machine;
+        let sink = machine.lacks_outputs().then(|| Completion::SINK.to_owned());
+        let mut builder = plain(machine.observed())?.into_builder();
         let named = self.reading.complete_output.clone();
-        builder.default_output = builder.default_output.or(named);
+        builder.default_output = builder.default_output.or(named).or(sink);
         Ok((builder.build(), self.reading.completion()))
     }
 }
 
 impl Reading {
-    /// Reads a machine, applies the flags, and prints the notes.
+    /// Reads a machine as a tester sees it, applies the flags, and prints the notes.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
+        let mut loaded = self.load_as_written(path)?;
+        loaded.machine = loaded.machine.observed();
+        Ok(loaded)
+    }
+
+    /// As [`Reading::load`], but a machine without outputs gets none.
+    pub fn load_as_written(&self, path: &Path) -> Result<Loaded> {
         self.completed(self.read(path)?)
     }
 
-    /// As [`Reading::load`], for text that is read already. It prints nothing.
+    /// As [`Reading::load_as_written`], for text that is read already. It prints nothing.
     pub fn interpret(&self, source: Source) -> Result<Loaded> {
         self.completed(self.parse(source)?)
     }
@@ -133,6 +147,9 @@ impl Reading {
         let loaded = self.parse(source)?;
         for text in &loaded.notes {
             note(format_args!("{name}: {text}"));
+        }
+        if loaded.machine.lacks_outputs() {
+            note(format_args!("{name}: {}", format::STATE_IS_OUTPUT));
         }
         Ok(loaded)
     }
@@ -157,7 +174,12 @@ impl Reading {
 
     fn completed(&self, mut loaded: Loaded) -> Result<Loaded> {
         if let Some(how) = self.completion() {
-            let output = self.complete_output.as_deref();
+            // One output of its own would hide the states of a machine that had none.
+            if self.complete_output.is_some() {
+                loaded.machine = loaded.machine.observed();
+            }
+            let silent = loaded.machine.lacks_outputs().then_some("");
+            let output = self.complete_output.as_deref().or(silent);
             loaded.machine = match loaded.machine {
                 Machine::Plain(own) => Machine::Plain(own.completed(how, output)?.automaton),
                 // A chart drops what it does not take, so it has no gaps.

@@ -35,7 +35,7 @@ impl Tutor {
                     encoding: reading.encoding,
                     interpret: Arc::new(move |name, text| reading.interpret(Source { name, text })),
                 }),
-                loaded: self.reading.load(&path)?,
+                loaded: self.reading.load_as_written(&path)?,
                 path: Some(path).filter(|path| path.as_os_str() != "-"),
             })
         };

@@ -90,7 +90,9 @@ pub fn transition_label(machine: &Automaton, transition: &Transition) -> String 
     let input = transition.input;
     let input = input.map_or(EMPTY_MOVE, |input| &machine.inputs()[input]);
     match machine.kind() {
-        Kind::Mealy => format!("{input}/{}", &machine.outputs()[transition.output]),
-        Kind::Moore | Kind::Acceptor => input.to_owned(),
+        Kind::Mealy if !machine.lacks_outputs() => {
+            format!("{input}/{}", &machine.outputs()[transition.output])
+        }
+        _ => input.to_owned(),
     }
 }

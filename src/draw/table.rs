@@ -19,8 +19,10 @@ pub fn cell_text(machine: &Automaton, state: StateId, input: Option<InputId>) ->
     let step = |transition: &Transition| {
         let target = &machine.states()[transition.target];
         match machine.kind() {
-            Kind::Mealy => format!("{target}/{}", &machine.outputs()[transition.output]),
-            Kind::Moore | Kind::Acceptor => target.to_owned(),
+            Kind::Mealy if !machine.lacks_outputs() => {
+                format!("{target}/{}", &machine.outputs()[transition.output])
+            }
+            _ => target.to_owned(),
         }
     };
     match machine.on(state, input) {

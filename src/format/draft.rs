@@ -13,7 +13,6 @@ pub(super) const UNMARKED_INITIAL: &str = "no initial state is marked";
 
 pub(super) const TWO_KINDS_OF_OUTPUT: &str = "both the states and the transitions give outputs; a \
     machine has one kind of output: on its transitions (Mealy) or on its states (Moore)";
-pub(super) const NOTHING_ACCEPTS: &str = "there are no outputs and no state is marked as accepting; took it as an acceptor that accepts nothing";
 
 /// Builds the machine that was read, and notes each gap that has to be filled by a guess.
 pub(super) fn finish(

@@ -121,8 +121,13 @@ impl fmt::Display for Format {
     }
 }
 
+/// The note on a machine that [lacks outputs](Machine::lacks_outputs).
+pub const STATE_IS_OUTPUT: &str = "there are no outputs and no accepting states, so a tester sees \
+    the state: its name is the output";
+
 #[derive(Clone, Debug)]
 pub struct Loaded {
+    /// As it is written. [`Machine::observed`] gives what a tester sees of it.
     pub machine: Machine,
     pub format: Format,
     /// Every guess that was made, to be shown to the user.

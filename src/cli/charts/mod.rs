@@ -42,7 +42,7 @@ impl Command {
 }
 
 fn plan(input: &Input) -> Result<Plan> {
-    match input.machine()? {
+    match input.as_written()? {
         Machine::Chart(chart) => Ok(Plan::new(*chart)),
         _ => bail!(
             "{} is flat already; this needs a statechart",

@@ -101,7 +101,7 @@ impl Tracing {
     fn as_json(&self, words: Words, records: &[Record]) -> Value {
         let (tree, vocabulary) = (&words.0.tree, &words.0.vocabulary);
         let all = |part: &dyn Fn(&Record) -> Value| records.iter().map(part).collect_vec();
-        let outputs = all(&|record| words.output(&record.happenings).into());
+        let outputs = all(&|record| words.output(&record.happenings, &record.leaves).into());
         let values = |record: &Record| {
             let each = itertools::izip!(
                 vocabulary.variable_names.iter(),
@@ -141,7 +141,7 @@ impl Tracing {
                 } else {
                     quote(&record.input).into_owned()
                 },
-                words.output(&record.happenings),
+                words.output(&record.happenings, &record.leaves),
                 configuration_name(tree, &record.leaves),
                 vocabulary.context_name(&record.values).to_string(),
             ]

@@ -46,7 +46,7 @@ struct Sliced {
 
 impl Slice {
     pub fn run(self, output: &mut Output) -> Result {
-        let original = efsm_of(self.input.machine()?)?;
+        let original = efsm_of(self.input.as_written()?)?;
         let sliced = match self.keep {
             Keep::Reachability => reachability(&original),
             Keep::Fsm => {

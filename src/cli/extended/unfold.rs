@@ -39,7 +39,7 @@ impl Unfold {
         let (bound, stopped) = (self.bound.map(usize::from), |why| {
             not_unfolded(&machine, why)
         });
-        if self.to == Format::Toml && !output.wants_json() {
+        if self.to == Format::Toml && !output.wants_json() && !machine.shows_state {
             let explore = |budget: &mut Budget| -> std::result::Result<_, Stopped> {
                 let mut unfolder = Unfolder::within(&machine, bound, budget)?;
                 unfolder.explore(budget, |_| {})?;

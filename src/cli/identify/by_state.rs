@@ -11,7 +11,7 @@ use crate::cli::output::Status;
 use crate::cli::{Output, Result};
 use crate::draw::aligned;
 use crate::engine::budget::Outcome;
-use crate::engine::identify::{Obstacle, Sequence, adaptive, shortest, shortest_uios};
+use crate::engine::identify::{Obstacle, Sequence, shortest, shortest_uios};
 use crate::engine::model::{Mealy, StateId, Word};
 use crate::format::sequences::DecisionOutline;
 use crate::format::words::write_word;
@@ -107,13 +107,10 @@ impl Adaptive {
     pub fn run(&self, output: &mut Output) -> Result {
         let subject = self.search.subject()?;
         let machine = &subject.machine;
-        let outcome = self.search.run(|budget| adaptive(machine, budget));
+        let outcome = self.search.run(|budget| subject.adaptive(budget));
         let (mut all, mut tree) = (None, Value::Null);
         if let Outcome::Found(decisions) = &outcome {
-            let met = |(state, word)| match subject.needs_no_input(Sequence::Uio(state)) {
-                true => (state, Outcome::Found(Word::new())),
-                false => (state, Outcome::Found(word)),
-            };
+            let met = |(state, word)| (state, Outcome::Found(word));
             all = Some(decisions.by_state().map(met).collect::<Vec<_>>());
             if self.trees.tree {
                 let outline = DecisionOutline::new(machine, decisions.clone(), MOST_STATES_IN_ROW);

@@ -106,19 +106,18 @@ impl Characterizing {
     pub fn run(&self, output: &mut Output) -> Result {
         let subject = self.search.subject()?;
         let machine = &subject.machine;
+        let at_sight = subject.needs_no_input(Sequence::Distinguishing);
         ensure!(
-            !self.rounds || machine.is_complete(),
+            !self.rounds || at_sight || machine.is_complete(),
             "the rounds need a complete machine; add `--complete loop` or `--complete sink`"
         );
-        let found = with_separators(&self.search, machine, |separators, budget| {
-            if subject.needs_no_input(Sequence::Distinguishing) {
-                Ok(vec![Word::new()])
-            } else if self.rounds {
-                RoundTables::of(machine, budget)?.characterization_set(machine, budget)
-            } else {
-                separators.characterization_set(budget)
-            }
-        });
+        let found = match at_sight {
+            true => Ok((vec![Word::new()], json!([]))),
+            false => with_separators(&self.search, machine, |all, budget| match self.rounds {
+                true => RoundTables::of(machine, budget)?.characterization_set(machine, budget),
+                false => all.characterization_set(budget),
+            }),
+        };
         match found {
             Err(why) => gave_up(why, "words", output),
             Ok((words, _)) if self.table && !output.wants_json() => {
@@ -150,6 +149,7 @@ impl Separating {
             "name two different states"
         );
         let found = self.search.run(|budget| match pairs[..] {
+            _ if subject.needs_no_input(Sequence::Distinguishing) => Ok(vec![None; pairs.len()]),
             [(one, other)] => separating_word(machine, one, other, budget).map(|word| vec![word]),
             _ => Separators::of(machine, budget)
                 .map(|all| pairs.iter().map(|&(a, b)| all.word(a, b)).collect()),
@@ -199,21 +199,36 @@ impl Separating {
 }
 
 pub fn identifiers(search: &Search, output: &mut Output) -> Result {
-    let machine = &search.subject()?.machine;
-    let (identifiers, pairs) = match with_separators(search, machine, |s, b| s.identifiers(b)) {
+    let subject = search.subject()?;
+    let machine = &subject.machine;
+    let found = match subject.needs_no_input(Sequence::Distinguishing) {
+        true => Ok((None, json!([]))),
+        false => with_separators(search, machine, |all, budget| {
+            all.identifiers(budget).map(Some)
+        }),
+    };
+    let (identifiers, pairs) = match found {
         Ok(found) => found,
         Err(why) => return gave_up(why, "by_state", output),
     };
+    let words_of = |state| match &identifiers {
+        Some(all) if !subject.needs_no_input(Sequence::Uio(state)) => all.of(state).collect_vec(),
+        _ => vec![&[][..]],
+    };
     let states = machine.states().ids().zip(machine.states().iter());
     if output.wants_json() {
-        let words = |state| identifiers.of(state).map(|w| machine.inputs().spell(w));
+        let words = |state| {
+            words_of(state)
+                .into_iter()
+                .map(|w| machine.inputs().spell(w))
+        };
         let by_state = states.map(|(state, name)| (name.to_owned(), words(state).collect()));
         let by_state: Map<_, _> = by_state.collect();
         output.json(&json!({"status": "found", "by_state": by_state, "inseparable": pairs}))?;
     } else {
         let words = |state| {
-            identifiers
-                .of(state)
+            words_of(state)
+                .into_iter()
                 .map(|w| write_word(w, machine.inputs()))
         };
         let rows = states.map(|(state, name)| once(name.into()).chain([words(state).join(", ")]));

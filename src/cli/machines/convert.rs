@@ -11,7 +11,7 @@ use crate::cli::print_machine::Printer;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::kinds::{as_mealy, as_moore, determinize};
-use crate::engine::model::{Kind, Machine};
+use crate::engine::model::{Builder, Kind, Machine};
 use crate::engine::nondet::{direct_sum, observable_form};
 
 #[derive(clap::Args)]
@@ -44,7 +44,11 @@ enum NewKind {
 
 impl Convert {
     pub fn run(self, output: &mut Output) -> Result {
-        let mut machine = self.input.machine()?;
+        // These rename the states, so what a tester saw of the old ones must be spelled out.
+        let mut machine = match self.sum.is_some() || self.observable || self.kind.is_some() {
+            true => self.input.machine()?,
+            false => self.input.as_written()?,
+        };
         if let Some(path) = &self.sum {
             let other = plain(self.input.reading.load(path)?.machine)?;
             machine = Machine::Plain(direct_sum(&plain(machine)?, &other));
@@ -69,14 +73,20 @@ impl Convert {
         if self.determinize {
             let mut automaton = plain(machine)?;
             if !automaton.is_deterministic() {
+                let without_outputs = automaton.lacks_outputs();
                 ensure!(
-                    automaton.kind() == Kind::Acceptor,
+                    automaton.kind() == Kind::Acceptor || without_outputs,
                     "only an acceptor can be determinized: this {} machine may give different \
                      outputs for one word, which no deterministic machine does",
                     automaton.kind()
                 );
                 let search = |budget: &mut Budget| determinize(&automaton, budget);
                 automaton = match self.limits.search(Budget::DEFAULT_WORK, search) {
+                    Ok(done) if without_outputs => Builder {
+                        without_outputs,
+                        ..done.acceptor.into_builder()
+                    }
+                    .build(),
                     Ok(done) => done.acceptor,
                     Err(why) => return gave_up(why, output),
                 };

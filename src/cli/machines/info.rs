@@ -42,7 +42,8 @@ impl Info {
             unreachable: machine.reachable().zeroes().map(StateId::new).collect(),
             one_way: machine.one_way_pair(),
             cycle: machine.cycle(),
-            minimal_states: (Minimization::of(&machine).ok()).map(|m| m.classes.class_count()),
+            minimal_states: (Minimization::smallest(&machine).ok())
+                .map(|m| m.classes.class_count()),
         };
         let degrees = || machine.states().iter().zip(machine.degrees());
         if output.wants_json() {

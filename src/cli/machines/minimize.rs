@@ -10,7 +10,8 @@ use crate::cli::output::note;
 use crate::cli::print_machine::Printer;
 use crate::cli::{Output, Result, Status};
 use crate::engine::minimize::{Minimization, refine};
-use crate::engine::model::{Automaton, Kind, Machine};
+use crate::engine::model::{Automaton, Machine};
+use crate::format::wording::listed;
 use crate::tutor::walkthrough::Walkthrough;
 
 #[derive(clap::Args)]
@@ -27,6 +28,9 @@ pub struct Minimize {
 #[derive(Serialize)]
 struct Report<'a> {
     classes: Vec<Vec<&'a str>>,
+    /// The reachable states of a partial acceptor that are in no class.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    dead: Vec<String>,
     format: &'static str,
     machine: String,
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "pages")]
@@ -54,20 +58,24 @@ impl Minimize {
             None => self.input.automaton()?,
         };
         // A large machine is mostly connected and often minimal, and then is never copied.
+        let dead = machine.dead_states().into_iter();
+        let dead = dead.map(|state| machine.states()[state].to_owned());
+        let dead = dead.collect::<Vec<_>>();
         let reachable = match machine {
-            connected if connected.is_connected() => connected,
-            other => other.reachable_part(),
+            whole if dead.is_empty() && whole.is_connected() => whole,
+            other => other.needed_part(),
         };
         let table = reachable
             .to_mealy()
             .map_err(|why| refusal(&reachable, &why))?;
         let classes = refine(&table, &reachable.by_state_output());
         drop(table);
-        if has_gaps_and_dead_states(&reachable) {
-            note(
-                "a missing transition is not the same as one to a state that never accepts; \
-                 `--complete sink` gives the smallest complete acceptor for these words",
-            );
+        if !dead.is_empty() {
+            note(format_args!(
+                "dropped {}, from which no word is accepted; `--complete sink` gives the \
+                 smallest complete acceptor",
+                listed(&dead)
+            ));
         }
         let (states, members) = (
             reachable.states().clone(),
@@ -82,6 +90,7 @@ impl Minimize {
             let (format, machine) = self.printer.text(&minimal)?;
             output.json(&Report {
                 classes,
+                dead,
                 format,
                 machine,
                 steps: steps.as_ref(),
@@ -101,14 +110,4 @@ impl Minimize {
         let machine = Arc::new(machine);
         Walkthrough::new(machine.clone(), completion).map_err(|why| refusal(&machine, &why))
     }
-}
-
-fn has_gaps_and_dead_states(machine: &Automaton) -> bool {
-    let accepting = machine
-        .states()
-        .ids()
-        .filter(|&state| machine.is_accepting(state));
-    machine.kind() == Kind::Acceptor
-        && !machine.is_complete()
-        && !machine.reaching(&accepting.collect::<Vec<_>>()).is_full()
 }

@@ -33,7 +33,7 @@ enum View {
 impl Show {
     pub fn run(self, output: &mut Output) -> Result {
         let fit = self.drawing.fit();
-        let machine = match self.input.machine()? {
+        let machine = match self.input.as_written()? {
             Machine::Chart(own) if self.around.is_none() => {
                 let as_table = matches!(self.view, Some(View::Table));
                 return print(&crate::cli::charts::show(&own, as_table, fit), output);

@@ -27,13 +27,14 @@ pub fn completed(machine: &Efsm, how: Completion, output: Option<&str>) -> Resul
     if gaps.is_empty() {
         return Ok(done);
     }
+    done.shows_state = false;
     let signals = &mut done.vocabulary.signals;
     let signal = match machine.default_output.as_deref().or(output) {
         Some("") => None,
         Some(name) => Some(signals.intern(name)),
         None => Some(signals.add_fresh("none")),
     };
-    let sink = (how == Completion::Sink).then(|| done.states.add_fresh("error"));
+    let sink = (how == Completion::Sink).then(|| done.states.add_fresh(Completion::SINK));
     gaps.extend(iproduct!(sink, events.ids(), [None]));
     let filling = gaps.into_iter().map(|(source, event, guard)| Rule {
         source,

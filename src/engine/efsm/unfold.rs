@@ -242,10 +242,15 @@ pub struct Unfolding {
 }
 
 impl Unfolding {
-    /// With the default output of the `machine` that was unfolded.
+    /// With the default output of the `machine` that was unfolded, and its states' names as
+    /// outputs if it shows them.
     pub fn to_automaton(&self, machine: &Efsm) -> Automaton {
         let mut builder = self.mealy.to_automaton().into_builder();
         builder.default_output = machine.default_output.clone();
+        if machine.shows_state {
+            let states = self.mealy.states().ids();
+            builder.show(states.map(|id| &machine.states[self.configuration(id).state]));
+        }
         builder.build()
     }
 

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Sequence;
-use crate::engine::model::{Automaton, Kind, Mealy, Names, NoTable, Partition, StateId, Step};
+use crate::engine::model::{
+    Automaton, Kind, Mealy, Names, NoTable, OutputId, Partition, StateId, Step,
+};
 
 /// A deterministic machine whose steps show all that can be seen of it.
 ///
@@ -13,7 +15,9 @@ use crate::engine::model::{Automaton, Kind, Mealy, Names, NoTable, Partition, St
 pub struct Subject {
     pub machine: Mealy,
     /// The states that look alike before any input.
-    at_sight: Partition,
+    pub(super) at_sight: Partition,
+    /// By class of `at_sight`, what its states show, among the outputs of `machine`.
+    pub(super) shown: Vec<OutputId>,
     /// The size of each of those classes.
     look_alikes: Vec<usize>,
 }
@@ -22,7 +26,7 @@ pub struct Subject {
 pub enum NoSubject {
     #[error(transparent)]
     NoTable(#[from] NoTable),
-    /// Without a step a state could not show its output.
+    /// Without a step a state could not show its output, unless that alone tells every state.
     #[error("a Moore machine or an acceptor must be completed before its states are told apart")]
     Partial,
 }
@@ -30,8 +34,9 @@ pub enum NoSubject {
 impl Subject {
     pub fn of(automaton: &Automaton) -> Result<Self, NoSubject> {
         let mut machine = automaton.to_mealy()?;
+        let (at_sight, mut shown) = (automaton.by_state_output(), Vec::new());
         if automaton.kind() != Kind::Mealy {
-            if !machine.is_complete() {
+            if !machine.is_complete() && !at_sight.is_discrete() {
                 return Err(NoSubject::Partial);
             }
             let (mut names, mut known) = (Names::new(), FxHashMap::default());
@@ -42,14 +47,17 @@ impl Subject {
                 });
                 machine.set(state, input, Some(Step { target, output }));
             }
+            let firsts = at_sight.first_states().iter();
+            let outputs = firsts.filter_map(|&state| automaton.state_output(state));
+            shown.extend(outputs.map(|output| names.add_fresh(&automaton.outputs()[output])));
             *machine.outputs_mut() = names;
         }
-        let at_sight = automaton.by_state_output();
         let mut look_alikes = vec![0; at_sight.class_count()];
         (machine.states().ids()).for_each(|s| look_alikes[at_sight.class_of(s).index()] += 1);
         Ok(Self {
             machine,
             at_sight,
+            shown,
             look_alikes,
         })
     }

@@ -56,15 +56,24 @@ pub fn merged(classes: &Partition, state: StateId) -> StateId {
 /// A deterministic machine of any kind, ready to have its equivalent states merged.
 #[derive(Clone, Debug)]
 pub struct Minimization {
-    /// The machine without its unreachable states.
+    /// The machine without the states that were dropped first.
     pub reachable: Automaton,
     /// The equivalent states of `reachable`.
     pub classes: Partition,
 }
 
 impl Minimization {
+    /// Keeps every word defined that was, as the exercises ask.
     pub fn of(automaton: &Automaton) -> Result<Self, NoTable> {
-        let reachable = automaton.reachable_part();
+        Self::merging(automaton.reachable_part())
+    }
+
+    /// As [`Minimization::of`], but an acceptor need only keep its language.
+    pub fn smallest(automaton: &Automaton) -> Result<Self, NoTable> {
+        Self::merging(automaton.needed_part())
+    }
+
+    fn merging(reachable: Automaton) -> Result<Self, NoTable> {
         let classes = refine(&reachable.to_mealy()?, &reachable.by_state_output());
         Ok(Self { reachable, classes })
     }

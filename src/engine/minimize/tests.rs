@@ -1,6 +1,11 @@
+use std::collections::BTreeSet;
+
 use super::*;
+use crate::engine::budget::Budget;
 use crate::engine::compare::shortest_difference;
 use crate::engine::generate::ring;
+use crate::engine::kinds::difference;
+use crate::engine::model::{ACCEPT, Kind, Word};
 use crate::engine::testing::{self, small_machines, small_partial_machines, words_up_to};
 
 fn by_definition(machine: &Mealy, length: usize) -> Partition {
@@ -83,4 +88,34 @@ fn a_ring_needs_a_round_for_each_state() {
     let machine = ring(500, 2).unwrap();
     assert_eq!(rounds(&machine, &Partition::single(500)).count(), 499);
     assert!(is_minimal(&machine));
+}
+
+#[test]
+fn a_partial_acceptor_needs_a_state_for_each_language_that_is_not_empty() {
+    for machine in small_partial_machines(300) {
+        let mut builder = machine.to_automaton().into_builder();
+        builder.kind = Kind::Acceptor;
+        builder.set_state_output(StateId::new(machine.states().len() / 2), ACCEPT);
+        let acceptor = builder.build();
+        let words = words_up_to(machine.inputs().len(), machine.states().len());
+        let language = |state| {
+            let accepts = |word: &&Word| {
+                machine
+                    .after(state, word)
+                    .is_some_and(|end| acceptor.is_accepting(end))
+            };
+            words.iter().filter(accepts).collect::<Vec<_>>()
+        };
+        let reachable = acceptor.reachable();
+        let mut languages: BTreeSet<_> = reachable.ones().map(StateId::new).map(language).collect();
+        if !acceptor.reachable_part().is_complete() {
+            languages.remove(&Vec::new());
+        }
+        let smallest = Minimization::smallest(&acceptor).unwrap().minimal();
+        assert_eq!(smallest.states().len(), languages.len().max(1));
+        assert_eq!(
+            difference(&acceptor, &smallest, &mut Budget::default()),
+            Ok(None)
+        );
+    }
 }

@@ -222,6 +222,7 @@ impl Automaton {
             state_outputs: self.state_outputs.into_iter().map(Some).collect(),
             default_output: self.default_output,
             transitions: self.transitions,
+            without_outputs: false,
         }
     }
 }

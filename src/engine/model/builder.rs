@@ -17,6 +17,8 @@ pub struct Builder {
     pub default_output: Option<String>,
     /// Where states give the outputs, `build` fills in each transition's.
     pub transitions: Vec<Transition>,
+    /// Whatever its `kind` was while it was put together, it becomes a silent Mealy machine.
+    pub without_outputs: bool,
 }
 
 impl Builder {
@@ -30,6 +32,7 @@ impl Builder {
             state_outputs: Vec::new(),
             default_output: None,
             transitions: Vec::new(),
+            without_outputs: false,
         }
     }
 
@@ -62,6 +65,9 @@ impl Builder {
         }
         if self.initial.is_empty() {
             self.initial.push(StateId::new(0));
+        }
+        if self.without_outputs {
+            self.drop_outputs();
         }
         let state_outputs = self.settle_state_outputs();
         if self.kind != Kind::Mealy {

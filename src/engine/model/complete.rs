@@ -10,6 +10,11 @@ pub enum Completion {
     Sink,
 }
 
+impl Completion {
+    /// What the new state is called.
+    pub const SINK: &str = "error";
+}
+
 #[derive(Clone, Debug)]
 pub struct Completed {
     /// Every old id keeps its meaning.
@@ -33,7 +38,7 @@ impl Automaton {
         let added: Vec<_> = self.missing().collect();
         let mut builder = self.clone().into_builder();
         let sink = (how == Completion::Sink && !added.is_empty())
-            .then(|| builder.states.add_fresh("error"));
+            .then(|| builder.states.add_fresh(Completion::SINK));
         let needs_output = match self.kind {
             Kind::Mealy => !added.is_empty(),
             Kind::Moore => sink.is_some(),

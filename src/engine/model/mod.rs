@@ -13,6 +13,7 @@ mod limits;
 mod machine;
 mod mealy;
 mod names;
+mod observed;
 mod partition;
 mod properties;
 

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Automaton, Mealy, StateId};
+use super::{Automaton, Kind, Mealy, StateId};
 
 /// How many transitions enter and leave a state. A loop does both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,6 +79,30 @@ impl Automaton {
     /// The machine without the states that no initial state reaches.
     pub fn reachable_part(&self) -> Automaton {
         let (kept, image) = numbering(&self.reachable());
+        self.mapped(&kept, |state| image[state.index()])
+    }
+
+    /// The states that a partial acceptor reaches and does not need: they accept no word, and a
+    /// missing transition rejects as well. One that is complete needs such a state to stay so.
+    pub fn dead_states(&self) -> Vec<StateId> {
+        if self.kind != Kind::Acceptor {
+            return Vec::new();
+        }
+        let mut dead = self.reachable();
+        if !self.missing().any(|(state, _)| dead[state.index()]) {
+            return Vec::new();
+        }
+        let accepting = self.states.ids().filter(|&state| self.is_accepting(state));
+        dead.difference_with(&self.reaching(&accepting.collect::<Vec<_>>()));
+        (self.initial.iter()).for_each(|state| dead.remove(state.index()));
+        dead.ones().map(StateId::new).collect()
+    }
+
+    /// The machine without its unreachable and its [dead](Self::dead_states) states.
+    pub fn needed_part(&self) -> Automaton {
+        let mut needed = self.reachable();
+        (self.dead_states().iter()).for_each(|state| needed.remove(state.index()));
+        let (kept, image) = numbering(&needed);
         self.mapped(&kept, |state| image[state.index()])
     }
 

@@ -309,6 +309,9 @@ impl<'a> Flattener<'a> {
             states.add_fresh(&configuration_name(&chart.tree, flat.configuration(state)));
         }
         flat.efsm.states = states;
+        if chart.shows_state {
+            flat.efsm.show_state();
+        }
         let vocabulary = &mut flat.efsm.vocabulary;
         for (input, (_, choices)) in ids(flat.inputs.len()).zip(&flat.inputs) {
             let mut taken = vocabulary.variable_names.clone();

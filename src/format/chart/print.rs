@@ -6,7 +6,7 @@ use super::notation::{only_event, scope};
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{Arrow, ArrowId, Chart, Statement};
 use crate::engine::model::efsm::EventId;
-use crate::engine::statechart::{Failure, Happening, Move};
+use crate::engine::statechart::{Failure, Happening, Move, configuration_name};
 use crate::format::notation::{in_quotes, spell};
 
 /// How much of a label to give.
@@ -106,8 +106,11 @@ impl Words<'_> {
         states.map(|state| tree.name(state)).join(", ")
     }
 
-    /// What a step gave out.
-    pub fn output(self, happenings: &[Happening]) -> String {
+    /// What a step gave out, which ended in the basic states `leaves`.
+    pub fn output(self, happenings: &[Happening], leaves: &[StateId]) -> String {
+        if self.0.shows_state {
+            return configuration_name(&self.0.tree, leaves);
+        }
         let emissions = happenings.iter().filter_map(Happening::output);
         self.0
             .vocabulary

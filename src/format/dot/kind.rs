@@ -97,7 +97,7 @@ impl Drawing<'_> {
                     (Kind::Moore, outputs)
                 }
                 None => {
-                    notes.push(draft::NOTHING_ACCEPTS.into());
+                    builder.without_outputs = true;
                     (Kind::Acceptor, Vec::new())
                 }
             },

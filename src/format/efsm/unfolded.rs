@@ -75,6 +75,12 @@ impl Pattern {
 
 /// The whole unfolding, or why there is none.
 pub(in crate::format) fn flat(machine: &Efsm) -> Result<Automaton, String> {
+    // The names of the unfolding's states hold the variables, which a tester does not see.
+    if machine.lacks_outputs() && !machine.vocabulary.variables.is_empty() {
+        let mut observed = machine.clone();
+        observed.show_state();
+        return flat(&observed);
+    }
     let unfolding = unfold(machine, None, &mut Budget::default());
     Ok((unfolding.map_err(|why| report::stopped(machine, &why))?).to_automaton(machine))
 }

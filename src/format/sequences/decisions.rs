@@ -76,13 +76,14 @@ impl<M: Borrow<Mealy>> Outline for DecisionOutline<M> {
         let starts = listed(&self.starts(node), machine.states(), self.most_states);
         match self.tree.nodes()[node].input {
             Some(input) => format!("({starts}) apply {}", quote(&machine.inputs()[input])),
-            None => format!("({starts})"),
+            None if self.children(node).is_empty() => format!("({starts})"),
+            None => format!("({starts}) look at the output"),
         }
     }
 
     fn ending(&self, node: usize) -> Option<Ending> {
         let node = &self.tree.nodes()[node];
-        node.input.is_none().then(|| Ending {
+        node.children.is_empty().then(|| Ending {
             success: true,
             reason: format!("started in {}", &self.machine.borrow().states()[node.start]),
         })

@@ -92,9 +92,8 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
             }
         }
     }
-    if builder.kind == Kind::Acceptor && builder.state_outputs.is_empty() {
-        notes.push(draft::NOTHING_ACCEPTS.into());
-    }
+    builder.without_outputs =
+        kind.is_none() && builder.kind == Kind::Acceptor && builder.state_outputs.is_empty();
     if builder.initial.is_empty() {
         draft::note_strays(&builder, notes);
     }

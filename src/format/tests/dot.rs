@@ -122,11 +122,7 @@ fn acceptors_have_lists_and_empty_moves() {
         "acceptor >A *B: A a B",
         &[],
     );
-    reads(
-        &graph("A -> B [label=a]"),
-        "acceptor >A B: A a B",
-        &["accepts nothing"],
-    );
+    reads(&graph("A -> B [label=a]"), "mealy >A B: A a~ B", &[]);
 }
 
 #[test]

@@ -32,7 +32,7 @@ impl Walkthrough {
             let done = prepared.completed(how, None)?;
             (prepared, added, sink) = (done.automaton, done.added, done.sink);
         }
-        let minimization = Minimization::of(&prepared)?;
+        let minimization = Minimization::smallest(&prepared)?;
         Ok(Self {
             original,
             completion,
@@ -68,7 +68,9 @@ impl Walkthrough {
 
     /// Whether the reachable states lack a transition, so that completion is a choice.
     pub fn has_gaps(&self) -> bool {
-        !self.added.is_empty() || !self.subject.table.is_complete()
+        !self.added.is_empty()
+            || !self.subject.table.is_complete()
+            || !self.original.dead_states().is_empty()
     }
 
     pub fn pages(&self) -> impl Iterator<Item = Page> {
@@ -87,17 +89,30 @@ impl Walkthrough {
     pub fn dropping(&self) -> Page {
         let (states, reachable) = (self.original.states(), self.original.reachable());
         let dropped = || reachable.zeroes().map(StateId::new);
+        let dead = match self.completion {
+            None => self.original.dead_states(),
+            Some(_) => Vec::new(),
+        };
         let initial = &states[self.original.initial()];
-        let why = match dropped().next() {
+        let mut why = match dropped().next() {
+            None if !dead.is_empty() => format!("Some word leads from {initial} to every state."),
             None => format!("Some word leads from {initial} to every state, so none is dropped."),
             Some(_) => format!(
                 "No word leads from {initial} to {}; what is never reached is dropped.",
                 listed(dropped().map(|state| &states[state]))
             ),
         };
-        let title = "Drop the unreachable states";
+        let mut title = "Drop the unreachable states";
+        if !dead.is_empty() {
+            title = "Drop the unreachable and the dead states";
+            why += &format!(
+                " No word is accepted from {}; a missing transition rejects as well, so what is \
+                 dead is dropped.",
+                listed(dead.iter().map(|&state| &states[state]))
+            );
+        }
         let mut page = Page::new(Stage::Drop, title, why, &self.original);
-        dropped().for_each(|state| page.mark_row(state));
+        dropped().chain(dead).for_each(|state| page.mark_row(state));
         page
     }
 

@@ -10,7 +10,7 @@ use crate::engine::model::{InputId, Mealy, OutputId, StateId, Word};
 pub struct Decision {
     /// The node above, and what was seen on the way from it.
     pub parent: Option<(usize, Option<OutputId>)>,
-    /// What to apply next. A leaf has nothing.
+    /// What to apply next. A leaf has nothing, nor has a root that looks at the state's own output.
     pub input: Option<InputId>,
     pub children: Range<usize>,
     /// The first starting state that comes here; at a leaf of an adaptive distinguishing
@@ -63,6 +63,32 @@ impl DecisionTree {
         Ok(Self { nodes })
     }
 
+    /// The tree that first looks at the state's own output, and then goes on with one of `trees`.
+    pub(super) fn after_looking(trees: Vec<(OutputId, Self)>) -> Self {
+        let root = Decision {
+            parent: None,
+            input: None,
+            children: 1..1 + trees.len(),
+            start: StateId::default(),
+        };
+        let (mut nodes, mut lower) = (vec![root], Vec::new());
+        let first_lower = 1 + trees.len();
+        for (seen, tree) in trees {
+            let (top, shift) = (nodes.len(), first_lower + lower.len() - 1);
+            let moved = |node: usize| if node == 0 { top } else { node + shift };
+            let mut all = tree.nodes.into_iter().map(|node| Decision {
+                parent: (node.parent.map(|(parent, heard)| (moved(parent), heard)))
+                    .or(Some((0, Some(seen)))),
+                children: node.children.start + shift..node.children.end + shift,
+                ..node
+            });
+            nodes.extend(all.next());
+            lower.extend(all);
+        }
+        nodes.extend(lower);
+        Self { nodes }
+    }
+
     pub fn nodes(&self) -> &[Decision] {
         &self.nodes
     }
@@ -71,7 +97,8 @@ impl DecisionTree {
     pub fn height(&self) -> usize {
         let mut depths = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            depths.push(node.parent.map_or(0, |(parent, _)| depths[parent] + 1));
+            let below = |parent: usize| depths[parent] + self.nodes[parent].input.iter().len();
+            depths.push(node.parent.map_or(0, |(parent, _)| below(parent)));
         }
         depths.into_iter().max().unwrap_or(0)
     }
@@ -87,7 +114,7 @@ impl DecisionTree {
 
     /// Each leaf's starting state with the inputs that it meets, in the order of the states.
     pub fn by_state(&self) -> impl Iterator<Item = (StateId, Word)> {
-        let leaves = (0..self.nodes.len()).filter(|&node| self.nodes[node].input.is_none());
+        let leaves = (0..self.nodes.len()).filter(|&node| self.nodes[node].children.is_empty());
         let mut leaves: Vec<_> = leaves.map(|leaf| (self.nodes[leaf].start, leaf)).collect();
         leaves.sort_unstable();
         (leaves.into_iter()).map(|(state, leaf)| (state, self.word(leaf)))

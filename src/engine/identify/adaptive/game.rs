@@ -39,7 +39,12 @@ pub struct Position {
 
 impl Position {
     pub fn start(machine: &Mealy) -> Self {
-        let candidates = machine.states().ids().map(|s| (s, s)).collect();
+        Self::among(machine.states().ids())
+    }
+
+    /// Before any input, with only these states in question. They are in order.
+    pub fn among(starts: impl IntoIterator<Item = StateId>) -> Self {
+        let candidates = starts.into_iter().map(|s| (s, s)).collect();
         Self { candidates }
     }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::identify::{Failure, Obstacle};
 use crate::engine::minimize::equivalent_states;
-use crate::engine::model::{InputId, Mealy, StateId, Step, Word};
+use crate::engine::model::{InputId, Mealy, Partition, StateId, Step, Word};
 
 #[derive(Debug)]
 struct Node {
@@ -29,15 +29,28 @@ pub(in crate::engine::identify) struct SafeSplits {
 }
 
 impl SafeSplits {
-    pub fn of(machine: &Mealy, budget: &mut Budget) -> Result<Result<Self, Obstacle>, GaveUp> {
+    /// The classes of `at_sight` are apart before any input.
+    pub fn of(
+        machine: &Mealy,
+        at_sight: &Partition,
+        budget: &mut Budget,
+    ) -> Result<Result<Self, Obstacle>, GaveUp> {
         let states = machine.states().len();
         let mut tree = Self {
             nodes: Vec::new(),
-            members: machine.states().ids().collect(),
+            members: at_sight.classes().concat(),
             leaf_of: vec![0; states],
         };
         let mut open = Vec::new();
         tree.add_leaf(0..states, 0, &mut open);
+        if at_sight.class_count() > 1 {
+            open.clear();
+            let mut start = 0;
+            for class in at_sight.classes() {
+                tree.add_leaf(start..start + class.len(), 0, &mut open);
+                start += class.len();
+            }
+        }
         while !open.is_empty() {
             let nodes_before = tree.nodes.len();
             let mut stuck = None;

@@ -13,7 +13,7 @@ use super::adaptive::SafeSplits;
 use super::quick::construct;
 use super::{Obstacle, Sequence, Successors, Tree, settle};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
-use crate::engine::model::{Mealy, Word};
+use crate::engine::model::{Mealy, Partition, Word};
 
 /// A shortest word of this kind.
 pub fn shortest(
@@ -35,7 +35,10 @@ fn search(
     // Polynomial tests come first: they give better reasons than a closed tree, and sooner.
     let share = budget.remaining() / 2;
     let obstacle = budget.within(share, |budget| match sequence {
-        Sequence::Distinguishing => SafeSplits::of(machine, budget).map(Result::err),
+        Sequence::Distinguishing => {
+            let alike = Partition::single(machine.states().len());
+            SafeSplits::of(machine, &alike, budget).map(Result::err)
+        }
         Sequence::Homing | Sequence::Synchronizing => {
             construct(machine, sequence, budget).map(|made| made.and_then(Result::err))
         }

@@ -98,3 +98,45 @@ fn large_machines_get_a_sequence_from_the_splitting_tree() {
         assert_wins(&machine, Game::NameStart, &tree);
     }
 }
+
+#[test]
+fn a_moore_state_shows_its_output_before_the_first_input_is_chosen() {
+    let mut needed_the_look = 0;
+    for seed in 0..400 {
+        let random = &mut Random::new(seed);
+        let mut builder = random_machine(random, 5, 2, 2)
+            .to_automaton()
+            .into_builder();
+        builder.show((0..5).map(|_| ["0", "1"][random.below(2)]));
+        let moore = builder.build();
+        let (subject, budget) = (Subject::of(&moore).unwrap(), &mut Budget::default());
+        let machine = &subject.machine;
+        let par = |class: Vec<StateId>| {
+            let start = Position::among(class);
+            (0..=10).find(|&inputs| can_win(machine, Game::NameStart, &start, inputs))
+        };
+        let pars: Option<Vec<_>> = moore
+            .by_state_output()
+            .classes()
+            .into_iter()
+            .map(par)
+            .collect();
+        let tree = subject.adaptive(budget).found();
+        assert_eq!(
+            tree.as_ref().map(DecisionTree::height),
+            pars.and_then(|all| all.into_iter().max())
+        );
+        let Some(tree) = tree else { continue };
+        needed_the_look += usize::from(adaptive(machine, budget).found().is_none());
+        let seen = |state, word: &[_]| (moore.state_output(state), machine.answer(state, word));
+        assert_eq!(tree.by_state().count(), 5);
+        for (state, word) in tree.by_state() {
+            let alike = moore
+                .states()
+                .ids()
+                .filter(|&other| seen(other, &word) == seen(state, &word));
+            assert_eq!(alike.count(), 1);
+        }
+    }
+    assert!(needed_the_look > 0);
+}

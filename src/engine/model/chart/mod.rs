@@ -78,6 +78,8 @@ pub struct Chart {
     pub choices: Names<ChoiceId>,
     /// The events that are inputs even if the chart raises them.
     pub declared_inputs: Vec<EventId>,
+    /// Whether each step answers with the name of the configuration that it ends in.
+    pub shows_state: bool,
 }
 
 /// Why some states cannot be entered together.
@@ -101,6 +103,7 @@ impl Chart {
             vocabulary: Vocabulary::default(),
             choices: Names::new(),
             declared_inputs: Vec::new(),
+            shows_state: false,
         }
     }
 

@@ -81,6 +81,9 @@ pub struct Efsm {
     pub default_output: Option<String>,
     /// If this is a flat statechart: for each transition, those of the chart that fire in it.
     pub origins: Vec<Vec<RuleId>>,
+    /// Whether its outputs are the names of the states that it enters, so that it unfolds to a
+    /// Moore machine. See [`Efsm::show_state`].
+    pub shows_state: bool,
 }
 
 impl Efsm {
@@ -94,6 +97,7 @@ impl Efsm {
             alternatives: Vec::new(),
             default_output: self.default_output.clone(),
             origins: Vec::new(),
+            shows_state: false,
         }
     }
 

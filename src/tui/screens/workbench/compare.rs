@@ -10,7 +10,7 @@ use super::chooser::Chooser;
 use super::desk::Shared;
 use super::nondet::separating_tree;
 use super::preparing::Preparing;
-use super::tool::{Tool, plain};
+use super::tool::{Tool, observed, plain};
 use crate::engine::budget::Budget;
 use crate::engine::kinds::difference;
 use crate::engine::model::{Automaton, InputId, Kind, Machine, Names};
@@ -88,8 +88,8 @@ fn findings([one, other]: [(String, Arc<Machine>); 2], budget: &mut Budget) -> R
         other.0
     };
     let machines = [
-        (one.0, plain(&one.1, budget)?),
-        (other_name, plain(&other.1, budget)?),
+        (one.0, plain(&observed(&one.1), budget)?),
+        (other_name, plain(&observed(&other.1), budget)?),
     ];
     let [(_, left), (_, right)] = &machines;
     let by_language = left.kind() == Kind::Acceptor && right.kind() == Kind::Acceptor;

@@ -34,6 +34,7 @@ use super::drive::Drive;
 use crate::draw::Charset;
 use crate::engine::budget::Budget;
 use crate::engine::model::Machine;
+use crate::format::STATE_IS_OUTPUT;
 use crate::store::machine_file::{MachineFile, name_of};
 use crate::tui::Opened;
 use crate::tui::canvas::Canvas;
@@ -48,14 +49,14 @@ use filing::Filing;
 use find::Finder;
 use open::Open;
 use summary::summary;
-use tool::Tool;
+use tool::{Tool, observed};
 
 const OPEN: char = 'O';
 const SAVE_AS: char = 'S';
 
 /// The views that suit the machine, with driving first.
 fn tools(desk: &Shared) -> Vec<Tool> {
-    let machine = &desk.borrow().machine().clone();
+    let machine = &observed(desk.borrow().machine());
     let driven = machine.clone();
     let drive = Tool::new("Drive", move || Box::new(Drive::single(&driven)));
     let areas = [
@@ -140,6 +141,9 @@ impl Workbench {
 
     fn on_chosen(chosen: Chosen, context: &mut Context) -> Self {
         chosen.notes.iter().for_each(|note| context.say(note));
+        if chosen.machine.lacks_outputs() {
+            context.say(STATE_IS_OUTPUT);
+        }
         let mut desk = Desk::new(chosen.name, chosen.machine, chosen.file);
         desk.recover(chosen.unsaved, context);
         let starts_in_editor = desk.is_changed() || chosen.is_new;

@@ -5,6 +5,9 @@ use crate::engine::model::{Automaton, Machine};
 use crate::tutor::wording::counted;
 
 pub fn summary(machine: &Machine) -> String {
+    if machine.lacks_outputs() {
+        return format!("{} · output = state", summary(&machine.clone().observed()));
+    }
     let (kind, states, transitions) = match machine {
         Machine::Plain(automaton) => return plain(automaton),
         Machine::Efsm(efsm) => ("extended", efsm.states.len(), efsm.rules.len()),
@@ -24,7 +27,7 @@ pub fn summary(machine: &Machine) -> String {
 /// `Mealy · 5 states · not minimal`.
 fn plain(machine: &Automaton) -> String {
     let states = machine.states().len();
-    let standing = match Minimization::of(machine) {
+    let standing = match Minimization::smallest(machine) {
         Ok(found) if found.classes.class_count() == states => "minimal",
         Ok(_) => "not minimal",
         Err(_) if machine.is_deterministic() => "very large",

@@ -378,3 +378,28 @@ fn nondeterministic_machines_are_compared_by_their_answers() {
         .press("↓→<enter>→, open/stuck<enter><shift-tab><enter><enter>");
     tutor.expect("may answer creak stuck");
 }
+
+#[test]
+fn a_machine_without_outputs_shows_its_states_and_is_saved_without_any() {
+    for (name, text) in [
+        (
+            "door.toml",
+            "transitions = ['shut -> open : push', 'open -> shut : pull']",
+        ),
+        (
+            "door.dot",
+            "digraph { shut -> open [label=push]; open -> shut [label=pull] }",
+        ),
+    ] {
+        let bench = Bench::new(name, text);
+        let mut tutor = bench.open();
+        tutor.expect("2 states · partial · minimal");
+        tutor.press(EDIT).press("→<enter>shut<enter><^S>");
+        if !tutor.shows("Saved to") {
+            tutor.press("o").expect("Saved to");
+        }
+        let saved = format::read(&bench.text(), None).unwrap().machine;
+        assert!(saved.lacks_outputs(), "{}", bench.text());
+        assert_eq!(saved.as_plain().unwrap().transitions().len(), 3);
+    }
+}

@@ -37,7 +37,7 @@ impl Tool {
         open: impl FnOnce(T) -> V + 'static,
     ) -> Self {
         let machine = machine.clone();
-        let work = move |budget: &mut Budget| prepare(plain(&machine, budget)?, budget);
+        let work = move |budget: &mut Budget| prepare(plain(&observed(&machine), budget)?, budget);
         Self::new(name, move || {
             Box::new(Preparing::new(name, Budget::default(), work, open))
         })
@@ -49,6 +49,14 @@ impl Tool {
 
     pub fn view_mut(&mut self) -> &mut dyn View {
         &mut **self.view
+    }
+}
+
+/// What a tester sees of the machine. The desk keeps it as it is written, to be edited and saved.
+pub(super) fn observed(machine: &Arc<Machine>) -> Arc<Machine> {
+    match machine.lacks_outputs() {
+        true => Arc::new(Machine::clone(machine).observed()),
+        false => machine.clone(),
     }
 }
 

@@ -216,7 +216,9 @@ impl Driver for ChartDriver {
     fn fire(&mut self, input: &str, replies: &[String]) -> Fired {
         match self.step(input, replies) {
             Ok(stop) => {
-                let output = Words(self.plan.chart()).output(&stop.happenings);
+                let chart = self.plan.chart();
+                let leaves = stop.situation.active.leaves(&chart.tree);
+                let output = Words(chart).output(&stop.happenings, &leaves);
                 if let Ok(trail) = &mut self.trail {
                     trail.push(stop);
                 }

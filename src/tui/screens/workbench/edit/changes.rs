@@ -27,8 +27,10 @@ pub fn typed_cell(machine: &Automaton, state: StateId, input: Option<InputId>) -
     let steps = machine.on(state, input).iter().map(|step| {
         let target = typed(&machine.states()[step.target]);
         match machine.kind() {
-            Kind::Mealy => format!("{target}/{}", typed(&machine.outputs()[step.output])),
-            Kind::Moore | Kind::Acceptor => target.into_owned(),
+            Kind::Mealy if !machine.lacks_outputs() => {
+                format!("{target}/{}", typed(&machine.outputs()[step.output]))
+            }
+            _ => target.into_owned(),
         }
     });
     steps.format(", ").to_string()
@@ -57,6 +59,7 @@ pub fn set_cell(
             (Kind::Mealy, &[target, output]) if !output.is_empty() => {
                 (target, builder.outputs.intern(&unquoted(output)))
             }
+            (Kind::Mealy, &[target]) if machine.lacks_outputs() => (target, OutputId::default()),
             (Kind::Mealy, _) => {
                 bail!("write {step} as target/output; a name with , or / in it goes in quotes")
             }

@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 use super::COMPLETE_FIRST;
 use crate::draw::numeral;
 use crate::engine::budget::Budget;
-use crate::engine::identify::{RoundTables, Separators, Subject};
+use crate::engine::identify::{RoundTables, Separators, Sequence, Subject};
 use crate::engine::minimize::Split;
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::format::words::write_word;
@@ -41,6 +41,10 @@ pub struct Reading {
 impl Reading {
     pub fn of(subject: Arc<Subject>, budget: &mut Budget) -> anyhow::Result<Self> {
         let machine = &subject.machine;
+        ensure!(
+            !subject.needs_no_input(Sequence::Distinguishing),
+            "there is no word to read back, because the empty word tells every state"
+        );
         ensure!(
             machine.is_complete(),
             "the rounds need a complete machine; {COMPLETE_FIRST}"

@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 use super::super::preparing::Preparing;
 use super::tree::{MOST_STATES, Shown, TreeView};
 use crate::engine::budget::{Budget, Outcome};
-use crate::engine::identify::{Sequence, Subject, Successors, Tree, adaptive, quick, shortest};
+use crate::engine::identify::{Sequence, Subject, Successors, Tree, quick, shortest};
 use crate::engine::model::StateId;
 use crate::format::known_state;
 use crate::format::sequences::DecisionOutline;
@@ -63,7 +63,7 @@ pub fn preset(subject: &Subject, sequence: Sequence, budget: &mut Budget) -> any
 
 pub fn decisions(subject: Arc<Subject>, budget: &mut Budget) -> anyhow::Result<Shown> {
     let machine = &subject.machine;
-    let tree = match adaptive(machine, budget) {
+    let tree = match subject.adaptive(budget) {
         Outcome::Found(tree) => tree,
         Outcome::Absent(why) => {
             bail!(
