@@ -2,10 +2,13 @@
 
 use super::error::span_of;
 use super::lines::content_lines;
-use super::{Format, ReadError, arrows, chart, dot, table, tomsk, xml};
+use super::{Format, ReadError, arrows, chart, dot, foreign, table, tomsk, xml};
 
 /// So many lines are enough to tell, whatever titles stand above the machine.
 const SAMPLE: usize = 20;
+
+const FORMATS: &str =
+    "TOML, DOT, tables, JFLAP, Mermaid, PlantUML, SCXML, `.fsm`, `s -- i / o -> t`";
 
 pub(super) const SVG_IS_NOT_READ: &str = "an SVG picture can be written, but not read";
 
@@ -22,18 +25,22 @@ pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
     if dot::starts_graph(text) {
         return Ok(Format::Dot);
     }
-    if chart::mermaid::is_meant(text) {
-        return Ok(Format::Mermaid);
+    if let Some(format) = chart::diagram::language(text) {
+        return Ok(format);
     }
     if let Some(root) = xml::root_name(text).filter(|_| !first.starts_with("<-")) {
         return match root {
             "structure" => Ok(Format::Jff),
             "scxml" => Ok(Format::Scxml),
             "svg" => refuse(SVG_IS_NOT_READ),
-            _ => refuse(&format!(
-                "XML whose outermost element is <{root}> is no machine that can be read"
-            )),
+            _ => refuse(&foreign::why_not_xml(root)),
         };
+    }
+    if is_json(text) {
+        return refuse(&format!(
+            "{}. The formats are {FORMATS}",
+            foreign::why_not_json(text)
+        ));
     }
     if is_toml(first) {
         return Ok(Format::Toml);
@@ -55,6 +62,9 @@ pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
              `state,input,output,target`, and put commas between the numbers",
         );
     }
+    if let Some(refusal) = foreign::refusal(text) {
+        return Err(refusal);
+    }
     if arrows::is_course_text(text) {
         return Ok(Format::Prague);
     }
@@ -63,21 +73,35 @@ pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
     {
         return Ok(Format::Arrow);
     }
-    if first.starts_with(".i ") || first.starts_with(".model") {
-        return refuse("this is KISS2, whose inputs are patterns of bits; it is not read");
-    }
-    if first.starts_with(['{', '[']) {
+    if first.starts_with("[*]") {
         return refuse(
-            "JSON is not read; the formats are TOML, DOT, CSV, JFLAP, `.fsm` and `s -- i / o -> t`",
+            "a state diagram starts with `stateDiagram-v2` (Mermaid) or `@startuml` (PlantUML)",
         );
     }
     match table::separator(text) {
         Some(b'\t') => Ok(Format::Tsv),
         Some(_) => Ok(Format::Csv),
-        None => refuse(
-            "this is in no known format (TOML, DOT, CSV, JFLAP, `.fsm`, `s -- i / o -> t`); \
-             with `--format`, the reader says what it misses",
-        ),
+        None => Err(foreign::last_refusal(text).unwrap_or_else(|| {
+            let cause = format!(
+                "this is in no known format ({FORMATS}); with `--format`, the reader says what it misses"
+            );
+            ReadError::at(span_of(first, text), cause)
+        })),
+    }
+}
+
+/// Whether the text opens an object, or a list of them. A page may start with a `[link]` or a
+/// `{% tag %}`.
+fn is_json(text: &str) -> bool {
+    let lines = content_lines(text).flat_map(str::chars);
+    let mut marks = lines.filter(|c| !c.is_whitespace());
+    match (marks.next(), marks.next()) {
+        (Some('{'), Some('{' | '%')) => false,
+        (Some('{'), _) | (Some('['), Some('{')) => true,
+        (Some('['), Some('[' | '"')) => content_lines(text)
+            .next()
+            .is_some_and(|line| !is_toml(line)),
+        _ => false,
     }
 }
 

@@ -60,7 +60,12 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
     let first = pieces.next().unwrap_or_default().to_owned();
     let decode = |piece: &str| {
         let (code, rest) = piece.split_once(';')?;
-        Some(format!("{}{rest}", char::from_u32(code.parse().ok()?)?))
+        if let Ok(number) = code.parse() {
+            return Some(format!("{}{rest}", char::from_u32(number)?));
+        }
+        let entity = format!("&{code};");
+        let named = html_escape::decode_html_entities(&entity);
+        (named.chars().count() == 1).then(|| format!("{named}{rest}"))
     };
     pieces
         .fold(first, |all, piece| {

@@ -9,6 +9,7 @@ pub mod efsm;
 mod encoding;
 mod error;
 pub mod faults;
+mod foreign;
 mod fsmlib;
 mod jflap;
 mod label;
@@ -50,6 +51,7 @@ pub enum Format {
     Tsv,
     Jff,
     Mermaid,
+    Plantuml,
     Scxml,
     /// `s -- i / o -> t`.
     Arrow,
@@ -68,6 +70,7 @@ impl Format {
         Self::Tsv,
         Self::Jff,
         Self::Mermaid,
+        Self::Plantuml,
         Self::Scxml,
         Self::Arrow,
         Self::Prague,
@@ -93,6 +96,7 @@ impl Format {
             Self::Tsv => "tsv",
             Self::Jff => "jff",
             Self::Mermaid => "mermaid",
+            Self::Plantuml => "plantuml",
             Self::Scxml => "scxml",
             Self::Arrow => "arrow",
             Self::Prague => "prague",
@@ -174,7 +178,7 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
         }
         Format::Arrow | Format::Prague => Machine::Plain(arrows::read(text, &mut notes)?),
         Format::Jff => Machine::Plain(jflap::read(text, &mut notes)?),
-        Format::Mermaid => chart::mermaid::read(text, None, &mut notes)?,
+        Format::Mermaid | Format::Plantuml => chart::diagram::read(text, format, None, &mut notes)?,
         Format::Scxml => chart::scxml::read(text, &mut notes)?.into(),
         Format::Fsmlib => Machine::Plain(fsmlib::read(text, &mut notes)?),
         Format::Tomsk => Machine::Plain(tomsk::read(text, &mut notes)?),
@@ -187,12 +191,13 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
     })
 }
 
-/// Reads one of the state diagrams of a Markdown page, counted from 1.
+/// Reads one of the state diagrams of a page, counted from 1.
 pub fn read_diagram(text: &str, number: usize) -> Result<Loaded, ReadError> {
     let mut notes = Vec::new();
+    let format = chart::diagram::language(text).unwrap_or(Format::Mermaid);
     Ok(Loaded {
-        machine: chart::mermaid::read(text, Some(number), &mut notes)?,
-        format: Format::Mermaid,
+        machine: chart::diagram::read(text, format, Some(number), &mut notes)?,
+        format,
         notes,
     })
 }
@@ -222,9 +227,14 @@ fn write_plain(machine: &Automaton, format: Format, out: &mut impl io::Write) ->
         Format::Jff => jflap::write(machine, out),
         Format::Mermaid => mermaid::write(machine, out),
         Format::Svg => out.write_all(draw::svg(&Diagram::of(machine)).as_bytes()),
-        Format::Scxml | Format::Arrow | Format::Prague | Format::Fsmlib | Format::Tomsk => Err(
-            unsupported(format!("the format {format} is read, but not written")),
-        ),
+        Format::Plantuml
+        | Format::Scxml
+        | Format::Arrow
+        | Format::Prague
+        | Format::Fsmlib
+        | Format::Tomsk => Err(unsupported(format!(
+            "the format {format} is read, but not written"
+        ))),
     }
 }
 

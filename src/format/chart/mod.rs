@@ -1,9 +1,9 @@
-//! Statecharts as text: our machine file, SCXML and Mermaid.
+//! Statecharts as text: our machine file, SCXML, Mermaid and PlantUML.
 
+pub(super) mod diagram;
 mod events;
 mod file;
 pub mod flat;
-pub(super) mod mermaid;
 mod notation;
 mod picture;
 mod print;
@@ -33,7 +33,7 @@ use crate::engine::statechart::{Plan, Situation, flatten};
 pub(super) fn write_as(chart: &Chart, format: Format, out: &mut impl io::Write) -> io::Result<()> {
     match format {
         Format::Toml => write(chart, out),
-        Format::Mermaid => mermaid::write(chart, out),
+        Format::Mermaid => diagram::write(chart, out),
         Format::Svg => out.write_all(
             boxes_svg(chart, &picture::captions(chart, Detail::Actions, false)).as_bytes(),
         ),

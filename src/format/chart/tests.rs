@@ -8,7 +8,7 @@ use crate::engine::statechart::tests::random_chart;
 use crate::engine::statechart::{Plan, Situation, Trigger, configuration_name};
 use crate::format::{Format, read, to_text};
 
-fn chart(text: &str) -> (Chart, String) {
+pub(super) fn chart(text: &str) -> (Chart, String) {
     let loaded = read(text, None).unwrap_or_else(|error| panic!("{}", error.render("test", text)));
     let Machine::Chart(chart) = loaded.machine else {
         panic!("no chart")
@@ -17,7 +17,7 @@ fn chart(text: &str) -> (Chart, String) {
 }
 
 /// The configurations and outputs on a word. `event?choice` answers yes to a choice.
-fn run(text: &str, word: &[&str]) -> String {
+pub(super) fn run(text: &str, word: &[&str]) -> String {
     let plan = Plan::new(chart(text).0);
     let (chart, mut situation) = (plan.chart(), Situation::start(&plan, drop).unwrap());
     let mut told = configuration_name(&chart.tree, &situation.active.leaves(&chart.tree));
@@ -47,7 +47,7 @@ fn run(text: &str, word: &[&str]) -> String {
 }
 
 #[track_caller]
-fn assert_refused(text: &str, line: usize, cause: &str) {
+pub(super) fn assert_refused(text: &str, line: usize, cause: &str) {
     let error = read(text, None).unwrap_err();
     assert!(error.to_string().contains(cause), "{error}");
     assert_eq!(error.problems[0].line(text), line, "{error}");
@@ -57,7 +57,7 @@ fn scxml(body: &str) -> String {
     format!("<scxml xmlns='http://www.w3.org/2005/07/scxml' xmlns:x='urn:x'>\n{body}</scxml>")
 }
 
-fn mermaid(lines: &str) -> String {
+pub(super) fn mermaid(lines: &str) -> String {
     format!("stateDiagram-v2\n{}", lines.split(" | ").join("\n"))
 }
 

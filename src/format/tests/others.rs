@@ -222,3 +222,64 @@ fn arrow_lines_are_cut_at_their_first_slash() {
     );
     refuses("1 -- a / 0 -> 2\n2 -- b / 0", 2, "expected a transition");
 }
+
+#[test]
+fn formats_that_are_not_read_are_named() {
+    for (text, line, cause) in [
+        (
+            ".start_kiss\n.i 1\n.o 1\n0 p q 0\n.end_kiss",
+            1,
+            "KISS2 is not read",
+        ),
+        (
+            "# a counter\n\n.o 1\n.i 2\n0- p q 0",
+            4,
+            "KISS2 is not read",
+        ),
+        (
+            "\\documentclass{article}\n\\begin{tikzpicture}[auto, thick]\n\\node[state, initial] (p) {p};",
+            2,
+            "TikZ is not read",
+        ),
+        (
+            "flowchart LR\n  s((start)) --> p((p))\n  p -->|x| q(((q)))",
+            1,
+            "flowchart is not read",
+        ),
+        ("graph TD;\n  p -- a/0 --> q", 1, "flowchart is not read"),
+        (
+            "# Page\n\n```mermaid\nsequenceDiagram\n  a->>b: hello\n```",
+            4,
+            "`sequenceDiagram` is not read",
+        ),
+        (
+            "{\n  \"states\": { \"a\": { \"on\": { \"x\": \"a\" } } }\n}",
+            1,
+            "XState",
+        ),
+        (
+            "[\n  {\"from\": \"a\", \"to\": \"b\"}\n]",
+            1,
+            "JSON is not read",
+        ),
+        ("des (0, 1, 2)\n(0, \"a\", 1)", 1, "Aldebaran"),
+        ("HOA: v1\nStates: 1", 1, "HOA is not read"),
+        ("<nta><template/></nta>", 1, "UPPAAL"),
+        ("@startmindmap\n* a, b\n@endmindmap", 1, "PlantUML"),
+        ("[*] --> a\na --> b : x, y", 1, "stateDiagram-v2"),
+    ] {
+        refuses(text, line, cause);
+    }
+}
+
+#[test]
+fn diagrams_survive_damage() {
+    super::survives_damage(
+        "@startuml\n!$c = 1\nstate \"é\" as A.b <<start>> #red {\n[*] -l[#f]-> c[H] : x, y [g] /p\\\nq\n--\n}\n\
+         note as N\nend note\n/' x '/ d <-- ==e==\nstate f <<end>>\nstate g <<history>>\n@enduml",
+    );
+    super::survives_damage(
+        "%%{\n}%%\nstateDiagram\naccDescr {\n}\nstate c <<fork>>\nstate A { [*] --> b:::x } \
+         A --> c : GET /é <b>#lt;; c --> A[H] # x",
+    );
+}

@@ -5,6 +5,8 @@
 
 use std::io::{self, Write};
 
+use rustc_hash::FxHashSet;
+
 use crate::engine::model::chart::{Chart, Shape, Tree};
 use crate::engine::model::{Machine, StateId};
 use crate::format::chart::{self, Detail, Words};
@@ -43,9 +45,17 @@ pub(super) fn read_back(text: &str, notes: &mut Vec<String>) -> Result<Option<Ma
     };
     let file: String = text.split_inclusive('\n').map(blanked).collect();
     let chart = chart::read(Document::parse(&file)?, notes)?;
-    let is_drawn = |line: &&str| !line.starts_with("%%") && !line.starts_with("direction ");
+    // A default that lies deep may be drawn as itself, or as the child that holds it.
+    let either_way: FxHashSet<_> = (chart.tree.states().chain([Tree::ROOT]))
+        .filter_map(|holder| Some((holder, deep_default(&chart, holder)?)))
+        .flat_map(|(holder, deep)| [deep, &[chart.default_child(holder)]].concat())
+        .map(|state| start("", state))
+        .collect();
+    let is_drawn = |line: &&str| {
+        !line.starts_with("%%") && !line.starts_with("direction ") && !either_way.contains(*line)
+    };
     let (mut drawn, expected) = (all_lines(text).filter(is_drawn), picture(&chart));
-    let mut expected = expected.iter().map(|line| line.trim());
+    let mut expected = expected.iter().map(|line| line.trim()).filter(is_drawn);
     let differing = drawn.find(|&line| expected.next() != Some(line));
     if let Some(line) = differing.or_else(|| expected.next().map(|_| &text[..0])) {
         let cause = format!(
@@ -81,9 +91,27 @@ fn picture(chart: &Chart) -> Vec<String> {
     lines
 }
 
+/// The states in which an OR state starts, if they lie below its children.
+fn deep_default(chart: &Chart, holder: StateId) -> Option<&[StateId]> {
+    let default = &chart.behaviour(holder).default[..];
+    let is_deep = |&state: &StateId| chart.tree.parent(state) != Some(holder);
+    (chart.tree.shape(holder) == Shape::Or && default.iter().any(is_deep)).then_some(default)
+}
+
+fn start(indent: &str, state: StateId) -> String {
+    format!("{indent}[*] --> n{}", state.index())
+}
+
 fn inside(chart: &Chart, holder: StateId, indent: &str, lines: &mut Vec<String>) {
     let (tree, words) = (&chart.tree, Words(chart));
     let (children, is_and) = (tree.children(holder), tree.shape(holder) == Shape::And);
+    // These come first, since Mermaid draws a state in the last composite that names it.
+    let deep = deep_default(chart, holder);
+    lines.extend(
+        deep.into_iter()
+            .flatten()
+            .map(|&state| start(indent, state)),
+    );
     for (at, &state) in children.iter().chain(tree.histories(holder)).enumerate() {
         if is_and && (1..children.len()).contains(&at) {
             lines.push(format!("{indent}--"));
@@ -112,10 +140,7 @@ fn inside(chart: &Chart, holder: StateId, indent: &str, lines: &mut Vec<String>)
             }
         }
     }
-    if !is_and {
-        lines.push(format!(
-            "{indent}[*] --> n{}",
-            chart.default_child(holder).index()
-        ));
+    if !is_and && deep.is_none() {
+        lines.push(start(indent, chart.default_child(holder)));
     }
 }

@@ -1,5 +1,6 @@
-//! A Mermaid diagram as it is drawn, and the states that its forks and joins imply.
+//! A state diagram as it is drawn, and the states that its forks and joins imply.
 
+use std::borrow::Cow;
 use std::iter::successors;
 
 use itertools::Itertools;
@@ -14,10 +15,14 @@ pub(super) enum NodeKind {
     State,
     Start,
     End,
-    History { deep: bool },
+    History {
+        deep: bool,
+    },
     Choice,
     Fork,
     Join,
+    /// An entry or exit point, through which arrows pass.
+    Point,
 }
 
 /// A region of a composite state, or the top of the diagram.
@@ -34,13 +39,13 @@ pub(super) struct Node<'a> {
     pub span: Span,
     /// 0 unless it is composite.
     pub regions: usize,
-    pub descriptions: Vec<&'a str>,
+    pub descriptions: Vec<Cow<'a, str>>,
 }
 
 pub(super) struct Link<'a> {
     pub source: usize,
     pub target: usize,
-    pub label: &'a str,
+    pub label: Cow<'a, str>,
     pub span: Span,
 }
 
@@ -50,7 +55,7 @@ pub(super) struct Drawing<'a> {
     pub links: Vec<Link<'a>>,
 }
 
-impl Node<'_> {
+impl<'a> Node<'a> {
     pub fn new(id: String, kind: NodeKind, place: Place, span: Span) -> Self {
         Self {
             id,
@@ -60,6 +65,11 @@ impl Node<'_> {
             regions: 0,
             descriptions: Vec::new(),
         }
+    }
+
+    pub fn describe(&mut self, text: Cow<'a, str>) {
+        self.descriptions
+            .extend(Some(text).filter(|text| !text.is_empty()));
     }
 }
 
@@ -72,6 +82,41 @@ impl<'a> Drawing<'a> {
     /// The node, the composite that holds it, and so on.
     fn outward(&self, node: usize) -> impl Iterator<Item = usize> {
         successors(Some(node), |&node| self.nodes[node].place.holder)
+    }
+
+    /// A state that a `[*]` starts lies in its region, though an earlier or a later line would
+    /// put it elsewhere.
+    pub fn gather_starts(&mut self) {
+        for at in 0..self.links.len() {
+            let Link { source, target, .. } = self.links[at];
+            let Node { kind, place, .. } = self.nodes[source];
+            let around = |node| self.outward(node).take(MAX_NESTING);
+            if kind == NodeKind::Start
+                && place.holder.is_some()
+                && around(target).all(|node| self.nodes[node].place != place)
+                && around(source).all(|node| node != target)
+            {
+                self.nodes[target].place = place;
+            }
+        }
+    }
+
+    /// Tells by its arrows what a shape is. A fork and a join are drawn alike; a point that
+    /// leads nowhere, or an end that leads on, is a state.
+    pub fn settle_kinds(&mut self) {
+        let entering = self.links.iter().counts_by(|link| link.target);
+        let leaving = self.links.iter().counts_by(|link| link.source);
+        for (at, node) in self.nodes.iter_mut().enumerate() {
+            let [entering, leaving] =
+                [&entering, &leaving].map(|all| all.get(&at).copied().unwrap_or(0));
+            node.kind = match (node.kind, entering, leaving) {
+                (NodeKind::Fork, 2.., 1) => NodeKind::Join,
+                (NodeKind::Join, 1, 2..) => NodeKind::Fork,
+                (NodeKind::Point, _, 0) | (NodeKind::End, _, 1..) => NodeKind::State,
+                (NodeKind::Point, ..) => NodeKind::Choice,
+                (kind, ..) => kind,
+            };
+        }
     }
 
     pub fn check_nesting(&self) -> Result<(), ReadError> {

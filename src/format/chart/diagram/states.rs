@@ -1,4 +1,4 @@
-//! From the boxes of a Mermaid diagram to the state tree.
+//! From the boxes of a diagram to the state tree.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -105,7 +105,11 @@ impl Builder<'_> {
             .filter(|place| self.members.contains_key(place))
             .collect_vec();
         let (name, shape) = match node.kind {
+            NodeKind::End if node.id != "[*]" => (node.id.clone(), Shape::Final),
             NodeKind::End => (self.made_up(parent, "end"), Shape::Final),
+            NodeKind::History { deep } if !node.id.starts_with('[') => {
+                (node.id.clone(), Shape::History { deep })
+            }
             NodeKind::History { deep } => {
                 let name = self.made_up(parent, node.id.trim_matches(['[', ']']));
                 (name, Shape::History { deep })

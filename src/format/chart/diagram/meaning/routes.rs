@@ -119,7 +119,7 @@ impl Reader<'_> {
         if depth > MAX_NESTING {
             return refuse("is in a circle of choices and forks with no state in it");
         }
-        let branches = out.iter().map(|&link| (link, Label::read(link.label)));
+        let branches = out.iter().map(|&link| (link, Label::read(&link.label)));
         let branches = branches
             .sorted_by_key(|(_, label)| label.is_else())
             .collect_vec();
@@ -141,7 +141,10 @@ impl Reader<'_> {
                     .take(MOST_ROUTES + 1);
                 routes = pairs.map(|(so_far, next)| so_far.then(next)).collect();
             } else {
-                self.note(LAST_BRANCH);
+                match branches.len() {
+                    1 => self.pass_over(label, "the only way on from a choice or a point"),
+                    _ => self.note(LAST_BRANCH),
+                }
                 routes.extend(onward.iter().map(|next| first.then(next)));
             }
             if routes.len() > MOST_ROUTES {

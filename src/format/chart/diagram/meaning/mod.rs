@@ -1,4 +1,4 @@
-//! From the arrows of a Mermaid diagram to transitions. Every guess leaves a note.
+//! From the arrows of a diagram to transitions. Every guess leaves a note.
 
 mod routes;
 
@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::drawing::{Drawing, Link, NodeKind};
-use super::label::Label;
+use super::label::{Label, without_markup};
 use super::states::States;
 use crate::engine::model::StateId;
-use crate::engine::model::chart::{Arrow, Chart};
+use crate::engine::model::chart::{Arrow, BadTargets, Chart};
 use crate::engine::model::efsm::{Expr, Reference};
 use crate::format::ReadError;
 use crate::format::chart::outside_condition;
@@ -18,6 +18,7 @@ use routes::Route;
 
 const UNLABELLED: &str =
     "an arrow without a label is an event named after its target, as in `to Moving`";
+const LISTED: &str = "a label that lists single words, as in `a, b`, is a transition for each";
 
 struct Reader<'a> {
     drawing: &'a Drawing<'a>,
@@ -30,6 +31,8 @@ struct Reader<'a> {
 }
 
 pub(super) fn chart_of(mut drawing: Drawing, notes: &mut Vec<String>) -> Result<Chart, ReadError> {
+    drawing.gather_starts();
+    drawing.settle_kinds();
     drawing.check_nesting()?;
     drawing.enclose_forks();
     let joins = drawing.wait_at_joins();
@@ -52,7 +55,7 @@ pub(super) fn chart_of(mut drawing: Drawing, notes: &mut Vec<String>) -> Result<
     }
     let mut started = BTreeSet::new();
     for (index, node) in drawing.nodes.iter().enumerate() {
-        if node.id == "[*]" && node.kind != NodeKind::End {
+        if node.id == "[*]" && node.kind != NodeKind::End && !reader.out[index].is_empty() {
             let holder = of_place.get(&node.place).copied();
             started.extend(holder);
             holder.map_or(Ok(()), |holder| reader.start(index, holder))?;
@@ -106,6 +109,17 @@ fn wait_at_open_starts(drawing: &mut Drawing, notes: &mut Vec<String>) {
     }
 }
 
+/// The parts of a description. A line without a slash goes on with the one above.
+fn activities(description: &str) -> Vec<String> {
+    let text = without_markup(description);
+    let lines = text.lines().map(str::to_owned);
+    let joined = lines.coalesce(|above, line| match line.contains('/') {
+        true => Err((above, line)),
+        false => Ok(format!("{above} {line}")),
+    });
+    joined.collect()
+}
+
 impl Reader<'_> {
     fn note(&mut self, text: impl Into<String>) {
         self.notes.insert(text.into());
@@ -147,7 +161,7 @@ impl Reader<'_> {
     }
 
     fn only_route(&mut self, link: &Link) -> Result<Route, ReadError> {
-        let label = Label::read(link.label);
+        let label = Label::read(&link.label);
         self.pass_over(&label, "an arrow from `[*]` or a history");
         let routes = self
             .routes_by(link, &label, None, 0)?
@@ -164,7 +178,13 @@ impl Reader<'_> {
     fn set_default(&mut self, state: StateId, route: Route, link: &Link) -> Result<(), ReadError> {
         self.chart.behaviours[state.index()].on_default = route.actions;
         let set = self.chart.set_default(state, route.targets);
-        set.map_err(|why| ReadError::at(link.span.clone(), why.to_string()))
+        set.map_err(|why| {
+            let hint = match why {
+                BadTargets::Outside { .. } => "; a name stands for one state in the whole diagram",
+                _ => "",
+            };
+            ReadError::at(link.span.clone(), format!("{why}{hint}"))
+        })
     }
 
     fn pass_over(&mut self, label: &Label, what: &str) {
@@ -183,8 +203,9 @@ impl Reader<'_> {
         let Some(state) = self.of_node[node] else {
             return;
         };
-        for text in &self.drawing.nodes[node].descriptions {
-            let label = Label::read(text);
+        let descriptions = self.drawing.nodes[node].descriptions.iter();
+        for text in descriptions.flat_map(|text| activities(text)) {
+            let label = Label::of_plain(&text);
             let keyword = label.event.to_lowercase().replace(['_', ' '], "");
             match keyword.trim_start_matches("on") {
                 _ if label.actions.is_empty() => {}
@@ -196,7 +217,10 @@ impl Reader<'_> {
                     let actions = self.actions(&label);
                     self.chart.behaviours[state.index()].exit.extend(actions);
                 }
-                _ => self.note(format!("the description `{text}` is only a caption")),
+                _ => {
+                    let text = text.split_whitespace().format(" ");
+                    self.note(format!("the description `{text}` is only a caption"));
+                }
             }
         }
     }
@@ -209,7 +233,19 @@ impl Reader<'_> {
             let route = self.only_route(link)?;
             return self.set_default(source, route, link);
         }
-        let mut label = Label::read(link.label);
+        let labels = Label::each(&link.label);
+        if labels.len() > 1 {
+            self.note(LISTED);
+        }
+        (labels.into_iter()).try_for_each(|label| self.labelled(source, link, label))
+    }
+
+    fn labelled(
+        &mut self,
+        source: StateId,
+        link: &Link,
+        mut label: Label,
+    ) -> Result<(), ReadError> {
         if label.event.is_empty() {
             label.event = if self.chart.can_complete(source) {
                 self.chart.completion(source)
@@ -238,7 +274,12 @@ impl Reader<'_> {
             let cause = format!("exactly one arrow must lead from the join `{}`", node.id);
             return Err(ReadError::at(node.span.clone(), cause));
         };
-        self.transitions(waiting[0], link, &Label::read(link.label), others.collect())
+        self.transitions(
+            waiting[0],
+            link,
+            &Label::read(&link.label),
+            others.collect(),
+        )
     }
 
     fn transitions(
