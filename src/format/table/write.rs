@@ -47,6 +47,9 @@ pub(in crate::format) fn write(
         .collect();
     let names = Spelled {
         machine,
+        // Two bare targets in a cell would be read as a target and its output.
+        with_outputs: machine.kind() == Kind::Mealy
+            && !(machine.lacks_outputs() && machine.is_deterministic()),
         states: machine.states().iter().map(spell).collect(),
         outputs: machine.outputs().iter().map(spell).collect(),
     };
@@ -81,6 +84,7 @@ pub(in crate::format) fn write(
 
 struct Spelled<'a> {
     machine: &'a Automaton,
+    with_outputs: bool,
     states: Vec<Cow<'a, str>>,
     outputs: Vec<Cow<'a, str>>,
 }
@@ -89,9 +93,9 @@ impl Spelled<'_> {
     fn cell(&self, state: StateId, input: Option<InputId>) -> String {
         let step = |transition: &Transition| {
             let target = &*self.states[transition.target.index()];
-            match self.machine.kind() {
-                Kind::Mealy => [target, "/", &self.outputs[transition.output.index()]].concat(),
-                Kind::Moore | Kind::Acceptor => target.to_owned(),
+            match self.with_outputs {
+                true => [target, "/", &self.outputs[transition.output.index()]].concat(),
+                false => target.to_owned(),
             }
         };
         self.machine.on(state, input).iter().map(step).join(", ")

@@ -283,3 +283,11 @@ fn diagrams_survive_damage() {
          A --> c : GET /é <b>#lt;; c --> A[H] # x",
     );
 }
+
+#[test]
+fn a_table_without_outputs_is_written_as_it_was() {
+    let text = "state,pull,push\n>shut,ajar,\najar,,shut\n";
+    let machine = crate::format::read(text, None).unwrap().machine;
+    let written = crate::format::to_text(&machine, crate::format::Format::Csv);
+    assert_eq!(written.unwrap(), text);
+}
