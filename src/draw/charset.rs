@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
-use super::printable;
+use super::{clusters, printable, width};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Charset {
@@ -43,9 +41,9 @@ impl Charset {
             return text;
         }
         let mut spelled = String::new();
-        for cluster in text.graphemes(true) {
+        for (cluster, cells) in clusters(&text) {
             match self {
-                Self::Unicode if cluster.width() > 0 => spelled.push_str(cluster),
+                Self::Unicode if cells > 0 => spelled.push_str(cluster),
                 Self::Unicode => spelled.extend(cluster.escape_default()),
                 Self::Ascii
                     if cluster.starts_with(char::is_alphabetic)
@@ -58,14 +56,10 @@ impl Charset {
         }
         Cow::Owned(spelled)
     }
-}
 
-/// The cells that printable text takes. Terminals place one cluster at a time, so ligatures
-/// between clusters save nothing.
-pub fn width(text: &str) -> usize {
-    match text.is_ascii() {
-        true => text.len(),
-        false => text.graphemes(true).map(UnicodeWidthStr::width).sum(),
+    /// The cells that text takes once it is spelled.
+    pub fn width(self, text: &str) -> usize {
+        width(&self.spell(text))
     }
 }
 

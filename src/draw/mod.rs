@@ -19,8 +19,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod width;
 
-pub use charset::{Charset, width};
+pub use charset::Charset;
 pub use diagram::{Diagram, EMPTY_MOVE, Edge, Node, transition_label};
 pub use layout::{Fit, graph, graph_is_practical, refusal};
 pub use neighbourhood::{annotated_neighbourhood, neighbourhood};
@@ -29,3 +30,4 @@ pub use sketch::Bounds;
 pub use svg::{handout, marked_svg, svg, text_svg};
 pub use table::{Column, Columns, aligned, cell_text, numeral, table};
 pub use text::{printable, printable_lines};
+pub use width::{clusters, width};

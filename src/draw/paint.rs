@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::charset;
 use super::glyph::Glyph;
 use super::plate::{INDENT, Plate, Row};
 use super::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Sketch, Wire};
@@ -93,7 +92,7 @@ impl Painting {
     }
 
     pub fn write(&mut self, (x, y): Point, text: &str, owner: Owner) {
-        let (width, height) = (charset::width(text), 1);
+        let (width, height) = (super::width(text), 1);
         let bounds = Bounds {
             x,
             y,
@@ -114,7 +113,7 @@ impl Painting {
                 self.write((x - 1, y), " ", Owner::Nobody);
             }
             self.write((x, y), piece.text, Owner::Edge(piece.edge));
-            x += charset::width(piece.text) + 1;
+            x += super::width(piece.text) + 1;
         }
     }
 
@@ -143,7 +142,7 @@ impl Painting {
             self.put((x - 1, y + 1), Glyph::HEAD_RIGHT, Owner::Nobody);
         }
         for (row, line) in (y + 1..).zip(&frame.state.title) {
-            self.write((x + (width - charset::width(line)) / 2, row), line, owner);
+            self.write((x + (width - super::width(line)) / 2, row), line, owner);
         }
         let (left, top) = frame.loops_at();
         for (y, row) in (top..).zip(&frame.loops.rows) {

@@ -3,12 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
-
 use super::paint::{Fill, Owner, Painting};
 use super::sketch::Sketch;
-use super::{Bounds, Charset};
+use super::{Bounds, Charset, clusters};
 
 /// It holds strokes, not cells, so its memory does not grow with its area.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -151,8 +148,7 @@ impl Picture {
 fn write<'a>(cells: &mut [(Cell<'a>, Ink)], text: &'a str, skipped: usize, ink: Ink) {
     cells.fill((Cell::Character(' '), ink));
     let mut column = 0;
-    for cluster in text.graphemes(true) {
-        let width = cluster.width();
+    for (cluster, width) in clusters(text) {
         if let Some(at) = usize::checked_sub(column, skipped) {
             match cells.get_mut(at..at + width) {
                 Some([first, rest @ ..]) => {

@@ -1,6 +1,5 @@
 //! The labels of one arrow, broken into rows.
 
-use super::charset;
 use super::scene::Label;
 
 /// How far the rest of a wrapped label is set in.
@@ -86,7 +85,7 @@ impl<'a> Plate<'a> {
                         .enumerate()
                         .map(|(index, text)| Row {
                             pieces: vec![piece(text)],
-                            width: charset::width(text),
+                            width: super::width(text),
                             continues: index > 0,
                         }),
                 ),
@@ -135,19 +134,19 @@ impl<'a> Plate<'a> {
 /// separator, and never inside a name.
 fn wrapped(text: &str, limit: usize) -> impl Iterator<Item = &str> {
     let parts = text.split_inclusive(['/', ';']).flat_map(|clause| {
-        let is_long = INDENT + charset::width(clause.trim()) > limit;
+        let is_long = INDENT + super::width(clause.trim()) > limit;
         clause.split_inclusive(move |c| is_long && [' ', ',', '|', '+', '&'].contains(&c))
     });
     let mut rows = Vec::new();
     let (mut start, mut end, mut width) = (0, 0, 0);
     for part in parts {
-        let overflows = width + charset::width(part.trim_end()) > limit;
+        let overflows = width + super::width(part.trim_end()) > limit;
         if overflows && !part.trim().is_empty() && !text[start..end].trim().is_empty() {
             rows.push(text[start..end].trim_end());
             let rest = part.trim_start();
-            (start, width) = (end + part.len() - rest.len(), INDENT + charset::width(rest));
+            (start, width) = (end + part.len() - rest.len(), INDENT + super::width(rest));
         } else {
-            width += charset::width(part);
+            width += super::width(part);
         }
         end += part.len();
     }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::charset;
 use super::{Charset, Diagram, Node};
 
 /// What stands round the name of an accepting state, for the usual double circle.
@@ -66,7 +65,7 @@ impl State {
     }
 
     pub fn title_width(&self) -> usize {
-        let widths = self.title.iter().map(|line| charset::width(line));
+        let widths = self.title.iter().map(|line| super::width(line));
         widths.max().unwrap_or(0)
     }
 }
@@ -92,7 +91,7 @@ impl Scene {
         let mut parallel = BTreeMap::<_, Vec<Label>>::new();
         for link in links {
             let text = charset.spell(link.label).into_owned();
-            let (edge, width) = (link.edge, charset::width(&text));
+            let (edge, width) = (link.edge, super::width(&text));
             let labels = match link.source == link.target {
                 true => &mut states[link.source].loops,
                 false => parallel.entry((link.source, link.target)).or_default(),

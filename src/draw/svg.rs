@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::charset;
 use super::layout::{Medium, Room, UNLIMITED, lay_out, refusal};
 use super::plate::Row;
 use super::scene::{ACCEPTING, Scene};
@@ -89,19 +88,19 @@ pub fn text_svg(text: &str) -> String {
         let mut x = 0;
         for word in line.split(' ') {
             if !word.is_empty() {
-                let length = charset::width(word) as f64 * CELL.0;
+                let length = super::width(word) as f64 * CELL.0;
                 let middle = (
                     MARGIN + x as f64 * CELL.0 + length / 2.0,
                     MARGIN + (y as f64 + 0.5) * TEXT_ROW,
                 );
                 body += &centred_text(middle, word, &format!(" textLength=\"{length:.1}\""));
             }
-            x += charset::width(word) + 1;
+            x += super::width(word) + 1;
         }
     }
     let width = lines
         .iter()
-        .map(|line| charset::width(line))
+        .map(|line| super::width(line))
         .max()
         .unwrap_or(0);
     document(width, lines.len() as f64 * TEXT_ROW, &body)
@@ -145,7 +144,7 @@ pub(super) fn text_element(start: Point, text: &str, attributes: &str) -> String
     let middle = moved(
         centre(start),
         Side::Right,
-        (charset::width(text) as f64 - 1.0) * CELL.0 / 2.0,
+        (super::width(text) as f64 - 1.0) * CELL.0 / 2.0,
     );
     centred_text(middle, text, attributes)
 }
@@ -302,7 +301,7 @@ impl Drawing<'_> {
                     .edge
                     .is_some_and(|edge| self.marks.edges.contains(&edge));
                 self.body += &text_element((x, y), piece.text, &label_look(lit));
-                x += charset::width(piece.text) + 1;
+                x += super::width(piece.text) + 1;
             }
         }
     }

@@ -4,7 +4,6 @@ use std::iter::{once, repeat_n};
 
 use itertools::Itertools;
 
-use super::charset;
 use super::diagram::EMPTY_MOVE;
 use super::{Charset, printable};
 use crate::engine::model::{Automaton, InputId, Kind, StateId, Transition};
@@ -150,7 +149,7 @@ pub fn aligned<S: AsRef<str>>(
         for cell in row {
             let cell = printable(cell.as_ref());
             widths.resize(widths.len().max(length + 1), 0);
-            widths[length] = charset::width(&cell)
+            widths[length] = super::width(&cell)
                 .min(MAX_COLUMN_WIDTH)
                 .max(widths[length]);
             // Printable text holds no tab, so one string can keep all the cells.
@@ -165,7 +164,7 @@ pub fn aligned<S: AsRef<str>>(
             text.push_str(cell);
             text.extend(repeat_n(
                 ' ',
-                width.saturating_sub(charset::width(cell)) + GUTTER,
+                width.saturating_sub(super::width(cell)) + GUTTER,
             ));
         }
         text.truncate(text.trim_end_matches(' ').len());

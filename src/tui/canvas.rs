@@ -1,13 +1,12 @@
 //! What views draw on. All text passes through here, and is made safe for the terminal.
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Margin, Position, Rect, Size};
 use ratatui::symbols::border;
 use ratatui::widgets::{Block, Widget};
-use unicode_width::UnicodeWidthStr;
 
 use super::theme::{Role, Theme};
-use crate::draw::Charset;
+use crate::draw::{Charset, clusters, width};
 
 /// A piece of text with one look.
 pub type Span = (String, Role);
@@ -85,7 +84,7 @@ impl<'a> Canvas<'a> {
 
     /// The columns that `text` will take.
     pub fn width(&self, text: &str) -> usize {
-        self.charset.spell(text).width()
+        self.charset.width(text)
     }
 
     pub fn clear(&mut self, area: Rect) {
@@ -107,22 +106,34 @@ impl<'a> Canvas<'a> {
         let area = area.intersection(self.buffer.area);
         let text = self.charset.spell(text);
         let room = usize::from(area.width).saturating_sub(column);
-        if row >= usize::from(area.height) || room == 0 {
-            return column + text.width();
+        if row < usize::from(area.height) && room > 0 {
+            let at = Position::new(area.x + cells(column), area.y + cells(row));
+            if width(text.trim_end()) <= room {
+                self.fill(at, &text, room, role);
+            } else {
+                let end = self.fill(at, &text, room - 1, role);
+                self.fill(end, self.charset.pick("…", "~"), 1, role);
+            }
         }
-        let (x, y, style) = (
-            area.x + cells(column),
-            area.y + cells(row),
-            self.theme.style(role),
-        );
-        if text.trim_end().width() <= room {
-            self.buffer.set_stringn(x, y, &text, room, style);
-        } else {
-            let (end, _) = self.buffer.set_stringn(x, y, &text, room - 1, style);
-            self.buffer
-                .set_string(end, y, self.charset.pick("…", "~"), style);
+        column + width(&text)
+    }
+
+    /// Writes as much as fits in `room` cells, and returns the place after it. The buffer's own
+    /// way to do so has another rule of width.
+    fn fill(&mut self, mut at: Position, text: &str, room: usize, role: Role) -> Position {
+        let (end, style) = (at.x + cells(room), self.theme.style(role));
+        for (cluster, width) in clusters(text) {
+            let after = at.x + cells(width);
+            if after > end {
+                break;
+            }
+            for x in at.x..after {
+                let symbol = if x == at.x { cluster } else { " " };
+                self.buffer[(x, at.y)].set_symbol(symbol).set_style(style);
+            }
+            at.x = after;
         }
-        column + text.width()
+        at
     }
 
     pub fn line(&mut self, area: Rect, row: usize, spans: &[Span]) {
@@ -183,15 +194,21 @@ impl<'a> Canvas<'a> {
     }
 }
 
+/// The cells of a row that no wide one covers, each with its column.
+pub fn uncovered(row: &[Cell]) -> impl Iterator<Item = (u16, &Cell)> {
+    let mut column = 0;
+    std::iter::from_fn(move || {
+        let (x, cell) = (cells(column), row.get(column)?);
+        column += width(cell.symbol()).max(1);
+        Some((x, cell))
+    })
+}
+
 /// The rows of a screen, without the spaces at their ends.
 pub fn lines_of(buffer: &Buffer) -> Vec<String> {
     let rows = buffer.content.chunks(usize::from(buffer.area.width).max(1));
     let lines = rows.map(|row| {
-        let (mut line, mut column) = (String::new(), 0);
-        while let Some(cell) = row.get(column) {
-            line.push_str(cell.symbol());
-            column += cell.symbol().width().max(1);
-        }
+        let line: String = uncovered(row).map(|(_, cell)| cell.symbol()).collect();
         line.trim_end().to_owned()
     });
     lines.collect()

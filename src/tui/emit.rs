@@ -9,7 +9,9 @@ use itertools::Itertools;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
-use unicode_width::UnicodeWidthStr;
+
+use super::canvas::uncovered;
+use crate::draw::width;
 
 type Look = (Color, Color, Modifier);
 
@@ -91,15 +93,13 @@ pub fn changes<'a>(before: &'a Buffer, after: &'a Buffer) -> String {
         .filter(|(_, (old, new))| old != new)
     {
         // Writing over half of a wide character spoils the other half, so such a row goes whole.
-        let is_wide = |cell: &Cell| cell.symbol().width() > 1;
+        let is_wide = |cell: &Cell| width(cell.symbol()) > 1;
         let is_whole = old.iter().chain(new).any(is_wide);
         is_narrow &= !is_whole;
-        let cells = (0..)
-            .zip(new)
-            .filter(|&(x, cell): &(u16, _)| match usize::from(x) {
-                x if is_whole => x == 0 || !is_wide(&new[x - 1]),
-                x => (old[x].symbol(), look(&old[x])) != (cell.symbol(), look(cell)),
-            });
+        let cells = uncovered(new).filter(|&(x, cell)| {
+            let was = &old[usize::from(x)];
+            is_whole || (was.symbol(), look(was)) != (cell.symbol(), look(cell))
+        });
         changed.extend(cells.map(|(x, cell)| (x, y, cell)));
     }
     let looks = changed
@@ -144,9 +144,14 @@ pub fn changes<'a>(before: &'a Buffer, after: &'a Buffer) -> String {
             (cursor, rest) = (Some(at), &rest[count + 1..]);
             continue;
         }
+        let (parts, cells) = (cell.symbol().chars().count(), width(cell.symbol()));
+        if parts > 1 && cells > 1 {
+            // A terminal that draws it narrower would leave old text beside it.
+            let _ = write!(out, "\x1b[{cells}X");
+        }
         out.push_str(cell.symbol());
         // Terminals disagree on where the last column or an unusual character leaves the cursor.
-        let is_simple = cell.symbol().chars().count() == 1 && cell.symbol().width() == 1;
+        let is_simple = parts == 1 && cells == 1;
         cursor = (is_simple && x + 1 < after.area.width).then_some(Position::new(x + 1, y));
         rest = &rest[1..];
     }

@@ -4,8 +4,8 @@
 //! label must end in a slash and a digit.
 
 use itertools::Itertools;
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
+
+use crate::draw::{clusters, width};
 
 type At = (isize, isize);
 
@@ -41,10 +41,9 @@ struct Page {
 
 pub fn read(text: &str) -> Reading {
     let cells = text.lines().map(|line| {
-        let padding = |cluster: &str| std::iter::repeat_n(String::new(), cluster.width() - 1);
-        let cells = line
-            .graphemes(true)
-            .flat_map(|c| std::iter::once(c.to_owned()).chain(padding(c)));
+        let cells = clusters(line).flat_map(|(cluster, cells)| {
+            std::iter::once(cluster.to_owned()).chain(vec![String::new(); cells - 1])
+        });
         cells.collect_vec()
     });
     let cells = cells.collect_vec();
@@ -290,7 +289,7 @@ impl Page {
         let mut start = self.past(step(first.min(last), LEFT), RIGHT, " ");
         let mut labels = self.words(start);
         let padding = start.0 - first.0.min(last.0);
-        let span = labels.width() as isize + 2 * padding;
+        let span = width(&labels) as isize + 2 * padding;
         assert!(
             padding <= 1 && span == (last.0 - first.0).abs() + 1,
             "a gap beside {start:?}"

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use ratatui::layout::{Rect, Size};
-use unicode_width::UnicodeWidthStr;
 
 use super::{Edited, Editor};
 use crate::draw::Charset;
@@ -82,10 +81,7 @@ impl Editor for ChoiceEditor {
     }
 
     fn size(&self, charset: Charset) -> Size {
-        let widths = self
-            .options
-            .iter()
-            .map(|option| charset.spell(option).width());
+        let widths = self.options.iter().map(|option| charset.width(option));
         Size::new(
             cells(widths.max().unwrap_or(0) + 6),
             cells(self.options.len()),

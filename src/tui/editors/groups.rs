@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
-use unicode_width::UnicodeWidthStr;
 
 use super::{Edited, Editor};
 use crate::draw::{Charset, numeral};
@@ -57,7 +56,7 @@ impl GroupsEditor {
     }
 
     fn name_width(&self, charset: Charset) -> usize {
-        let widths = self.states.iter().map(|name| charset.spell(name).width());
+        let widths = self.states.iter().map(|name| charset.width(name));
         widths.max().unwrap_or(0).max("state".len())
     }
 }
@@ -128,7 +127,7 @@ impl Editor for GroupsEditor {
         let row = |index: usize| {
             let (state, group) = self.rows[index];
             let name = &self.states[state];
-            let gap = " ".repeat(width + 2 - charset.spell(name).width());
+            let gap = " ".repeat(width + 2 - charset.width(name));
             let mates = self
                 .rows
                 .iter()

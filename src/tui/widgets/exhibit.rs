@@ -1,13 +1,11 @@
 //! A question's table, graph or text in a pane.
 
 use ratatui::layout::{Rect, Size};
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
 use super::graph::GraphPane;
 use super::grid::{Cells, Grid, Place};
 use super::scroll::Scroll;
-use crate::draw::{Fit, Marks};
+use crate::draw::{Fit, Marks, clusters};
 use crate::format::chart::picture;
 use crate::tui::canvas::{Canvas, cells, framed, padded};
 use crate::tui::keys::{Action, Offer};
@@ -77,7 +75,7 @@ impl ExhibitPane {
             }
             Shown::Graph(graph) => graph.size(fit),
             Shown::Text(text, _) => {
-                let widths = text.lines().map(|line| fit.charset.spell(line).width());
+                let widths = text.lines().map(|line| fit.charset.width(line));
                 Size::new(
                     cells(widths.max().unwrap_or(0) + 2),
                     cells(text.lines().count()),
@@ -85,7 +83,7 @@ impl ExhibitPane {
             }
         };
         framed(Size::new(
-            content.width.max(cells(self.title.width() + 2)),
+            content.width.max(cells(fit.charset.width(&self.title) + 2)),
             content.height,
         ))
     }
@@ -134,8 +132,15 @@ impl ExhibitPane {
                 let rows = down.settle(inside.height.into(), text.lines().count(), None);
                 for (row, line) in text.lines().skip(rows.start).take(rows.len()).enumerate() {
                     let line = canvas.charset.spell(line);
-                    let rest: String = line.graphemes(true).skip(columns.start).collect();
-                    canvas.put(inside, (0, row), &rest, Role::Text);
+                    let (mut rest, mut passed) = (clusters(&line), 0);
+                    while passed < columns.start
+                        && let Some((_, cells)) = rest.next()
+                    {
+                        passed += cells;
+                    }
+                    let rest: String = rest.map(|(cluster, _)| cluster).collect();
+                    let column = passed.saturating_sub(columns.start);
+                    canvas.put(inside, (column, row), &rest, Role::Text);
                 }
                 let ((left, right), (up, down)) = (across.more(), down.more());
                 canvas.more(inside, [left, up, down, right]);

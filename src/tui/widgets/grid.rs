@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use ratatui::layout::{Position, Rect, Size};
-use unicode_width::UnicodeWidthStr;
 
 use super::scroll::Scroll;
 use crate::draw::Charset;
@@ -63,7 +62,7 @@ impl Grid {
             0
         };
         let rows = (0..source.shape().0.min(sample)).chain(rows);
-        let each = rows.map(|row| charset.spell(&source.text((row, column))).width() + MARGINS);
+        let each = rows.map(|row| charset.width(&source.text((row, column))) + MARGINS);
         widths[column] = each.fold(widths[column].max(MARGINS), usize::max);
         widths[column]
     }

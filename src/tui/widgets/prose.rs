@@ -1,11 +1,9 @@
 //! Text that is wrapped to its pane.
 
 use ratatui::layout::Rect;
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
 use super::scroll::Scroll;
-use crate::draw::Charset;
+use crate::draw::{self, Charset, clusters};
 use crate::tui::canvas::{Canvas, Line, Span, span};
 use crate::tui::keys::Action;
 use crate::tui::theme::Role;
@@ -44,17 +42,17 @@ pub fn wrap(spans: &[Span], width: usize, charset: Charset) -> Vec<Line> {
         *used = 0;
     };
     for (pieces, ending) in words(spans, charset) {
-        let word_width: usize = pieces.iter().map(|(text, _)| text.width()).sum();
+        let word_width: usize = pieces.iter().map(|(text, _)| draw::width(text)).sum();
         if used > 0 && word_width > 0 && used + word_width > width {
             end_line(&mut line, &mut used);
         }
         for (text, role) in pieces {
-            for cluster in text.graphemes(true) {
-                if used + cluster.width() > width {
+            for (cluster, cells) in clusters(&text) {
+                if used + cells > width {
                     end_line(&mut line, &mut used);
                 }
                 push(&mut line, cluster, role);
-                used += cluster.width();
+                used += cells;
             }
         }
         if ending == "\n" {
