@@ -32,6 +32,11 @@ impl Limits {
         GIVEN.get_or_init(|| self);
     }
 
+    pub fn without_timeout(mut self) -> Self {
+        self.timeout = None;
+        self
+    }
+
     pub fn given() -> Self {
         GIVEN.get().copied().unwrap_or_default()
     }

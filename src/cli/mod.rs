@@ -90,7 +90,11 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.study.encoding = cli.tutor.reading.encoding;
-    cli.limits.apply_to_all();
+    match matches.subcommand_name() {
+        // There `--timeout` is the time for one answer.
+        Some("run") => cli.limits.without_timeout().apply_to_all(),
+        _ => cli.limits.apply_to_all(),
+    }
     let mut output = Output::new(cli.json);
     let command = match cli.study.locked {
         true => locked::permitted(cli.command),

@@ -6,11 +6,18 @@ use super::Report;
 use crate::draw::printable_lines;
 use crate::engine::model::{InputId, Names, Word};
 use crate::format::words::write_word;
+use crate::format::xml::root_name;
 
 /// `text` as it may stand in an element or an attribute.
 fn escaped(text: &str) -> String {
     let legal = printable_lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     html_escape::encode_double_quoted_attribute(&legal).into_owned()
+}
+
+/// Whether a text, or its beginning, is a JUnit report.
+pub fn is_junit(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}');
+    matches!(root_name(text), Some("testsuites" | "testsuite"))
 }
 
 /// Writes a test case for each of `tests`, in a suite called `name`.

@@ -15,12 +15,18 @@ use std::time::{Duration, Instant};
 use unicode_normalization::UnicodeNormalization;
 
 pub use answers::AnswerOracle;
-pub use junit::write_junit;
+pub use junit::{is_junit, write_junit};
 pub use oracle::{Oracle, TableOracle};
 pub use report::{Failure, Report, Seen, TestResult};
 
 use crate::engine::model::{InputId, Word};
-use process::{Process, Stopped};
+use process::{GRACE, Process, Stopped};
+use report::stderr_lines;
+
+/// How long a program gets to end once its input is closed.
+const TIME_TO_END: Duration = Duration::from_secs(2);
+/// How long to listen for a further line from a program that is known to stay on.
+const TIME_TO_LISTEN: Duration = Duration::from_millis(100);
 
 /// The program under test, and how to drive it.
 #[derive(Clone, Debug)]
@@ -49,6 +55,15 @@ pub enum Reset {
 pub enum RunError {
     #[error("cannot start {command}")]
     Start { command: String, source: io::Error },
+    #[error(
+        "cannot start {command}: before it was sent any input, {seen}{}",
+        stderr_lines(errors)
+    )]
+    EndsAtOnce {
+        command: String,
+        seen: Seen,
+        errors: String,
+    },
     #[error("the input {0:?} has a line break in it, so it cannot be sent as one line")]
     NotOneLine(String),
     #[error("the reset line {0:?} is also an input of the machine")]
@@ -75,11 +90,13 @@ impl Program {
             stop,
             running: None,
             ends_by_itself: true,
+            can_start: false,
         };
         let mut results = Vec::with_capacity(tests.len());
         for test in tests {
             let start = Instant::now();
-            let failure = session.run(oracle, test)?.map(Box::new);
+            let is_last = results.len() + 1 == tests.len();
+            let failure = session.run(oracle, test, is_last)?.map(Box::new);
             let hung = failure
                 .as_ref()
                 .is_some_and(|f| matches!(f.seen, Seen::Hung(_)));
@@ -93,7 +110,6 @@ impl Program {
                 break;
             }
         }
-        session.let_end()?;
         Ok(Report {
             skipped: tests.len() - results.len(),
             results,
@@ -118,8 +134,10 @@ struct Session<'a> {
     stop: &'a AtomicBool,
     /// The program, if it has passed a test and waits for its reset line.
     running: Option<Process<'a>>,
-    /// Cleared once the program has stayed on after its input ended: waiting again would be in vain.
+    /// Whether the program last ended with its input. If not, a long wait would be in vain.
     ends_by_itself: bool,
+    /// Whether the program has been seen to answer, or to wait for its input.
+    can_start: bool,
 }
 
 impl Session<'_> {
@@ -127,8 +145,9 @@ impl Session<'_> {
         &mut self,
         oracle: &mut dyn Oracle,
         test: &[InputId],
+        is_last: bool,
     ) -> Result<Option<Failure>, RunError> {
-        let is_fresh = self.running.is_none();
+        let (is_fresh, start) = (self.running.is_none(), Instant::now());
         let mut process = match self.running.take() {
             Some(process) => process,
             None => Process::start(self.program, self.stop)?,
@@ -140,31 +159,55 @@ impl Session<'_> {
             }
             _ => Ok(()),
         };
-        let seen = match reset.and_then(|()| so_far.test(&mut process, oracle, test)) {
+        let goes_on = self.program.reset != Reset::Restart && !is_last;
+        let mut outcome = reset.and_then(|()| so_far.test(&mut process, oracle, test));
+        if outcome.is_ok() && !goes_on {
+            so_far.expected.clear();
+            outcome = self.let_end(&mut process);
+        }
+        self.can_start |= !so_far.accepted.is_empty();
+        let seen = match outcome {
             Ok(()) => {
-                self.running = Some(process);
-                if self.program.reset == Reset::Restart {
-                    self.let_end()?;
-                }
+                self.running = goes_on.then_some(process);
                 return Ok(None);
             }
             Err(Stopped::Misbehaved(seen)) => seen,
             Err(Stopped::Broke(error)) => return Err(error),
         };
+        let errors = process.last_errors();
+        drop(process);
+        if !self.can_start && matches!(seen, Seen::Exited(_) | Seen::Killed(_)) {
+            self.check_start(2 * start.elapsed() + GRACE)?;
+        }
         Ok(Some(Failure {
             word: test[..so_far.sent].to_vec(),
             accepted: so_far.accepted,
             expected: so_far.expected,
             seen,
-            errors: process.last_errors(),
+            errors,
         }))
     }
 
-    /// Gives the program a moment to clean up before it is killed.
-    fn let_end(&mut self) -> Result<(), RunError> {
-        if let Some(process) = self.running.take().filter(|_| self.ends_by_itself) {
-            self.ends_by_itself = process.let_end()?;
+    fn let_end(&mut self, process: &mut Process) -> Result<(), Stopped> {
+        self.ends_by_itself = process.let_end(match self.ends_by_itself {
+            true => TIME_TO_END,
+            false => TIME_TO_LISTEN,
+        })?;
+        Ok(())
+    }
+
+    /// Tells a program that its first input kills from one that dies anyway, as an interpreter
+    /// does when its script is missing.
+    fn check_start(&mut self, limit: Duration) -> Result<(), RunError> {
+        let mut process = Process::start(self.program, self.stop)?;
+        if let Some(seen) = process.ends_within(limit)? {
+            return Err(RunError::EndsAtOnce {
+                command: self.program.command.display().to_string(),
+                seen,
+                errors: process.last_errors(),
+            });
         }
+        self.can_start = true;
         Ok(())
     }
 }

@@ -18,8 +18,8 @@ use super::{Program, RunError, Seen};
 const LONGEST_LINE: usize = 1 << 20;
 /// How much of the end of standard error is kept.
 const ERRORS_KEPT: usize = 2000;
-/// How long a program whose input or output has ended gets to end itself.
-const GRACE: Duration = Duration::from_millis(500);
+/// How long a program whose output has ended gets to end itself.
+pub(super) const GRACE: Duration = Duration::from_millis(500);
 /// The longest wait between two looks at the deadline and the stop flag.
 const NAP: Timespec = Timespec {
     tv_sec: 0,
@@ -145,7 +145,10 @@ impl<'a> Process<'a> {
                 return Err(Seen::EndlessLine.into());
             }
             if self.output.file.is_none() || has_exited {
-                return Err(self.how_it_ended()?.into());
+                return Err(self
+                    .ends_within(GRACE)?
+                    .unwrap_or(Seen::ClosedOutput)
+                    .into());
             }
             if start.elapsed() >= self.patience {
                 return Err(Seen::Hung(self.patience).into());
@@ -172,20 +175,35 @@ impl<'a> Process<'a> {
         ))
     }
 
-    /// Closes the program's input, and says whether it then ended soon.
-    pub fn let_end(mut self) -> Result<bool, RunError> {
+    /// Closes the program's input, and says whether it then ended within `limit`. Fails if it says
+    /// anything more, or ends in an error.
+    pub fn let_end(&mut self, limit: Duration) -> Result<bool, Stopped> {
         self.input.file = None;
         let start = Instant::now();
-        while self.output.file.is_some() && start.elapsed() < GRACE {
-            self.output.bytes.clear();
-            self.wait_and_transfer()?;
+        loop {
+            let ending = self.ending()?;
+            if ending.is_none() || self.output.file.is_some() {
+                self.nap()?;
+            }
+            let has_ended = ending.is_some() && self.output.file.is_none();
+            let is_over = has_ended || start.elapsed() >= limit;
+            // A line may come in pieces, and the report should show it whole.
+            let said = &self.output.bytes;
+            if is_over || said.contains(&b'\n') || said.len() > LONGEST_LINE {
+                self.require_silence()?;
+            }
+            match ending {
+                None | Some(Seen::Exited(0)) if is_over => return Ok(has_ended),
+                None | Some(Seen::Exited(0)) => {}
+                Some(crash) => return Err(crash.into()),
+            }
         }
-        Ok(self.output.file.is_none())
     }
 
     /// The last whole lines that the program wrote to standard error.
     pub fn last_errors(&mut self) -> String {
-        self.errors.read_some();
+        // A pipe holds this much at most, and a program that still writes must not keep us here.
+        (0..16).for_each(|_| self.errors.read_some());
         let cut = self.errors.bytes.len().saturating_sub(ERRORS_KEPT);
         let text = String::from_utf8_lossy(&self.errors.bytes[cut..]);
         let whole = text.trim_end().split_once('\n').filter(|_| cut > 0);
@@ -224,20 +242,27 @@ impl<'a> Process<'a> {
         Ok(true)
     }
 
-    fn how_it_ended(&mut self) -> Result<Seen, RunError> {
+    /// Waits a short while. A program that has closed its pipes is about to end, so hardly at all.
+    fn nap(&mut self) -> Result<(), RunError> {
+        if self.output.file.is_some() || self.errors.file.is_some() {
+            self.wait_and_transfer()?;
+        } else {
+            std::thread::sleep(Duration::from_micros(100));
+        }
+        Ok(())
+    }
+
+    /// How the program ends, if it does within `limit`. What it prints is dropped.
+    pub fn ends_within(&mut self, limit: Duration) -> Result<Option<Seen>, RunError> {
         let start = Instant::now();
-        while start.elapsed() < GRACE {
+        while start.elapsed() < limit {
             if let Some(ending) = self.ending()? {
-                return Ok(ending);
+                return Ok(Some(ending));
             }
             self.output.bytes.clear();
-            if self.errors.file.is_some() {
-                self.wait_and_transfer()?;
-            } else {
-                std::thread::sleep(Duration::from_micros(200));
-            }
+            self.nap()?;
         }
-        Ok(Seen::ClosedOutput)
+        Ok(None)
     }
 
     /// How the program ended, if it has. It is not reaped, so the number of its group stays ours.

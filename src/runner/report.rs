@@ -27,9 +27,9 @@ pub struct TestResult {
 pub struct Failure {
     /// The shortest prefix of the test that fails. It is empty if the reset did.
     pub word: Word,
-    /// The answers to all but the last input.
+    /// The right answers: to all but the last input, or to all if the failure came after them.
     pub accepted: Vec<String>,
-    /// What may answer the last input.
+    /// What may answer the last input. It is empty if the failure came after the last answer.
     pub expected: Vec<String>,
     pub seen: Seen,
     /// The end of what the program wrote to standard error.
@@ -97,6 +97,12 @@ fn excerpt(line: &str) -> String {
     }
 }
 
+/// What the program wrote to standard error, each line after a line break.
+pub(super) fn stderr_lines(errors: &str) -> String {
+    let marked = |line| format!("\nstderr: {}", printable(line));
+    errors.lines().map(marked).collect()
+}
+
 impl fmt::Display for Seen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -125,6 +131,9 @@ impl Failure {
 
     /// What went wrong, in one line.
     pub fn summary(&self) -> String {
+        if self.expected.is_empty() {
+            return format!("every answer was right, but then {}", self.seen);
+        }
         let when = if self.word.is_empty() {
             "to the reset line "
         } else {
@@ -160,9 +169,9 @@ impl Failure {
         if !self.word.is_empty() {
             text = aligned(std::iter::once(heading).chain(steps));
         }
-        for line in self.errors.lines() {
-            text += &format!("stderr: {}\n", printable(line));
-        }
-        text
+        text.truncate(text.trim_end_matches('\n').len());
+        (text + &stderr_lines(&self.errors) + "\n")
+            .trim_start()
+            .to_owned()
     }
 }

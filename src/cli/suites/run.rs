@@ -1,7 +1,9 @@
 //! `run`: test a real program against the machine.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
@@ -24,7 +26,7 @@ use crate::engine::model::{InputId, Machine, Names, Word};
 use crate::format::wording::counted;
 use crate::format::words::write_word;
 use crate::runner::{
-    AnswerOracle, Failure, Oracle, Program, Report, Reset, Seen, TableOracle, write_junit,
+    AnswerOracle, Failure, Oracle, Program, Report, Reset, Seen, TableOracle, is_junit, write_junit,
 };
 use crate::store::files::write_atomically;
 
@@ -50,7 +52,7 @@ pub struct Arguments {
     /// Run the other tests even after one has hung
     #[arg(long)]
     keep_going: bool,
-    /// Write a JUnit XML report
+    /// Write a JUnit XML report; only an earlier report is replaced
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     #[command(flatten)]
@@ -62,6 +64,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
+        self.junit.as_deref().map(check_replaceable).transpose()?;
         let machine = match self.files.machine()? {
             Machine::Plain(automaton) if !automaton.is_deterministic() => {
                 let (machine, tests) = super::separating::load(&automaton, &self.files)?;
@@ -153,11 +156,34 @@ impl Arguments {
         if report.skipped > 0 {
             note("the run stopped because a test hung; `--keep-going` runs the rest");
         }
-        let after_reset = |&(failure, _): &(&Failure, _)| failure.word.len() == 1;
+        if failures
+            .iter()
+            .any(|(failure, _)| failure.expected.is_empty())
+        {
+            note("when its input ends, the program must print nothing more and exit with status 0");
+        }
+        let after_reset =
+            |&(failure, _): &(&Failure, _)| failure.word.len() == 1 && failure.accepted.is_empty();
         if self.reset.is_some() && self.reset_answer.is_none() && failures.iter().any(after_reset) {
             note("if the program answers the reset line, name that answer with `--reset-answer`");
         }
     }
+}
+
+/// A slip such as `--junit suite.txt` must not cost the user a file. A device or a pipe holds none.
+fn check_replaceable(path: &Path) -> Result<()> {
+    const ENOUGH: u64 = 1 << 16;
+    if path.is_file() {
+        let mut start = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(ENOUGH).read_to_end(&mut start));
+        read.with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(
+            start.is_empty() || is_junit(&String::from_utf8_lossy(&start)),
+            "{} is not a JUnit report, so `--junit` will not replace it",
+            path.display()
+        );
+    }
+    Ok(())
 }
 
 /// Runs `job` with a flag that is set when we are told to quit, and only then quits. The program

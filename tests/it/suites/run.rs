@@ -134,7 +134,7 @@ fn a_program_that_misbehaves_is_reported_and_ended_with_what_it_started() {
         ("trap '' TERM INT HUP; wait", "hung", "no answer"),
         ("while :; do echo noise >&2; done", "hung", "no answer"),
         ("read -r line; exit 7", "died", "status 7"),
-        ("kill -9 $$", "died", "signal 9"),
+        ("read -r line; kill -9 $$", "died", "signal 9"),
         ("yes 1", "flooded", "after the answer"),
         ("yes | tr -d '\\n'", "flooded", "1 MiB"),
     ];
@@ -155,6 +155,104 @@ fn a_program_that_misbehaves_is_reported_and_ended_with_what_it_started() {
         );
         assert!(failure["message"].as_str().unwrap().contains(words));
         assert_no_process_is_left(&sandbox);
+    }
+}
+
+#[test]
+fn a_further_line_or_a_crash_after_the_last_answer_fails_the_test() {
+    let late = GOOD.replace(
+        "echo $on",
+        "echo $on; [ $on = 1 ] || { sleep 0.02; echo twice; }",
+    );
+    let cases = [
+        (late.clone(), "flooded", "after the answer came twice"),
+        (format!("{GOOD}; printf bye"), "flooded", "came bye"),
+        (format!("{GOOD}; yes"), "flooded", "came y"),
+        (format!("{GOOD}; exit 3"), "died", "status 3"),
+        (format!("{GOOD}; exec >&-; kill -9 $$"), "died", "signal 9"),
+        (format!("{late}; sleep 600"), "flooded", "came twice"),
+    ];
+    for (script, kind, words) in cases {
+        for flags in [&["--json"][..], &["--json", "--reset", "reset"]] {
+            let sandbox = toggle();
+            sandbox.write("suite", "push push");
+            let ran = run(&sandbox, flags, &script);
+            let failure = &ran.json()["failures"][0];
+            assert_eq!(
+                (ran.status, &failure["kind"]),
+                (1, &json!(kind)),
+                "{script}"
+            );
+            assert_eq!(failure["word"], json!(["push", "push"]));
+            assert!(failure["message"].as_str().unwrap().contains(words));
+        }
+    }
+    let sandbox = toggle();
+    sandbox.write("suite", "push\npush push\npush");
+    assert_eq!(counts(&run(&sandbox, &["--json"], &late).json()), [2, 1, 0]);
+}
+
+#[test]
+fn a_program_that_dies_with_no_input_is_one_error_and_one_that_an_input_kills_is_not() {
+    let ran = run(&toggle(), &[], "echo no such script >&2; exit 2");
+    let expected = "error: cannot start sh: before it was sent any input, \
+                    the program died: it exited with status 2\nstderr: no such script\n";
+    assert_eq!((ran.status, &*ran.stdout, &*ran.stderr), (2, "", expected));
+
+    let sandbox = toggle();
+    sandbox.write("suite", "push\n\"look <&>\"");
+    let ran = run(&sandbox, &["--json"], &GOOD.replace("echo $on", "exit 2"));
+    assert_eq!(counts(&ran.json()), [1, 1, 0]);
+}
+
+#[test]
+fn the_time_for_an_answer_does_not_limit_flattening() {
+    let sandbox = Sandbox::new();
+    let regions = (0..8).map(|n| format!("<state><state id='a{n}'><transition event='e{n}' target='b{n}'/></state><state id='b{n}'/></state>"));
+    let regions: String = regions.collect();
+    sandbox.write(
+        "chart.scxml",
+        format!("<scxml><parallel>{regions}</parallel></scxml>"),
+    );
+    sandbox.write("suite", "e0");
+    let ran = sandbox.run(&[
+        "run",
+        "chart.scxml",
+        "suite",
+        "--json",
+        "--timeout",
+        "0",
+        "--",
+        "sleep",
+        "600",
+    ]);
+    assert_eq!(ran.json()["failures"][0]["kind"], "hung");
+}
+
+#[test]
+fn only_a_report_or_an_empty_file_is_replaced_by_a_report() {
+    let sandbox = toggle();
+    let read = |name: &str| std::fs::read(sandbox.path().join(name)).unwrap();
+    let script = format!("touch started; {GOOD}");
+    sandbox.write(
+        "pom.xml",
+        "<?xml version='1.0'?><project><testsuite/></project>",
+    );
+    std::os::unix::fs::symlink("suite", sandbox.path().join("link.xml")).unwrap();
+    for name in ["suite", "toggle.toml", "pom.xml", "link.xml"] {
+        let before = read(name);
+        let ran = run(&sandbox, &["--junit", name], &script);
+        assert!(ran.stderr.contains("is not a JUnit report"), "{name}");
+        assert_eq!((ran.status, read(name)), (2, before));
+    }
+    assert!(!sandbox.path().join("started").exists());
+
+    sandbox
+        .write("empty.xml", "")
+        .write("other.xml", "<!-- old --><testsuite tests='0'/>");
+    for name in ["empty.xml", "empty.xml", "other.xml"] {
+        assert_eq!(run(&sandbox, &["--junit", name], &script).status, 0);
+        assert!(String::from_utf8(read(name)).unwrap().contains("test 3"));
     }
 }
 
