@@ -22,10 +22,7 @@ impl Command {
     pub fn run(self, mut program: clap::Command, output: &mut Output) -> Result {
         match self {
             Command::Completions { shell } => {
-                // Into memory first, because the generator panics on a closed pipe.
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut program, env!("CARGO_PKG_NAME"), &mut script);
-                output.write_all(&script)?;
+                output.write_all(completions(shell, program).as_bytes())?;
             }
             Command::Man { path } => {
                 program.build();
@@ -38,4 +35,25 @@ impl Command {
         }
         Ok(Status::Yes)
     }
+}
+
+/// Made in memory, because the generator panics on a closed pipe.
+fn completions(shell: Shell, program: clap::Command) -> String {
+    const NAME: &str = env!("CARGO_PKG_NAME");
+    let script = |mut program| {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut program, NAME, &mut script);
+        String::from_utf8_lossy(&script).into_owned()
+    };
+    if shell != Shell::Zsh {
+        return script(program);
+    }
+    // The generator would look for the command after the tutor's file, where it never stands.
+    let flags = program.get_arguments().filter(|flag| !flag.is_positional());
+    let without_file = clap::Command::new(NAME)
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(flags)
+        .subcommands(program.get_subcommands().cloned());
+    let commands = format!(":_{NAME}_commands\"");
+    script(without_file).replace(&commands, &format!(":{{_{NAME}_commands; _files}}\""))
 }

@@ -28,6 +28,7 @@ impl Drawing {
     pub fn fit(&self) -> Fit {
         let terminal = io::stdout().is_terminal().then(crossterm::terminal::size);
         let columns = terminal.and_then(io::Result::ok).map(|size| size.0);
+        let columns = columns.filter(|&columns| columns > 0);
         Fit {
             width: self.width.or(columns).unwrap_or(80).into(),
             // Printed text scrolls, so this only keeps small pictures compact.

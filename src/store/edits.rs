@@ -20,6 +20,18 @@ pub struct Unsaved {
     /// The file that the edits belong to, and the version of it that they started from.
     pub file: Option<(String, Option<Version>)>,
     pub machine: Kept,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub half_typed: Option<HalfTyped>,
+}
+
+/// Text that was typed into the table, and is not part of the machine yet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HalfTyped {
+    /// The row and the column, with the headings as 0.
+    pub place: (usize, usize),
+    /// Whether a column for empty moves was asked for, which `place` then counts.
+    pub empty_moves: bool,
+    pub text: String,
 }
 
 /// Stored as TOML. It becomes text only on the thread that saves, and a machine only when wanted.

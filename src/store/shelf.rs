@@ -16,6 +16,9 @@ use super::Stamp;
 use super::files::{create_private_folder, write_atomically};
 use super::versioned::{DecodeError, decode, encode};
 
+/// How often to start again when a file vanishes. A dangling link seems to vanish for ever.
+const MOST_PASSES: usize = 100;
+
 /// Merging must lose nothing of either side, and merging the same thing twice must change nothing.
 pub trait Document: Serialize + DeserializeOwned + Clone + Send + 'static {
     fn merge(self, other: Self) -> Self;
@@ -54,7 +57,9 @@ impl Shelf {
     }
 
     pub fn load<T: Document>(&self, name: &str, troubles: &mut Vec<Trouble>) -> Option<T> {
-        read_all(&self.0.join(name), troubles).value
+        let folder = self.0.join(name);
+        remove_unfinished(&folder);
+        read_all(&folder, troubles).value
     }
 
     /// Merges `change` into the document. Only a failure to save is an error.
@@ -95,7 +100,24 @@ fn write_new(folder: &Path, content: &impl Serialize) -> io::Result<()> {
     create_private_folder(folder)?;
     let unique = RandomState::new().hash_one(std::process::id());
     let name = format!("{}-{unique:016x}.json", Stamp::now());
-    write_atomically(&folder.join(name), |file| encode(content, file))
+    let write = || write_atomically(&folder.join(&name), |file| encode(content, file));
+    let was_removed = |error: &io::Error| {
+        [ErrorKind::NotFound, ErrorKind::StaleNetworkFileHandle].contains(&error.kind())
+    };
+    let mut tries = iter::repeat_with(write).take(MOST_PASSES);
+    let ended = tries.find(|written| !written.as_ref().is_err_and(was_removed));
+    ended.unwrap_or_else(write)
+}
+
+/// Removes what a killed tutor was writing. One that still runs then writes its file again.
+fn remove_unfinished(folder: &Path) {
+    for path in listing(folder).unwrap_or_default() {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        if stem.starts_with('.') && stem.ends_with(".json") {
+            // One that stays does no harm.
+            let _ = fs::remove_file(&path);
+        }
+    }
 }
 
 fn listing(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -109,8 +131,6 @@ fn listing(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn read_all<T: Document>(folder: &Path, troubles: &mut Vec<Trouble>) -> Merged<T> {
-    /// A dangling link looks like a file that vanishes for ever.
-    const MOST_PASSES: usize = 100;
     let mut merged = Merged::<T> {
         value: None,
         files: Vec::new(),

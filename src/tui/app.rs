@@ -15,7 +15,7 @@ use super::screens::{self, HandIn, Help, Home, Themes, Workbench};
 use super::split_keys::{Joined, Joiner};
 use super::theme::Role;
 use super::view::{Context, Request, View};
-use super::{chrome, widgets};
+use super::{bursts, chrome, widgets};
 use crate::draw::Charset;
 use crate::store::{News, Saver, Trouble};
 
@@ -151,6 +151,17 @@ impl App {
             Event::Resize(..) | Event::FocusGained | Event::FocusLost => None,
         };
         action.map_or(Next::GoOn, |action| self.act(action))
+    }
+
+    pub fn handle_burst(&mut self, mut burst: &str, now: Instant) {
+        while let Some((event, rest)) = match self.joiner.awaits(burst, now) {
+            true => bursts::split_key(burst),
+            false => bursts::split_first(burst, self.top().typing()),
+        } {
+            // No character of a burst quits, suspends or redraws.
+            self.handle(event, now);
+            burst = rest;
+        }
     }
 
     fn action_of_key(&mut self, key: Key, now: Instant) -> Option<Action> {

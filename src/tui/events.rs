@@ -1,31 +1,63 @@
-//! The threads that wait: for keys, and for signals.
+//! The threads that wait: for keys, for signals, and for the terminal to close.
 
 use std::io;
 use std::sync::mpsc::Sender;
 use std::thread;
 
+use crossterm::event::{Event as Input, poll, read};
+
+use super::bursts;
 use crate::store::{News, Saver};
 
 pub enum Event {
-    Input(crossterm::event::Event),
+    Input(Input),
+    /// Several characters that came at once.
+    Burst(String),
+    Resized,
     InputEnded(io::Error),
     Store(News),
+    /// The program is asked from outside to stop for a while.
+    Stop,
     /// The program was stopped from outside, and now goes on.
     Continued,
 }
 
 pub fn watch_input(events: Sender<Event>) -> io::Result<()> {
     // The first call starts the watch on the window's size, which must precede the first frame.
-    crossterm::event::poll(std::time::Duration::ZERO)?;
+    poll(std::time::Duration::ZERO)?;
     thread::spawn(move || {
+        // Nobody listens once the program is ending.
+        let send = |event| drop(events.send(event));
         loop {
-            let event = crossterm::event::read().map_or_else(Event::InputEnded, Event::Input);
-            let is_last = matches!(event, Event::InputEnded(_));
-            if events.send(event).is_err() || is_last {
-                return;
+            if let Err(error) = read_together(send) {
+                return send(Event::InputEnded(error));
             }
         }
     });
+    Ok(())
+}
+
+/// Waits for an input, and passes it on with the characters that come right after it.
+fn read_together(send: impl Fn(Event)) -> io::Result<()> {
+    let single = |input| match input {
+        Input::Resize(..) => Event::Resized,
+        input => Event::Input(input),
+    };
+    let first = read()?;
+    let (mut burst, mut after) = (String::from_iter(bursts::character(&first)), None);
+    while !burst.is_empty() && after.is_none() && poll(bursts::patience(&burst))? {
+        let next = read()?;
+        match bursts::character(&next) {
+            Some(character) => burst.push(character),
+            None if next.is_key_release() => {}
+            None => after = Some(next),
+        }
+    }
+    send(match burst.chars().nth(1) {
+        Some(_) => Event::Burst(burst),
+        None => single(first),
+    });
+    after.map(single).into_iter().for_each(send);
     Ok(())
 }
 
@@ -33,28 +65,39 @@ pub fn watch_input(events: Sender<Event>) -> io::Result<()> {
 /// without the help of either.
 #[cfg(unix)]
 pub fn watch_signals(events: Sender<Event>, saver: Saver) -> io::Result<()> {
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
 
-    let watched = [SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ];
+    let watched = [SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ];
     let mut signals = signal_hook::iterator::Signals::new(watched)?;
     thread::spawn(move || {
         for signal in &mut signals {
             match signal {
+                SIGTSTP => drop(events.send(Event::Stop)),
                 SIGCONT => drop(events.send(Event::Continued)),
                 // Caught only so that a file size limit fails the write, and not the program.
                 SIGXFSZ => {}
                 _ => {
                     // Whether it worked, nobody is left to tell.
                     let _ = saver.flush();
-                    if signal != SIGHUP {
-                        super::terminal::restore();
-                    }
-                    std::process::exit(128 + signal);
+                    super::terminal::restore_and_exit(128 + signal);
                 }
             }
         }
     });
+    // The system tells only the shell of a hang-up, and not every shell passes it on.
+    thread::spawn(|| wait_for_hang_up().then(|| signal_hook::low_level::raise(SIGHUP)));
     Ok(())
+}
+
+/// `false` if the system cannot watch a terminal.
+#[cfg(unix)]
+fn wait_for_hang_up() -> bool {
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    let terminal = io::stdout();
+    let mut watched = [PollFd::new(&terminal, PollFlags::HUP)];
+    let polled = rustix::io::retry_on_intr(|| poll(&mut watched, None));
+    polled.is_ok() && watched[0].revents().contains(PollFlags::HUP)
 }
 
 #[cfg(not(unix))]

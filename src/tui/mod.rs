@@ -4,6 +4,7 @@
 //! drawing only reads that state. Long work runs as a `Job`.
 
 mod app;
+mod bursts;
 mod canvas;
 mod chrome;
 mod editors;

@@ -47,7 +47,10 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io
             match event {
                 Event::InputEnded(error) => return Err(error),
                 Event::Store(news) => app.hear(news),
+                Event::Stop => terminal.stop()?,
                 Event::Continued => terminal.enter()?,
+                Event::Resized => terminal.forget(),
+                Event::Burst(text) => app.handle_burst(&text, Instant::now()),
                 Event::Input(input) => match app.handle(input, Instant::now()) {
                     Next::GoOn => {}
                     Next::Redraw => terminal.enter()?,

@@ -26,6 +26,14 @@ pub struct Joiner {
 }
 
 impl Joiner {
+    /// Whether `text` starts with the next piece of a sequence.
+    pub fn awaits(&self, text: &str, now: Instant) -> bool {
+        self.open.as_ref().is_some_and(|(last, pieces)| {
+            let goes_on = !pieces.is_empty() || text.starts_with(['[', 'O']);
+            goes_on && now.duration_since(*last) < PATIENCE
+        })
+    }
+
     pub fn feed(&mut self, key: Key, now: Instant) -> Joined {
         let open = self.open.take();
         let open = open.filter(|(last, _)| now.duration_since(*last) < PATIENCE);

@@ -7,7 +7,7 @@ use crossterm::style::{Print, ResetColor};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Position, Rect, Size};
 
 /// Clicks and the wheel only. Crossterm's own switch also reports every move, which floods a slow link.
 const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
@@ -16,8 +16,15 @@ const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
 /// No window is larger; a terminal that claims to be would only cost memory.
 const MOST_CELLS_A_SIDE: u16 = 1000;
 
+/// For a terminal that gives its size as 0, as serial lines and some containers do.
+const USUAL: Size = Size::new(80, 24);
+
+/// Ample for saving and restoring, unless the terminal is stuck.
+#[cfg(unix)]
+const TIME_TO_END: std::time::Duration = std::time::Duration::from_secs(1);
+
 /// Safe to call twice, and from any thread.
-pub fn restore() {
+fn restore() {
     // A terminal that is gone needs no restoring.
     let _ = execute!(
         io::stdout(),
@@ -28,6 +35,25 @@ pub fn restore() {
         cursor::Show
     );
     let _ = terminal::disable_raw_mode();
+}
+
+/// Ends the program from any thread, even if the terminal takes no more output.
+#[cfg(unix)]
+pub fn restore_and_exit(status: i32) -> ! {
+    std::thread::spawn(move || {
+        // Held to the end, so that no frame follows.
+        let _output = io::stdout().lock();
+        restore();
+        std::process::exit(status)
+    });
+    std::thread::sleep(TIME_TO_END);
+    std::process::exit(status)
+}
+
+/// Whether a shell runs the program as a job, and so can let it go on after a stop.
+#[cfg(unix)]
+fn is_job() -> bool {
+    rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())
 }
 
 pub struct Terminal {
@@ -55,12 +81,18 @@ impl Terminal {
         Ok(terminal)
     }
 
-    /// Sets the terminal up, and forgets what it shows, so that the next frame is drawn whole.
+    /// Has the next frame drawn whole. A window that shrank has lost text, even if it grew again.
+    pub fn forget(&mut self) {
+        self.shown = Buffer::default();
+    }
+
+    /// Sets the terminal up, and forgets what it shows.
     pub fn enter(&mut self) -> io::Result<()> {
         // Crossterm skips the switch if it believes raw mode is on, but a shell may have undone it.
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
-        (self.shown, self.cursor) = (Buffer::default(), None);
+        self.forget();
+        self.cursor = None;
         queue!(
             self.out,
             EnterAlternateScreen,
@@ -72,23 +104,42 @@ impl Terminal {
         Ok(())
     }
 
-    /// Returns when the shell lets the program go on.
+    /// Stops, unless no shell is there to take over.
     pub fn suspend(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        if is_job() {
+            return self.stop();
+        }
+        self.enter()
+    }
+
+    /// Gives the terminal back, and returns when the program may go on.
+    pub fn stop(&mut self) -> io::Result<()> {
         restore();
         #[cfg(unix)]
-        rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+        {
+            use rustix::process::{Signal, getpid, kill_current_process_group, kill_process};
+            match is_job() {
+                // A script that started the program must stop too, or its shell would go on waiting.
+                true => kill_current_process_group(Signal::STOP)?,
+                false => kill_process(getpid(), Signal::STOP)?,
+            }
+            // `kill %1` wakes the program only to end it. Reaching for the terminal would stop it again.
+            if rustix::termios::tcgetpgrp(io::stdout()) != Ok(rustix::process::getpgrp()) {
+                std::thread::sleep(TIME_TO_END);
+            }
+        }
         self.enter()
     }
 
     /// Sends only what changed, and nothing at all if nothing did.
     pub fn draw(&mut self, render: impl FnOnce(&mut Buffer) -> Option<Position>) -> io::Result<()> {
         let (width, height) = terminal::size()?;
-        let area = Rect::new(
-            0,
-            0,
-            width.min(MOST_CELLS_A_SIDE),
-            height.min(MOST_CELLS_A_SIDE),
-        );
+        let side = |cells: u16, usual| match cells {
+            0 => usual,
+            _ => cells.min(MOST_CELLS_A_SIDE),
+        };
+        let area = Rect::new(0, 0, side(width, USUAL.width), side(height, USUAL.height));
         if area != self.shown.area {
             queue!(self.out, ResetColor, Clear(ClearType::All))?;
             self.shown = Buffer::empty(area);

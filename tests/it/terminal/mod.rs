@@ -1,6 +1,8 @@
 //! The tutor on a real pseudo-terminal.
 
+mod endings;
 mod lab;
+mod pasting;
 pub mod pty;
 mod saving;
 mod ssh;
@@ -152,8 +154,55 @@ fn suspending_gives_the_shell_its_terminal_and_coming_back_repaints() {
 }
 
 #[test]
-fn being_terminated_restores_the_terminal() {
-    let mut pty = tutor(&Sandbox::new(), &[]);
-    pty.signal(Signal::TERM).wait();
-    assert!(is_restored(&pty));
+fn a_window_that_shrank_and_grew_back_unseen_is_drawn_again() {
+    let sandbox = Sandbox::new();
+    let mut pty = tutor(&sandbox, &[]);
+    pty.model.process(b"\x1b[2J");
+    pty.signal(Signal::WINCH).expect("? help");
+}
+
+#[test]
+fn a_terminal_that_gives_no_size_is_taken_to_be_80_by_24() {
+    let sandbox = Sandbox::new();
+    let no_size = format!("stty rows 0 cols 0; exec '{PROGRAM}'");
+    let mut pty = Pty::start(command(&sandbox, "sh", &["-c", &no_size]));
+    pty.expect("Chapters").expect("? help");
+}
+
+#[test]
+fn names_in_any_script_stay_whole() {
+    let names = ["स्थिति", "ｶﾞｽ", "状態", "สถานะน้ำ", "سلام", "ស្ថាន"];
+    let steps = std::iter::zip(names, names.iter().cycle().skip(1));
+    let rows: String = steps
+        .map(|(from, to)| format!("{from},a,x,{to}\n"))
+        .collect();
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.csv", format!("from,input,output,to\n{rows}"));
+    let mut pty = tutor(&sandbox, &["wide.csv"]);
+    pty.send("zz");
+    for name in names {
+        pty.expect(&format!("{name}/x"));
+    }
+}
+
+#[test]
+#[ignore = "needs zsh"]
+fn zsh_completes_commands_files_and_what_follows_a_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write("_fsmtutor", sandbox.run(&["completions", "zsh"]).stdout);
+    sandbox.write("door.toml", "");
+    let mut pty = Pty::start(command(&sandbox, "zsh", &["-f"]));
+    pty.send("fpath+=$PWD; autoload compinit; compinit -u -D; PS1=$((6*7))'> '\r")
+        .expect("42> ");
+    for (typed, completed) in [
+        ("minim", "minimize"),
+        ("doo", "door.toml"),
+        ("info doo", "info door.toml"),
+        ("suite --extra", "suite --extra-states"),
+        ("lab assi", "lab assign"),
+        ("--json convert --to merm", "--json convert --to mermaid"),
+    ] {
+        pty.send(&format!("\x15fsmtutor {typed}\t"))
+            .expect(&format!("42> fsmtutor {completed}"));
+    }
 }

@@ -16,6 +16,7 @@ pub struct Pty {
     master: Box<dyn MasterPty + Send>,
     keys: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
+    first_modes: String,
     pub model: vt100::Parser,
     /// All that the program has sent.
     pub bytes: Vec<u8>,
@@ -34,6 +35,10 @@ fn side(cells: u16) -> NonZero<u16> {
     NonZero::new(cells.max(2)).unwrap()
 }
 
+fn modes(master: &dyn MasterPty) -> String {
+    format!("{:?}", master.get_termios().unwrap())
+}
+
 impl Pty {
     pub fn start(command: CommandBuilder) -> Self {
         let pair = native_pty_system().openpty(size(80, 24)).unwrap();
@@ -46,6 +51,7 @@ impl Pty {
             }
         });
         Self {
+            first_modes: modes(&*pair.master),
             child: pair.slave.spawn_command(command).unwrap(),
             keys: pair.master.take_writer().unwrap(),
             master: pair.master,
@@ -93,6 +99,11 @@ impl Pty {
         self.model.screen_mut().set_size(side(rows), side(cols));
         self.master.resize(size(cols, rows)).unwrap();
         self
+    }
+
+    /// Whether the terminal's line discipline is as it was before the program started.
+    pub fn has_first_modes(&self) -> bool {
+        modes(&*self.master) == self.first_modes
     }
 
     pub fn pid(&self) -> u32 {

@@ -122,3 +122,34 @@ fn a_draft_of_format_version_1_opens_with_its_machine_and_its_theme() {
         vt100::Color::Idx(234)
     );
 }
+
+#[test]
+fn a_half_typed_cell_outlasts_a_hang_up_until_it_is_dropped() {
+    let sandbox = Sandbox::new();
+    let door = "transitions = ['shut -> open : push / creak', 'open -> shut : pull / bang']";
+    sandbox.write("door.toml", door);
+    let mut pty = tutor(&sandbox, &["door.toml"]);
+    pty.send("\x1b[Z").expect("› Edit");
+    pty.send("\x1b[B\x1b[C\rshut/cli").expect("shut/cli");
+    pty.signal(Signal::HUP).wait();
+
+    let mut pty = tutor(&sandbox, &["door.toml"]);
+    pty.expect("shut/cli").send("ck\r\x13").expect("Saved to");
+    let saved = fs::read_to_string(sandbox.path().join("door.toml")).unwrap();
+    assert!(saved.contains("open -> shut : pull / click"), "{saved}");
+    pty.send("\rtypo").expect("typo").send("\x11").wait();
+
+    let mut pty = tutor(&sandbox, &["door.toml"]);
+    pty.expect("typo").send("\x1b").expect("shut/click");
+    pty.send("\x11").wait();
+    tutor(&sandbox, &["door.toml"]).expect("› Drive");
+}
+
+#[test]
+fn a_file_that_a_killed_tutor_left_unfinished_is_removed() {
+    let sandbox = Sandbox::new();
+    let unfinished = "data/courses/fsmtutor/progress/.1-00000000000000ff.json.Ab3xYz";
+    sandbox.write(unfinished, "{\"version\": 1, \"cont");
+    assert!(!tutor(&sandbox, &[]).screen().contains("damaged"));
+    assert!(!sandbox.path().join(unfinished).exists());
+}

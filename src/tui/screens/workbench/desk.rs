@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::overlay::Laid;
 use crate::engine::model::{Machine, StateId};
-use crate::store::edits::{Keeper, Kept, Unsaved};
+use crate::store::edits::{HalfTyped, Keeper, Kept, Unsaved};
 use crate::store::machine_file::{MachineFile, name_of};
 use crate::tui::view::Context;
 
@@ -28,6 +28,7 @@ pub struct Desk {
     machine: Arc<Machine>,
     /// As last opened or saved. `None` if edits are all that is left of it.
     saved: Option<Arc<Machine>>,
+    half_typed: Option<HalfTyped>,
     earlier: VecDeque<Arc<Machine>>,
     later: Vec<Arc<Machine>>,
     keeper: Keeper,
@@ -44,6 +45,7 @@ impl Desk {
             found: None,
             laid: None,
             rival: None,
+            half_typed: None,
             earlier: VecDeque::new(),
             later: Vec::new(),
         }
@@ -61,6 +63,22 @@ impl Desk {
         !self
             .saved()
             .is_some_and(|saved| Arc::ptr_eq(saved, &self.machine))
+    }
+
+    pub fn half_typed(&self) -> Option<&HalfTyped> {
+        self.half_typed.as_ref()
+    }
+
+    pub fn set_half_typed(&mut self, half_typed: Option<HalfTyped>, context: &Context) {
+        if self.half_typed != half_typed {
+            self.half_typed = half_typed;
+            self.keep(context);
+        }
+    }
+
+    /// Whether the user has made anything that the file does not hold.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.is_changed() || self.half_typed.is_some()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -86,11 +104,14 @@ impl Desk {
             Ok(machine) => machine,
             Err(why) => return context.say(format!("Unsaved edits cannot be read: {why}.")),
         };
-        self.keeper = keeper;
+        (self.keeper, self.half_typed) = (keeper, unsaved.half_typed);
         let (Some(file), Some((_, version))) = (&mut self.file, unsaved.file) else {
             self.saved = None;
             return context.say("These edits have no file yet. ^S saves them.");
         };
+        if self.half_typed.is_some() {
+            context.say("The cell that you were typing is back. Enter takes it; Esc drops it.");
+        }
         if machine == self.machine {
             return self.keep(context);
         }
@@ -162,10 +183,11 @@ impl Desk {
 
     fn keep(&mut self, context: &Context) {
         let place = |file: &MachineFile| (file.path.to_string_lossy().into_owned(), file.version);
-        let unsaved = self.is_changed().then(|| Unsaved {
+        let unsaved = self.has_unsaved_work().then(|| Unsaved {
             name: self.name.clone(),
             file: self.file.as_ref().map(place),
             machine: Kept::InHand(self.machine.clone()),
+            half_typed: self.half_typed.clone(),
         });
         self.keeper.keep(unsaved, context.student.saver());
     }

@@ -205,7 +205,7 @@ impl Filing {
             self.trouble = None;
         } else if now.is_none() {
             self.trouble = Some("the file is gone");
-        } else if self.desk.borrow().is_changed() {
+        } else if self.desk.borrow().has_unsaved_work() {
             self.trouble = Some(CONFLICT);
         } else if is_new || self.trouble == Some(CONFLICT) {
             self.load(file, false);
@@ -222,7 +222,7 @@ impl Filing {
         context.notice = None;
         let mut desk = self.desk.borrow_mut();
         match read {
-            Ok(_) if desk.is_changed() && !over_edits => self.trouble = Some(CONFLICT),
+            Ok(_) if desk.has_unsaved_work() && !over_edits => self.trouble = Some(CONFLICT),
             Ok((file, loaded)) => {
                 context.say(format!("{} has changed, and was read again.", desk.name));
                 loaded.notes.iter().for_each(|note| context.say(note));

@@ -146,7 +146,7 @@ impl Workbench {
         }
         let mut desk = Desk::new(chosen.name, chosen.machine, chosen.file);
         desk.recover(chosen.unsaved, context);
-        let starts_in_editor = desk.is_changed() || chosen.is_new;
+        let starts_in_editor = desk.has_unsaved_work() || chosen.is_new;
         let mut workbench = Self::on(desk);
         if starts_in_editor {
             workbench.current = workbench.position(edit::NAME).unwrap_or(0);

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{Edit, Spot, changes};
 use crate::engine::model::Automaton;
+use crate::store::edits::HalfTyped;
 use crate::tui::keys::Action;
 use crate::tui::view::Context;
 use crate::tui::widgets::field::Field;
@@ -32,6 +33,26 @@ impl Edit {
             Spot::Fixed => return,
         };
         self.field = Some((Field::new(&text), true));
+    }
+
+    /// Opens the cell that an earlier sitting left half-typed.
+    pub(super) fn resume_typing(&mut self) {
+        let Some(left) = self.desk.borrow().half_typed().cloned() else {
+            return;
+        };
+        (self.wants_empty_moves, self.cursor) = (left.empty_moves, left.place);
+        self.field = Some((Field::new(&left.text), false));
+        self.follow();
+    }
+
+    pub(super) fn keep_typing(&self, context: &Context) {
+        let touched = self.field.as_ref().filter(|(_, untouched)| !untouched);
+        let half_typed = touched.map(|(field, _)| HalfTyped {
+            place: self.cursor,
+            empty_moves: self.wants_empty_moves,
+            text: field.text().to_owned(),
+        });
+        self.desk.borrow_mut().set_half_typed(half_typed, context);
     }
 
     pub(super) fn with_text(&self, text: &str) -> Result<Automaton> {

@@ -77,6 +77,7 @@ impl Edit {
             grid: Grid::default(),
         };
         edit.follow();
+        edit.resume_typing();
         edit
     }
 
@@ -272,6 +273,7 @@ impl View for Edit {
             None => self.act(&action, context),
         }
         self.follow();
+        self.keep_typing(context);
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
