@@ -165,7 +165,7 @@ fn scxml_has_data_conditions_and_two_queues() {
     let text = scxml(
         "<datamodel><data id='n' expr='2'/><data id='late'/></datamodel>
         <state id='a'><transition event='go.* other' target='b'>
-          <send event='second'/><raise event='first'/><log expr='anything(at + all)'/>
+          <send event='second'/><raise event='first'/><log expr='[n, late, _sessionid]'/>
           <if cond='n gt 2'><assign location='n' expr='0'/>
           <elseif cond=\"typeof late === 'undefined'\"/><assign location='n' expr='Math.pow(n, 3)'/>
           <else/><assign location='n' expr='1'/></if>
@@ -191,7 +191,7 @@ fn scxml_has_data_conditions_and_two_queues() {
 fn scxml_without_a_meaning_here_is_refused_with_its_construct() {
     let in_entry = |content: &str| {
         scxml(&format!(
-            "<datamodel><data id='n' expr='1'/></datamodel><state id='a'><onentry>\n{content}</onentry></state>"
+            "<datamodel><data id='n' expr='1'/></datamodel><state id='a'><onentry>\n{content}</onentry><transition cond='n'/></state>"
         ))
     };
     assert_refused(

@@ -3,7 +3,8 @@
 use roxmltree::Node;
 
 use super::data::{location, unread, value_text};
-use super::script::{Unread, string_literal};
+use super::script::Unread;
+use super::survey::variable_of;
 use super::{Reader, check_attributes, is_own, own_children, span_of_attribute, tag};
 use crate::engine::model::MAX_NESTING;
 use crate::engine::model::chart::Statement;
@@ -16,7 +17,7 @@ pub(super) const EXECUTION: &str = "error.execution";
 const LAYOUT: [&str; 3] = ["editorinfo", "layout", "metadata"];
 
 /// An element that cannot be turned into statements.
-enum Stop {
+pub(super) enum Stop {
     /// A processor would raise this event here and skip the rest of the block.
     Raises(&'static str, ReadError),
     Refused(ReadError),
@@ -38,27 +39,10 @@ pub(super) fn refusal(node: Node) -> ReadError {
     let why = match tag(node) {
         "script" => "no script is run; use <assign> and <if>",
         "invoke" => "no other program or chart is started",
-        "foreach" | "donedata" | "param" | "content" => {
-            "data is integers and booleans, and events carry none"
-        }
+        "foreach" => "arrays are not worked out",
         _ => "SCXML has no such element here",
     };
     error(node, format!("<{}> is not read: {why}", tag(node)))
-}
-
-/// An attribute that may also be given as an expression, if that is one string.
-fn literal<'a>(node: Node<'a, '_>, name: &str) -> Result<Option<&'a str>, ReadError> {
-    let computed = format!("{name}expr");
-    let Some(text) = node.attribute(computed.as_str()) else {
-        return Ok(node.attribute(name).map(str::trim));
-    };
-    let cause = || {
-        ReadError::at(
-            span_of_attribute(node, &computed),
-            format!("`{computed}` is read only as one string in quotes"),
-        )
-    };
-    string_literal(text).map(Some).ok_or_else(cause)
 }
 
 impl Reader<'_, '_> {
@@ -67,7 +51,9 @@ impl Reader<'_, '_> {
         for node in parent.children().filter(Node::is_element) {
             match self.statements(node, 0) {
                 Ok(statements) => block.extend(statements),
-                Err(Stop::Raises(event, why)) if self.handles_errors || tag(node) == "send" => {
+                Err(Stop::Raises(event, why))
+                    if self.survey.handles_errors || tag(node) == "send" =>
+                {
                     self.note(
                         node,
                         &format!("{why}; this raises {event} and ends its block"),
@@ -104,15 +90,19 @@ impl Reader<'_, '_> {
             }
             "send" => self.send(node),
             "cancel" => {
+                self.pass_over(node, "sendidexpr")?;
                 self.note(node, "no timer runs, so <cancel> does nothing");
                 Ok(Vec::new())
             }
-            "log" => Ok(Vec::new()),
+            "log" => {
+                self.pass_over(node, "expr")?;
+                Ok(Vec::new())
+            }
             _ => Err(refusal(node).into()),
         }
     }
 
-    fn output(&mut self, name: &str) -> Vec<Statement> {
+    pub(super) fn output(&mut self, name: &str) -> Vec<Statement> {
         vec![Statement::Do(Action::Output {
             signal: self.chart.vocabulary.signals.intern(name),
             arguments: Vec::new(),
@@ -121,7 +111,16 @@ impl Reader<'_, '_> {
 
     fn assign(&mut self, node: Node) -> Result<Vec<Statement>, Stop> {
         let name = location(node).ok_or_else(|| error(node, "<assign> needs a `location`"))?;
+        check_attributes(node, &["location", "name", "expr"])?;
+        if self.idle.contains(variable_of(name)) {
+            self.pass_over(node, "location")?;
+            self.pass_over(node, "expr")?;
+            return Ok(Vec::new());
+        }
         let names = &self.chart.vocabulary.variable_names;
+        if name != variable_of(name) && names.find(variable_of(name)).is_some() {
+            return Err(unread(node, "location", Unread::Foreign).into());
+        }
         let Some(variable) = names.find(name) else {
             let cause = format!(
                 "no <data> declares `{name}`{}",
@@ -134,7 +133,7 @@ impl Reader<'_, '_> {
         };
         let wanted = self.chart.vocabulary.domain(variable).of_type();
         let why = match self.script(value_text(node).unwrap_or_default()).value() {
-            Ok((value, of_type)) if of_type == wanted => {
+            Ok(value) if value.of_type == wanted => {
                 return Ok(self.assignment(variable, value));
             }
             Ok(_) => Unread::Refused(format!("`{name}` would be now a number and now a boolean")),
@@ -188,64 +187,5 @@ impl Reader<'_, '_> {
                 }],
                 None => then,
             }))
-    }
-
-    fn send(&mut self, node: Node) -> Result<Vec<Statement>, Stop> {
-        let known = [
-            "event",
-            "eventexpr",
-            "target",
-            "targetexpr",
-            "type",
-            "typeexpr",
-            "id",
-            "delay",
-            "delayexpr",
-        ];
-        check_attributes(node, &known)?;
-        if let Some(data) = own_children(node).next() {
-            return Err(refusal(data).into());
-        }
-        let name = literal(node, "event")?.ok_or_else(|| error(node, "<send> needs an `event`"))?;
-        let kind = literal(node, "type")?.unwrap_or("scxml");
-        let is_scxml = kind == "scxml" || kind.ends_with("#SCXMLEventProcessor");
-        let is_now = |delay: &str| delay.trim_end_matches(['m', 's']).parse() == Ok(0.0);
-        let is_delayed = !literal(node, "delay").is_ok_and(|delay| delay.is_none_or(is_now));
-        let fails = |event, cause: &str| Err(Stop::Raises(event, error(node, cause)));
-        let events = &mut self.chart.vocabulary.events;
-        match literal(node, "target")? {
-            _ if !kind.starts_with(char::is_alphabetic) => {
-                fails(EXECUTION, "this `type` names no way of sending")
-            }
-            None if is_scxml && is_delayed => {
-                let event = events.intern(name);
-                self.chart.declared_inputs.push(event);
-                self.note(
-                    node,
-                    &format!("no timer runs: give `{name}` as an input when its time is up"),
-                );
-                Ok(Vec::new())
-            }
-            None if is_scxml => Ok(vec![Statement::Send(events.intern(name))]),
-            Some("#_internal") => Ok(vec![Statement::Raise(events.intern(name))]),
-            Some(target) if is_scxml && target.starts_with("#_scxml_") && self.handles_errors => {
-                fails(
-                    "error.communication",
-                    "there is no other session to send to",
-                )
-            }
-            Some(target) if is_scxml && !target.contains(['#', ':', '/']) => {
-                fails(EXECUTION, "this `target` is no address")
-            }
-            _ => {
-                if is_delayed {
-                    self.note(
-                        node,
-                        &format!("no timer runs: the output `{name}` comes at once"),
-                    );
-                }
-                Ok(self.output(name))
-            }
-        }
     }
 }

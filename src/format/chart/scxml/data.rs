@@ -3,8 +3,10 @@
 use roxmltree::Node;
 
 use super::content::EXECUTION;
-use super::script::{Script, Unread};
-use super::{Reader, check_attributes, is_set_to, own_children, span_of_attribute, tag};
+use super::script::{Flags, Script, Tokens, Unread, Value};
+use super::survey::{Language, takes};
+use super::{Reader, check_attributes, events, is_set_to, own_children, span_of_attribute, tag};
+use crate::engine::model::StateId;
 use crate::engine::model::chart::{Statement, Tree};
 use crate::engine::model::efsm::{Action, Domain, Expr, Reference, Type, Variable, VariableId};
 use crate::format::ReadError;
@@ -18,10 +20,28 @@ pub(super) fn location<'a>(node: Node<'a, '_>) -> Option<&'a str> {
         .map(str::trim)
 }
 
-/// The expression that gives the value, in `expr` or as the element's text.
+/// The expression that gives the value. The element's content is no expression: what is not a
+/// number or a boolean there is given as a string.
 pub(super) fn value_text<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    const STRING: &str = "''";
     node.attribute("expr")
-        .or(node.text().filter(|text| !text.trim().is_empty()))
+        .or_else(|| match node.text().map(str::trim) {
+            _ if node.children().any(|child| child.is_element()) => Some(STRING),
+            None | Some("") => None,
+            Some(text) if text.parse::<i64>().is_ok() || text.parse::<bool>().is_ok() => Some(text),
+            Some(_) => Some(STRING),
+        })
+}
+
+/// Whether a `<data>` gets its value only when its state is first entered.
+pub(super) fn is_late(data: Node) -> Result<bool, ReadError> {
+    let root = data.document().root_element();
+    let state = data.parent().and_then(|model| model.parent());
+    Ok(is_set_to(root, "binding", ["early", "late"])? && state != Some(root))
+}
+
+fn assign(variable: VariableId, value: Expr) -> Statement {
+    Statement::Do(Action::Assign { variable, value })
 }
 
 fn domain(of_type: Type) -> Domain {
@@ -35,7 +55,7 @@ pub(super) fn unread(node: Node, attribute: &str, why: Unread) -> ReadError {
     let cause = match why {
         Unread::Invalid => "this is no expression".into(),
         Unread::Foreign => format!(
-            "this value in <{}> is not read: data is integers and booleans, worked out from declared <data>",
+            "this value in <{}> is not read: data that a condition depends on must be integers and booleans, worked out from declared <data>",
             tag(node)
         ),
         Unread::Refused(cause) => cause,
@@ -46,9 +66,10 @@ pub(super) fn unread(node: Node, attribute: &str, why: Unread) -> ReadError {
 impl Reader<'_, '_> {
     pub(super) fn script<'text>(&mut self, text: &'text str) -> Script<'_, 'text> {
         Script {
-            divides_whole: self.root.attribute("datamodel") == Some("jexl"),
+            language: self.survey.language,
+            divides_whole: self.survey.language == Language::Jexl,
             chart: &mut self.chart,
-            unset: &self.unset,
+            flags: &self.flags,
             rest: text,
             depth: 0,
         }
@@ -58,8 +79,17 @@ impl Reader<'_, '_> {
         let text = node
             .attribute("cond")
             .ok_or_else(|| error(node, "`cond` is missing"))?;
+        if text.contains("_event")
+            && Tokens::of(text).reads_event_data()
+            && let Some(event) = self.own_event_at(node)
+        {
+            let cause = format!(
+                "this may read the data of `{event}`, which the chart gives itself; what events carry is not worked out"
+            );
+            return Err(unread(node, "cond", Unread::Refused(cause)));
+        }
         match self.script(text).condition() {
-            Err(Unread::Invalid) if !self.handles_errors => {
+            Err(Unread::Invalid) if !self.survey.handles_errors => {
                 self.note(node, "a condition that is no expression counts as false");
                 Ok(Expr::Boolean(false))
             }
@@ -67,126 +97,165 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// An event of the chart's own that may be the latest when `node` is reached. Its data would
+    /// be nobody's choice.
+    fn own_event_at(&mut self, node: Node) -> Option<&str> {
+        let transition = node.ancestors().find(|&above| tag(above) == "transition");
+        let taken: Vec<_> = transition.into_iter().flat_map(events).collect();
+        let own_events = self
+            .own_events
+            .get_or_insert_with(|| self.survey.own_events());
+        let found = own_events
+            .iter()
+            .find(|(event, carries_data)| match taken[..] {
+                [] => *carries_data,
+                _ => taken.iter().any(|descriptor| takes(descriptor, event)),
+            });
+        found.map(|(event, _)| event.as_str())
+    }
+
     /// `states` are the elements of the tree's states.
     pub(super) fn declare_data(&mut self, states: &[Node]) -> Result<(), ReadError> {
-        let is_late = is_set_to(self.root, "binding", ["early", "late"])?;
         for (index, &state) in states.iter().enumerate() {
             let models = own_children(state).filter(|&child| tag(child) == "datamodel");
+            let mut first_entry = Vec::new();
             for data in models.flat_map(own_children) {
-                let first_entry = self.declare(data, is_late && index > 0)?;
-                self.chart.behaviours[index].entry.extend(first_entry);
+                first_entry.extend(self.declare(data)?);
+            }
+            if !first_entry.is_empty() {
+                let name = self.chart.tree.name(StateId::new(index));
+                let is_new = self.add_flag(format!("{name} is new"), 1);
+                first_entry.push(assign(is_new, Expr::Boolean(false)));
+                self.chart.behaviours[index].entry.push(Statement::If {
+                    condition: Expr::variable(is_new),
+                    then: first_entry,
+                    otherwise: Vec::new(),
+                });
             }
         }
-        for node in self.root.descendants().filter(|&node| tag(node) == "var") {
-            let is_new = |name: &&str| self.chart.vocabulary.variable_names.find(name).is_none();
+        let survey = self.survey;
+        for &node in survey.elements.iter().filter(|node| tag(**node) == "var") {
+            let variables = &self.chart.vocabulary.variable_names;
+            let is_new = |name: &&str| variables.find(name).is_none() && !self.idle.contains(name);
             if let Some(name) = location(node).filter(is_new) {
-                self.declare_unset(name, false);
+                self.declare_unset(node, name)?;
             }
         }
         Ok(())
     }
 
-    /// Gives what the state does on entry for a variable that is bound late.
-    fn declare(&mut self, data: Node, is_late: bool) -> Result<Option<Statement>, ReadError> {
-        check_attributes(data, &["id", "expr"])?;
+    /// Gives what the state does on its first entry for a variable that is bound late.
+    fn declare(&mut self, data: Node) -> Result<Vec<Statement>, ReadError> {
         let name = data
             .attribute("id")
             .ok_or_else(|| error(data, "<data> needs an `id`"))?;
+        if self.idle.contains(name) && !(data.has_attribute("src") && self.survey.handles_errors) {
+            return self.pass_over(data, "expr").map(|()| Vec::new());
+        }
+        check_attributes(data, &["id", "expr"])?;
         if self.chart.vocabulary.variable_names.find(name).is_some() {
             return Err(error(
                 data,
                 format!("there are two variables named `{name}`"),
             ));
         }
-        if data.children().any(|child| child.is_element()) {
-            return Err(unread(data, "id", Unread::Foreign));
-        }
-        let Some(text) = value_text(data) else {
-            self.note(
-                data,
-                &format!(
-                    "`{name}` has no value at first, and counts as 0 or false until it gets one"
-                ),
-            );
-            self.declare_unset(name, false);
-            return Ok(None);
-        };
-        let (value, of_type) = match self.script(text).value() {
-            Err(Unread::Invalid) if self.handles_errors && !is_late => {
+        let is_late = is_late(data)?;
+        match value_text(data).map(|text| self.script(text).value()) {
+            None => self.declare_unset(data, name)?,
+            Some(Err(Unread::Invalid)) if self.survey.handles_errors && !is_late => {
                 self.note(
                     data,
                     &format!(
                         "this is no expression, so `{name}` has no value and {EXECUTION} is raised"
                     ),
                 );
-                self.declare_unset(name, false);
+                self.declare_unset(data, name)?;
                 let raise = Statement::Raise(self.chart.vocabulary.events.intern(EXECUTION));
                 self.chart.behaviours[Tree::ROOT.index()]
                     .on_default
                     .push(raise);
-                return Ok(None);
             }
-            read => read.map_err(|why| unread(data, "expr", why))?,
-        };
-        if is_late {
-            let variable = self.declare_unset(name, true);
-            self.chart.vocabulary.variables[variable.index()].domain = domain(of_type);
-            return Ok(Some(Statement::If {
-                condition: Expr::variable(self.unset[&variable]),
-                then: self.assignment(variable, value),
-                otherwise: Vec::new(),
-            }));
+            Some(Err(why)) => return Err(unread(data, "expr", why)),
+            Some(Ok(value)) if is_late => {
+                let variable = self.add_variable(data, name, Value::undefined(value.of_type))?;
+                return Ok(self.assignment(variable, value));
+            }
+            Some(Ok(value)) => drop(self.add_variable(data, name, value)?),
         }
-        let variables = &self.chart.vocabulary.variables;
-        let initial = value.evaluate(&mut |name| match name {
-            Reference::Variable(earlier) => variables[earlier.index()].initial,
-            _ => 0,
-        });
-        let initial = initial.map_err(|why| error(data, why.to_string()))?;
-        let domain = domain(of_type);
-        self.chart
-            .vocabulary
-            .add_variable(name, Variable { domain, initial });
-        Ok(None)
+        Ok(Vec::new())
     }
 
     /// Declares a variable with no value, whose type is that of the first value that it is given.
-    fn declare_unset(&mut self, name: &str, mut is_asked: bool) -> VariableId {
-        let (mut of_type, choices) = (None, self.chart.choices.clone());
-        for node in self.root.descendants() {
-            if let Some(text) =
-                value_text(node).filter(|_| of_type.is_none() && location(node) == Some(name))
-            {
-                of_type = self.script(text).value().ok().map(|(_, of_type)| of_type);
-            }
-            let asks = |text: &str| {
-                text.contains(name)
-                    && ["undefined", "null", "empty("]
-                        .iter()
-                        .any(|w| text.contains(w))
-            };
-            is_asked |= node.attributes().any(|attribute| asks(attribute.value()));
-        }
+    fn declare_unset(&mut self, node: Node, name: &str) -> Result<(), ReadError> {
+        let (survey, choices) = (self.survey, self.chart.choices.clone());
+        let sources = survey.sources.get(name).into_iter().flatten();
+        let mut texts = sources.filter_map(|&source| value_text(source));
+        let first = texts.find_map(|text| self.script(text).value().ok());
         self.chart.choices = choices;
-        let vocabulary = &mut self.chart.vocabulary;
-        let (domain, initial) = (domain(of_type.unwrap_or(Type::Integer)), 0);
-        let variable = vocabulary.add_variable(name, Variable { domain, initial });
-        if is_asked {
-            let (domain, initial) = (Domain::Boolean, 1);
-            let flag =
-                vocabulary.add_variable(&format!("{name} is unset"), Variable { domain, initial });
-            self.unset.insert(variable, flag);
-        }
-        variable
+        let of_type = first.map_or(Type::Integer, |value| value.of_type);
+        self.add_variable(node, name, Value::undefined(of_type))
+            .map(drop)
     }
 
-    pub(super) fn assignment(&self, variable: VariableId, value: Expr) -> Vec<Statement> {
-        let flag = self
-            .unset
-            .get(&variable)
-            .map(|&flag| (flag, Expr::Boolean(false)));
-        let all = std::iter::once((variable, value)).chain(flag);
-        all.map(|(variable, value)| Statement::Do(Action::Assign { variable, value }))
-            .collect()
+    fn add_variable(
+        &mut self,
+        node: Node,
+        name: &str,
+        value: Value,
+    ) -> Result<VariableId, ReadError> {
+        let variables = &self.chart.vocabulary.variables;
+        let at_start = |expr: &Expr| {
+            let value = expr.evaluate(&mut |name| match name {
+                Reference::Variable(earlier) => variables[earlier.index()].initial,
+                _ => 0,
+            });
+            value.map_err(|why| error(node, why.to_string()))
+        };
+        let (is_undefined, is_nan) = (at_start(&value.is_undefined)?, at_start(&value.is_nan)?);
+        let initial = match is_undefined + is_nan {
+            0 => at_start(&value.expr)?,
+            _ => 0,
+        };
+        let domain = domain(value.of_type);
+        let variable = (self.chart.vocabulary).add_variable(name, Variable { domain, initial });
+        let is_derived = self.survey.from_unset.contains(name);
+        let flags = Flags {
+            undefined: (is_derived || self.survey.unset.contains(name))
+                .then(|| self.add_flag(format!("{name} is unset"), is_undefined)),
+            nan: is_derived.then(|| self.add_flag(format!("{name} is NaN"), is_nan)),
+        };
+        self.flags.insert(variable, flags);
+        Ok(variable)
+    }
+
+    fn add_flag(&mut self, mut name: String, initial: i64) -> VariableId {
+        while self.survey.declared.contains(&*name) {
+            name.push('?');
+        }
+        let domain = Domain::Boolean;
+        (self.chart.vocabulary).add_variable(&name, Variable { domain, initial })
+    }
+
+    pub(super) fn assignment(&self, variable: VariableId, value: Value) -> Vec<Statement> {
+        let Flags { undefined, nan } = self.flags.get(&variable).copied().unwrap_or_default();
+        let set = |expr, raised: Option<VariableId>| {
+            let flags = undefined.into_iter().chain(nan);
+            let flags = flags.map(|flag| assign(flag, Expr::Boolean(Some(flag) == raised)));
+            std::iter::once(assign(variable, expr))
+                .chain(flags)
+                .collect()
+        };
+        let gaps = [(value.is_nan, nan), (value.is_undefined, undefined)].into_iter();
+        gaps.fold(
+            set(value.expr, None),
+            |otherwise, (condition, flag)| match condition {
+                Expr::Boolean(false) => otherwise,
+                _ => vec![Statement::If {
+                    condition,
+                    then: set(Expr::constant(value.of_type, 0), flag),
+                    otherwise,
+                }],
+            },
+        )
     }
 }

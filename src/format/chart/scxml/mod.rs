@@ -1,8 +1,13 @@
-//! SCXML with integer and boolean data.
+//! SCXML whose conditions depend on integers and booleans only.
 
 mod content;
 mod data;
 mod script;
+mod send;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod unevaluated;
 
 use itertools::Itertools;
 use roxmltree::Node;
@@ -10,19 +15,22 @@ use rustc_hash::FxHashMap;
 
 use super::notation::{self, descriptor};
 use crate::engine::model::StateId;
-use crate::engine::model::chart::{ANY_EVENT, Arrow, COMPLETION, Chart, Shape, Tree};
+use crate::engine::model::chart::{Arrow, COMPLETION, Chart, Shape, Tree};
 use crate::engine::model::efsm::VariableId;
 use crate::format::xml::{self, error};
 use crate::format::{ReadError, Span};
+use script::Flags;
+use survey::{NameSet, Survey};
 
 struct Reader<'a, 'text> {
-    root: Node<'a, 'text>,
+    survey: &'a Survey<'a, 'text>,
+    /// The variables that are left out.
+    idle: &'a NameSet<'a>,
     chart: Chart,
-    /// For a variable that starts with no value, the one that says whether it still has none.
-    unset: FxHashMap<VariableId, VariableId>,
-    /// Whether some transition would take an `error.*` event.
-    handles_errors: bool,
-    notes: &'a mut Vec<String>,
+    flags: FxHashMap<VariableId, Flags>,
+    /// [`Survey::own_events`], once a condition reads an event's data.
+    own_events: Option<Vec<(String, bool)>>,
+    notes: Vec<String>,
 }
 
 pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Chart, ReadError> {
@@ -32,28 +40,28 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Cha
         return Err(error(root, "the outermost element of SCXML is <scxml>"));
     }
     let (tree, elements) = states(root)?;
-    let mut events = root
-        .descendants()
-        .filter(|node| tag(*node) == "transition")
-        .flat_map(events);
-    let mut reader = Reader {
-        root,
-        chart: Chart::of(tree),
-        unset: FxHashMap::default(),
-        handles_errors: events
-            .any(|name| name == ANY_EVENT || name.split('.').next() == Some("error")),
-        notes,
+    let survey = Survey::of(root)?;
+    let without = |idle: &NameSet| {
+        let mut reader = Reader {
+            survey: &survey,
+            idle,
+            chart: Chart::of(tree.clone()),
+            flags: FxHashMap::default(),
+            own_events: None,
+            notes: Vec::new(),
+        };
+        reader.all_states(&elements)?;
+        Ok((reader.chart, reader.notes))
     };
-    reader.declare_data(&elements)?;
-    let states = (0..).map(StateId::new).zip(elements);
-    ReadError::gather(states.map(|(state, element)| reader.state(state, element)))?;
-    ReadError::gather(
-        own_children(root)
-            .filter(|&node| tag(node) == "transition")
-            .map(|node| reader.everywhere(node)),
-    )?;
-    super::note_choices(&reader.chart, reader.notes);
-    Ok(reader.chart)
+    // Variables that decide nothing are still shown, as long as all of them can be worked out.
+    let (chart, said) =
+        without(&NameSet::new()).or_else(|why: ReadError| match survey.idle_data() {
+            idle if idle.is_empty() => Err(why),
+            idle => without(&idle),
+        })?;
+    notes.extend(said);
+    super::note_choices(&chart, notes);
+    Ok(chart)
 }
 
 fn tag<'a>(node: Node<'a, '_>) -> &'a str {
@@ -142,9 +150,6 @@ fn check_attributes(node: Node, known: &[&str]) -> Result<(), ReadError> {
         .map_or(Ok(()), |attribute| {
             let hint = match attribute.name() {
                 "src" => ": no other file is loaded".into(),
-                "idlocation" | "namelist" => {
-                    ": data is integers and booleans, and events carry none".into()
-                }
                 name => crate::format::did_you_mean(name, known.iter().copied()),
             };
             let cause = format!(
@@ -167,6 +172,42 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// `elements` are those of the tree's states.
+    fn all_states(&mut self, elements: &[Node]) -> Result<(), ReadError> {
+        if !self.idle.is_empty() {
+            let names = self.idle.iter().map(|name| format!("`{name}`")).join(", ");
+            (self.notes).push(format!(
+                "no condition depends on this data, so it is left out: {names}"
+            ));
+        }
+        self.declare_data(elements)?;
+        let states = (0..).map(StateId::new).zip(elements);
+        ReadError::gather(states.map(|(state, &element)| self.state(state, element)))?;
+        let outermost = own_children(elements[0]).filter(|&node| tag(node) == "transition");
+        ReadError::gather(outermost.map(|node| self.everywhere(node)))?;
+        self.declare_inputs();
+        Ok(())
+    }
+
+    /// An event that the chart raises may come from outside too, unless only a processor makes it.
+    fn declare_inputs(&mut self) {
+        let (raised, chart) = (self.chart.raised(), &mut self.chart);
+        let names = &chart.vocabulary.events;
+        let is_processors = |name| {
+            ["error", COMPLETION]
+                .iter()
+                .any(|kind| survey::takes(kind, name))
+        };
+        let taken = chart.arrows.iter().flat_map(|arrow| &arrow.events);
+        let inputs = taken.filter(|&&event| raised[event.index()] && !is_processors(&names[event]));
+        let all = inputs
+            .chain(&chart.declared_inputs)
+            .copied()
+            .sorted()
+            .dedup();
+        chart.declared_inputs = all.collect();
+    }
+
     fn state(&mut self, state: StateId, element: Node) -> Result<(), ReadError> {
         if state != Tree::ROOT {
             check_attributes(element, &["id", "initial", "type"])?;
@@ -182,6 +223,7 @@ impl Reader<'_, '_> {
         for child in own_children(element) {
             match tag(child) {
                 "state" | "parallel" | "final" | "history" | "datamodel" => {}
+                "donedata" if shape == Shape::Final => self.pass_over_payload(child)?,
                 "transition" if shape.is_history() => self.default_transition(state, child)?,
                 "initial" => match own_children(child).exactly_one() {
                     Ok(transition) => self.default_transition(state, transition)?,
@@ -274,9 +316,9 @@ impl Reader<'_, '_> {
             events: names
                 .map(|name| self.chart.vocabulary.events.intern(name))
                 .collect(),
-            guard: node
-                .has_attribute("cond")
-                .then(|| self.condition(node))
+            guard: (node.attribute("cond"))
+                .filter(|text| !text.trim().is_empty())
+                .map(|_| self.condition(node))
                 .transpose()?,
             actions: self.block(node)?,
             internal: is_set_to(node, "type", ["external", "internal"])?,

@@ -1,15 +1,22 @@
 //! The integer and boolean part of ECMAScript and JEXL expressions.
 //!
-//! All else is foreign. Where a truth value is wanted, a foreign part becomes a choice.
+//! All else is foreign. Where a truth value is wanted, a foreign part that asks the world outside
+//! becomes a choice.
 
 mod operands;
+mod tokens;
+mod value;
 
 use rustc_hash::FxHashMap;
 
+use super::survey::Language;
 use crate::engine::model::MAX_NESTING;
 use crate::engine::model::chart::Chart;
-use crate::engine::model::efsm::{Expr, Operator, Reference, Type, VariableId};
+use crate::engine::model::efsm::{Expr, Operator, Reference, VariableId};
 use crate::format::chart::outside_condition;
+
+pub(super) use tokens::{SYSTEM, Token, Tokens};
+pub(super) use value::Value;
 
 use Operator::*;
 
@@ -42,7 +49,6 @@ const OPERATORS: [(&str, Operator); 25] = [
     ("mod", Remainder),
 ];
 const STATEMENTS: [&str; 6] = ["return", "var", "if", "for", "while", "break"];
-const SYSTEM: [&str; 4] = ["_event", "_name", "_sessionid", "_ioprocessors"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Unread {
@@ -54,17 +60,39 @@ pub(super) enum Unread {
 }
 
 enum Term<'a> {
-    Known(Expr, Type),
-    /// `undefined`, `'undefined'` or `null`.
-    Nothing,
-    TypeOf(Expr),
+    Known(Value),
+    /// `a && b` or `a || b`, whose value is one of the two. Mostly only its truth is wanted.
+    Either {
+        truth: Expr,
+        value: Option<Value>,
+    },
+    Undefined,
+    Null,
+    TypeOf(Value),
     Foreign(&'a str),
+}
+
+impl Term<'_> {
+    fn value(self) -> Option<Value> {
+        match self {
+            Term::Known(value) => Some(value),
+            Term::Either { value, .. } => value,
+            _ => None,
+        }
+    }
+}
+
+/// The variables that say whether a variable lacks a value, if it can.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flags {
+    pub undefined: Option<VariableId>,
+    pub nan: Option<VariableId>,
 }
 
 pub(super) struct Script<'a, 'text> {
     pub chart: &'a mut Chart,
-    /// For a variable that starts with no value, the one that says whether it still has none.
-    pub unset: &'a FxHashMap<VariableId, VariableId>,
+    pub flags: &'a FxHashMap<VariableId, Flags>,
+    pub language: Language,
     /// Whether `/` drops the fraction here.
     pub divides_whole: bool,
     pub rest: &'text str,
@@ -93,6 +121,24 @@ fn group_length(text: &str) -> Option<usize> {
     })
 }
 
+/// Whether the text is empty or a statement, which no processor takes for an expression.
+pub(super) fn is_statement(text: &str) -> bool {
+    let text = text.trim().trim_end_matches(';');
+    text.is_empty() || STATEMENTS.contains(&word_at(text))
+}
+
+pub(super) fn changes_data(mark: &str) -> String {
+    format!("`{mark}` changes data inside an expression; use <assign>")
+}
+
+/// The state in an expression that is one call of `In`.
+pub(super) fn state_asked(text: &str) -> Option<&str> {
+    let call = text.trim().strip_prefix("In")?.trim_start();
+    let inside = call.strip_prefix('(')?.strip_suffix(')')?;
+    (group_length(call) == Some(call.len()))
+        .then(|| string_literal(inside).unwrap_or(inside.trim()))
+}
+
 /// The value of an expression that is one string.
 pub(super) fn string_literal(text: &str) -> Option<&str> {
     let text = text.trim();
@@ -101,60 +147,59 @@ pub(super) fn string_literal(text: &str) -> Option<&str> {
 }
 
 impl<'text> Script<'_, 'text> {
-    pub fn value(mut self) -> Result<(Expr, Type), Unread> {
-        match self.whole()? {
-            Term::Known(expr, _)
-                if expr
-                    .references()
-                    .any(|name| matches!(name, Reference::Choice(_))) =>
-            {
-                Err(Unread::Foreign)
-            }
-            Term::Known(expr, of_type) => Ok((expr, of_type)),
-            _ => Err(Unread::Foreign),
-        }
+    pub fn value(mut self) -> Result<Value, Unread> {
+        let value = self.whole()?.value().ok_or(Unread::Foreign)?;
+        let parts = [&value.expr, &value.is_undefined, &value.is_nan].into_iter();
+        let is_choice = |name| matches!(name, Reference::Choice(_));
+        let is_known = !parts.flat_map(Expr::references).any(is_choice);
+        is_known.then_some(value).ok_or(Unread::Foreign)
     }
 
     pub fn condition(mut self) -> Result<Expr, Unread> {
         let (text, choices) = (self.rest, self.chart.choices.clone());
         match self.whole() {
-            Ok(term) => Ok(self.truth(term)),
+            Ok(term) => self.truth(&term),
             Err(Unread::Foreign) => {
                 self.chart.choices = choices;
-                Ok(outside_condition(self.chart, text))
+                self.choice(text)
             }
             Err(why) => Err(why),
         }
     }
 
     fn whole(&mut self) -> Result<Term<'text>, Unread> {
-        self.rest = self.rest.trim().trim_end_matches(';');
-        if self.rest.is_empty() || STATEMENTS.contains(&word_at(self.rest)) {
+        if is_statement(self.rest) {
             return Err(Unread::Invalid);
         }
-        // What an event carries comes from outside. The rest the chart itself would have to know.
-        let known = self.rest.replace("_event.data", "");
-        if let Some(name) = known
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .find(|word| SYSTEM.contains(word))
-        {
+        self.rest = self.rest.trim().trim_end_matches(';');
+        let tokens = Tokens::of(self.rest);
+        if let Some(mark) = tokens.change() {
+            return Err(Unread::Refused(changes_data(mark)));
+        }
+        if let Some(name) = tokens.system_variable() {
             return Err(Unread::Refused(format!(
-                "`{name}` is not read: data is integers and booleans"
+                "`{name}` is not read where something depends on it: only integers and booleans are worked out"
             )));
         }
+        if self.language == Language::EcmaScript && !tokens.is_expression(false) {
+            let cause = "this is not read: it is malformed, or has more of ECMAScript than operators and calls";
+            return Err(Unread::Refused(cause.into()));
+        }
         let term = self.conditional()?;
-        self.refuse_changes()?;
         self.rest.is_empty().then_some(term).ok_or(Unread::Foreign)
     }
 
-    fn refuse_changes(&self) -> Result<(), Unread> {
-        let starts = |mark: &&str| self.rest.starts_with(mark) && !self.rest.starts_with("==");
-        match ["++", "--", "+=", "-=", "*=", "="].into_iter().find(starts) {
-            Some(mark) => Err(Unread::Refused(format!(
-                "`{mark}` changes data inside an expression; use <assign>"
-            ))),
-            None => Ok(()),
+    /// A foreign condition is the user's to decide only if the chart alone could not decide it.
+    fn choice(&mut self, text: &str) -> Result<Expr, Unread> {
+        let (tokens, variables) = (Tokens::of(text), &self.chart.vocabulary.variable_names);
+        let is_outside = |name| variables.find(name).is_none();
+        if tokens.reads_chance() || tokens.names().any(|(name, _)| is_outside(name)) {
+            return Ok(outside_condition(self.chart, text));
         }
+        Err(Unread::Refused(format!(
+            "`{}` is not read: only the arithmetic and logic of integers and booleans are worked out",
+            text.trim()
+        )))
     }
 
     fn take(&mut self, length: usize) -> &'text str {
@@ -164,10 +209,11 @@ impl<'text> Script<'_, 'text> {
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        let found = match word_at(token) {
-            "" => self.rest.starts_with(token),
-            word => word_at(self.rest) == word && self.rest.starts_with(token),
-        };
+        let found = self.rest.starts_with(token)
+            && match word_at(token) {
+                "" => true,
+                word => word_at(self.rest) == word,
+            };
         if found {
             self.take(token.len());
         }
@@ -175,7 +221,6 @@ impl<'text> Script<'_, 'text> {
     }
 
     fn expect(&mut self, token: &str) -> Result<(), Unread> {
-        self.refuse_changes()?;
         self.eat(token).then_some(()).ok_or(Unread::Foreign)
     }
 
@@ -183,17 +228,17 @@ impl<'text> Script<'_, 'text> {
         Term::Foreign(start[..start.len() - self.rest.len()].trim_end())
     }
 
-    fn truth(&mut self, term: Term) -> Expr {
-        match term {
-            Term::Known(expr, Type::Boolean) => expr,
-            Term::Known(expr, Type::Integer) => Expr::binary(Unequal, expr, Expr::Integer(0)),
-            Term::Nothing => Expr::Boolean(false),
+    fn truth(&mut self, term: &Term) -> Result<Expr, Unread> {
+        Ok(match term {
+            Term::Known(value) => value.truth(),
+            Term::Either { truth, .. } => truth.clone(),
+            Term::Undefined | Term::Null => Expr::Boolean(false),
             Term::TypeOf(_) => Expr::Boolean(true),
             Term::Foreign(text) => match string_literal(text) {
                 Some(string) => Expr::Boolean(!string.is_empty()),
-                None => outside_condition(self.chart, text),
+                None => self.choice(text)?,
             },
-        }
+        })
     }
 
     fn deeper(&mut self) -> Result<(), Unread> {
@@ -213,14 +258,11 @@ impl<'text> Script<'_, 'text> {
         self.deeper()?;
         let mut term = self.binary(0)?;
         if self.eat("?") {
-            let (condition, then) = (self.truth(term), self.conditional()?);
+            let (condition, then) = (self.truth(&term)?, self.conditional()?);
             self.expect(":")?;
-            term = match (then, self.conditional()?) {
-                (Term::Known(a, of_type), Term::Known(b, other)) if of_type == other => {
-                    Term::Known(Expr::conditional(condition, a, b), of_type)
-                }
-                _ => self.foreign_since(start),
-            };
+            let values = then.value().zip(self.conditional()?.value());
+            let picked = values.and_then(|(one, other)| Value::picked(condition, one, other));
+            term = picked.map_or(self.foreign_since(start), Term::Known);
         }
         self.depth = depth;
         Ok(term)
@@ -230,19 +272,42 @@ impl<'text> Script<'_, 'text> {
         let (start, depth) = (self.rest, self.depth);
         let mut left = self.unary()?;
         loop {
-            self.refuse_changes()?;
-            let mut tighter = OPERATORS.iter().filter(|own| own.1.precedence() > looser);
-            let Some(&(spelling, operator)) = tighter.find(|own| self.eat(own.0)) else {
+            let mut tighter = OPERATORS.iter().filter(|row| row.1.precedence() > looser);
+            let Some(&(spelling, operator)) = tighter.find(|row| self.eat(row.0)) else {
                 self.depth = depth;
                 return Ok(left);
             };
             self.deeper()?;
             let right = self.binary(operator.precedence())?;
-            let joined = self.join(operator, spelling, left, right)?;
-            left = joined.map_or(self.foreign_since(start), |expr| {
-                Term::Known(expr, operator.gives())
-            });
+            left = match operator {
+                And | Or => self.either(operator, left, right)?,
+                _ => (self.join(operator, spelling, left, right)?)
+                    .map_or(self.foreign_since(start), Term::Known),
+            };
         }
+    }
+
+    fn either(
+        &mut self,
+        operator: Operator,
+        left: Term,
+        right: Term,
+    ) -> Result<Term<'text>, Unread> {
+        let first = self.truth(&left)?;
+        let truth = Expr::binary(operator, first.clone(), self.truth(&right)?);
+        let values = left.value().zip(right.value());
+        let are_booleans = values
+            .as_ref()
+            .is_some_and(|(one, other)| one.is_plain_boolean() && other.is_plain_boolean());
+        if are_booleans || self.language == Language::Jexl {
+            return Ok(Term::Known(Value::boolean(truth)));
+        }
+        let values = values.filter(|(one, _)| one.is_small());
+        let value = values.and_then(|(one, other)| match operator {
+            Or => Value::picked(first, one, other),
+            _ => Value::picked(first, other, one),
+        });
+        Ok(Term::Either { truth, value })
     }
 
     fn join(
@@ -251,51 +316,30 @@ impl<'text> Script<'_, 'text> {
         spelling: &str,
         left: Term,
         right: Term,
-    ) -> Result<Option<Expr>, Unread> {
-        let number = |expr, of_type| match of_type {
-            Type::Integer => expr,
-            Type::Boolean => Expr::conditional(expr, Expr::Integer(1), Expr::Integer(0)),
+    ) -> Result<Option<Value>, Unread> {
+        let is_strict = ["===", "!=="].contains(&spelling);
+        if matches!(operator, Equal | Unequal)
+            && let Some(same) = lack(&left, &right, is_strict).or(lack(&right, &left, is_strict))
+        {
+            let holds = if operator == Equal {
+                same
+            } else {
+                same.negated()
+            };
+            return Ok(Some(Value::boolean(holds)));
+        }
+        let Some((left, right)) = left.value().zip(right.value()) else {
+            return Ok(None);
         };
-        Ok(match (operator, left, right) {
-            (And | Or, left, right) => {
-                Some(Expr::binary(operator, self.truth(left), self.truth(right)))
-            }
-            (Equal | Unequal, Term::TypeOf(value) | Term::Known(value, _), Term::Nothing) => {
-                let is_unset = self.is_unset(&value);
-                Some(if operator == Equal {
-                    is_unset
-                } else {
-                    is_unset.negated()
-                })
-            }
-            (Divide, Term::Known(..), Term::Known(..)) if !self.divides_whole => {
-                let cause = "`/` gives fractions in ECMAScript, and data here is integers; write Math.trunc(a / b)";
-                return Err(Unread::Refused(cause.into()));
-            }
-            (Equal | Unequal, Term::Known(a, of_a), Term::Known(b, of_b)) if of_a == of_b => {
-                Some(Expr::binary(operator, a, b))
-            }
-            (_, Term::Known(..), Term::Known(..)) if ["===", "!=="].contains(&spelling) => {
-                Some(Expr::Boolean(operator == Unequal))
-            }
-            (_, Term::Known(a, of_a), Term::Known(b, of_b)) => {
-                Some(Expr::binary(operator, number(a, of_a), number(b, of_b)))
-            }
-            _ => None,
-        })
-    }
-
-    fn is_unset(&self, value: &Expr) -> Expr {
-        let flag = value
-            .variables()
-            .next()
-            .and_then(|variable| self.unset.get(&variable));
-        flag.map_or(Expr::Boolean(false), |&flag| Expr::variable(flag))
+        if operator == Divide && !self.divides_whole {
+            let cause = "`/` gives fractions in ECMAScript, and data here is integers; write Math.trunc(a / b)";
+            return Err(Unread::Refused(cause.into()));
+        }
+        Ok(Some(left.join(operator, is_strict, right)))
     }
 
     fn unary(&mut self) -> Result<Term<'text>, Unread> {
         let start = self.rest;
-        self.refuse_changes()?;
         let Some(sign) = ["!", "not", "-", "+", "typeof"]
             .into_iter()
             .find(|sign| self.eat(sign))
@@ -303,14 +347,30 @@ impl<'text> Script<'_, 'text> {
             return self.primary();
         };
         self.deeper()?;
-        Ok(match (sign, self.unary()?) {
-            ("!" | "not", term) => Term::Known(self.truth(term).negated(), Type::Boolean),
-            ("-", Term::Known(expr, Type::Integer)) => {
-                Term::Known(Expr::Negate(Box::new(expr)).simplified(), Type::Integer)
-            }
-            ("+", term @ Term::Known(_, Type::Integer)) => term,
-            ("typeof", Term::Known(expr, _)) => Term::TypeOf(expr),
-            _ => self.foreign_since(start),
-        })
+        let operand = self.unary()?;
+        if let "!" | "not" = sign {
+            return Ok(Term::Known(Value::boolean(self.truth(&operand)?.negated())));
+        }
+        let Some(value) = operand.value() else {
+            return Ok(self.foreign_since(start));
+        };
+        let number = match sign {
+            "typeof" => return Ok(Term::TypeOf(value)),
+            "-" => Expr::Negate(Box::new(value.number())).simplified(),
+            _ => value.number(),
+        };
+        Ok(Term::Known(Value::computed(number, [&value])))
+    }
+}
+
+/// When `asked` equals `answer`, if that is one of the ways to ask for a missing value.
+fn lack(asked: &Term, answer: &Term, is_strict: bool) -> Option<Expr> {
+    match (asked, answer) {
+        (Term::Known(_), Term::Null) if is_strict => Some(Expr::Boolean(false)),
+        (Term::Known(value), Term::Undefined | Term::Null) => Some(value.is_undefined.clone()),
+        (Term::TypeOf(value), Term::Foreign(text)) if string_literal(text) == Some("undefined") => {
+            Some(value.is_undefined.clone())
+        }
+        _ => None,
     }
 }

@@ -1,11 +1,12 @@
 //! What operators work on: numbers, names, strings and calls.
 
-use super::{Script, Term, Unread, group_length, string_literal, word_at};
+use super::{Script, Term, Unread, Value, group_length, state_asked, word_at};
 use crate::engine::model::efsm::Operator::{Greater, Less, Multiply};
 use crate::engine::model::efsm::{Expr, Reference, Type};
 
 const MOST_POWER: i64 = 63;
-const LARGEST_COPY: usize = 1000;
+/// ECMAScript rounds whole numbers beyond this.
+const LARGEST: i64 = 1 << 53;
 
 impl<'text> Script<'_, 'text> {
     pub(super) fn primary(&mut self) -> Result<Term<'text>, Unread> {
@@ -42,55 +43,73 @@ impl<'text> Script<'_, 'text> {
     }
 
     fn atom(&self, text: &'text str) -> Result<Term<'text>, Unread> {
-        let inside = text
-            .strip_prefix("In")
-            .and_then(|call| call.trim().strip_prefix('(')?.strip_suffix(')'));
-        if let Some(name) = inside.map(|inside| string_literal(inside).unwrap_or(inside.trim())) {
+        if let Some(name) = state_asked(text) {
             let unknown = || Unread::Refused(format!("there is no state `{name}`"));
             let state = self.chart.tree.find(name).ok_or_else(unknown)?;
-            return Ok(Term::Known(Expr::Name(Reference::In(state)), Type::Boolean));
+            return Ok(Term::Known(Value::boolean(Expr::Name(Reference::In(
+                state,
+            )))));
+        }
+        if text.starts_with(|c: char| c.is_ascii_digit()) {
+            let is_octal = text.len() > 1 && text.starts_with('0');
+            let number = text
+                .parse()
+                .ok()
+                .filter(|&number| number <= LARGEST && !is_octal);
+            let cause =
+                || format!("{text} is not read: numbers are whole, decimal and at most 2^53");
+            let number = number.ok_or_else(|| Unread::Refused(cause()))?;
+            return Ok(Term::Known(Value::new(
+                Expr::Integer(number),
+                Type::Integer,
+            )));
         }
         let vocabulary = &self.chart.vocabulary;
-        Ok(
-            match (text, text.parse(), vocabulary.variable_names.find(text)) {
-                ("true" | "false", ..) => Term::Known(Expr::Boolean(text == "true"), Type::Boolean),
-                ("undefined" | "null" | "'undefined'" | "\"undefined\"", ..) => Term::Nothing,
-                (_, Ok(number), _) => Term::Known(Expr::Integer(number), Type::Integer),
-                (_, _, Some(variable)) => Term::Known(
-                    Expr::variable(variable),
-                    vocabulary.domain(variable).of_type(),
-                ),
-                _ if text.starts_with(|c: char| c.is_ascii_digit()) => {
-                    return Err(Unread::Refused(format!(
-                        "{text} is no whole number of 64 bits"
-                    )));
-                }
-                _ => Term::Foreign(text),
-            },
-        )
+        Ok(match (text, vocabulary.variable_names.find(text)) {
+            ("true" | "false", _) => Term::Known(Value::boolean(Expr::Boolean(text == "true"))),
+            ("undefined", _) => Term::Undefined,
+            ("null", _) => Term::Null,
+            (_, Some(variable)) if let Some(flags) = self.flags.get(&variable) => {
+                let raised = |flag: Option<_>| flag.map_or(Expr::Boolean(false), Expr::variable);
+                Term::Known(Value {
+                    expr: Expr::variable(variable),
+                    of_type: vocabulary.domain(variable).of_type(),
+                    is_undefined: raised(flags.undefined),
+                    is_nan: raised(flags.nan),
+                })
+            }
+            _ => Term::Foreign(text),
+        })
     }
 
     fn call(&mut self, function: &str) -> Result<Option<Term<'text>>, Unread> {
         let outside = self.divides_whole;
         // Only one division, of whole numbers, truncates as ours does.
         let inside = self.rest.split(')').next().unwrap_or_default();
-        self.divides_whole |=
-            function == "Math.trunc(" && inside.matches(['/', '*', '+', '-', '%', '(']).eq(["/"]);
+        let inside = inside.trim_start_matches('-');
+        self.divides_whole |= function == "Math.trunc("
+            && inside
+                .matches(['/', '*', '+', '-', '%', '(', '?', '|', '&'])
+                .eq(["/"]);
         let mut arguments = vec![self.conditional()?];
         while self.eat(",") {
             arguments.push(self.conditional()?);
         }
         self.expect(")")?;
         self.divides_whole = outside;
-        if let ("empty(", [Term::Known(value, _)]) = (function, &arguments[..]) {
-            return Ok(Some(Term::Known(self.is_unset(value), Type::Boolean)));
-        }
-        // These functions copy their arguments, which nested calls would multiply.
-        let number = |term| match term {
-            Term::Known(expr, Type::Integer) if expr.nodes().count() <= LARGEST_COPY => Some(expr),
-            _ => None,
+        let values = arguments
+            .into_iter()
+            .map(|term| term.value().filter(Value::is_small));
+        let Some(values) = values.collect::<Option<Vec<_>>>() else {
+            return Ok(None);
         };
-        let numbers: Option<Vec<_>> = arguments.into_iter().map(number).collect();
+        if let ("empty(", [value]) = (function, &values[..]) {
+            return Ok(Some(Term::Known(Value::boolean(match value.of_type {
+                Type::Integer => value.truth().negated(),
+                Type::Boolean => value.is_undefined.clone(),
+            }))));
+        }
+        let numbers: Vec<_> = values.iter().map(Value::number).collect();
         let pick = |operator, a: &Expr, b: &Expr| {
             Expr::conditional(
                 Expr::binary(operator, a.clone(), b.clone()),
@@ -98,17 +117,23 @@ impl<'text> Script<'_, 'text> {
                 b.clone(),
             )
         };
-        let expr = match (function, &numbers.unwrap_or_default()[..]) {
+        let expr = match (function, &numbers[..]) {
             ("Math.trunc(", [whole]) => whole.clone(),
             ("Math.abs(", [a]) => pick(Greater, a, &Expr::Negate(Box::new(a.clone()))),
             ("Math.min(", [a, b]) => pick(Less, a, b),
             ("Math.max(", [a, b]) => pick(Greater, a, b),
-            ("Math.pow(", [base, Expr::Integer(power @ 0..=MOST_POWER)]) => {
+            ("Math.pow(", [_, Expr::Integer(0)]) => {
+                return Ok(Some(Term::Known(Value::new(
+                    Expr::Integer(1),
+                    Type::Integer,
+                ))));
+            }
+            ("Math.pow(", [base, Expr::Integer(power @ 1..=MOST_POWER)]) => {
                 Expr::chain(Multiply, vec![base.clone(); *power as usize])
                     .unwrap_or(Expr::Integer(1))
             }
             _ => return Ok(None),
         };
-        Ok(Some(Term::Known(expr, Type::Integer)))
+        Ok(Some(Term::Known(Value::computed(expr, &values))))
     }
 }
