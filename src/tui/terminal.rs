@@ -1,6 +1,7 @@
 //! Taking the terminal over, drawing on it, and giving it back.
 
 use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::style::{Print, ResetColor};
@@ -23,17 +24,23 @@ const USUAL: Size = Size::new(80, 24);
 #[cfg(unix)]
 const TIME_TO_END: std::time::Duration = std::time::Duration::from_secs(1);
 
+/// Leaving the alternate screen a second time would move the cursor back over the shell's text.
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
 /// Safe to call twice, and from any thread.
 fn restore() {
-    // A terminal that is gone needs no restoring.
-    let _ = execute!(
-        io::stdout(),
-        ResetColor,
-        Print(MOUSE_OFF),
-        DisableBracketedPaste,
-        LeaveAlternateScreen,
-        cursor::Show
-    );
+    let mut out = io::stdout().lock();
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        // A terminal that is gone needs no restoring.
+        let _ = execute!(
+            out,
+            ResetColor,
+            Print(MOUSE_OFF),
+            DisableBracketedPaste,
+            LeaveAlternateScreen,
+            cursor::Show
+        );
+    }
     let _ = terminal::disable_raw_mode();
 }
 
@@ -91,6 +98,7 @@ impl Terminal {
         // Crossterm skips the switch if it believes raw mode is on, but a shell may have undone it.
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
+        IS_TAKEN.store(true, Ordering::SeqCst);
         self.forget();
         self.cursor = None;
         queue!(
