@@ -1,4 +1,4 @@
-//! A lab of 100 students: assigning, typing all at once, and marking.
+//! Labs: assigning, marking, and 100 students typing at once.
 
 use std::path::Path;
 use std::sync::Barrier;
@@ -89,6 +89,33 @@ fn all_typing(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Every exercise of the built-in course, for a large class.
+fn whole_course(folder: &Path) -> Result<()> {
+    let roster = (0..200).map(|student| format!("s{student}\n")).join("");
+    std::fs::write(folder.join("large.csv"), roster)?;
+    let course = concat!(env!("CARGO_MANIFEST_DIR"), "/exercises");
+    let flags = [
+        "--course",
+        course,
+        "--roster",
+        "large.csv",
+        "--seed",
+        "1",
+        "--out",
+        "large",
+    ];
+    timed(
+        "assigning the whole course to 200",
+        folder,
+        &[&["lab", "assign"], &flags[..]].concat(),
+    )?;
+    timed(
+        "marking their hand-ins",
+        folder,
+        &["lab", "grade", "large", "large/lecturer/solutions"],
+    )
+}
+
 pub fn run() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
@@ -115,5 +142,6 @@ pub fn run() -> Result<()> {
         folder,
         &["lab", "grade", "lab", "lab/lecturer/solutions"],
     )?;
+    whole_course(folder)?;
     all_typing(folder)
 }

@@ -28,6 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let verdict = posed.check(&file.answer, &mut Budget::new(200_000));
     drop(file.unreadable(&verdict).map(|e| e.render("file", &text)));
+    drop(posed.check_form(&file.answer));
     // The screen asks for these with any answer in place.
     for part in 0..posed.parts().len() {
         drop(posed.exhibits(part, &file.answer));

@@ -108,7 +108,20 @@ impl HandIn {
             (None, Some(_)) => "Enter hands in what is below. You can hand in again later.\n",
             (None, None) => "",
         };
-        let told = [span(receipt, Role::Text), span(next, Role::Text)];
+        // In a long assignment the part itself may be far out of sight.
+        let posed = &self.prospect.posed;
+        let unproved = posed
+            .parts()
+            .zip(&self.concerns)
+            .filter(|(_, c)| **c == Some(Concern::Unproved));
+        let unproved = unproved
+            .map(|(at, _)| format!("Could not be proved: {}.\n", posed.label(at)))
+            .join("");
+        let told = [
+            span(receipt, Role::Text),
+            span(unproved, Role::Bad),
+            span(next, Role::Text),
+        ];
         self.outcome.iter().cloned().chain(told).collect()
     }
 

@@ -13,9 +13,9 @@ use crate::tutor::{Task, Turn, Unfit, Worked};
 
 pub const NAME: &str = "sealed";
 
-/// The pictures are drawn once, for the smallest usual terminal.
+/// The pictures are drawn once, to stand beside the editor at 80x24.
 const SCREEN: Fit = Fit {
-    width: 76,
+    width: 50,
     height: 14,
     charset: Charset::Unicode,
 };
