@@ -13,6 +13,7 @@ use crate::draw::sketch::Sketch;
 /// Past these, routing takes too long and gives a maze.
 const MAX_STATES: usize = 40;
 const MAX_ARROWS: usize = 48;
+const MAX_HURRIED_ARROWS: usize = 30;
 
 /// The router's work after which a good layout will do, and after which none will be found.
 const ENOUGH_WORK: usize = 40_000;
@@ -27,7 +28,12 @@ const MOST_POLISHED_ARROWS: usize = 20;
 
 /// The best layout found that stays inside `room`.
 pub fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Option<Sketch<'_>> {
-    if scene.states.len() > MAX_STATES || scene.arrows.len() > MAX_ARROWS {
+    let most_arrows = if medium == Medium::Handout {
+        MAX_HURRIED_ARROWS
+    } else {
+        MAX_ARROWS
+    };
+    if scene.states.len() > MAX_STATES || scene.arrows.len() > most_arrows {
         return None;
     }
     let seatings = seatings(scene, room);

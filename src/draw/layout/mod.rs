@@ -49,7 +49,7 @@ pub(super) enum Medium {
     Terminal,
     /// Loops get wires, and the search for a good layout goes on longer.
     Slide,
-    /// As a slide, but one of thousands, so the search stops sooner.
+    /// As the terminal, but one of thousands, so the search stops sooner.
     Handout,
 }
 

@@ -126,12 +126,12 @@ pub fn plan<'a>(
     };
     let wired = scene
         .spans()
-        .chain(scene.loops().filter(|_| medium != Medium::Terminal));
+        .chain(scene.loops().filter(|_| medium == Medium::Slide));
     let arrows = wired
         .map(|(from, to, labels)| (from, to, Plate::new(labels, setting)))
         .collect_vec();
     let frames = scene.states.iter().map(|state| {
-        let listed = if medium == Medium::Terminal {
+        let listed = if medium != Medium::Slide {
             &state.loops[..]
         } else {
             &[]

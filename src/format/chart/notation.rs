@@ -49,7 +49,7 @@ fn keyword(cursor: &mut Cursor<'_>, word: &str) -> bool {
     let after = rest
         .get(word.len()..)
         .filter(|after| after.starts_with(char::is_whitespace));
-    let starts_name = |c: char| c.is_alphanumeric() || "_\"".contains(c);
+    let starts_name = |c: char| c.is_alphanumeric() || "_.\"".contains(c);
     let found = is_word && after.is_some_and(|after| after.trim_start().starts_with(starts_name));
     if found {
         cursor.take(word.len());

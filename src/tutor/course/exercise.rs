@@ -7,7 +7,8 @@ use super::recipe::Recipe;
 use super::{Fault, File, Files};
 use crate::engine::budget::Budget;
 use crate::tutor::blind::BlindAnswer;
-use crate::tutor::{Instance, Posed};
+use crate::tutor::shapes::Shape;
+use crate::tutor::{Instance, Part, Posed};
 
 /// The budget for one part of an assignment. The tutor and marking share it, so that a student is
 /// never told "right" of an answer that marking cannot prove.
@@ -142,7 +143,13 @@ impl Exercise {
                 guessable.get_or_insert(dealt);
                 continue;
             }
-            let luck = BlindAnswer::luck(&dealt.posed, &[2, 4, 6], 0..8).1;
+            // Luck fills no whole table, and trying is slow.
+            let is_table =
+                |part: &Part| matches!(&part.shape, Shape::Table(grid) if !grid.rows.is_empty());
+            let luck = match dealt.posed.parts().iter().any(is_table) {
+                true => 0.0,
+                false => BlindAnswer::luck(&dealt.posed, &[2, 4, 6], 0..8).1,
+            };
             unguessable.push((luck, dealt));
             if luck <= LUCK_ACCEPTED || unguessable.len() == MOST_FOR_LESS_LUCK {
                 break;

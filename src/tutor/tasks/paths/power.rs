@@ -23,9 +23,9 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     Map::deal(deal)?;
     let wanted = deal.instance.optional("exists")?;
     let suits = match CoveringPower::new(&deal.instance)?.power {
-        // Powers that exist are far more common, so most are passed over.
-        Ok(power) => (4..=6).contains(&power) && wanted.unwrap_or_else(|| deal.random.one_in(12)),
-        Err(_) => wanted != Some(true),
+        Ok(power) => (4..=6).contains(&power) && wanted != Some(false),
+        // Graphs with no such power are the commoner, so half of them are passed over.
+        Err(_) => wanted.map_or_else(|| deal.random.one_in(2), |exists| !exists),
     };
     Unfit::unless(
         suits || !is_drawn,
