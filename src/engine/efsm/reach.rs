@@ -39,8 +39,10 @@ impl Goal {
 pub enum Miss {
     /// No word at all reaches it.
     Impossible,
-    /// The search ended first: at its depth or budget, or having tried only some parameter values.
+    /// The search ended first: at its depth, or having tried only some parameter values.
     NotFound,
+    /// The budget ran out.
+    GaveUp,
 }
 
 /// For each of `goals`, a shortest word of at most `depth` inputs, found in the R-slice. The
@@ -79,9 +81,10 @@ fn meet<T>(
     );
     let possible = conceivable(&slice, &rows);
     let mut search = Search::of(&slice, places.clone().filter(|&at| possible[at]).collect());
-    let exhausted = match search.run(&rows, depth.unwrap_or(usize::MAX), budget) {
-        Ok(exhausted) => exhausted && search.alphabet.is_exhaustive(),
-        Err(Halt::GaveUp) => false,
+    let why_missed = match search.run(&rows, depth.unwrap_or(usize::MAX), budget) {
+        Ok(true) if search.alphabet.is_exhaustive() => Miss::Impossible,
+        Ok(_) => Miss::NotFound,
+        Err(Halt::GaveUp) => Miss::GaveUp,
         Err(Halt::Defect(defect, last)) => {
             // The slice numbers its variables afresh, so the original tells the cause.
             let word = search.word(Some(last));
@@ -91,8 +94,8 @@ fn meet<T>(
     };
     let result = |place: usize| match search.met[place] {
         Some(last) => Ok(report(&search, last)),
-        None if exhausted || !possible[place] => Err(Miss::Impossible),
-        None => Err(Miss::NotFound),
+        None if !possible[place] => Err(Miss::Impossible),
+        None => Err(why_missed),
     };
     Ok(places.map(result).collect())
 }

@@ -82,11 +82,11 @@ pub fn missed(machine: &Efsm, goal: Goal, why: Miss) -> String {
     let name = |state| quote(&machine.states[state]);
     match (goal, why) {
         (Goal::Fire(id), Miss::Impossible) => format!("can never fire: {}", numbered(machine, id)),
-        (Goal::Fire(id), Miss::NotFound) => {
+        (Goal::Fire(id), Miss::NotFound | Miss::GaveUp) => {
             format!("not reached, but may fire: {}", numbered(machine, id))
         }
         (Goal::Enter(state), Miss::Impossible) => format!("can never be entered: {}", name(state)),
-        (Goal::Enter(state), Miss::NotFound) => {
+        (Goal::Enter(state), Miss::NotFound | Miss::GaveUp) => {
             format!("not reached, but may be entered: {}", name(state))
         }
     }

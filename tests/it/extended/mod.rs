@@ -49,3 +49,20 @@ fn a_mermaid_picture_of_an_extended_machine_is_not_misread_as_a_chart() {
     let read = sandbox.run_with_input(&["info", "-"], &picture);
     assert!(read.status == 2 && read.stderr.contains("lacks the machine's variables"));
 }
+
+#[test]
+fn a_suite_that_the_budget_cut_short_is_not_called_found() {
+    let far = "kind = 'efsm'\ntransitions = ['a -> a : up [x < 90000] / x = x + 1', \
+               'a -> b : go [x == 80000] / ok', 'b -> b : up']\n[variables]\nx = { range = [0, 90000] }";
+    for method in ["states", "transitions", "slices", "mutation"] {
+        let arguments = [
+            "suite", "-", "--method", method, "--budget", "1000", "--json",
+        ];
+        let ran = Sandbox::new().run_with_input(&arguments, far);
+        assert_eq!(
+            (ran.status, &ran.json()["status"]),
+            (3, &"gave_up".into()),
+            "{method}"
+        );
+    }
+}

@@ -69,9 +69,9 @@ impl Facts<'_> {
     fn as_json(&self) -> Value {
         let (machine, vocabulary) = (self.machine, &self.machine.vocabulary);
         let size = self.checkup.size.as_ref().ok();
-        let rules = |wanted: Miss| {
+        let rules = |wanted: &[Miss]| {
             let named = |missed: &(Goal, Miss)| match *missed {
-                (Goal::Fire(id), why) if why == wanted => Some(id.to_string()),
+                (Goal::Fire(id), why) if wanted.contains(&why) => Some(id.to_string()),
                 _ => None,
             };
             (self.checkup.missed.as_ref()).map(|all| all.iter().filter_map(named).collect_vec())
@@ -91,8 +91,8 @@ impl Facts<'_> {
             "configurations": size.map(|own| own.configurations),
             "unfolded_inputs": size.map(|own| own.inputs),
             "unfolded_transitions": size.map(|own| own.transitions),
-            "never_fire": rules(Miss::Impossible),
-            "not_reached": rules(Miss::NotFound),
+            "never_fire": rules(&[Miss::Impossible]),
+            "not_reached": rules(&[Miss::NotFound, Miss::GaveUp]),
             "error": self.checkup.error().map(|error| json!({
                 "cause": error.defect.describe(machine),
                 "word": error.word.iter().map(|own| vocabulary.stimulus_name(own)).collect_vec(),

@@ -54,6 +54,8 @@ struct Built {
     guarantee: String,
     /// What the tests do not cover, a sentence each.
     gaps: Vec<String>,
+    /// Whether some of those are left only because the budget ran out.
+    gave_up: bool,
     more: Vec<(&'static str, Value)>,
 }
 
@@ -113,7 +115,8 @@ impl Options {
         let built = built.map_err(|why| failure(machine, why))?;
         let mut printer = TestPrinter::start(built.alphabet.names(), output)?;
         (built.tests.tests()).try_for_each(|test| printer.test(&test))?;
-        let keys = [("status", json!("found")), ("uncovered", json!(built.gaps))];
+        let status = if built.gave_up { "gave_up" } else { "found" };
+        let keys = [("status", json!(status)), ("uncovered", json!(built.gaps))];
         let keys = keys
             .into_iter()
             .chain(built.more)
@@ -122,6 +125,10 @@ impl Options {
         built.gaps.iter().take(GAPS_SHOWN).for_each(note);
         if let Some(rest @ 1..) = built.gaps.len().checked_sub(GAPS_SHOWN) {
             note(format_args!("and {rest} more; `--json` lists all"));
+        }
+        if built.gave_up {
+            note("gave up before the suite was whole; a larger `--budget` may cover more");
+            return Ok(Status::GaveUp);
         }
         Ok(Status::Yes)
     }
@@ -143,6 +150,7 @@ fn coverage(machine: &Efsm, goals: &[Goal], budget: &mut Budget) -> Building {
     Ok(Built {
         guarantee: format!("the tests {what}, on paths that can really run; faults may go unseen"),
         gaps: gaps.collect(),
+        gave_up: suite.missed.iter().any(|&(_, why)| why == Miss::GaveUp),
         alphabet: suite.alphabet,
         tests: suite.tests,
         more: Vec::new(),
@@ -186,6 +194,8 @@ fn mutation(machine: &Efsm, faults: &Faults, budget: &mut Budget) -> Building {
     Ok(Built {
         guarantee,
         gaps,
+        // Where only some parameter values are tried, no budget would decide them all.
+        gave_up: tally.undecided > 0 && suite.mutants.alphabet.is_exhaustive(),
         more: vec![("classes", classes)],
         alphabet: suite.mutants.alphabet,
         tests: suite.trial.into_tests(),
@@ -225,6 +235,7 @@ fn slices(
             counted(chosen.len(), "transition")
         ),
         gaps: gaps.collect(),
+        gave_up: unreached.clone().any(|&(_, why)| why == Miss::GaveUp),
         more: vec![
             (
                 "unreached",
@@ -264,6 +275,7 @@ fn partial(machine: &Efsm, bound: usize, extra_states: usize, budget: &mut Budge
             ),
         },
         gaps: gaps.collect(),
+        gave_up: false,
         more: vec![("bound", json!(suite.complete_up_to))],
         alphabet: suite.model.alphabet,
         tests: suite.tests,
