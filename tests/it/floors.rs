@@ -8,6 +8,10 @@ const FLOORS: [&str; 8] = [
     "engine", "draw", "format", "runner", "tutor", "store", "tui", "cli",
 ];
 
+fn is_test_code(path: &str) -> bool {
+    (path.split('/')).any(|step| ["tests", "tests.rs", "testing.rs"].contains(&step))
+}
+
 #[test]
 fn no_module_uses_one_above_it() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
@@ -19,7 +23,7 @@ fn no_module_uses_one_above_it() {
             let code = text
                 .split("#[cfg(test)]\nmod tests {")
                 .next()
-                .filter(|_| !name.contains("test"));
+                .filter(|_| !is_test_code(&name));
             let above = FLOORS[floor + 1..].iter();
             let used = above
                 .filter(|above| code.is_some_and(|code| code.contains(&format!("crate::{above}"))));

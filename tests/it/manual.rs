@@ -39,6 +39,12 @@ fn matches(said: &[&str], printed: &[&str]) -> bool {
     }
 }
 
+/// An example that does not end with 0 says so in a comment.
+fn stated_status(command: &str) -> i32 {
+    let stated = command.rsplit_once("# exit status ");
+    stated.map_or(0, |(_, status)| status.parse().unwrap())
+}
+
 fn run_examples(name: &str) -> Vec<String> {
     let (sandbox, text) = (Sandbox::new(), page(name));
     for folder in ["machines", "courses", "examples"] {
@@ -59,10 +65,11 @@ fn run_examples(name: &str) -> Vec<String> {
             .env("PATH", &path)
             .env("LC_ALL", "C.UTF-8")
             .env("FSMTUTOR_DATA", sandbox.data());
-        let printed = String::from_utf8(shell.output().unwrap().stdout).unwrap();
+        let ran = shell.output().unwrap();
+        let (printed, status) = (String::from_utf8(ran.stdout).unwrap(), ran.status.code());
         let lines = printed.lines().map(str::trim_end).collect_vec();
-        let is_true = matches(&said, &lines) && (!printed.starts_with("error") || said != ["..."]);
-        (!is_true).then(|| format!("{name}: $ {command}\n{printed}"))
+        let is_true = matches(&said, &lines) && status == Some(stated_status(command));
+        (!is_true).then(|| format!("{name}: $ {command}\n{printed}{status:?}"))
     });
     untrue.collect()
 }
