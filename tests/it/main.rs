@@ -12,6 +12,7 @@ mod machines;
 #[cfg(unix)]
 mod manual;
 mod nondet;
+mod peers;
 mod silent;
 mod suites;
 mod support;

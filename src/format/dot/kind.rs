@@ -1,47 +1,11 @@
-//! Which kind of machine a graph draws, if any.
+//! Which kind of machine a graph draws.
 
-use super::labels::without_entities;
 use super::read::{Drawing, Label};
 use crate::engine::model::{ACCEPT, Builder, Kind};
 use crate::format::error::span_of;
-use crate::format::label::has_guard_or_assignment;
 use crate::format::{ReadError, draft};
 
 impl Drawing<'_> {
-    fn error(&self, label: &Label<'_>, cause: &str) -> ReadError {
-        ReadError::at(span_of(label.value.raw, self.text), cause)
-    }
-
-    pub fn refuse_other_models(&self) -> Result<(), ReadError> {
-        let is_extended =
-            |label: &&Label<'_>| has_guard_or_assignment(&without_entities(&label.text));
-        if let Some(label) = self.labels().find(is_extended) {
-            let cause = "this label has a guard or an assignment, so the graph draws an extended \
-                         machine (EFSM), which is not read from DOT; write it in TOML with \
-                         `kind = \"efsm\"`. If the labels are plain names, say so in the graph: \
-                         `kind=mealy`, `kind=moore` or `kind=acceptor`";
-            return Err(self.error(label, cause));
-        }
-        let has_chance = |label: &Label<'_>| {
-            let (_, chance) = label.text.rsplit_once(':').unwrap_or_default();
-            let in_range = |number: f64| (0.0..=1.0).contains(&number);
-            chance.contains('.') && chance.trim().parse().is_ok_and(in_range)
-        };
-        match self.labels().find(|label| has_chance(label)) {
-            Some(label)
-                if self
-                    .labels()
-                    .all(|l| has_chance(l) || l.text.ends_with(":1")) =>
-            {
-                Err(self.error(
-                    label,
-                    "the transitions have probabilities: this is a stochastic model",
-                ))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Sets the kind, and the outputs or the accepting flags of the states.
     pub fn settle_kind(
         &self,

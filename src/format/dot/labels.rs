@@ -16,6 +16,15 @@ pub(super) struct Entry<'a> {
     pub output: Option<&'a str>,
 }
 
+impl Entry<'_> {
+    /// An entry for each input of `a | b`. A bar with nothing on one side is part of a name.
+    pub fn alternatives(self) -> Vec<Self> {
+        let inputs = split_outside(self.input, b"|");
+        let each = inputs.map(|input| (!input.is_empty()).then_some(Entry { input, ..self }));
+        each.collect::<Option<_>>().unwrap_or_else(|| vec![self])
+    }
+}
+
 /// How one file writes its labels.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Dialect {

@@ -107,6 +107,9 @@ impl<'a> Lexer<'a> {
     pub fn expected(&self, what: &str) -> ReadError {
         self.error(match self.token {
             Token::End => format!("the file ends too early: expected {what}"),
+            Token::Mark(b'-') if self.text[self.start..].starts_with("--") => {
+                "the edges of a `digraph` are written `->`".into()
+            }
             Token::Mark(mark) if !b"{}[];,=".contains(&mark) => {
                 format!("expected {what}; text with punctuation goes in double quotes")
             }

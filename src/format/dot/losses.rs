@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::lexer::{Lexer, Token};
+use super::nodes::NAMES;
 use super::parser::parse;
+use super::write::AALPY_LABEL;
 use crate::format::draft::DECLARATIONS;
 
 pub(in crate::format) fn losses(text: &str) -> Vec<String> {
@@ -28,7 +30,9 @@ pub(in crate::format) fn losses(text: &str) -> Vec<String> {
             (_, Token::Mark(b':')) => losses.push("its ports"),
             ([Token::Id(key), Token::Mark(b'=')], Token::Id(value)) => {
                 let is_our_shape = key.is("shape") && ["circle", "none"].contains(&value.raw);
-                let is_kept = key.is("label") || is_our_shape || DECLARATIONS.contains(&key.raw);
+                let is_kept = ["label", NAMES, AALPY_LABEL].contains(&key.raw)
+                    || is_our_shape
+                    || DECLARATIONS.contains(&key.raw);
                 keys.extend(
                     (!is_kept && !keys.contains(&key.raw) && keys.len() < 12).then_some(key.raw),
                 );
@@ -52,9 +56,10 @@ pub(in crate::format) fn losses(text: &str) -> Vec<String> {
         .nodes
         .iter()
         .map(|node| node.label.map_or("", |label| label.raw));
-    if labels
-        .zip(graph.names.names.iter())
-        .any(|(label, id)| !label.is_empty() && label != id)
+    if !graph.attributes.contains_key(NAMES)
+        && labels
+            .zip(graph.names.names.iter())
+            .any(|(label, id)| !label.is_empty() && label != id)
     {
         losses.push("the nodes' own labels");
     }

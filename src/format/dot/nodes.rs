@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::graph::{Edge, Graph, Node, Shape};
+use super::graph::{Edge, Graph, TWO_IDS_ONE_NAME};
 use super::labels::{EMPTY_NAME, decoded, without_entities};
+use super::look::{Fill, Node};
 use crate::engine::model::{Names, StateId};
 use crate::format::ReadError;
 use crate::format::draft::UNMARKED_INITIAL;
@@ -14,6 +15,9 @@ use crate::format::label::cut_outside;
 
 /// How the ids of the nodes that start arrows come from begin.
 pub(super) const START: &str = "__start";
+
+/// The graph's attribute which, as `names=shown`, says that the labels name the states.
+pub(super) const NAMES: &str = "names";
 
 /// A graph without the nodes and edges that are only marks.
 pub(super) struct States<'a> {
@@ -28,7 +32,7 @@ pub(super) struct States<'a> {
 }
 
 /// The nodes that are not states: the loose ends of start and end arrows.
-fn marks(graph: &Graph<'_>, edges_have_outputs: bool) -> FixedBitSet {
+pub(super) fn marks(graph: &Graph<'_>, edges_have_outputs: bool) -> FixedBitSet {
     let mut entered = FixedBitSet::with_capacity(graph.nodes.len());
     let (mut left, mut labelled) = (entered.clone(), entered.clone());
     let is_caption: Vec<_> = graph.labels.iter().map(|l| l.is("start")).collect();
@@ -42,7 +46,6 @@ fn marks(graph: &Graph<'_>, edges_have_outputs: bool) -> FixedBitSet {
             None => {}
         }
     }
-    let is_faint = |node: &Node<'_>| node.shape == Shape::Faint || node.invisible;
     let is_blank = |node: &Node<'_>| node.label.is_some_and(|label| label.raw.trim().is_empty());
     // A look that the states share marks nothing.
     let states = || {
@@ -51,10 +54,11 @@ fn marks(graph: &Graph<'_>, edges_have_outputs: bool) -> FixedBitSet {
             .filter(|&at| entered[at])
             .map(|at| &graph.nodes[at])
     };
-    let (faint_marks, blank_marks) = (!states().any(is_faint), !states().any(is_blank));
-    let declares_kind = graph.attributes.contains_key("kind");
+    let (faint_marks, blank_marks) = (!states().any(Node::is_faint), !states().any(is_blank));
+    // Where no edge has a label, the lack of one sets no arrow apart.
+    let names_mark = !graph.attributes.contains_key("kind") && !graph.labels.is_empty();
     for (at, (name, node)) in graph.names.names.iter().zip(&graph.nodes).enumerate() {
-        let looks_it = faint_marks && is_faint(node);
+        let looks_it = faint_marks && node.is_faint();
         let is_mark = if name.starts_with(START) {
             !entered[at]
         } else if labelled[at] || entered[at] && left[at] {
@@ -63,7 +67,7 @@ fn marks(graph: &Graph<'_>, edges_have_outputs: bool) -> FixedBitSet {
             looks_it
         } else {
             let names = ["", "start", "init", "initial", "begin", "entry"];
-            let is_called_it = !declares_kind && names.contains(&&*name.to_lowercase());
+            let is_called_it = names_mark && names.contains(&&*name.to_lowercase());
             looks_it
                 || blank_marks && is_blank(node)
                 || left[at] && (edges_have_outputs || is_called_it)
@@ -74,8 +78,7 @@ fn marks(graph: &Graph<'_>, edges_have_outputs: bool) -> FixedBitSet {
 }
 
 impl<'a> States<'a> {
-    pub fn of(graph: &mut Graph<'a>, edges_have_outputs: bool) -> Self {
-        let marks = marks(graph, edges_have_outputs);
+    pub fn of(graph: &mut Graph<'a>, marks: &FixedBitSet) -> Self {
         let mut image = vec![None; graph.nodes.len()];
         for (place, at) in marks.zeroes().enumerate() {
             image[at] = Some(StateId::new(place));
@@ -115,7 +118,21 @@ impl<'a> States<'a> {
         };
         let names: Names<StateId> = self.ids.iter().map(name).collect();
         if names.len() < self.ids.len() {
-            return Err(ReadError::at(0..0, "two different node ids spell one name"));
+            return Err(ReadError::at(0..0, TWO_IDS_ONE_NAME));
+        }
+        Ok(names)
+    }
+
+    /// The names in a graph that says that its labels give them, with Moore outputs or without.
+    pub fn names_in_labels(&self, have_outputs: bool) -> Result<Names<StateId>, ReadError> {
+        let names = self.in_every_label(|label| {
+            let before_output = name_and_output(label).filter(|_| have_outputs);
+            Some(before_output.map_or(label, |(name, _)| name))
+        });
+        let names: Names<StateId> = names.iter().flatten().collect();
+        if names.len() < self.ids.len() {
+            let cause = "the graph says `names=shown`, but two states have the same label";
+            return Err(ReadError::at(0..0, cause));
         }
         Ok(names)
     }
@@ -135,12 +152,17 @@ impl<'a> States<'a> {
         if !marked.is_empty() {
             return marked;
         }
+        let current = self.having(|node| node.is_current()).exactly_one().ok();
+        let current = current.zip(Some("state marked as the current one"));
         let circled = self.double_circles().exactly_one().ok();
         let circled = circled
             .filter(|_| !circles_accept)
             .zip(Some("double circle"));
-        let grey = self.having(|node| node.grey).exactly_one().ok();
-        let Some((state, look)) = circled.or(grey.zip(Some("grey node"))) else {
+        let grey = self
+            .having(|node| node.fill == Fill::Grey)
+            .exactly_one()
+            .ok();
+        let Some((state, look)) = current.or(circled).or(grey.zip(Some("grey node"))) else {
             return Vec::new();
         };
         let name = &self.ids[state];
@@ -151,8 +173,12 @@ impl<'a> States<'a> {
     }
 
     fn label(&self, state: StateId) -> Cow<'_, str> {
-        let own = self.nodes[state.index()].label;
-        own.map_or(Cow::Borrowed(&self.ids[state]), |label| label.text())
+        let id = &self.ids[state];
+        match self.nodes[state.index()].label {
+            Some(label) if label.has_placeholder("N") => label.text().replace(r"\N", id).into(),
+            Some(label) => label.text(),
+            None => Cow::Borrowed(id),
+        }
     }
 
     /// What `pick` finds in each state's label, if it finds something in all.
@@ -187,10 +213,14 @@ impl<'a> States<'a> {
     }
 }
 
-fn own_output(label: &str) -> Option<&str> {
+fn name_and_output(label: &str) -> Option<(&str, &str)> {
     let record = label
         .strip_prefix('{')
         .and_then(|rest| rest.strip_suffix('}'));
     let fields = cut_outside(record.unwrap_or(label), b'|');
-    Some(fields.or_else(|| cut_outside(label, b'/'))?.1)
+    fields.or_else(|| cut_outside(label, b'/'))
+}
+
+fn own_output(label: &str) -> Option<&str> {
+    Some(name_and_output(label)?.1)
 }

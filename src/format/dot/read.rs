@@ -6,13 +6,19 @@ use itertools::Itertools;
 
 use super::graph::{Edge, Graph, LabelId};
 use super::labels::{Dialect, Entry, decoded, inputs_only, without_entities};
-use super::nodes::States;
+use super::nodes::{NAMES, States, marks};
+use super::other_models::refuse_nesting;
 use super::parser::parse;
 use super::value::{Style, Value};
-use crate::engine::model::{Automaton, Builder, InputId, Kind, OutputId, Transition};
+use crate::engine::model::{Automaton, Builder, InputId, Kind, Names, OutputId, Transition};
 use crate::format::error::span_of;
 use crate::format::label::{is_acceptors_empty_move, is_empty_move, listed};
 use crate::format::{ReadError, draft};
+
+const INTERNAL: &str = " [internal]";
+
+/// The inputs and outputs that a label stands for.
+type Meaning = Vec<(Option<InputId>, OutputId)>;
 
 pub(super) struct Label<'a> {
     pub value: Value<'a>,
@@ -25,6 +31,9 @@ pub(super) struct Drawing<'a> {
     /// By id; `None` for those that only a start arrow carries.
     labels: Vec<Option<Label<'a>>>,
     pub dialect: Dialect,
+    /// Whether the graph says what kind of machine it draws, so that its labels are plain names.
+    is_declared: bool,
+    declared_inputs: Names<InputId>,
 }
 
 pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
@@ -38,12 +47,31 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
             declared = declared.or((key == "kind").then_some(builder.kind));
         }
     }
-    let mut drawing = Drawing::of(&mut graph, declared, text);
-    drop(graph);
-    if declared.is_none() {
-        drawing.refuse_other_models()?;
+    if let Some(edge) = graph.replaced {
+        let [source, target] = [edge.source, edge.target].map(|end| &graph.names.names[end]);
+        let why = if graph.is_strict {
+            "the graph is `strict`"
+        } else {
+            "they have one `key`"
+        };
+        notes.push(format!(
+            "as in Graphviz, a later edge from {source} to {target} replaces an earlier one, since {why}"
+        ));
     }
-    builder.states = drawing.states.names()?;
+    let labels_name = graph.attributes.get(NAMES).is_some_and(|by| by.is("shown"));
+    let title = graph.attributes.get("label").copied();
+    let mut drawing = Drawing::of(&mut graph, declared, builder.inputs.clone())?;
+    drop(graph);
+    drawing.refuse_placeholders()?;
+    if declared.is_none() {
+        drawing.refuse_other_models(title)?;
+    }
+    builder.states = match labels_name {
+        true => drawing
+            .states
+            .names_in_labels(declared == Some(Kind::Moore))?,
+        false => drawing.states.names()?,
+    };
     drawing.settle_kind(&mut builder, declared, notes)?;
     builder.initial = (drawing.states).initial(builder.kind == Kind::Acceptor, notes);
 
@@ -72,15 +100,25 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
 }
 
 impl<'a> Drawing<'a> {
-    fn of(graph: &mut Graph<'a>, declared: Option<Kind>, text: &'a str) -> Self {
+    fn of(
+        graph: &mut Graph<'a>,
+        declared: Option<Kind>,
+        declared_inputs: Names<InputId>,
+    ) -> Result<Self, ReadError> {
         let has_output = |label: &Value<'_>| label.raw.contains('/');
         let slashed = declared.is_none() && graph.labels.iter().all(has_output);
-        let states = States::of(graph, slashed && !graph.labels.is_empty());
+        let marks = marks(graph, slashed && !graph.labels.is_empty());
+        refuse_nesting(graph, &marks, declared.is_some())?;
+        let states = States::of(graph, &marks);
         let mut labels: Vec<_> = graph.labels.iter().map(|_| None).collect();
         for id in states.edges.iter().filter_map(|edge| edge.label) {
             labels[id.index()].get_or_insert_with(|| {
                 let value = graph.labels[id.index()];
-                let text = value.text();
+                let mut text = value.text();
+                // So pytransitions marks a loop on which the state is not left.
+                if declared.is_none() && text.contains(INTERNAL) {
+                    text = text.replace(INTERNAL, "").into();
+                }
                 Label { value, text }
             });
         }
@@ -93,12 +131,14 @@ impl<'a> Drawing<'a> {
             spaced_slash: all().all(|label| label.text.contains(" / ")),
             output_below: all().all(two_lines) && !all().all(slash_above),
         };
-        Self {
-            text,
+        Ok(Self {
+            text: graph.text,
             states,
             labels,
             dialect,
-        }
+            is_declared: declared.is_some(),
+            declared_inputs,
+        })
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &Label<'a>> {
@@ -108,7 +148,11 @@ impl<'a> Drawing<'a> {
     fn entries<'l>(&self, label: &'l Label<'_>, kind: Kind) -> Vec<Entry<'l>> {
         match kind {
             Kind::Mealy => self.dialect.entries(&label.text),
-            Kind::Moore | Kind::Acceptor => inputs_only(&label.text),
+            Kind::Moore | Kind::Acceptor if self.is_declared => inputs_only(&label.text),
+            Kind::Moore | Kind::Acceptor => {
+                let entries = inputs_only(&label.text).into_iter();
+                entries.flat_map(Entry::alternatives).collect()
+            }
         }
     }
 
@@ -116,17 +160,17 @@ impl<'a> Drawing<'a> {
     fn first_list(&self, kind: Kind) -> Option<&str> {
         let labels = self.labels().filter(|label| label.text.contains(','));
         let entries = labels.flat_map(|label| self.entries(label, kind));
-        (entries.map(|entry| entry.input)).find(|input| listed(input).len() > 1)
+        (entries.map(|entry| entry.input))
+            .find(|input| inputs_in(input, &self.declared_inputs).len() > 1)
     }
 
-    /// The inputs and outputs that a label stands for.
     fn meaning(
         &self,
         label: &Label<'_>,
         commas_list: bool,
         builder: &mut Builder,
         doubts: &mut [Option<String>; 3],
-    ) -> Vec<(Option<InputId>, OutputId)> {
+    ) -> Meaning {
         let [silent, several, empty] = doubts;
         let (entries, text) = (self.entries(label, builder.kind), &label.text);
         if entries.len() > 1 && !text.contains('\n') {
@@ -146,7 +190,7 @@ impl<'a> Drawing<'a> {
                 }
             }
             for input in if commas_list {
-                listed(input)
+                inputs_in(input, &self.declared_inputs)
             } else {
                 vec![input]
             } {
@@ -173,7 +217,7 @@ impl<'a> Drawing<'a> {
 
     fn add_transitions(
         &self,
-        edges: Vec<Edge>,
+        mut edges: Vec<Edge>,
         builder: &mut Builder,
         commas_list: bool,
         notes: &mut Vec<String>,
@@ -183,19 +227,30 @@ impl<'a> Drawing<'a> {
             let meaning = |label| self.meaning(label, commas_list, builder, &mut doubts);
             label.as_ref().map(meaning).unwrap_or_default()
         });
-        let meanings = meanings.collect_vec();
+        let mut meanings = meanings.collect_vec();
         notes.extend(doubts.into_iter().flatten());
 
         if let Some(bare) = edges.iter().find(|edge| edge.label.is_none()) {
-            if builder.kind != Kind::Acceptor || self.labels().next().is_none() {
-                let cause = "this edge has no label, so it is no transition; add \
-                             `[label=\"input / output\"]`";
-                return Err(ReadError::at(
-                    bare.offset as usize..bare.offset as usize + 1,
-                    cause,
-                ));
+            let has_labels = self.labels().next().is_some();
+            let accepts = self.is_declared || !builder.state_outputs.is_empty();
+            match builder.kind {
+                Kind::Acceptor if accepts && has_labels => {
+                    notes.push("took the edges that have no label as empty moves".into());
+                }
+                _ if has_labels && builder.kind != Kind::Acceptor => {
+                    return Err(bare.error(
+                        "this edge has no label, so it is no transition; add \
+                         `[label=\"input / output\"]`",
+                    ));
+                }
+                _ => {
+                    let to = &builder.states[bare.target];
+                    notes.push(format!(
+                        "an edge without a label is an input named after its target, as in `to {to}`"
+                    ));
+                    name_after_targets(&mut edges, &mut meanings, builder);
+                }
             }
-            notes.push("took the edges that have no label as empty moves".into());
         }
         let empty_move = [(None, OutputId::default())];
         let pairs =
@@ -223,5 +278,31 @@ impl<'a> Drawing<'a> {
             edges.into_iter().flat_map(each).collect()
         };
         Ok(())
+    }
+}
+
+/// The inputs of `a, b`, unless the graph has declared that as one.
+fn inputs_in<'t>(text: &'t str, declared: &Names<InputId>) -> Vec<&'t str> {
+    match listed(text) {
+        several if several.len() > 1 && declared.find(&decoded(text)).is_some() => vec![text],
+        inputs => inputs,
+    }
+}
+
+/// Gives each edge that has no label a new one, which means the input `to Target`.
+fn name_after_targets(edges: &mut [Edge], meanings: &mut Vec<Meaning>, builder: &mut Builder) {
+    let mut by_target = vec![None; builder.states.len()];
+    for edge in edges.iter_mut().filter(|edge| edge.label.is_none()) {
+        edge.label = Some(*by_target[edge.target.index()].get_or_insert_with(|| {
+            let input = builder
+                .inputs
+                .intern(&format!("to {}", &builder.states[edge.target]));
+            let output = match builder.kind {
+                Kind::Mealy => builder.outputs.intern(""),
+                Kind::Moore | Kind::Acceptor => OutputId::default(),
+            };
+            meanings.push(vec![(Some(input), output)]);
+            LabelId::new(meanings.len() - 1)
+        }));
     }
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+pub(super) const KEYWORDS: [&str; 6] = ["node", "edge", "graph", "digraph", "subgraph", "strict"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Style {
     Bare,
@@ -29,19 +31,64 @@ impl<'a> Value<'a> {
         self.raw.eq_ignore_ascii_case(word)
     }
 
+    /// Why Graphviz does not take this as the id of one node, if it does not.
+    #[inline]
+    pub fn why_no_node(self) -> Option<String> {
+        let raw = self.raw;
+        if self.style != Style::Bare {
+            return None;
+        }
+        let digits = raw.strip_prefix('-').unwrap_or(raw);
+        let is_one_token = if digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+            let others = || digits.bytes().filter(|byte| !byte.is_ascii_digit());
+            others().count() == 0 || digits != "." && others().eq([b'.'])
+        } else {
+            !raw.contains('.')
+        };
+        let why = match is_one_token {
+            true if KEYWORDS.iter().any(|keyword| self.is(keyword)) => "takes it as a keyword",
+            true => return None,
+            false => "cuts it in two",
+        };
+        Some(format!(
+            "`{raw}` needs double quotes: without them Graphviz {why}"
+        ))
+    }
+
+    /// The string by which Graphviz tells one id from another, in which backslashes stay.
+    pub fn spelling(self) -> Cow<'a, str> {
+        match self.style {
+            Style::Bare | Style::Quoted | Style::Html => Cow::Borrowed(self.raw),
+            Style::Escaped => Cow::Owned(unescaped(self.raw, |text, other| {
+                text.extend(['\\', other])
+            })),
+        }
+    }
+
+    /// Whether it holds one of these letters after a backslash, where Graphviz puts a name.
+    pub fn has_placeholder(self, letters: &str) -> bool {
+        let mut pieces = self
+            .raw
+            .split(r"\\")
+            .flat_map(|piece| piece.split('\\').skip(1));
+        self.style == Style::Escaped
+            && pieces.any(|piece| piece.starts_with(|c| letters.contains(c)))
+    }
+
     /// The text with its line breaks, and without tags or backslashes. Entities stay as they are
     /// until a label is cut up, because `&#47;` is a slash that parts nothing.
     #[inline]
     pub fn text(self) -> Cow<'a, str> {
         match self.style {
             Style::Bare | Style::Quoted => Cow::Borrowed(self.raw),
-            Style::Escaped => Cow::Owned(unescaped(self.raw)),
+            Style::Escaped => Cow::Owned(unescaped(self.raw, push_drawn)),
             Style::Html => Cow::Owned(without_tags(self.raw)),
         }
     }
 }
 
-fn unescaped(raw: &str) -> String {
+/// `push` takes each character after a backslash that the grammar itself gives no meaning.
+fn unescaped(raw: &str, push: impl Fn(&mut String, char)) -> String {
     let mut text = String::with_capacity(raw.len());
     let mut characters = raw.chars().peekable();
     while let Some(character) = characters.next() {
@@ -49,17 +96,24 @@ fn unescaped(raw: &str) -> String {
             // The gap in `"one" + "another"`.
             '"' => drop(characters.find(|&c| c == '"')),
             '\\' => match characters.next() {
-                Some('n' | 'l' | 'r') => text.push('\n'),
                 Some('\r') => drop(characters.next_if_eq(&'\n')),
                 Some('\n') | None => {}
-                Some(same @ ('"' | '\\')) => text.push(same),
-                Some(mark @ ('|' | '{' | '}' | '<' | '>')) => text += &entity(mark),
-                Some(other) => text.extend(['\\', other]),
+                Some('"') => text.push('"'),
+                Some(other) => push(&mut text, other),
             },
             _ => text.push(character),
         }
     }
     text
+}
+
+fn push_drawn(text: &mut String, escaped: char) {
+    match escaped {
+        'n' | 'l' | 'r' => text.push('\n'),
+        '\\' => text.push(escaped),
+        '|' | '{' | '}' | '<' | '>' => *text += &entity(escaped),
+        other => text.extend(['\\', other]),
+    }
 }
 
 pub(super) fn entity(character: char) -> String {

@@ -176,3 +176,164 @@ fn what_is_no_machine_is_refused_with_its_cause() {
         "50 million",
     );
 }
+
+#[test]
+fn edges_are_those_that_graphviz_draws() {
+    let cases: [(&str, &str, &[&str]); 8] = [
+        (r#"A -> B [label="b/1" dir=back]"#, "B b~1 A", &[]),
+        (r#"A -> B [label="b/1" dir=both]"#, "A b~1 B, B b~1 A", &[]),
+        (
+            r#"A -> B [label="b/1" dir=both arrowtail=odot]"#,
+            "A b~1 B",
+            &[],
+        ),
+        (
+            r#"A -> B [label="b/1" dir=both arrowhead=none]"#,
+            "B b~1 A",
+            &[],
+        ),
+        (
+            r#"A -> B [xlabel="b/1"] n [shape=note] n -> B [dir=none]"#,
+            "A b~1 B",
+            &[],
+        ),
+        (
+            r#"A -> B [key=k label="a/0"] A -> B [key=k label="b/1"]"#,
+            "A b~1 B",
+            &["one `key`"],
+        ),
+        (
+            r#"subgraph s { edge [label="b/1"] } subgraph s { A -> B }"#,
+            "A b~1 B",
+            &[],
+        ),
+        (
+            r#"A -> B [label="b/1"] {A B} [label="x|y"]"#,
+            "A b~1 B",
+            &[],
+        ),
+    ];
+    for (body, transitions, notes) in cases {
+        reads(&graph(body), &format!("mealy >A B: {transitions}"), notes);
+    }
+    let strict =
+        graph(r#"A -> B [label="a/0"] A -> B [label="b/1"] edge [label="c/2"] A -> B B -> A"#);
+    reads(
+        &format!("strict {strict}"),
+        "mealy >A B: A b~1 B, B c~2 A",
+        &["`strict`"],
+    );
+}
+
+#[test]
+fn what_graphviz_takes_otherwise_than_it_looks_is_refused() {
+    for (body, cause) in [
+        ("A -> B [label=a dir=none]", "no direction"),
+        ("A -> B [label=a arrowhead=none]", "no direction"),
+        ("A -> B [taillabel=a headlabel=b]", "several texts"),
+        ("A -> B [Label=a]", "lower case"),
+        (r#"A -> B [label="to \H"]"#, "write this label out"),
+        ("A -> 1st [label=a]", "cuts it in two"),
+        ("A -> s1.2 [label=a]", "cuts it in two"),
+        ("A -> Edge [label=a]", "keyword"),
+        ("Node -> A [label=a]", "keyword"),
+        ("A -- B", "written `->`"),
+        (r#""a\nb" -> "a\lb""#, "spell one name"),
+        ("subgraph s { B } A -> subgraph s { C }", "opened before"),
+    ] {
+        refuses(&graph(body), 2, cause);
+    }
+}
+
+#[test]
+fn a_cluster_may_group_states_but_not_be_one() {
+    let inside = r#"A -> B [label="push/vroom"]"#;
+    reads(
+        &graph(&format!(
+            r#"subgraph cluster_0 {{ label=Moving {inside} }} B -> 0 [label="halt/click"]"#
+        )),
+        "mealy >A B 0: A push~vroom B, B halt~click 0",
+        &[],
+    );
+    for body in [
+        format!(r#"subgraph cluster_M {{ {inside} }} M -> P [label="halt/click"]"#),
+        format!(r#"subgraph cluster1 {{ label=M {inside} }} M -> P [label="halt/click"]"#),
+        format!(r#"subgraph clusterM {{ M [shape=point] {inside} }} P -> M [label="go/hum"]"#),
+        format!(r#"compound=true subgraph cluster1 {{ {inside} }} A -> P [ltail=cluster1]"#),
+        format!(r#"A [label="A|entry / hum"] {inside}"#),
+    ] {
+        refuses(&graph(&body), 2, "statechart");
+    }
+    let two = format!("subgraph cluster1 {{ i [shape=point] i -> B }} {inside}");
+    refuses(&graph(&two), 3, "start arrow of its own");
+}
+
+/// Its initial state, its inputs and its number of transitions.
+fn outline(text: &str) -> String {
+    let loaded = crate::format::read(text, None).unwrap();
+    let machine = loaded.machine.as_plain().unwrap();
+    assert!(
+        !machine
+            .states()
+            .ids()
+            .any(|state| machine.is_accepting(state))
+    );
+    let inputs = itertools::join(machine.inputs().iter(), ", ");
+    let initial = &machine.states()[machine.initial()];
+    format!("{initial}: {inputs}: {}", machine.transitions().len())
+}
+
+#[test]
+fn diagrams_without_outputs_are_read_as_their_tools_mean_them() {
+    let pytransitions = r#"digraph { node [peripheries=1 fillcolor=white] cold [label="cold\l"]
+        warm [label="warm\l" fillcolor=darksalmon peripheries=2] cold -> warm [label=heat]
+        warm -> cold [label="cool | vent"] warm -> warm [label="poll [internal]"] }"#;
+    assert_eq!(outline(pytransitions), "warm: heat, cool, vent, poll: 4");
+    assert_eq!(
+        outline("digraph { init -> wait; wait -> run; run -> wait; run -> stop }"),
+        "init: to wait, to run, to stop: 4"
+    );
+    assert_eq!(
+        outline(&graph("A -> B [label=go] B -> A")),
+        "A: go, to A: 2"
+    );
+    assert_eq!(
+        outline(&graph(
+            r#"node [label="s\N"] A -> B [label="save & quit"] B -> A [label="!ack"]"#
+        )),
+        "A: save & quit, !ack: 2"
+    );
+}
+
+#[test]
+fn formulas_that_overlap_are_no_inputs() {
+    let labelled = |labels: [&str; 2]| {
+        graph(&format!(
+            "B [peripheries=2] A -> B [label=\"{}\"] B -> B [label=\"{}\"]",
+            labels[0], labels[1]
+        ))
+    };
+    for labels in [["p & q", "1"], ["!p | !q", "p"], ["p & q/0", "q/1"]] {
+        refuses(&labelled(labels), 2, "Boolean guards");
+    }
+    reads(
+        &labelled(["p & !q", "p & q"]),
+        "acceptor *B >A: B p & q B, A p & !q B",
+        &[],
+    );
+    refuses(&labelled(["a, Z → AZ", "b, A → ε"]), 2, "pushdown");
+    refuses(
+        &graph("label=\"[Büchi]\" A -> A [label=p]"),
+        2,
+        "infinite words",
+    );
+}
+
+#[test]
+fn what_the_first_release_wrote_keeps_its_names() {
+    reads(
+        &graph(r#"kind=acceptor; A -> "x \"y\"" [label="a | b"]; A -> 0 [label="c&#44; d"];"#),
+        "acceptor >A x \"y\" 0: A a | b x \"y\", A c, d 0",
+        &[],
+    );
+}
