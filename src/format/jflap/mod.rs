@@ -1,5 +1,6 @@
 //! JFLAP's XML: finite automata, Mealy machines and Moore machines.
 
+mod letters;
 mod read;
 mod write;
 

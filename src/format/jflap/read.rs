@@ -2,15 +2,20 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
 use super::EXACT;
+use super::letters::{ambiguous_word, spell_out};
 use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, OutputId, StateId, Transition};
 use crate::format::label::{is_empty_move, listed};
 use crate::format::notation::unquoted;
 use crate::format::state_table::StateTable;
 use crate::format::{ReadError, draft, xml};
+
+/// Keeps the machine in proportion to its file.
+const MOST_IN_RANGE: u32 = 256;
 
 struct Reader<'n> {
     builder: Builder,
@@ -18,8 +23,16 @@ struct Reader<'n> {
     ids: StateTable,
     exact: bool,
     notes: &'n mut Vec<String>,
-    /// For each kind of note, whether it was made.
-    said: [bool; 4],
+    said: Vec<Topic>,
+}
+
+/// What a note is about. Each is made once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Topic {
+    SharedName,
+    List,
+    Range,
+    EmptyMove,
 }
 
 fn child<'a, 'i>(node: Node<'a, 'i>, name: &str) -> Option<Node<'a, 'i>> {
@@ -50,7 +63,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
         ids: StateTable::for_size(text.len()),
         exact: root.has_attribute(EXACT),
         notes,
-        said: [false; 4],
+        said: Vec::new(),
     };
     let is_wrapper = |name: &str| matches!(name, "editor_panel" | "transition_graph");
     let is_machine =
@@ -68,6 +81,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
             "this has no <type>, so it is not a JFLAP machine",
         ));
     }
+    reader.settle_words(root)?;
     draft::finish(reader.builder, notes)
 }
 
@@ -96,9 +110,13 @@ impl Reader<'_> {
         for node in parts().filter(|part| part.has_tag_name("state") || part.has_tag_name("block"))
         {
             let state = self.add_state(node, node.attribute("id"), node.attribute("name"))?;
-            self.builder
-                .initial
-                .extend(child(node, "initial").and(Some(state)));
+            if let Some(mark) = child(node, "initial") {
+                if !self.builder.initial.is_empty() {
+                    let cause = "a second state is marked as initial, but JFLAP holds only one";
+                    return Err(xml::error(mark, cause));
+                }
+                self.builder.initial.push(state);
+            }
             match self.builder.kind {
                 Kind::Acceptor if child(node, "final").is_some() => {
                     self.builder.set_state_output(state, ACCEPT)
@@ -112,9 +130,14 @@ impl Reader<'_> {
         }
         let transitions = parts().filter(|part| part.has_tag_name("transition"));
         ReadError::gather(transitions.map(|node| {
-            // A Moore file repeats each target's output on the transition.
             let output = match self.builder.kind {
                 Kind::Mealy => self.output(node, "transout"),
+                // JFLAP gives it to the target, whatever that state's own element says.
+                Kind::Moore if child(node, "transout").is_some() => {
+                    let (target, output) = (self.end(node, "to")?, self.output(node, "transout"));
+                    self.builder.set_state_output(target, output);
+                    output
+                }
                 Kind::Moore | Kind::Acceptor => OutputId::default(),
             };
             self.add_transitions(node, "read", output)
@@ -191,7 +214,7 @@ impl Reader<'_> {
             Some(_) => {
                 let state = self.builder.states.add_fresh(&format!("{name}_{id}"));
                 let new = self.builder.states[state].to_owned();
-                self.say_once(0, || format!("states share names such as {name}; the later ones get their ids, as in {new}"));
+                self.say_once(Topic::SharedName, || format!("states share names such as {name}; the later ones get their ids, as in {new}"));
                 state
             }
         };
@@ -223,7 +246,8 @@ impl Reader<'_> {
         output: OutputId,
     ) -> Result<(), ReadError> {
         let (source, target) = (self.end(node, "from")?, self.end(node, "to")?);
-        for symbol in self.symbols(text_of(node, tag).unwrap_or_default()) {
+        let symbols = self.symbols(text_of(node, tag).unwrap_or_default());
+        for symbol in symbols.map_err(|cause| xml::error(node, cause))? {
             let input = symbol.map(|symbol| self.builder.inputs.intern(&symbol));
             self.builder.transitions.push(Transition {
                 source,
@@ -236,31 +260,83 @@ impl Reader<'_> {
     }
 
     /// The inputs that one `<read>` stands for.
-    fn symbols<'t>(&mut self, read: &'t str) -> Vec<Option<Cow<'t, str>>> {
+    fn symbols<'t>(&mut self, read: &'t str) -> Result<Vec<Option<Cow<'t, str>>>, String> {
         let one = |symbol: &'t str| (!is_empty_move(symbol)).then(|| symbol.into());
         if self.exact || read.chars().nth(1).is_none() {
-            return vec![one(read).map(|_| self.name(read))];
+            if !read.is_empty() && is_empty_move(read) {
+                self.say_once(Topic::EmptyMove, || {
+                    format!("took `{read}` as an empty move; in JFLAP only an empty text is one")
+                });
+            }
+            return Ok(vec![one(read).map(|_| self.name(read))]);
         }
-        if let &[b'[', first, b'-', last, b']'] | &[first, b'.', b'.', last] = read.as_bytes()
-            && first < last
+        if let ['[', first, '-', last, ']'] | [first, '.', '.', last] =
+            read.chars().take(6).collect_vec()[..]
+            && first <= last
         {
-            self.say_once(3, || {
+            self.say_once(Topic::Range, || {
                 format!("took `{read}` and its like as a range of inputs")
             });
-            return (first..=last)
-                .map(|byte| Some(char::from(byte).to_string().into()))
-                .collect();
+            let count = u32::from(last) - u32::from(first);
+            if count >= MOST_IN_RANGE {
+                return Err(format!(
+                    "the range `{read}` is past the limit of {MOST_IN_RANGE} letters"
+                ));
+            }
+            return Ok((first..=last)
+                .map(|letter| Some(letter.to_string().into()))
+                .collect());
+        }
+        if self.builder.kind == Kind::Acceptor && read.contains('[') {
+            return Err(format!(
+                "JFLAP takes `{read}` as one range and drops the rest; give each range, such as \
+                 `[a-z]`, an arrow of its own"
+            ));
         }
         let symbols = listed(read);
-        match symbols[..] {
-            [_] => self.say_once(1, || format!("took `{read}` and its like as one input each; JFLAP reads them letter by letter")),
-            _ => self.say_once(2, || format!("took `{read}` and its like as a list of inputs; JFLAP reads them letter by letter")),
+        if symbols.len() > 1 {
+            self.say_once(Topic::List, || format!("took `{read}` and its like as a list of inputs; JFLAP reads them letter by letter"));
         }
-        symbols.into_iter().map(one).collect()
+        Ok(symbols.into_iter().map(one).collect())
     }
 
-    fn say_once(&mut self, topic: usize, note: impl FnOnce() -> String) {
-        if !std::mem::replace(&mut self.said[topic], true) {
+    /// Keeps each text of several letters as one input, where that makes no difference to JFLAP.
+    fn settle_words(&mut self, root: Node<'_, '_>) -> Result<(), ReadError> {
+        let inputs = &self.builder.inputs;
+        let long = inputs.iter().find(|input| input.chars().nth(1).is_some());
+        let Some(long) = long.filter(|_| !self.exact) else {
+            return Ok(());
+        };
+        match ambiguous_word(inputs.iter()) {
+            None => self.notes.push(format!(
+                "took `{long}` and its like as one input each; JFLAP reads them letter by letter"
+            )),
+            Some(_) if self.builder.kind == Kind::Acceptor => {
+                self.notes.push(format!(
+                    "as JFLAP does, read `{long}` and its like letter by letter, with new states between the letters"
+                ));
+                spell_out(&mut self.builder);
+            }
+            Some(word) => {
+                let is_long = |node: &Node<'_, '_>| {
+                    ["read", "input"].contains(&node.tag_name().name())
+                        && node.text().is_some_and(|text| text.contains(long))
+                };
+                return Err(xml::error(
+                    root.descendants().find(is_long).unwrap_or(root),
+                    format!(
+                        "JFLAP reads a word letter by letter, and `{word}` spells two different \
+                         sequences of the inputs here; give each transition one letter"
+                    ),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn say_once(&mut self, topic: Topic, note: impl FnOnce() -> String) {
+        if !self.said.contains(&topic) {
+            self.said.push(topic);
             self.notes.push(note());
         }
     }

@@ -1,13 +1,15 @@
 //! Writing a file that JFLAP 7 opens.
 
+use std::borrow::Cow;
 use std::f64::consts::TAU;
 use std::io::{self, Write};
 
 use super::EXACT;
+use super::letters::ambiguous_word;
 use crate::draw::printable;
 use crate::engine::model::{Automaton, Id, Kind, Names};
 use crate::format::label::is_empty_move;
-use crate::format::notation::in_quotes;
+use crate::format::notation::{in_quotes, unquoted};
 use crate::format::{draft, unsupported, xml};
 
 pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io::Result<()> {
@@ -16,6 +18,7 @@ pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io:
             "JFLAP holds only one initial state; choose it with `--initial`",
         ));
     }
+    check_inputs(machine)?;
     let (states, inputs) = (
         spelled(machine.states(), true),
         spelled(machine.inputs(), true),
@@ -71,17 +74,48 @@ pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io:
     writeln!(out, "  </automaton>\n</structure>")
 }
 
-/// The names as XML text. Those that XML or JFLAP would change are first put in our quotes.
+/// Refuses inputs with which JFLAP would run another machine.
+fn check_inputs(machine: &Automaton) -> io::Result<()> {
+    let mut is_used = vec![false; machine.inputs().len()];
+    let uses = machine.transitions().iter().filter_map(|t| t.input);
+    uses.for_each(|input| is_used[input.index()] = true);
+    let used = machine
+        .inputs()
+        .iter()
+        .zip(is_used)
+        .filter(|&(_, is_used)| is_used);
+    let used: Vec<_> = used.map(|(name, _)| spell(name, true)).collect();
+    if let Some(word) = ambiguous_word(used.iter().map(|name| &**name)) {
+        return Err(unsupported(format!(
+            "JFLAP reads a word letter by letter, and `{word}` spells two different sequences of \
+             this machine's inputs; rename the inputs"
+        )));
+    }
+    match used.iter().find(|name| name.contains('[')) {
+        Some(name) if machine.kind() == Kind::Acceptor => Err(unsupported(format!(
+            "JFLAP takes a `[` as the start of a range of letters; rename the input `{name}`"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// A name, in our quotes if XML or a reader would change it.
+fn spell(name: &str, empty_means_none: bool) -> Cow<'_, str> {
+    let changes = name.trim() != name && name != " "
+        || unquoted(name) != name
+        || printable(name) != name
+        || empty_means_none && is_empty_move(name);
+    if changes {
+        in_quotes(name).into()
+    } else {
+        name.into()
+    }
+}
+
+/// The names as XML text.
 fn spelled<I: Id>(names: &Names<I>, empty_means_none: bool) -> Vec<String> {
-    let spell = |name: &str| {
-        let changes = name.trim() != name
-            || name.starts_with('"')
-            || printable(name) != name
-            || empty_means_none && is_empty_move(name);
-        let name = if changes { &in_quotes(name) } else { name };
-        xml::escape(name).into_owned()
-    };
-    names.iter().map(spell).collect()
+    let text = |name| xml::escape(&spell(name, empty_means_none)).into_owned();
+    names.iter().map(text).collect()
 }
 
 /// On a circle no arrow runs through a state. The first state is at the left.

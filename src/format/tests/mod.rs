@@ -1,4 +1,5 @@
 mod dot;
+mod jflap;
 mod others;
 mod rewrite;
 mod round_trip;

@@ -96,7 +96,7 @@ fn jflap_files_are_read_as_their_authors_meant() {
                   <state id='5'><initial/><final/><output>y</output></state>";
     let with = |kind, read: &str| {
         let transition = format!(
-            "<transition><from>5</from><to>3</to>{read}<transout>z</transout></transition>"
+            "<transition><from>5</from><to>3</to>{read}<transout>x</transout></transition>"
         );
         jflap(kind, &format!("{states}{transition}"))
     };
@@ -113,7 +113,7 @@ fn jflap_files_are_read_as_their_authors_meant() {
     );
     reads(
         &with("mealy", "<read>!go</read>"),
-        "mealy A >q5: q5 !go~z A",
+        "mealy A >q5: q5 !go~x A",
         &["one input"],
     );
     reads(

@@ -15,6 +15,8 @@ const PIECES: &[&str] = &[
     "[", "]", "{", "}", "<", ">", "&", "&amp;", "&#47;", "#", "#35;", "%%", "-", "->", "--", "*", "=",
     " = ", ":=", "+", "@", ".", "_", "ε", "λ", "eps", "__start0", "node", "state", "output", "next",
     "input", "initial", "start", "kind", "yes", r"\N", "[*]", "[a-z]", "//", "∅",
+    "label", "doublecircle", "on ", "signal", " (start)", "accept", "φ", "none", "1-Feb", "!", " & ", "F",
+    "note",
 ];
 
 pub(super) fn odd_names<I: Id>(random: &mut Random, most: usize) -> Names<I> {
@@ -77,11 +79,20 @@ pub(super) fn odd_machine(seed: u64) -> Automaton {
 fn comes_back(format: Format) {
     for seed in 0..1500 {
         let automaton = odd_machine(seed);
-        let is_held = format != Format::Jff || automaton.initial_states().len() == 1;
+        let has_one_start = automaton.initial_states().len() == 1;
         let machine = Machine::Plain(automaton);
         let written = to_text(&machine, format);
-        assert_eq!(written.is_ok(), is_held);
-        let Ok(text) = written else { continue };
+        let text = match written {
+            Ok(text) => text,
+            Err(why) => {
+                let is_for_inputs = why.to_string().contains("rename the input");
+                assert!(
+                    format == Format::Jff && is_for_inputs == has_one_start,
+                    "{why}"
+                );
+                continue;
+            }
+        };
         let without_tabs = text.replace('\t', " ");
         assert_eq!(printable_lines(&without_tabs), without_tabs);
         let loaded = read(&text, None);
