@@ -33,6 +33,8 @@ pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
             "structure" => Ok(Format::Jff),
             "scxml" => Ok(Format::Scxml),
             "svg" => refuse(SVG_IS_NOT_READ),
+            // A Markdown page may start with a tag.
+            _ if table::is_in_page(text) => Ok(Format::Csv),
             _ => refuse(&foreign::why_not_xml(root)),
         };
     }

@@ -11,6 +11,15 @@ pub(super) fn all_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     lines.map(str::trim).filter(|line| !line.is_empty())
 }
 
+/// All lines as they stand, whatever ends them.
+pub(super) fn any_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let lines = between(text, memchr::memchr_iter(b'\n', text.as_bytes()));
+    lines.flat_map(|line| {
+        let line = line.strip_suffix('\r').unwrap_or(line);
+        between(line, memchr::memchr_iter(b'\r', line.as_bytes()))
+    })
+}
+
 /// The parts of `text` between the single bytes at `cuts`.
 pub(super) fn between<C: Iterator<Item = usize>>(text: &str, cuts: C) -> Between<'_, C> {
     Between {

@@ -2,11 +2,48 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use crate::format::notation::{outer_characters, split_outer, unquoted};
 
 /// Whether a cell says that there is no transition.
+#[inline]
 pub(super) fn is_undefined(cell: &str) -> bool {
-    cell == "{}" || cell.chars().all(|c| "-–—∅Ø/, ".contains(c))
+    !cell.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && (matches!(cell, "{}" | "{ }" | "{∅}") || cell.chars().all(|c| "-–—−∅Øø⌀/, ".contains(c)))
+}
+
+/// As [`is_undefined`], with the words that could also be names.
+pub(super) fn is_nothing(cell: &str) -> bool {
+    const WORDS: [&str; 8] = ["φ", "ϕ", "Φ", "phi", "none", "(none)", "null", "n/a"];
+    is_undefined(cell) || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// Whether a cell is what a spreadsheet makes of `2/1`: `2/1/2027`, `2027-02-01` or `1-Feb`.
+pub(super) fn is_date(cell: &str) -> bool {
+    const MONTHS: [&str; 12] = [
+        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
+    ];
+    if !cell.bytes().any(|byte| byte.is_ascii_digit()) || cell.len() > "2027-02-01 00:00:00".len() {
+        return false;
+    }
+    let is_number = |part: &str, lengths: &[usize]| {
+        lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let is_day = |part: &str| is_number(part, &[1, 2]) && !part.trim_start_matches('0').is_empty();
+    let is_month = |part: &str| MONTHS.iter().any(|month| month.eq_ignore_ascii_case(part));
+    let date = cell.trim_end_matches(" 00:00:00").trim_end_matches(" 0:00");
+    let mark = date.chars().find(|c| "/-.".contains(*c));
+    let mut parts = date.split(mark.unwrap_or('/'));
+    match [parts.next(), parts.next(), parts.next(), parts.next()] {
+        [Some(first), Some(second), Some(third), None] if is_day(second) || is_month(second) => {
+            is_day(first) && is_number(third, &[2, 4]) || is_number(first, &[4]) && is_day(third)
+        }
+        [Some(first), Some(second), None, _] if mark == Some('-') => {
+            is_day(first) && is_month(second) || is_month(first) && is_number(second, &[2])
+        }
+        _ => false,
+    }
 }
 
 #[inline]
@@ -45,6 +82,14 @@ pub(super) fn members(cell: &str) -> impl Iterator<Item = &str> {
         .filter(|member| !member.is_empty())
 }
 
+/// The members of a state such as `{q, p}` or `[p,q]`, in one spelling.
+pub(super) fn as_set(name: &str) -> String {
+    let listed = name
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    members(listed.unwrap_or(name)).sorted().join(",")
+}
+
 /// An output's name, or why it has none.
 #[inline]
 pub(super) fn output_name(cell: &str) -> Result<Cow<'_, str>, &'static str> {
@@ -53,6 +98,9 @@ pub(super) fn output_name(cell: &str) -> Result<Cow<'_, str>, &'static str> {
             "this output is given as a set (`{0,1}`, or `*` for any); a transition has one \
                     output, so write one transition for each, as in `B/0, B/1`",
         );
+    }
+    if cell.starts_with('#') && (cell.ends_with(['!', '?']) || cell == "#N/A") {
+        return Err("this is a spreadsheet's error, not an output");
     }
     Ok(unquoted(cell))
 }
@@ -67,7 +115,7 @@ pub(super) struct RowHead<'a> {
 
 impl<'a> RowHead<'a> {
     pub fn of(cell: &'a str) -> Self {
-        const ARROWS: [&str; 7] = ["-->", "->", "=>", "→", "⇒", "▶", ">"];
+        const ARROWS: [&str; 11] = ["-->", "->", "=>", "→", "⟶", "➔", "➡", "⇒", "▶", "►", ">"];
         let mut head = Self {
             name: cell,
             ..Self::default()
@@ -77,7 +125,7 @@ impl<'a> RowHead<'a> {
             let (rest, initial, accepting) = match (
                 after(&["<->", "↔"]),
                 after(&ARROWS),
-                after(&["*", "<-", "←"]),
+                after(&["*", "∗", "★", "<-", "←"]),
             ) {
                 (Some(rest), ..) => (rest, true, true),
                 (_, Some(rest), _) => (rest, true, false),
@@ -91,6 +139,31 @@ impl<'a> RowHead<'a> {
         if let Some(name) = head.name.strip_suffix('*') {
             (head.name, head.accepting) = (name.trim_end(), true);
         }
+        head
+    }
+
+    /// Takes in words after the name too, as in `q0 (start, accepting)`.
+    #[inline]
+    pub fn with_words(self) -> Self {
+        let parts = self
+            .name
+            .strip_suffix(')')
+            .and_then(|rest| rest.rsplit_once('('));
+        let Some((name, words)) = parts.filter(|(name, _)| !name.is_empty()) else {
+            return self;
+        };
+        let mut head = Self::of(name.trim_end());
+        let words = words.to_lowercase();
+        for word in words.split([' ', ',', '/', '&', '+']) {
+            match word {
+                "start" | "initial" | "init" => head.initial = true,
+                "accept" | "accepting" | "final" => head.accepting = true,
+                "" | "state" | "and" | "dead" | "trap" | "sink" | "reject" => {}
+                _ => return self,
+            }
+        }
+        head.initial |= self.initial;
+        head.accepting |= self.accepting;
         head
     }
 }

@@ -2,8 +2,12 @@
 
 use itertools::Itertools;
 
-use super::grid::{Cell, Grid, cell_at};
-use super::keywords::Keyword;
+use super::cells::is_undefined;
+use super::grid::{Cell, cell_at};
+use super::headings::{Heading, drop_variable, drop_wording, pair_up, take_keywords};
+use super::keywords::{Keyword, flag, is_output_letter};
+use super::matrix::Matrix;
+use super::signs::Heads;
 use crate::engine::model::{InputId, Names};
 use crate::format::ReadError;
 use crate::format::label::is_acceptors_empty_move;
@@ -27,28 +31,23 @@ pub(super) struct Columns {
     pub order_is_open: bool,
 }
 
-/// A heading that names an input, and says what of it the column holds if it does.
-struct Heading<'a> {
-    column: usize,
-    cell: Cell<'a>,
-    input: String,
-    holds: Option<Keyword>,
-}
-
 impl Columns {
-    /// `above` is the row over the header, which may name blocks of columns. `width` is that of
-    /// the widest row. The states are in the column `first`.
+    /// `width` is that of the widest row. The states are in the column `first`.
     pub fn of(
-        grid: &Grid<'_>,
-        (above, header): (&[Cell<'_>], &[Cell<'_>]),
+        matrix: &Matrix<'_, '_>,
         (first, width): (usize, usize),
         remarks: &[usize],
         names: &mut Names<InputId>,
     ) -> Result<Self, ReadError> {
+        let Matrix {
+            grid,
+            above,
+            header,
+            ..
+        } = *matrix;
         let mut columns = Self::default();
         let mut headings = Vec::new();
         let mut block = None;
-        let keyword_at = |row, column| Keyword::of(&cell_at(row, column).value());
         let repeats = !header
             .iter()
             .skip(first + 1)
@@ -57,15 +56,20 @@ impl Columns {
             .all_unique();
         for column in first + 1..header.len().max(above.len()) {
             let cell = cell_at(header, column);
-            let over = keyword_at(above, column);
+            let over = Keyword::loosely(&cell_at(above, column).value());
             block = over.or(block);
-            let own = match block {
+            let about_state = match block {
                 Some(Keyword::Output) if !repeats => over,
                 _ if cell.is_empty() => over,
-                _ => keyword_at(header, column).filter(|_| !repeats),
+                _ if repeats => None,
+                _ => matrix.said_of_states(column),
             };
-            match own {
+            match about_state {
                 _ if remarks.contains(&column) => {}
+                Some(Keyword::Output) if columns.own_output.is_some() => {
+                    let cause = "this is a second column of the states' outputs; join the two";
+                    return Err(grid.error(cell, cause));
+                }
                 Some(Keyword::Output) => columns.own_output = Some(column),
                 Some(Keyword::Accepting) => columns.accepting = Some(column),
                 Some(Keyword::Initial) => columns.initial = Some(column),
@@ -73,15 +77,23 @@ impl Columns {
                 _ => headings.push(Heading {
                     column,
                     cell,
-                    input: cell.value().into_owned(),
+                    input: cell.value().replace('\n', " "),
                     holds: block.filter(|block| {
                         repeats && matches!(block, Keyword::Target | Keyword::Output)
                     }),
                 }),
             }
         }
-        take_keywords(&mut headings);
+        pair_up(&mut headings);
+        if matrix.is_ours {
+            take_keywords(&mut headings, Keyword::with_input);
+        } else {
+            take_keywords(&mut headings, Keyword::loosely_with_input);
+        }
         drop_variable(&mut headings);
+        if !matrix.is_ours {
+            drop_wording(&mut headings);
+        }
 
         let mut intern = |heading: &Heading<'_>| {
             let is_none = is_acceptors_empty_move(&heading.input);
@@ -157,29 +169,64 @@ impl Columns {
     }
 }
 
-/// Turns `next (a)` and `output (a)` into two headings `a`, if all headings are like that.
-fn take_keywords(headings: &mut [Heading<'_>]) {
-    let split = headings.iter().map(|heading| {
-        Keyword::with_input(&heading.input).map(|(keyword, input)| (keyword, input.to_owned()))
-    });
-    let split: Vec<_> = split.collect::<Option<_>>().unwrap_or_default();
-    if split.iter().any(|(keyword, _)| *keyword == Keyword::Target) {
-        for (heading, (keyword, input)) in headings.iter_mut().zip(split) {
-            (heading.holds, heading.input) = (Some(keyword), input);
+impl Matrix<'_, '_> {
+    /// What a column says of each state, unless its cells show that its heading is an input's name.
+    fn said_of_states(&self, column: usize) -> Option<Keyword> {
+        let heading = cell_at(self.header, column).value();
+        if !self.is_ours && self.is_lone_letter(column) {
+            return Some(Keyword::Output);
         }
+        let strictly = Keyword::of(&heading);
+        let keyword = match self.is_ours {
+            true => strictly?,
+            false => Keyword::loosely(&heading)?,
+        };
+        let cells = || self.rows.iter().map(|row| cell_at(row, column));
+        let filled = || cells().filter(|cell| !is_undefined(&cell.value()));
+        let holds_states = || {
+            let states = Heads::down(self.rows);
+            filled().all(|cell| states.are_in(cell))
+        };
+        let is_input = match keyword {
+            Keyword::Accepting | Keyword::Initial if strictly.is_some() => {
+                cells().any(|cell| flag(cell).is_none()) && holds_states()
+            }
+            Keyword::Accepting | Keyword::Initial => {
+                cells().any(|cell| flag(cell).is_none()) || holds_states()
+            }
+            Keyword::Output => {
+                let has_steps =
+                    filled().any(|cell| cell.0.contains('/') && !cell.0.starts_with('"'));
+                // A state may well show its own name, or a number that is some state's.
+                let has_words = !heading.to_lowercase().starts_with("output")
+                    && filled().any(|cell| cell.0.parse::<u64>().is_err());
+                (has_steps || has_words) && holds_states() || self.has_twin(&heading)
+            }
+            Keyword::Source | Keyword::Input | Keyword::Target => true,
+        };
+        (!is_input).then_some(keyword)
     }
-}
 
-/// Turns `x=0` and `x=1` into `0` and `1`.
-fn drop_variable(headings: &mut [Heading<'_>]) {
-    let variable = |heading: &Heading<'_>| {
-        let (variable, _) = heading.input.split_once('=')?;
-        (!variable.starts_with('"')).then(|| variable.trim().to_lowercase())
-    };
-    if matches!(headings.iter().map(variable).all_equal_value(), Ok(Some(_))) {
-        for heading in headings {
-            let (_, value) = heading.input.split_once('=').unwrap_or_default();
-            heading.input = value.trim().to_owned();
-        }
+    /// Whether a last column is headed `z` or `y`, after the values of an input signal.
+    fn is_lone_letter(&self, column: usize) -> bool {
+        let [_, inputs @ .., last] = self.header else {
+            return false;
+        };
+        let is_value = |cell: &Cell<'_>| cell.0.contains('=') || cell.0.parse::<u64>().is_ok();
+        column + 1 == self.header.len()
+            && is_output_letter(last.0)
+            && inputs.len() > 1
+            && inputs.iter().all(is_value)
+    }
+
+    /// Whether a heading such as `output (a)` goes with another such as `next (a)`.
+    fn has_twin(&self, heading: &str) -> bool {
+        Keyword::with_input(heading).is_some_and(|(_, input)| {
+            let names_it = |cell: &Cell<'_>| {
+                let other = cell.value();
+                other == input || Keyword::with_input(&other) == Some((Keyword::Target, input))
+            };
+            self.header.iter().take(100).any(names_it)
+        })
     }
 }

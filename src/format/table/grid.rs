@@ -55,7 +55,7 @@ pub(in crate::format) fn after_corner(text: &str) -> Option<u8> {
 }
 
 /// The separator that cuts the most of the first rows into one same number of cells.
-pub(in crate::format) fn separator(text: &str) -> Option<u8> {
+pub(super) fn best_mark(text: &str) -> Option<u8> {
     if let Some(mark) = after_corner(text) {
         return Some(mark);
     }
@@ -117,7 +117,7 @@ impl<'a> Iterator for Scanner<'a> {
 
 impl<'a> Grid<'a> {
     pub fn parse(text: &'a str) -> Result<Self, ReadError> {
-        let mark = separator(text).unwrap_or(b',');
+        let mark = best_mark(text).unwrap_or(b',');
         let mut grid = Self::empty(text);
         for cell in (Scanner { text, mark, at: 0 }) {
             let (cell, ends_row) = cell?;
@@ -127,6 +127,43 @@ impl<'a> Grid<'a> {
             }
         }
         Ok(grid)
+    }
+
+    /// The rows in about the first `bytes` of the text, up to any quote that is never closed.
+    pub fn sample(text: &'a str, mark: u8, bytes: usize) -> Self {
+        let cells = Scanner { text, mark, at: 0 }.map_while(Result::ok);
+        let cells = cells.take_while(|(cell, _)| span_of(cell.0, text).start < bytes);
+        let last = (&text[text.len()..], true);
+        Self::of(
+            text,
+            cells
+                .map(|(cell, ends_row)| (cell.0, ends_row))
+                .chain([last]),
+        )
+    }
+
+    /// The grid of slices of `text`, each with whether it ends its row.
+    pub fn of(text: &'a str, cells: impl Iterator<Item = (&'a str, bool)>) -> Self {
+        let mut grid = Self::empty(text);
+        for (cell, ends_row) in cells {
+            grid.cells.push(Cell(cell));
+            if ends_row {
+                grid.end_row();
+            }
+        }
+        grid
+    }
+
+    /// Whether a row is a line without a separator, and so perhaps no row at all.
+    pub fn is_bare(&self, row: Row<'_, '_>) -> bool {
+        let after = |cell: Cell<'_>| self.text.get(span_of(cell.0, self.text).end..);
+        let ends_line = |rest: &str| {
+            rest.trim_start_matches(' ')
+                .bytes()
+                .next()
+                .is_none_or(|byte| b"\r\n".contains(&byte))
+        };
+        matches!(row, &[only] if after(only).is_some_and(ends_line))
     }
 
     fn empty(text: &'a str) -> Self {
@@ -166,7 +203,7 @@ impl<'a> Grid<'a> {
     /// The grid of the columns of `rows`.
     pub fn transposed(&self, rows: &[&[Cell<'a>]]) -> Self {
         let mut grid = Self::empty(self.text);
-        for column in 0..rows.first().map_or(0, |header| header.len()) {
+        for column in 0..rows.iter().map(|row| row.len()).max().unwrap_or(0) {
             grid.cells
                 .extend(rows.iter().map(|row| cell_at(row, column)));
             grid.end_row();

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::cells::{RowHead, cut};
+use super::cells::{RowHead, as_set, cut};
 use super::columns::Columns;
 use super::grid::cell_at;
 use super::keywords::flag_in;
-use super::matrix::Reader;
+use super::matrix_cells::Reader;
 use crate::engine::model::{ACCEPT, Kind, REJECT};
 use crate::format::ReadError;
 use crate::format::notation::unquoted;
@@ -32,7 +32,10 @@ impl Reader<'_, '_, '_> {
                 .map(|cell| cell.value())
                 .chain([cell.value()])
                 .join("");
-            let head = RowHead::of(&marked);
+            let head = match RowHead::of(&marked) {
+                head if self.matrix.is_ours => head,
+                head => head.with_words(),
+            };
             let (name, output) = match cut(head.name, b'/').filter(|_| outputs_in_names) {
                 Some((name, output)) => (name, Some(output.into())),
                 None => (
@@ -51,6 +54,11 @@ impl Reader<'_, '_, '_> {
                     ),
                 };
                 return Err(self.error(cell, cause));
+            }
+            if name.starts_with(['{', '['])
+                || name.contains(',') && !name.starts_with(['"', '(']) && !self.matrix.is_ours
+            {
+                self.sets.entry(as_set(name)).or_insert(state);
             }
             let is_set = |column| flag_in(self.matrix.grid, row, column);
             let (initial, accepting) = (is_set(columns.initial)?, is_set(columns.accepting)?);

@@ -1,6 +1,7 @@
 mod dot;
 mod jflap;
 mod others;
+mod pages;
 mod rewrite;
 mod round_trip;
 mod tables;
