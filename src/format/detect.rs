@@ -44,7 +44,8 @@ pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
             foreign::why_not_json(text)
         ));
     }
-    if is_toml(first) {
+    // A Markdown page may start with `[toc]`.
+    if is_toml(first) && !(first.starts_with('[') && table::is_in_page(text)) {
         return Ok(Format::Toml);
     }
     if tomsk::is_header(first) {
@@ -119,8 +120,15 @@ fn is_toml(line: &str) -> bool {
     let table = line
         .strip_prefix('[')
         .and_then(|rest| rest.trim_start_matches('[').split_once(']'));
-    // `sep=;` is how a spreadsheet's file names its separator.
-    (table.or(line.split_once('='))).is_some_and(|(key, _)| is_key(key) && key != "sep")
+    // `x=0  x=1` heads a table, and `sep=;` is how a spreadsheet's file names its separator.
+    let has_another = |value: &str| {
+        let bare = value.split(['"', '\'', '[', '{', '#']).next();
+        bare.is_some_and(|bare| bare.contains('='))
+    };
+    let entry = line
+        .split_once('=')
+        .filter(|(_, value)| !has_another(value));
+    (table.or(entry)).is_some_and(|(key, _)| is_key(key) && key != "sep")
 }
 
 /// How many fields a line has, if all are numbers.

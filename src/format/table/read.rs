@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::keywords::Keyword;
 use super::layout::read_matrix;
 use super::list::List;
-use super::stated::mark_states;
+use super::stated::{add_outputs, mark_states};
 use super::titles::{Titles, take_titles};
 use crate::engine::model::{ACCEPT, Automaton, Kind};
 use crate::format::error::span_of;
@@ -29,7 +29,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
     read_grid(&sheet.grid(), beside, notes).map_err(|error| sheet.in_file(error))
 }
 
-/// `beside` is the text before and after the table, which may say which states are initial and accepting.
+/// `beside` is the text before and after the table, which may say more about the states.
 fn read_grid(
     grid: &Grid<'_>,
     beside: [&str; 2],
@@ -77,6 +77,9 @@ fn read_grid(
     mark_states(beside, &mut builder, notes);
     builder.without_outputs =
         kind.is_none() && builder.kind == Kind::Acceptor && builder.state_outputs.is_empty();
+    if builder.without_outputs {
+        add_outputs(beside, &mut builder, notes);
+    }
     if builder.initial.is_empty() {
         draft::note_strays(&builder, notes);
     }

@@ -1,8 +1,14 @@
-//! Lines beside a table such as `Start state: q1` and `F = {q0, q2}`.
+//! What a page says beside its table: lines such as `Start state: q1` and `F = {q0, q2}`, and a
+//! table of the states' outputs.
 
-use super::cells::members;
+use itertools::Itertools;
+
+use super::cells::{RowHead, members};
+use super::grid::{Row, cell_at};
 use super::keywords::Keyword;
 use super::markup::shown;
+use super::ruled;
+use super::sheet::Sheet;
 use crate::engine::model::{ACCEPT, Builder, Kind, StateId};
 use crate::format::lines::all_lines;
 
@@ -61,4 +67,38 @@ fn statement(line: &str, builder: &Builder) -> Option<(Keyword, Vec<StateId>)> {
         .map(|name| builder.states.find(name))
         .collect::<Option<_>>()?;
     (!states.is_empty()).then_some((keyword, states))
+}
+
+/// Makes a machine without outputs a Moore machine, if another table gives its states theirs.
+pub(super) fn add_outputs(beside: [&str; 2], builder: &mut Builder, notes: &mut Vec<String>) {
+    let mut sheets = beside.into_iter().flat_map(|text| {
+        let blocks = ruled::blocks(text).into_iter();
+        blocks.map(move |block| Sheet::of(&ruled::cells(&block), text))
+    });
+    let Some(outputs) = sheets.find_map(|sheet| outputs_in(&sheet.grid().rows(), builder)) else {
+        return;
+    };
+    (builder.kind, builder.without_outputs) = (Kind::Moore, false);
+    for (state, output) in outputs {
+        let output = builder.outputs.intern(&output);
+        builder.set_state_output(state, output);
+    }
+    notes.push("took the states' outputs from another table of the page".into());
+}
+
+fn outputs_in(rows: &[Row<'_, '_>], builder: &Builder) -> Option<Vec<(StateId, String)>> {
+    let (header, body) = rows.split_first()?;
+    let names_outputs = |column: &usize| {
+        let heading = header[*column].value();
+        Keyword::of(heading.split('(').next().unwrap_or_default().trim()) == Some(Keyword::Output)
+    };
+    let column = (1..header.len()).filter(names_outputs).exactly_one().ok()?;
+    let entry = |row: &Row<'_, '_>| {
+        let head = row.first()?.value();
+        let state = builder.states.find(RowHead::of(&head).with_words().name)?;
+        Some((state, cell_at(row, column).value().into_owned()))
+    };
+    let outputs: Vec<_> = body.iter().map(entry).collect::<Option<_>>()?;
+    let is_one_each = outputs.iter().map(|&(state, _)| state).all_unique();
+    is_one_each.then_some(outputs)
 }

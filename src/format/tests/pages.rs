@@ -160,3 +160,35 @@ fn lines_beside_the_table_may_mark_its_states() {
     }
     reads("state,x,y\np,q,p\nq,q,p\nstart,p\nfinal,q", ACCEPTOR, &[]);
 }
+
+#[test]
+fn a_first_line_that_is_like_toml_does_not_hide_a_table() {
+    reads("   x=0  x=1\np  q/0  p/1\nq  p/1  q/1", MEALY, &[FIRST]);
+    let table = markdown(&["State | x | y", "→p | q | p", "*q | q | p"]);
+    reads(&format!("[toc]\n\n{table}"), ACCEPTOR, &[]);
+}
+
+#[test]
+fn the_outputs_of_the_states_may_have_a_table_of_their_own() {
+    let outputs = markdown(&[
+        "State | Meaning | Output (z)",
+        "q | done | 1",
+        "p | waits | 0",
+    ]);
+    let matrix = markdown(&["State | x | y", "→p | q | p", "q | q | p"]);
+    let list = markdown(&[
+        "From | Event | To",
+        "→p | x | q",
+        "p | y | p",
+        "q | x | q",
+        "q | y | p",
+    ]);
+    for page in [
+        format!("{matrix}\n{outputs}"),
+        format!("{outputs}\n{matrix}"),
+        format!("{list}\n{outputs}"),
+    ] {
+        let moore = "moore >p=0 q=1: p x q, p y p, q x q, q y p";
+        reads(&page, moore, &["another table"]);
+    }
+}
