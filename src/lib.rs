@@ -8,7 +8,7 @@
 //! # Read, minimize and compare
 //!
 //! ```
-//! use fsmtutor::engine::{compare, minimize};
+//! use fsmtutor::engine::{budget::Budget, kinds::difference, minimize::Minimization};
 //! use fsmtutor::format;
 //!
 //! let dot = r#"digraph {
@@ -16,13 +16,16 @@
 //!     B -> A [label="a/1"]; B -> B [label="b/0"]
 //!     C -> A [label="a/1"]; C -> C [label="b/0"]
 //! }"#;
-//! let loaded = format::read(dot, None)?;
-//! let machine = loaded.machine.as_plain().ok_or("it has variables")?.to_mealy()?;
+//! // A machine that has no outputs shows its state, as it does in the commands.
+//! let machine = format::read(dot, None)?.machine.observed();
+//! let machine = machine.as_plain().ok_or("it has variables or nested states")?;
 //!
-//! let minimal = minimize::minimal(&machine);
+//! // These two take Mealy machines, Moore machines and acceptors alike.
+//! let minimal = Minimization::smallest(machine)?.minimal();
 //! assert_eq!(minimal.states().len(), 2);
-//! assert_eq!(compare::shortest_difference(&machine, &minimal), None);
+//! assert_eq!(difference(machine, &minimal, &mut Budget::default())?, None);
 //!
+//! let minimal = minimal.to_mealy()?;
 //! let word = format::words::read_word("b a", minimal.inputs())?;
 //! let run = minimal.run(minimal.initial(), &word);
 //! assert_eq!(minimal.outputs().spell(&run.outputs), ["0", "1"]);

@@ -166,7 +166,8 @@ impl Automaton {
     }
 
     /// The flat table, with the same ids. Where states give the outputs, each step gives its
-    /// target's, so only the initial state's own output is lost.
+    /// target's. The table is for running words: it cannot tell apart two states that differ only
+    /// in their own outputs, so minimize and compare such a machine as an [`Automaton`].
     pub fn to_mealy(&self) -> Result<Mealy, NoTable> {
         if let Some(reason) = self.nondeterminism() {
             return Err(reason);

@@ -91,13 +91,17 @@ impl Mealy {
         self.initial = state;
     }
 
+    /// `None` where the transition is missing, as it is for an input that the machine lacks.
     #[inline]
     pub fn step(&self, state: StateId, input: InputId) -> Option<Step> {
+        if input.index() >= self.width {
+            return None;
+        }
         self.cells[state.index() * self.width + input.index()]
     }
 
     pub fn set(&mut self, state: StateId, input: InputId, step: Option<Step>) {
-        self.cells[state.index() * self.width + input.index()] = step;
+        self.cells[state.index() * self.width..][..self.width][input.index()] = step;
     }
 
     /// A state's steps, one for each input.
@@ -196,5 +200,22 @@ impl Mealy {
         });
         builder.transitions.extend(all);
         builder.build()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::model::{Builder, Kind};
+
+    #[test]
+    fn an_input_that_the_machine_lacks_has_no_step() {
+        let mut builder = Builder::new(Kind::Mealy);
+        builder.add("p", Some("a"), "0", "q");
+        builder.add("q", Some("a"), "1", "p");
+        let machine = builder.build().to_mealy().unwrap();
+        let step = |input| machine.step(machine.initial(), InputId::new(input));
+        assert!(step(0).is_some());
+        assert_eq!([step(1), step(2)], [None, None]);
     }
 }
