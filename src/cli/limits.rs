@@ -41,12 +41,21 @@ impl Limits {
         GIVEN.get().copied().unwrap_or_default()
     }
 
+    /// For a stream, which has no limit of size: only `--timeout` stops it.
+    pub fn clock(&self) -> Budget {
+        self.timed(Budget::unlimited())
+    }
+
+    fn timed(&self, budget: Budget) -> Budget {
+        match self.timeout {
+            Some(timeout) => budget.with_timeout(timeout),
+            None => budget,
+        }
+    }
+
     /// Runs `search` on `--budget`, else on `default_work`. On a terminal a slow one gets a bar.
     pub fn search<T>(&self, default_work: u64, search: impl FnOnce(&mut Budget) -> T) -> T {
-        let mut budget = Budget::new(self.budget.unwrap_or(default_work));
-        if let Some(timeout) = self.timeout {
-            budget = budget.with_timeout(timeout);
-        }
+        let mut budget = self.timed(Budget::new(self.budget.unwrap_or(default_work)));
         if !io::stderr().is_terminal() {
             return search(&mut budget);
         }

@@ -8,6 +8,7 @@ mod draft;
 pub mod efsm;
 mod encoding;
 mod error;
+mod expansion;
 pub mod faults;
 mod foreign;
 mod fsmlib;
@@ -36,10 +37,12 @@ use std::{fmt, io};
 pub use draft::{kind_named, known_state};
 pub use encoding::{Encoding, NotText, UnknownEncoding};
 pub use error::{Problem, ReadError, Span, did_you_mean};
+pub use expansion::expanded_for;
 pub use rewrite::{losses, rewrite};
 pub use table::spreadsheet_rows;
 
 use crate::draw::{self, Diagram};
+use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, Machine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -204,16 +207,16 @@ pub fn read_diagram(text: &str, number: usize) -> Result<Loaded, ReadError> {
 
 /// Writes a machine. One that the format cannot hold is refused before anything is written.
 pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io::Result<()> {
-    match machine {
+    let expanded = expanded_for(format, machine, &mut Budget::default())
+        .map_err(|why| unsupported(format!("{why:#}")))?;
+    match expanded.as_ref().unwrap_or(machine) {
         Machine::Plain(automaton) => write_plain(automaton, format, out),
         Machine::Chart(machine) => chart::write_as(machine, format, out),
         Machine::Efsm(machine) => match format {
-            Format::Toml => efsm::write(machine, out),
             Format::Dot => efsm::write_dot(machine, out),
             Format::Mermaid => efsm::write_mermaid(machine, out),
             Format::Svg => efsm::write_svg(machine, out),
-            // These have no place for guards, so they get the unfolding.
-            _ => write_plain(&efsm::flat(machine).map_err(unsupported)?, format, out),
+            _ => efsm::write(machine, out),
         },
     }
 }

@@ -8,6 +8,7 @@ mod floors;
 mod identify;
 mod judge;
 mod lab;
+mod limits;
 mod machines;
 #[cfg(unix)]
 mod manual;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::cli::flat::{start, with_trails};
+use crate::cli::limits::Limits;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::draw::aligned;
@@ -14,8 +15,10 @@ use crate::engine::statechart::{Plan, configuration_name, count_configurations};
 use crate::format::chart::Words;
 use crate::format::chart::flat::stopped;
 
+/// The flattening, and a search for each of the findings.
+const STAGES: u64 = 4;
 /// `info` should answer at once; `suite` and `configurations` search further.
-const WORK: u64 = 300_000_000;
+const WORK: u64 = STAGES * 300_000_000;
 
 /// What takes a search to find out.
 struct Findings {
@@ -24,16 +27,13 @@ struct Findings {
     transitions: Coverage,
 }
 
-fn search(plan: &Plan) -> Result<Findings> {
-    let flat = with_trails(plan, &mut Budget::new(WORK))?;
-    let covered = |criterion| {
-        let found = cover(
-            &flat.efsm,
-            &flat.trails,
-            criterion,
-            Order::Breadth,
-            &mut Budget::new(WORK),
-        );
+fn search(plan: &Plan, budget: &mut Budget) -> Result<Findings> {
+    let share = budget.remaining() / STAGES;
+    let flat = budget.within(share, |budget| with_trails(plan, budget))?;
+    let mut covered = |criterion| {
+        let found = budget.within(share, |budget| {
+            cover(&flat.efsm, &flat.trails, criterion, Order::Breadth, budget)
+        });
         found.map_err(|why| stopped(plan, &flat, why))
     };
     Ok(Findings {
@@ -56,7 +56,8 @@ pub fn info(chart: Chart, output: &mut Output) -> Result {
     let plan = Plan::new(chart);
     let (chart, tree, words) = (plan.chart(), &plan.chart().tree, Words(plan.chart()));
     let start = start(&plan, drop)?;
-    let findings = search(&plan)
+    let findings = Limits::given()
+        .search(WORK, |budget| search(&plan, budget))
         .inspect_err(|why| note(format_args!("what can be reached is not known: {why:#}")))
         .ok();
     let findings = findings.as_ref();

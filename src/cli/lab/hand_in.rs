@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::cli::course::Study;
 use crate::cli::input::Source;
+use crate::cli::limits::Limits;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::Budget;
@@ -87,7 +88,8 @@ impl Concerns {
     fn tell(lab: &PosedAssignment, responses: &[Response]) -> Self {
         let mut concerns = Self::default();
         for at in lab.parts() {
-            let Some(concern) = lab.concern(at, responses, &mut Budget::default()) else {
+            let check = |budget: &mut Budget| lab.concern(at, responses, budget);
+            let Some(concern) = Limits::given().search(Budget::DEFAULT_WORK, check) else {
                 continue;
             };
             let (exercise, part) = (

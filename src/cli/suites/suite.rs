@@ -223,7 +223,18 @@ impl Arguments {
         let topped = source.map(top_up).transpose()?;
         let mut printer = TestPrinter::start(specification.written().inputs(), output)?;
         if held.is_none() {
-            suite.try_for_each(|test| printer.test(test))?;
+            let mut clock = self.limits.clock();
+            let printed = suite.try_for_each(|test| {
+                clock.spend(test.len())?;
+                anyhow::Ok(printer.test(test)?)
+            });
+            if let Err(error) = printed {
+                let why = error.downcast::<GaveUp>()?;
+                let status = Map::from_iter([("status".into(), json!("gave_up"))]);
+                let told = format!("NOT COMPLETE: {why}, so these are only the first tests");
+                printer.finish(&told, status)?;
+                return Ok(Status::GaveUp);
+            }
         }
         if let Some((tests, also)) = topped {
             tests.tests().try_for_each(|test| printer.test(&test))?;

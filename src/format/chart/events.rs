@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use crate::engine::budget::Budget;
 use crate::engine::model::chart::Chart;
-use crate::engine::model::efsm::{EventId, Parameter, Stimulus, Vocabulary};
 use crate::engine::statechart::{Flat, Plan, Trigger, flatten};
 use crate::format::ReadError;
+use crate::format::efsm::stimulus;
 use crate::format::words::split_symbols;
 
 /// An event's name, and the arguments that follow it.
@@ -29,18 +29,21 @@ pub fn split_call<'a>(chart: &Chart, input: &'a str) -> (&'a str, Vec<&'a str>) 
 
 /// The inputs in a text: it is one, unless it is no known event but each of its words is.
 pub fn split_inputs(chart: &Chart, text: &str) -> Vec<String> {
-    let is_known = |input: &str| {
-        chart
-            .vocabulary
-            .events
-            .find(split_call(chart, input).0)
-            .is_some()
+    let is_event = |name: &str| chart.vocabulary.events.find(name).is_some();
+    let is_known = |input: &str| is_event(split_call(chart, input).0);
+    let is_open_call = |word: &str| {
+        let call = word.rsplit_once('(').filter(|_| !is_known(word));
+        call.is_some_and(|(name, _)| is_event(name))
+    };
+    let join_call = |word: String, next: String| match is_open_call(&word) {
+        true => Ok(word + " " + &next),
+        false => Err((word, next)),
     };
     let words = split_symbols(text).ok().filter(|_| !is_known(text));
-    match words.filter(|words| words.iter().all(|word| is_known(word))) {
-        Some(words) => words.into_iter().map(String::from).collect(),
-        None => vec![text.to_owned()],
-    }
+    let inputs = words.map(|words| words.into_iter().map(String::from).coalesce(join_call));
+    (inputs.map(Itertools::collect_vec))
+        .filter(|inputs| inputs.iter().all(|input| is_known(input)))
+        .unwrap_or_else(|| vec![text.to_owned()])
 }
 
 #[derive(Default)]
@@ -83,22 +86,4 @@ impl InputReader {
             false,
         ))
     }
-}
-
-fn stimulus(vocabulary: &Vocabulary, event: EventId, given: &[&str]) -> Result<Stimulus, String> {
-    let parameters = vocabulary.parameters(event);
-    if given.len() != parameters.len() {
-        let names = parameters.iter().map(|own| &own.name).join(", ");
-        return Err(format!("expected `{}({names})`", &vocabulary.events[event]));
-    }
-    let value = |(text, own): (&&str, &Parameter)| {
-        let value = text
-            .parse()
-            .ok()
-            .or_else(|| text.parse::<bool>().ok().map(Into::into));
-        let value = value.filter(|value| own.domain.values().contains(value));
-        value.ok_or_else(|| format!("`{}` must be {}", own.name, own.domain))
-    };
-    let arguments = given.iter().zip(parameters).map(value).try_collect()?;
-    Ok(Stimulus { event, arguments })
 }

@@ -22,37 +22,19 @@ pub use picture::{fitted, picture};
 pub use print::{Detail, Words};
 use write::write;
 
-use super::{Format, ReadError, unsupported};
+use super::{Format, ReadError};
 use crate::draw::chart::boxes_svg;
-use crate::engine::budget::Budget;
-use crate::engine::model::Machine;
 use crate::engine::model::chart::{Chart, Tree};
-use crate::engine::model::efsm::{Efsm, Expr, Reference};
-use crate::engine::statechart::{Plan, Situation, flatten};
+use crate::engine::model::efsm::{Expr, Reference};
 
 pub(super) fn write_as(chart: &Chart, format: Format, out: &mut impl io::Write) -> io::Result<()> {
     match format {
-        Format::Toml => write(chart, out),
         Format::Mermaid => diagram::write(chart, out),
         Format::Svg => out.write_all(
             boxes_svg(chart, &picture::captions(chart, Detail::Actions, false)).as_bytes(),
         ),
-        // These have no place for nesting, so they get the flat machine.
-        _ => super::write(&Machine::Efsm(whole_flat(chart)?), format, out),
+        _ => write(chart, out),
     }
-}
-
-/// The flat machine, if there is nothing to say about it.
-fn whole_flat(chart: &Chart) -> io::Result<Efsm> {
-    let (plan, mut speaks_first) = (Plan::new(chart.clone()), false);
-    let started = Situation::start(&plan, |happening| {
-        speaks_first |= happening.output().is_some()
-    });
-    let flat = flatten(&plan, &mut Budget::default()).ok();
-    let whole = flat.filter(|flat| started.is_ok() && !speaks_first && !flat.has_gaps);
-    let why = "this format holds no statechart, and flattening this one may lose something; \
-               `flatten --to FORMAT` does it and says what";
-    whole.map(|flat| flat.efsm).ok_or_else(|| unsupported(why))
 }
 
 /// Makes a state the initial one, or several joined by `+` as in a configuration's name.

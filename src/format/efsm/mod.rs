@@ -23,6 +23,6 @@ pub(super) use picture::{write_dot, write_mermaid, write_svg};
 pub use print::{label, transition};
 pub use python::python;
 pub use scope::Scope;
+pub(super) use stimuli::stimulus;
 pub use stimuli::{argument, read_over, read_stimuli};
-pub(super) use unfolded::flat;
 pub use unfolded::write_unfolded;

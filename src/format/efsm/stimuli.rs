@@ -40,7 +40,7 @@ pub fn read_over<T>(
             tidy.push_str(piece);
             continue;
         };
-        match stimulus(vocabulary, event, given) {
+        match stimulus(vocabulary, event, &given.split(',').collect_vec()) {
             Ok(stimulus) => {
                 let input = alphabet.intern(vocabulary, &stimulus);
                 let name = &alphabet.names()[input];
@@ -70,14 +70,21 @@ pub fn read_over<T>(
     })
 }
 
-/// `given` is what stands between the parentheses.
-fn stimulus(vocabulary: &Vocabulary, event: EventId, given: &str) -> Result<Stimulus, String> {
+/// `given` are the arguments, as they stand between the parentheses.
+pub(in crate::format) fn stimulus(
+    vocabulary: &Vocabulary,
+    event: EventId,
+    given: &[&str],
+) -> Result<Stimulus, String> {
     let (name, parameters) = (&vocabulary.events[event], vocabulary.parameters(event));
-    if given.split(',').count() != parameters.len() {
+    if parameters.is_empty() && !given.is_empty() {
+        return Err(format!("`{name}` takes no values"));
+    }
+    if given.len() != parameters.len() {
         let names = parameters.iter().map(|own| &own.name).format(", ");
         return Err(format!("`{name}` needs a value for each of: {names}"));
     }
-    let each = parameters.iter().zip(given.split(','));
+    let each = parameters.iter().zip(given);
     let arguments = each.map(|(own, text)| argument(own, text)).try_collect()?;
     Ok(Stimulus { event, arguments })
 }

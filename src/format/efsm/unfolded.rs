@@ -2,11 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::report;
-use crate::engine::budget::Budget;
-use crate::engine::efsm::{Unfolder, unfold};
+use crate::engine::efsm::Unfolder;
 use crate::engine::model::efsm::{Action, Efsm, Rule, Type, Value};
-use crate::engine::model::{Automaton, StateId, ids};
+use crate::engine::model::{StateId, ids};
 use crate::format::notation::in_quotes;
 use crate::format::toml::{declare, string};
 
@@ -71,18 +69,6 @@ impl Pattern {
         }
         out.extend_from_slice(self.end.as_bytes());
     }
-}
-
-/// The whole unfolding, or why there is none.
-pub(in crate::format) fn flat(machine: &Efsm) -> Result<Automaton, String> {
-    // The names of the unfolding's states hold the variables, which a tester does not see.
-    if machine.lacks_outputs() && !machine.vocabulary.variables.is_empty() {
-        let mut observed = machine.clone();
-        observed.show_state();
-        return flat(&observed);
-    }
-    let unfolding = unfold(machine, None, &mut Budget::default());
-    Ok((unfolding.map_err(|why| report::stopped(machine, &why))?).to_automaton(machine))
 }
 
 /// `unfolder` has explored `machine` already, and met no error.

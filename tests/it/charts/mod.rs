@@ -239,3 +239,29 @@ fn the_methods_for_extended_machines_speak_of_the_charts_own_transitions() {
     ]);
     assert!(suite.stdout.lines().all(|test| test.contains("done")) && !suite.stdout.is_empty());
 }
+
+#[test]
+fn arguments_are_spelled_as_for_an_extended_machine() {
+    let machine = "initial = 'a'\ninputs.go = { n = [0, 2], f = 'bool' }\n\
+                   transitions = ['a -> b : go(n, f) [n > 0 && f] / ok', 'b -> a : back / done']";
+    for kind in ["efsm", "statechart"] {
+        let file = format!("kind = '{kind}'\n{machine}");
+        let trace = |word| Sandbox::new().run_with_input(&["trace", "-", word, "--json"], &file);
+        for word in [
+            "go(1,true) back",
+            "go(1, true) back",
+            "go( n = 2 , TRUE ) back",
+        ] {
+            assert_eq!(
+                trace(word).json()["outputs"],
+                json!(["ok", "done"]),
+                "{kind}: {word}"
+            );
+        }
+        let refused = trace("go(3, true) back");
+        assert!(
+            refused.status == 2 && refused.stderr.contains("n must be"),
+            "{kind}"
+        );
+    }
+}
