@@ -129,6 +129,7 @@ impl Exercise {
     pub fn deal_for_marks(&self, number: impl Fn(u64) -> u64) -> Result<Dealt, Fault> {
         const LUCK_ACCEPTED: f64 = 0.2;
         const MOST_FOR_LESS_LUCK: usize = 10;
+        const MOST_LUCKY_ROWS: usize = 10;
         let (mut unguessable, mut guessable) = (Vec::new(), None);
         for attempt in 0..MOST_REDEALS {
             let instance = self.deal(number(attempt))?.for_marking();
@@ -143,10 +144,9 @@ impl Exercise {
                 guessable.get_or_insert(dealt);
                 continue;
             }
-            // Luck fills no whole table, and trying is slow.
-            let is_table =
-                |part: &Part| matches!(&part.shape, Shape::Table(grid) if !grid.rows.is_empty());
-            let luck = match dealt.posed.parts().iter().any(is_table) {
+            // A machine with a table so long is too large for luck, and trying is slow.
+            let is_long_table = |part: &Part| matches!(&part.shape, Shape::Table(grid) if grid.rows.len() > MOST_LUCKY_ROWS);
+            let luck = match dealt.posed.parts().iter().any(is_long_table) {
                 true => 0.0,
                 false => BlindAnswer::luck(&dealt.posed, &[2, 4, 6], 0..8).1,
             };
