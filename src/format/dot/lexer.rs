@@ -117,9 +117,20 @@ impl<'a> Lexer<'a> {
         })
     }
 
+    /// Half of all tokens are one of a few marks, which are worth telling without a call.
+    #[inline(always)]
     pub fn advance(&mut self) -> Result<(), ReadError> {
         let bytes = self.text.as_bytes();
-        let mut at = self.end;
+        let at = self.end + usize::from(matches!(bytes.get(self.end), Some(b' ' | b'\n')));
+        let Some(&mark @ (b'[' | b']' | b'=' | b';')) = bytes.get(at) else {
+            return self.scan_from(at);
+        };
+        (self.token, self.start, self.end) = (Token::Mark(mark), at, at + 1);
+        Ok(())
+    }
+
+    fn scan_from(&mut self, mut at: usize) -> Result<(), ReadError> {
+        let bytes = self.text.as_bytes();
         loop {
             self.start = at;
             (self.token, self.end) = match bytes[at..] {
@@ -160,7 +171,7 @@ impl<'a> Lexer<'a> {
             .get(end)
             .is_some_and(|&byte| IN_NAME[usize::from(byte)])
         {
-            if bytes[end..].starts_with("\u{a0}".as_bytes()) {
+            if !bytes[end].is_ascii() && bytes[end..].starts_with("\u{a0}".as_bytes()) {
                 break;
             }
             end += 1;

@@ -62,6 +62,18 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (list, grid) = (self.list, self.grid);
         let to = cell_at(row, list.target);
         let [on, gives] = [list.input, list.output].map(|column| column.map(|at| cell_at(row, at)));
+        if let (Some(on), Some(gives), None, None) = (on, gives, list.initial, list.accepting)
+            && [from, on, gives, to].into_iter().all(is_numbered_name)
+        {
+            let transition = Transition {
+                source: self.states.intern(from.0),
+                target: self.states.intern(to.0),
+                input: Some(self.builder.inputs.intern(on.0)),
+                output: self.builder.outputs.intern(gives.0),
+            };
+            self.builder.transitions.push(transition);
+            return draft::check_size(self.builder.transitions.len(), 0..0);
+        }
         // So a Mermaid diagram, and a table made after one, says where the machine starts.
         if from.0 == "[*]" || !from.is_empty() && is_undefined(&from.value()) {
             let entered = self.states_in(to, End::Target)?;
@@ -161,10 +173,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// The states in a cell. `A, B` is two, unless the other column shows that it is one name.
     fn states_in(&mut self, cell: Cell<'_>, end: End) -> Result<Few<StateId>, ReadError> {
-        // Nearly every cell of a large table is like `s41`.
-        if cell.0.ends_with(|c: char| c.is_ascii_digit())
-            && cell.0.bytes().all(|byte| byte.is_ascii_alphanumeric())
-        {
+        if is_numbered_name(cell) {
             return Ok(smallvec![self.states.intern(cell.0)]);
         }
         let value = cell.value();
@@ -246,6 +255,13 @@ impl<'r, 'a> Reader<'r, 'a> {
 enum End {
     Source,
     Target,
+}
+
+/// Nearly every cell of a large table is like `s41`, which can be nothing but one name.
+#[inline]
+fn is_numbered_name(cell: Cell<'_>) -> bool {
+    let bytes = cell.0.as_bytes();
+    bytes.last().is_some_and(u8::is_ascii_digit) && bytes.iter().all(u8::is_ascii_alphanumeric)
 }
 
 /// Whether a cell is like `any state`. As a target, `all done` is only a name.
