@@ -142,6 +142,7 @@ pub fn run() -> Result<()> {
         folder,
         &["lab", "grade", "lab", "lab/lecturer/solutions"],
     )?;
-    whole_course(folder)?;
-    all_typing(folder)
+    all_typing(folder)?;
+    // Last, since the disk is busy with its files for a while.
+    whole_course(folder)
 }
