@@ -1,5 +1,6 @@
 //! The arguments that name a machine, and reading it.
 
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,7 @@ use crate::cli::unfolding::{efsm_of, unfolded};
 use crate::engine::efsm::completed;
 use crate::engine::model::{Automaton, Completion, Kind, Machine, Mealy, NoTable};
 use crate::format::{self, Encoding, Format, Loaded, ReadError};
-use crate::store::files;
+use crate::store::{files, lab};
 
 /// A text file, or standard input for `-`.
 pub struct Source {
@@ -22,12 +23,30 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path, encoding: Encoding) -> Result<Self> {
-        let (name, text) = match path.to_str() {
-            Some("-") => (
-                "standard input".into(),
-                files::read_stream(io::stdin(), encoding),
-            ),
-            _ => (path.display().to_string(), files::read_text(path, encoding)),
+        let text = match Self::is_standard_input(path) {
+            true => files::read_stream(io::stdin(), encoding),
+            false => files::read_text(path, encoding),
+        };
+        Self::named_after(path, text)
+    }
+
+    /// As [`Source::read`], under the limit of size that a hand-in has.
+    pub fn read_hand_in(path: &Path, encoding: Encoding) -> Result<Self> {
+        let text = match Self::is_standard_input(path) {
+            true => lab::read_hand_in(io::stdin(), encoding),
+            false => File::open(path).and_then(|file| lab::read_hand_in(file, encoding)),
+        };
+        Self::named_after(path, text)
+    }
+
+    fn is_standard_input(path: &Path) -> bool {
+        path.as_os_str() == "-"
+    }
+
+    fn named_after(path: &Path, text: io::Result<String>) -> Result<Self> {
+        let name = match Self::is_standard_input(path) {
+            true => "standard input".to_owned(),
+            false => path.display().to_string(),
         };
         let text = text.with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, text })

@@ -13,8 +13,9 @@ use crate::format::words::quote;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BlindAnswer {
+    /// Also every input as a word of its own.
     AllAlone,
-    /// Also every option picked, every input a word, and a machine of one state.
+    /// Also every option picked, and a machine of one state.
     AllTogether,
     EmptyWord,
     None,
@@ -55,22 +56,14 @@ impl BlindAnswer {
         (Self::FIXED.into_iter()).find(|blind| blind.share_earned(posed) > 0.0)
     }
 
-    /// The length at which random words earn most, and the mean share of the points then.
-    pub fn luck(posed: &Posed, lengths: &[usize], seeds: Range<u64>) -> (usize, f64) {
+    /// The mean share of the points that random words of this length earn.
+    pub fn luck(posed: &Posed, length: usize, seeds: Range<u64>) -> f64 {
         if symbols_of(posed).is_empty() {
-            return (0, 0.0);
+            return 0.0;
         }
         let tries = seeds.clone().count() as f64;
-        let at_length = lengths.iter().map(|&length| {
-            let each = seeds.clone().map(|seed| Self::RandomWords { length, seed });
-            (
-                length,
-                each.map(|blind| blind.share_earned(posed)).sum::<f64>() / tries,
-            )
-        });
-        at_length
-            .max_by(|one, other| one.1.total_cmp(&other.1))
-            .unwrap_or_default()
+        let each = seeds.map(|seed| Self::RandomWords { length, seed }.share_earned(posed));
+        each.sum::<f64>() / tries
     }
 
     /// The share of the exercise's points that it gets by the default rubric.
@@ -88,10 +81,10 @@ impl BlindAnswer {
     }
 
     pub fn answer(self, posed: &Posed) -> Answer {
-        let mut answer = Answer::default();
+        let (mut answer, symbols) = (Answer::default(), symbols_of(posed));
         for (index, part) in posed.parts().iter().enumerate() {
             let opening = posed.starting_text(index, &answer);
-            let text = self.text(&part.shape, opening, &symbols_of(posed));
+            let text = self.text(&part.shape, opening, &symbols);
             answer.set(part, text.unwrap_or_default());
         }
         answer

@@ -1,8 +1,7 @@
 //! `lab hand-in`: one file of answers, from the tutor's drafts or from the student's own file.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use itertools::Itertools;
@@ -14,7 +13,6 @@ use crate::cli::limits::Limits;
 use crate::cli::output::note;
 use crate::cli::{Output, Result, Status};
 use crate::engine::budget::Budget;
-use crate::format::Encoding;
 use crate::store::lab::{self, Inbox};
 use crate::tutor::lab::{Change, Concern, HandIn, PosedAssignment, Response, Resubmission};
 use crate::tutor::wording::{counted, listed};
@@ -34,21 +32,6 @@ pub struct HandInCommand {
     /// Take the file although it looks like a cut-off copy of what is handed in
     #[arg(long, conflicts_with_all = ["check", "template"])]
     pub replace: bool,
-}
-
-fn own_file(path: &Path, encoding: Encoding) -> Result<Source> {
-    let (name, text) = match path.to_str() {
-        Some("-") => (
-            "standard input".to_owned(),
-            lab::read_hand_in(io::stdin(), encoding),
-        ),
-        _ => (
-            path.display().to_string(),
-            File::open(path).and_then(|file| lab::read_hand_in(file, encoding)),
-        ),
-    };
-    let text = text.with_context(|| format!("cannot read {name}"))?;
-    Ok(Source { name, text })
 }
 
 /// Fails on a file that is not this student's, and on text that cannot be read.
@@ -134,7 +117,7 @@ impl HandInCommand {
         }
         let own_file = files
             .next()
-            .map(|path| own_file(path, study.encoding))
+            .map(|path| Source::read_hand_in(path, study.encoding))
             .transpose()?;
         let is_own_file = own_file.is_some();
         let source = match own_file {

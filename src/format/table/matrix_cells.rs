@@ -152,13 +152,7 @@ impl<'m, 'r, 'a> Reader<'m, 'r, 'a> {
                 self.target(target, cell)?,
                 self.builder.outputs.intern(output),
             );
-            let input = at.input;
-            self.builder.transitions.push(Transition {
-                source,
-                input,
-                output,
-                target,
-            });
+            self.push((source, at), output, target);
             return Ok(());
         }
         let value = cell.value();
@@ -169,13 +163,7 @@ impl<'m, 'r, 'a> Reader<'m, 'r, 'a> {
                 .find(&unquoted(&value))
                 .filter(|_| !value.is_empty())
         {
-            let (input, output) = (at.input, OutputId::default());
-            self.builder.transitions.push(Transition {
-                source,
-                input,
-                output,
-                target,
-            });
+            self.push((source, at), OutputId::default(), target);
             return Ok(());
         }
         let is_state = |reader: &mut Self| {
@@ -191,13 +179,8 @@ impl<'m, 'r, 'a> Reader<'m, 'r, 'a> {
             };
         }
         let add = |reader: &mut Self, target: &str, output: OutputId| {
-            let (input, target) = (at.input, reader.target(target, cell)?);
-            reader.builder.transitions.push(Transition {
-                source,
-                input,
-                output,
-                target,
-            });
+            let target = reader.target(target, cell)?;
+            reader.push((source, at), output, target);
             Ok(())
         };
         let Some(mark) = self.mark else {
@@ -236,6 +219,16 @@ impl<'m, 'r, 'a> Reader<'m, 'r, 'a> {
             return split_outer(pairs, marks).try_for_each(|pair| add_pair(self, pair.trim()));
         }
         add_pair(self, &value)
+    }
+
+    #[inline]
+    fn push(&mut self, (source, at): (StateId, InputColumns), output: OutputId, target: StateId) {
+        self.builder.transitions.push(Transition {
+            source,
+            input: at.input,
+            output,
+            target,
+        });
     }
 
     /// Refuses the table of a Turing machine, whose cells are like `(q1, B, R)`.

@@ -148,7 +148,9 @@ impl Exercise {
             let is_long_table = |part: &Part| matches!(&part.shape, Shape::Table(grid) if grid.rows.len() > MOST_LUCKY_ROWS);
             let luck = match dealt.posed.parts().iter().any(is_long_table) {
                 true => 0.0,
-                false => BlindAnswer::luck(&dealt.posed, &[2, 4, 6], 0..8).1,
+                false => ([2, 4, 6].into_iter())
+                    .map(|length| BlindAnswer::luck(&dealt.posed, length, 0..8))
+                    .fold(0.0, f64::max),
             };
             unguessable.push((luck, dealt));
             if luck <= LUCK_ACCEPTED || unguessable.len() == MOST_FOR_LESS_LUCK {

@@ -62,7 +62,7 @@ impl Exercise {
             }
             for (sum, length) in earned.iter_mut().zip(LENGTHS) {
                 // Other words than those that the dealing tried.
-                *sum += BlindAnswer::luck(&dealt.posed, &[length], 100 * seed..100 * seed + 4).1;
+                *sum += BlindAnswer::luck(&dealt.posed, length, 100 * seed..100 * seed + 4);
             }
         }
         for (sum, length) in earned.into_iter().zip(LENGTHS) {

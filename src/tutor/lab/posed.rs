@@ -108,7 +108,7 @@ impl PosedAssignment {
             .collect()
     }
 
-    pub fn flaw_of_form(&self, at: PartIndex, responses: &[Response]) -> Option<Concern> {
+    fn flaw_of_form(&self, at: PartIndex, responses: &[Response]) -> Option<Concern> {
         let form = self.posed[at.exercise].check_form_of(at.part, &responses[at.exercise].answer);
         form.err()
             .map(|flaw| Concern::Form(Verdict::describe(&Err(flaw))))

@@ -1,6 +1,6 @@
 //! The roster, the gradebook, and the lecturer's own decisions.
 
-use super::{assign_in, assigned, grade, read, solution_of};
+use super::{assign_in, assigned, grade, read, solution_of, try_to_assign};
 use crate::support::Sandbox;
 
 #[test]
@@ -61,17 +61,7 @@ fn ids_and_names_come_through_from_a_code_page_to_the_gradebook() {
     sandbox
         .write("roster.csv", b"login;name\n007;Prvn\xed \x8e\xe1k\n")
         .write("in/.keep", "");
-    let refused = sandbox.run(&[
-        "lab",
-        "assign",
-        "degrees",
-        "--roster",
-        "roster.csv",
-        "--seed",
-        "1",
-        "--out",
-        "lab",
-    ]);
+    let refused = try_to_assign(&sandbox, &["degrees"]);
     assert!(
         refused.status == 2
             && refused.stderr.contains("line 2")

@@ -10,7 +10,7 @@ use std::fs;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Ran, Sandbox};
 
 pub const ASSIGNMENT: &str = "lab/students/one/assignment.json";
 const ROSTER: &str =
@@ -26,6 +26,11 @@ pub fn assigned(arguments: &[&str]) -> Sandbox {
 /// Assigns to the sandbox's roster, in place of any lab that is there.
 fn assign_in(sandbox: &Sandbox, arguments: &[&str]) {
     let _ = fs::remove_dir_all(sandbox.path().join("lab"));
+    let ran = try_to_assign(sandbox, arguments);
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+}
+
+pub fn try_to_assign(sandbox: &Sandbox, arguments: &[&str]) -> Ran {
     let common = [
         "lab",
         "assign",
@@ -36,8 +41,7 @@ fn assign_in(sandbox: &Sandbox, arguments: &[&str]) {
         "--out",
         "lab",
     ];
-    let ran = sandbox.run(&[&common, arguments].concat());
-    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    sandbox.run(&[&common, arguments].concat())
 }
 
 fn read(sandbox: &Sandbox, name: &str) -> String {
@@ -78,17 +82,7 @@ fn everyone_gets_other_machines_and_the_same_seed_gives_the_same_ones() {
     assert!(
         sheet.contains("<svg") && sheet.contains("<table>") && sheet.contains("&lt;b&gt;Three")
     );
-    let again = first.run(&[
-        "lab",
-        "assign",
-        "degrees",
-        "--roster",
-        "roster.csv",
-        "--seed",
-        "1",
-        "--out",
-        "lab",
-    ]);
+    let again = try_to_assign(&first, &["degrees"]);
     assert!(again.status == 2 && again.stderr.contains("not empty"));
 }
 

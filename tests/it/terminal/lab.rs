@@ -2,7 +2,7 @@
 
 use super::pty::Pty;
 use super::{PROGRAM, command, tutor};
-use crate::lab::{ASSIGNMENT, assigned, grade, solution_of};
+use crate::lab::{ASSIGNMENT, assigned, grade, solution_of, try_to_assign};
 use crate::support::{Sandbox, example};
 
 #[test]
@@ -159,19 +159,7 @@ fn practice_never_deals_the_assigned_machine_and_the_lock_lets_the_tutor_check_i
     );
     let exercise = "title = 'Toggle'\ntask = 'build'\nmachine = 'machines/m.dot'\n[options]\ndescription = 'Alternate.'";
     sandbox.write("mine/1-a/1-toggle.toml", exercise);
-    let assign = [
-        "lab",
-        "assign",
-        "--course",
-        "mine",
-        "--roster",
-        "roster.csv",
-        "--seed",
-        "1",
-        "--out",
-        "lab",
-    ];
-    assert_eq!(sandbox.run(&assign).status, 0);
+    assert_eq!(try_to_assign(&sandbox, &["--course", "mine"]).status, 0);
 
     let mut unlocked = tutor(&sandbox, &[ASSIGNMENT, "--course", "mine"]);
     unlocked
