@@ -31,7 +31,7 @@ pub enum BlindAnswer {
 impl std::fmt::Display for BlindAnswer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::AllAlone => f.write_str("putting every state alone"),
+            Self::AllAlone => f.write_str("putting every state alone, or every input as a word,"),
             Self::AllTogether => f.write_str("taking everything together"),
             Self::EmptyWord => f.write_str("the empty word"),
             Self::None => f.write_str("`none`"),
