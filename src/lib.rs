@@ -1,59 +1,62 @@
-//! A tutor and an engine for testing finite-state machines.
+//! An engine for testing finite-state machines, and the tutor that is built on it.
 //!
-//! The modules form floors, and imports point down only: [`engine`] computes on integers,
-//! [`format`](mod@format) and [`draw`] turn machines into text and back, [`runner`] tests real
-//! programs, [`tutor`] and [`store`] hold the course and a student's progress, and [`cli`] and
-//! [`tui`] touch the terminal.
+//! - [`analysis`] takes a machine of any kind, does a job on it, and returns a report. Start here.
+//! - [`format`](mod@format) reads and writes machines and words.
+//! - [`engine`] has the machines themselves, and the algorithms on them.
 //!
-//! # Read, minimize and compare
+//! With `default-features = false` the library builds without the terminal's crates.
 //!
-//! ```
-//! use fsmtutor::engine::{budget::Budget, kinds::difference, minimize::Minimization};
-//! use fsmtutor::format;
-//!
-//! let dot = r#"digraph {
-//!     A -> B [label="a/0"]; A -> C [label="b/0"]
-//!     B -> A [label="a/1"]; B -> B [label="b/0"]
-//!     C -> A [label="a/1"]; C -> C [label="b/0"]
-//! }"#;
-//! // A machine that has no outputs shows its state, as it does in the commands.
-//! let machine = format::read(dot, None)?.machine.observed();
-//! let machine = machine.as_plain().ok_or("it has variables or nested states")?;
-//!
-//! // These two take Mealy machines, Moore machines and acceptors alike.
-//! let minimal = Minimization::smallest(machine)?.minimal();
-//! assert_eq!(minimal.states().len(), 2);
-//! assert_eq!(difference(machine, &minimal, &mut Budget::default())?, None);
-//!
-//! let minimal = minimal.to_mealy()?;
-//! let word = format::words::read_word("b a", minimal.inputs())?;
-//! let run = minimal.run(minimal.initial(), &word);
-//! assert_eq!(minimal.outputs().spell(&run.outputs), ["0", "1"]);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! # Check an answer
+//! # Build a suite, judge it, and compare two machines
 //!
 //! ```
+//! use fsmtutor::analysis::{self, JudgeOptions, Model, Relation, Report, Status, SuiteOptions};
 //! use fsmtutor::engine::budget::Budget;
-//! use fsmtutor::tutor::{AnswerFile, course::Course};
+//! use fsmtutor::format::Format;
 //!
-//! let course = Course::built_in()?;
-//! let exercise = course.exercise_at(course.position("predict-turnstile").ok_or("no such id")?)?;
-//! let posed = exercise.pose(&exercise.deal(0)?)?;
+//! // Any format and any kind will do: Mealy or Moore, with variables, or a statechart.
+//! let model = Model::read(
+//!     r#"digraph {
+//!         A -> B [label="a/0"]; A -> C [label="b/0"]
+//!         B -> A [label="a/1"]; B -> B [label="b/0"]
+//!         C -> A [label="a/1"]; C -> C [label="b/0"]
+//!     }"#,
+//! )?;
+//! let budget = &mut Budget::default();
 //!
-//! let file = AnswerFile::read("outputs: no ok ok no\nlast-state: open", posed.parts())?;
-//! let verdict = posed.check(&file.answer, &mut Budget::default());
-//! assert!(verdict.parts[0].is_ok());
-//! assert_eq!(verdict.correct(), Some(false));
+//! let suite = analysis::suite(&model, &SuiteOptions::default(), budget)?;
+//! let verdict = analysis::judge(&model, &suite.tests, &JudgeOptions::default(), budget)?;
+//! assert_eq!(verdict.complete, Some(true));
+//!
+//! let merged = analysis::minimize(&model, Format::Dot, budget)?;
+//! assert!(merged.classes().eq([vec!["A"], vec!["B", "C"]]));
+//!
+//! let minimal = Model::read(&merged.text()?)?;
+//! let comparison = analysis::compare([&model, &minimal], Relation::Equivalence, budget)?;
+//! assert_eq!(comparison.status(), Status::Yes);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod cli;
-pub mod draw;
+#![warn(missing_docs)]
+// Some of `analysis` serves only the screens.
+#![cfg_attr(not(feature = "terminal"), allow(dead_code, unused_imports))]
+
+pub mod analysis;
 pub mod engine;
 pub mod format;
+
+// The program's own parts, which its tests and benchmarks reach into.
+#[cfg(feature = "terminal")]
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod draw;
+#[cfg(feature = "terminal")]
+#[doc(hidden)]
 pub mod runner;
+#[doc(hidden)]
 pub mod store;
+#[cfg(feature = "terminal")]
+#[doc(hidden)]
 pub mod tui;
+#[doc(hidden)]
 pub mod tutor;

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use anyhow::{Result, anyhow, bail};
 use fsmtutor::engine::budget::Budget;
+use fsmtutor::engine::chart::{Plan, Situation, Trigger, flatten};
 use fsmtutor::engine::model::Machine;
 use fsmtutor::engine::random::Random;
-use fsmtutor::engine::statechart::{Plan, Situation, Trigger, flatten};
 use fsmtutor::format;
 
 use crate::measure::{self, report};
@@ -14,17 +14,21 @@ use crate::measure::{self, report};
 /// Rings of states side by side. With `shared`, that many events serve all rings; `label` follows
 /// each event.
 fn rings(count: usize, size: usize, shared: usize, label: &str) -> Result<String> {
-    let (mut arrows, mut states) = (String::new(), String::new());
+    let (mut transitions, mut states) = (String::new(), String::new());
     for ring in 0..count {
         let names: Vec<_> = (0..size).map(|at| format!("s{ring}_{at}")).collect();
         for (name, next) in names.iter().zip(names.iter().cycle().skip(1)) {
-            writeln!(arrows, "'{name} -> {next} : e{} {label}',", ring % shared)?;
+            writeln!(
+                transitions,
+                "'{name} -> {next} : e{} {label}',",
+                ring % shared
+            )?;
         }
         writeln!(states, "r{ring} = {{ children = {names:?} }}")?;
     }
     let regions: Vec<_> = (0..count).map(|ring| format!("r{ring}")).collect();
     Ok(format!(
-        "kind = 'statechart'\ninitial = 'all'\ntransitions = [\n{arrows}]\n\
+        "kind = 'statechart'\ninitial = 'all'\ntransitions = [\n{transitions}]\n\
          [variables]\nn = {{ range = [0, 3] }}\n[states]\nall = {{ parallel = {regions:?} }}\n{states}"
     ))
 }
@@ -49,7 +53,7 @@ pub fn run() -> Result<()> {
         let text = rings(count, size, count, label)?;
         let plan = plan(&text)?;
         let flat = flatten(&plan, &mut Budget::default())?.efsm;
-        let (states, rules) = (flat.states.len(), flat.rules.len());
+        let (states, transitions) = (flat.states.len(), flat.transitions.len());
         drop(flat);
         let time = measure::call(|| flatten(&plan, &mut Budget::default()).is_ok());
         let path = folder.path().join("chart.toml");
@@ -57,7 +61,7 @@ pub fn run() -> Result<()> {
         let whole = measure::process(measure::fsmtutor(["flatten"]).arg(&path))?;
         let data = if label.is_empty() { "" } else { ", guards" };
         report(
-            format!("flatten {count} x {size}{data}: {states} states, {rules} transitions"),
+            format!("flatten {count} x {size}{data}: {states} states, {transitions} transitions"),
             format!("{time:.1?}; the command {whole}"),
         );
     }

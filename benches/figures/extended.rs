@@ -56,7 +56,8 @@ fn unfolding(name: &str, text: &str, path: &str) -> Result<()> {
         format!("{}, {bytes:.1} bytes each", rate(whole.cpu)),
     );
     report("  without printing", rate(measure::call(count)));
-    let as_table = || unfold(&machine, None, &mut Budget::unlimited()).map(|own| own.is_cut);
+    let as_table =
+        || unfold(&machine, None, &mut Budget::unlimited()).map(|unfolding| unfolding.is_cut);
     report("  into a table, with names", rate(measure::call(as_table)));
     Ok(())
 }

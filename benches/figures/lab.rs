@@ -50,10 +50,15 @@ fn all_typing(folder: &Path) -> Result<()> {
     let results = std::thread::scope(|scope| {
         let sessions = (0..STUDENTS).map(|student| {
             let (profile, together) = (format!("s{student}"), &together);
-            let own = folder.join(format!("lab/students/{profile}/assignment.json"));
+            let assignment = folder.join(format!("lab/students/{profile}/assignment.json"));
             let mut pty = start(
                 &data,
-                &["--locked", "--profile", &profile, &own.to_string_lossy()],
+                &[
+                    "--locked",
+                    "--profile",
+                    &profile,
+                    &assignment.to_string_lossy(),
+                ],
             );
             pty.send("\r").expect("separating word");
             scope.spawn(move || type_in(pty, student, together))

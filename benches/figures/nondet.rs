@@ -5,7 +5,7 @@ use fsmtutor::engine::budget::Budget;
 use fsmtutor::engine::generate::{ring, uniform};
 use fsmtutor::engine::model::{Automaton, Machine};
 use fsmtutor::engine::nondet::{
-    Experiment, Fate, Hunt, Strategy, plain_search, random_machine, random_tree,
+    Experiment, Fate, MutantSeparator, Strategy, plain_search, random_machine, random_tree,
 };
 use fsmtutor::engine::random::Random;
 use fsmtutor::format::{self, Format};
@@ -45,14 +45,14 @@ pub fn run() -> Result<()> {
 /// minutes, so it is timed on evenly spread mutants and scaled up.
 fn experiment(name: &str, tree: &Automaton) -> Result<()> {
     const EVERY: usize = 211;
-    let (hunt, budget) = (Hunt::of(tree), &mut Budget::unlimited());
+    let (separator, budget) = (MutantSeparator::of(tree), &mut Budget::unlimited());
     let build = || Experiment::of(tree, Strategy::Preamble, &mut Budget::unlimited());
     let built = build();
     let sample: Vec<_> = built.fates().step_by(EVERY).collect();
     let mut agree = true;
     let plain = call(|| {
         for &(mutant, fate) in &sample {
-            let word = plain_search(&hunt.rule(mutant), budget).found();
+            let word = plain_search(&separator.rule(mutant), budget).found();
             agree &= word.is_none() == (fate == Fate::Inseparable);
         }
     });

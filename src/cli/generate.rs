@@ -2,18 +2,12 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::limits::Limits;
-use super::nondet::generate::Choices;
-use super::output::note;
-use super::print_machine::Printer;
-use super::{Output, Result, Status};
-use crate::engine::budget::Budget;
-use crate::engine::generate::{Naming, Profile, ProfileError, Wanted};
-use crate::engine::model::Machine;
-use crate::engine::random::Random;
+use super::{Limits, Output, Printing, Result};
+use crate::analysis::{Nondeterminism, generate};
+use crate::engine::generate::{Naming, Profile, Wanted};
 
 #[derive(clap::Args)]
-pub struct Generate {
+pub struct Arguments {
     /// All states, with the unreachable ones and those that merge away
     #[arg(long, value_name = "N")]
     states: usize,
@@ -53,11 +47,26 @@ pub struct Generate {
     #[arg(long, default_value = "numbered", value_parser = one_of::<Naming>(&["numbered", "letters", "random"]))]
     names: Naming,
     #[command(flatten)]
-    printer: Printer,
+    printing: Printing,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     choices: Choices,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Nondeterministic machines")]
+#[group(conflicts_with_all = ["merges", "minimal", "rounds", "unreachable", "missing", "with", "without", "names"])]
+struct Choices {
+    /// A tree whose inner states define every input, and whose leaves are on one level
+    #[arg(long)]
+    tree: bool,
+    /// The tree's height; a lower one has more choices [default: the highest that has any]
+    #[arg(long, value_name = "H", requires = "tree")]
+    height: Option<usize>,
+    /// A complete machine with this many more transitions drawn, beside those that it has
+    #[arg(long, value_name = "N", conflicts_with = "tree")]
+    choices: Option<usize>,
 }
 
 const SEQUENCES: &[&str] = &[
@@ -77,13 +86,16 @@ where
     words.try_map(|word| toml::Value::from(word).try_into())
 }
 
-impl Generate {
+impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
-        let size = (self.states, self.inputs, self.outputs);
-        if let Some(machine) = self.choices.generate(size, self.seed)? {
-            self.printer.print(&Machine::Plain(machine), output)?;
-            return Ok(Status::Yes);
-        }
+        let Choices {
+            tree,
+            height,
+            choices,
+        } = self.choices;
+        let nondeterminism = choices
+            .map(Nondeterminism::Choices)
+            .or(tree.then_some(Nondeterminism::Tree { height }));
         let profile = Profile {
             merges: self.merges.or(self.minimal.then_some(0)),
             rounds: self.rounds,
@@ -95,18 +107,14 @@ impl Generate {
             length: self.length,
             ..Profile::sized(self.states, self.inputs, self.outputs)
         };
-        let generate = |budget: &mut _| profile.generate(&mut Random::new(self.seed), budget);
-        match self.limits.search(Budget::DEFAULT_WORK, generate) {
-            Ok(machine) => self.printer.print(&(&machine).into(), output)?,
-            Err(gave_up @ ProfileError::GaveUp(_)) => {
-                note(gave_up);
-                if output.wants_json() {
-                    output.json(&serde_json::json!({ "status": "gave_up", "machine": null }))?;
-                }
-                return Ok(Status::GaveUp);
-            }
-            Err(refusal) => return Err(refusal.into()),
-        }
-        Ok(Status::Yes)
+        self.limits.run([], output, |budget| {
+            generate(
+                &profile,
+                nondeterminism,
+                self.seed,
+                self.printing.to,
+                budget,
+            )
+        })
     }
 }

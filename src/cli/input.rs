@@ -1,73 +1,54 @@
 //! The arguments that name a machine, and reading it.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::cli::Result;
-use crate::cli::output::note;
-use crate::cli::unfolding::{efsm_of, unfolded};
-use crate::engine::efsm::completed;
-use crate::engine::model::{Automaton, Completion, Kind, Machine, Mealy, NoTable};
-use crate::format::{self, Encoding, Format, Loaded, ReadError};
-use crate::store::{files, lab};
-
-/// A text file, or standard input for `-`.
-pub struct Source {
-    pub name: String,
-    pub text: String,
-}
-
-impl Source {
-    pub fn read(path: &Path, encoding: Encoding) -> Result<Self> {
-        let text = match Self::is_standard_input(path) {
-            true => files::read_stream(io::stdin(), encoding),
-            false => files::read_text(path, encoding),
-        };
-        Self::named_after(path, text)
-    }
-
-    /// As [`Source::read`], under the limit of size that a hand-in has.
-    pub fn read_hand_in(path: &Path, encoding: Encoding) -> Result<Self> {
-        let text = match Self::is_standard_input(path) {
-            true => lab::read_hand_in(io::stdin(), encoding),
-            false => File::open(path).and_then(|file| lab::read_hand_in(file, encoding)),
-        };
-        Self::named_after(path, text)
-    }
-
-    fn is_standard_input(path: &Path) -> bool {
-        path.as_os_str() == "-"
-    }
-
-    fn named_after(path: &Path, text: io::Result<String>) -> Result<Self> {
-        let name = match Self::is_standard_input(path) {
-            true => "standard input".to_owned(),
-            false => path.display().to_string(),
-        };
-        let text = text.with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, text })
-    }
-
-    /// Runs a reader on the text. Its error gets the file, the line and a caret.
-    pub fn parse<'a, T>(
-        &'a self,
-        reader: impl FnOnce(&'a str) -> std::result::Result<T, ReadError>,
-    ) -> Result<T> {
-        reader(&self.text).map_err(|error| anyhow!(error.render(&self.name, &self.text)))
-    }
-}
+use super::output::note;
+use super::{Result, Source};
+use crate::analysis::{Model, completed};
+use crate::engine::model::Completion;
+use crate::format::{self, Encoding, Format, Loaded};
 
 /// FILE, and the flags that say how to read it.
 #[derive(clap::Args)]
 pub struct Input {
     /// The machine, in any format; `-` is standard input
+    #[arg(help_heading = None::<&str>)]
     pub file: PathBuf,
     #[command(flatten)]
     pub reading: Reading,
+}
+
+#[derive(clap::Args)]
+pub struct TwoMachines {
+    /// The first machine; `-` is standard input
+    #[arg(help_heading = None::<&str>)]
+    a: PathBuf,
+    /// The second machine
+    #[arg(help_heading = None::<&str>)]
+    b: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(clap::Args)]
+pub struct MachineAndSuite {
+    #[command(flatten)]
+    pub input: Input,
+    /// The tests, one a line; `-` is standard input
+    #[arg(help_heading = None::<&str>)]
+    suite: PathBuf,
+}
+
+/// For every command whose result is a machine.
+#[derive(clap::Args)]
+pub struct Printing {
+    /// The format in which to print the machine
+    #[arg(long, value_name = "FORMAT", default_value = "toml")]
+    #[arg(ignore_case = true, value_parser = one_of(Format::WRITTEN))]
+    pub to: Format,
 }
 
 /// The flags alone, for a command that takes several files.
@@ -93,7 +74,7 @@ pub struct Reading {
     /// The output of those transitions, unless the file has a default output
     #[arg(long, value_name = "OUTPUT", requires = "complete")]
     #[arg(allow_hyphen_values = true)]
-    complete_output: Option<String>,
+    pub complete_output: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -105,7 +86,7 @@ enum Fill {
 }
 
 /// Parses the keyword of one of `formats`.
-pub fn one_of(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+fn one_of(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(formats.iter().map(|format| format.keyword())).try_map(|keyword| {
         let named = |format: &&Format| format.keyword().eq_ignore_ascii_case(&keyword);
         formats.iter().find(named).copied().ok_or("unknown format")
@@ -113,49 +94,60 @@ pub fn one_of(formats: &'static [Format]) -> impl TypedValueParser<Value = Forma
 }
 
 impl Input {
-    pub fn machine(&self) -> Result<Machine> {
-        Ok(self.reading.load(&self.file)?.machine)
+    pub fn model(&self) -> Result<Model> {
+        self.reading.model(&self.file)
     }
+}
 
-    /// For a command that prints the machine again, and must add no outputs to it.
-    pub fn as_written(&self) -> Result<Machine> {
-        Ok(self.reading.load_as_written(&self.file)?.machine)
+fn require_one_stream(paths: [&Path; 2], what: &str) -> Result<()> {
+    ensure!(
+        !paths.into_iter().all(Source::is_standard_input),
+        "{what} cannot both come from standard input"
+    );
+    Ok(())
+}
+
+impl TwoMachines {
+    pub fn models(&self) -> Result<[Model; 2]> {
+        require_one_stream([&self.a, &self.b], "the two machines")?;
+        Ok([self.reading.model(&self.a)?, self.reading.model(&self.b)?])
     }
+}
 
-    pub fn automaton(&self) -> Result<Automaton> {
-        plain(self.machine()?)
-    }
-
-    /// The flat table of a deterministic machine, complete or partial.
-    pub fn mealy(&self) -> Result<Mealy> {
-        table(&self.automaton()?)
-    }
-
-    /// The machine with its gaps still open, and the way in which `--complete` would fill them.
-    pub fn uncompleted(&self) -> Result<(Automaton, Option<Completion>)> {
-        let machine = self.reading.read(&self.file)?.machine;
-        let sink = machine.lacks_outputs().then(|| Completion::SINK.to_owned());
-        let mut builder = plain(machine.observed())?.into_builder();
-        let named = self.reading.complete_output.clone();
-        builder.default_output = builder.default_output.or(named).or(sink);
-        Ok((builder.build(), self.reading.completion()))
+impl MachineAndSuite {
+    pub fn read(&self) -> Result<(Model, Source)> {
+        require_one_stream([&self.input.file, &self.suite], "the machine and the suite")?;
+        Ok((
+            self.input.model()?,
+            Source::read(&self.suite, self.input.reading.encoding)?,
+        ))
     }
 }
 
 impl Reading {
-    /// Reads a machine as a tester sees it, applies the flags, and prints the notes.
+    /// Reads a machine, applies the flags, and prints the notes.
     pub fn load(&self, path: &Path) -> Result<Loaded> {
-        let mut loaded = self.load_as_written(path)?;
-        loaded.machine = loaded.machine.observed();
-        Ok(loaded)
-    }
-
-    /// As [`Reading::load`], but a machine without outputs gets none.
-    pub fn load_as_written(&self, path: &Path) -> Result<Loaded> {
         self.completed(self.read(path)?)
     }
 
-    /// As [`Reading::load_as_written`], for text that is read already. It prints nothing.
+    pub fn model(&self, path: &Path) -> Result<Model> {
+        Ok(Model::new(self.load(path)?.machine).named(path.display().to_string()))
+    }
+
+    /// The machine with its gaps still open, whatever `--complete` says.
+    pub fn uncompleted(&self, path: &Path) -> Result<Model> {
+        Ok(Model::new(self.read(path)?.machine))
+    }
+
+    /// Whether none of the flags is given.
+    pub fn is_plain(&self) -> bool {
+        self.format.is_none()
+            && self.diagram.is_none()
+            && self.initial.is_none()
+            && self.complete.is_none()
+    }
+
+    /// As [`Reading::load`], for text that is read already. It prints nothing.
     pub fn interpret(&self, source: Source) -> Result<Loaded> {
         self.completed(self.parse(source)?)
     }
@@ -184,7 +176,7 @@ impl Reading {
         Ok(loaded)
     }
 
-    fn completion(&self) -> Option<Completion> {
+    pub fn completion(&self) -> Option<Completion> {
         self.complete.map(|fill| match fill {
             Fill::Loop => Completion::Loop,
             Fill::Sink => Completion::Sink,
@@ -193,46 +185,8 @@ impl Reading {
 
     fn completed(&self, mut loaded: Loaded) -> Result<Loaded> {
         if let Some(how) = self.completion() {
-            // One output of its own would hide the states of a machine that had none.
-            if self.complete_output.is_some() {
-                loaded.machine = loaded.machine.observed();
-            }
-            let silent = loaded.machine.lacks_outputs().then_some("");
-            let output = self.complete_output.as_deref().or(silent);
-            loaded.machine = match loaded.machine {
-                Machine::Plain(own) => Machine::Plain(own.completed(how, output)?.automaton),
-                // A chart drops what it does not take, so it has no gaps.
-                chart @ Machine::Chart(_) => chart,
-                other => Machine::Efsm(completed(&efsm_of(other)?, how, output)?),
-            };
+            loaded.machine = completed(loaded.machine, how, self.complete_output.as_deref())?;
         }
         Ok(loaded)
-    }
-}
-
-/// The machine without variables or nesting: its unfolding, if it has any.
-pub fn plain(machine: Machine) -> Result<Automaton> {
-    match machine {
-        Machine::Plain(automaton) => Ok(automaton),
-        other => unfolded(&efsm_of(other)?),
-    }
-}
-
-/// The flat table, or why there is none.
-pub fn table(automaton: &Automaton) -> Result<Mealy> {
-    let mealy = automaton
-        .to_mealy()
-        .map_err(|why| refusal(automaton, &why))?;
-    if automaton.kind() != Kind::Mealy {
-        note("read as a Mealy machine: each step gives the output of the state that it enters");
-    }
-    Ok(mealy)
-}
-
-/// Why a machine has no flat table, and what can be done about it.
-pub fn refusal(automaton: &Automaton, why: &NoTable) -> anyhow::Error {
-    match (automaton.kind(), why) {
-        (Kind::Mealy | Kind::Moore, _) | (_, NoTable::TooLarge(_)) => anyhow!("{why}"),
-        (Kind::Acceptor, _) => anyhow!("{why}; `convert --determinize` makes it so"),
     }
 }

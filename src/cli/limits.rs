@@ -1,25 +1,26 @@
 //! The flags that cap a search, and the bar that shows its progress.
 
 use std::io::{self, IsTerminal};
-use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish};
 
+use super::output::note;
+use super::{Output, Result};
+use crate::analysis::{self, Model, Report};
 use crate::engine::budget::{Budget, Watch};
 
-static GIVEN: OnceLock<Limits> = OnceLock::new();
-
 #[derive(Clone, Copy, Default, clap::Args)]
+#[command(next_help_heading = "Limits")]
 pub struct Limits {
-    /// Give up after this many steps of work
-    #[arg(long, global = true, value_name = "WORK")]
-    budget: Option<u64>,
+    /// Give up after this many steps of work in all
+    #[arg(long, value_name = "WORK")]
+    pub budget: Option<u64>,
     /// Give up after this long too
-    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
 }
 
 pub fn seconds(text: &str) -> anyhow::Result<Duration> {
@@ -27,44 +28,40 @@ pub fn seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 impl Limits {
-    /// Any command may have to flatten or unfold its machine first, and that obeys the flags too.
-    pub fn apply_to_all(self) {
-        GIVEN.get_or_init(|| self);
+    /// Runs a job on these models, and prints its report.
+    pub fn run<'a, R: Report>(
+        self,
+        models: impl IntoIterator<Item = &'a Model>,
+        output: &mut Output,
+        job: impl FnOnce(&mut Budget) -> analysis::Result<R>,
+    ) -> Result {
+        output.promise(R::KEYS);
+        output.report(&self.spend(models, job)?)
     }
 
-    pub fn without_timeout(mut self) -> Self {
-        self.timeout = None;
-        self
-    }
-
-    pub fn given() -> Self {
-        GIVEN.get().copied().unwrap_or_default()
-    }
-
-    /// For a stream, which has no limit of size: only `--timeout` stops it.
-    pub fn clock(&self) -> Budget {
-        self.timed(Budget::unlimited())
-    }
-
-    fn timed(&self, budget: Budget) -> Budget {
-        match self.timeout {
-            Some(timeout) => budget.with_timeout(timeout),
-            None => budget,
+    /// Does some work within the limits, and then prints the models' notes. On a terminal, slow
+    /// work gets a bar.
+    pub fn spend<'a, T>(
+        self,
+        models: impl IntoIterator<Item = &'a Model>,
+        work: impl FnOnce(&mut Budget) -> T,
+    ) -> T {
+        let mut budget = self.budget.map_or_else(Budget::default, Budget::new);
+        if let Some(timeout) = self.timeout {
+            budget = budget.with_timeout(timeout);
         }
-    }
-
-    /// Runs `search` on `--budget`, else on `default_work`. On a terminal a slow one gets a bar.
-    pub fn search<T>(&self, default_work: u64, search: impl FnOnce(&mut Budget) -> T) -> T {
-        let mut budget = self.timed(Budget::new(self.budget.unwrap_or(default_work)));
-        if !io::stderr().is_terminal() {
-            return search(&mut budget);
-        }
-        let watch = budget.watch();
-        thread::scope(|scope| {
-            let (_running, ended) = mpsc::channel();
-            scope.spawn(move || show_progress(&watch, &ended));
-            search(&mut budget)
-        })
+        let result = thread::scope(|scope| {
+            let ((_running, ended), watch) = (mpsc::channel(), budget.watch());
+            if io::stderr().is_terminal() {
+                scope.spawn(move || show_progress(&watch, &ended));
+            }
+            work(&mut budget)
+        });
+        models
+            .into_iter()
+            .flat_map(Model::take_notes)
+            .for_each(note);
+        result
     }
 }
 
@@ -72,10 +69,14 @@ fn show_progress(watch: &Watch, ended: &mpsc::Receiver<()>) {
     const PERCENT: f64 = 100.0;
     let mut bar = None;
     while ended.recv_timeout(Duration::from_millis(300)) == Err(RecvTimeoutError::Timeout) {
-        let bar = bar.get_or_insert_with(|| ProgressBar::new(PERCENT as u64));
-        bar.set_position((watch.progress() * PERCENT) as u64);
-    }
-    if let Some(bar) = bar {
-        bar.finish_and_clear();
+        // A bar would be drawn in among the lines of a stream.
+        match watch.progress() {
+            Some(share) => {
+                let new = || ProgressBar::new(PERCENT as u64).with_finish(ProgressFinish::AndClear);
+                bar.get_or_insert_with(new)
+                    .set_position((share * PERCENT) as u64);
+            }
+            None => bar = None,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 
-use super::lab::hand_in::HandInCommand;
+use super::lab_hand_in::HandInCommand;
 use super::{Command, Result, lab};
 
 /// The command that may run, where `None` is the tutor. What the client asked for is never run: it

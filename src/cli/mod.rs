@@ -1,32 +1,65 @@
-//! The command line. Each command reads its input, calls the library and prints.
+//! The command line, one file a command. Each reads its flags, calls a job and prints its report.
 
-mod charts;
-mod choosing;
+mod answer;
+mod codegen;
+mod compare;
+mod configurations;
+mod convert;
 mod course;
-mod extended;
-mod flat;
+mod course_check;
+mod course_list;
+mod course_show;
+mod course_tasks;
+mod distinguish;
+mod experiment;
+mod fault_flags;
+mod find;
+mod flatten;
 mod generate;
-mod identify;
+mod info;
 mod input;
+mod judge;
 mod lab;
+mod lab_assign;
+mod lab_collect;
+mod lab_grade;
+mod lab_hand_in;
+mod lab_override;
 mod limits;
 mod locked;
-mod machines;
 mod manual;
-mod nondet;
+mod minimize;
 mod output;
-mod print_machine;
-mod print_tests;
-mod suites;
+mod pairs;
+mod paths;
+mod progress;
+mod run;
+mod separate;
+mod shared_flags;
+mod show;
+mod slice;
+mod source;
+mod study;
+mod suite;
 mod terminal;
+mod trace;
 mod tutor;
-mod unfolding;
+mod unfold;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use output::{Output, Status};
+use crate::analysis::Status;
+use fault_flags::FaultFlags;
+use input::{Input, MachineAndSuite, Printing, Reading, TwoMachines};
+use limits::Limits;
+use output::Output;
+use source::Source;
+use study::Study;
+use terminal::{Drawing, TreeFlags};
+
+type Result<T = Status> = anyhow::Result<T>;
 
 #[derive(Parser)]
 #[command(version, about, subcommand_precedence_over_arg = true)]
@@ -37,31 +70,63 @@ struct Cli {
     #[arg(long, global = true)]
     json: bool,
     #[command(flatten)]
-    limits: limits::Limits,
-    #[command(flatten)]
-    study: course::Study,
+    study: Study,
     #[command(flatten)]
     tutor: tutor::Tutor,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Machines(machines::Command),
+    /// Print a machine's size and properties
+    Info(info::Arguments),
+    /// Draw a machine as a table or a graph
+    Show(show::Arguments),
+    /// Run a word, and print the outputs and the states
+    Trace(trace::Arguments),
+    /// Write a machine in another format, or as another kind
+    Convert(convert::Arguments),
+    /// Print the smallest equivalent machine
+    Minimize(minimize::Arguments),
+    /// Tell whether two machines are equivalent, with a shortest difference
+    Compare(compare::Arguments),
     /// Print a random machine of a stated difficulty
-    Generate(generate::Generate),
-    #[command(flatten)]
-    Identify(identify::Command),
-    #[command(flatten)]
-    Suites(suites::Command),
-    #[command(flatten)]
-    Charts(charts::Command),
-    #[command(flatten)]
-    Extended(extended::Command),
-    #[command(flatten)]
-    Nondet(nondet::Command),
-    #[command(flatten)]
+    Generate(generate::Arguments),
+    /// Find words that tell states apart, bring them together or visit them
+    #[command(subcommand)]
+    Find(find::Command),
+    /// Build a test suite, a test a line
+    Suite(suite::Arguments),
+    /// Decide whether a suite is complete
+    Judge(judge::Arguments),
+    /// Test a real program against the machine
+    Run(run::Arguments),
+    /// Turn a statechart into an extended machine with a state for each configuration
+    Flatten(flatten::Arguments),
+    /// List a statechart's configurations, and which of them a run can reach
+    Configurations(configurations::Arguments),
+    /// List the definition-use pairs of a statechart or an extended machine
+    Pairs(pairs::Arguments),
+    /// Turn an extended machine into a Mealy machine of its configurations
+    Unfold(unfold::Arguments),
+    /// Print a simpler copy of an extended machine
+    Slice(slice::Arguments),
+    /// Print the distinguishing machine of two states or two machines
+    Distinguish(distinguish::Arguments),
+    /// Write a Python program that `run` can test, with a fault in it if you wish
+    Codegen(codegen::Arguments),
+    /// Repeat an experiment from the literature
+    Experiment(experiment::Arguments),
+    /// Find a shortest word to which two nondeterministic machines have no common answer
+    Separate(separate::Arguments),
+    /// List the walks of a power of the transition matrix, and cover the transitions with few
+    Paths(paths::Arguments),
+    /// List, verify or print the exercises of a course
+    #[command(subcommand)]
     Course(course::Command),
+    /// Check an answer that is written in a file, and record it
+    Answer(answer::CheckAnswer),
+    /// Show, export, import or reset your progress
+    Progress(progress::ProgressCommand),
     /// Assign exercises to a class, hand in, and mark
     #[command(subcommand)]
     Lab(lab::Command),
@@ -70,64 +135,65 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, study: &course::Study, output: &mut Output) -> Result {
+    fn run(self, study: &Study, output: &mut Output) -> Result {
         match self {
-            Command::Machines(command) => command.run(output),
+            Command::Info(command) => command.run(output),
+            Command::Show(command) => command.run(output),
+            Command::Trace(command) => command.run(output),
+            Command::Convert(command) => command.run(output),
+            Command::Minimize(command) => command.run(output),
+            Command::Compare(command) => command.run(output),
             Command::Generate(command) => command.run(output),
-            Command::Identify(command) => command.run(output),
-            Command::Suites(command) => command.run(output),
-            Command::Nondet(command) => command.run(output),
-            Command::Extended(command) => command.run(output),
-            Command::Charts(command) => command.run(output),
+            Command::Find(command) => command.run(output),
+            Command::Suite(command) => command.run(output),
+            Command::Judge(command) => command.run(output),
+            Command::Run(command) => command.run(output),
+            Command::Flatten(command) => command.run(output),
+            Command::Configurations(command) => command.run(output),
+            Command::Pairs(command) => command.run(output),
+            Command::Unfold(command) => command.run(output),
+            Command::Slice(command) => command.run(output),
+            Command::Distinguish(command) => command.run(output),
+            Command::Codegen(command) => command.run(output),
+            Command::Experiment(command) => command.run(output),
+            Command::Separate(command) => command.run(output),
+            Command::Paths(command) => command.run(output),
             Command::Course(command) => command.run(study, output),
+            Command::Answer(command) => command.run(study, output),
+            Command::Progress(command) => command.run(study, output),
             Command::Lab(command) => command.run(study, output),
-            Command::Manual(command) => command.run(Cli::command(), output),
+            Command::Manual(command) => command.run(grammar(), output),
         }
     }
 }
 
+fn grammar() -> clap::Command {
+    shared_flags::hide_unused(Cli::command())
+}
+
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let mut grammar = grammar();
+    let matches = grammar.get_matches_mut();
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.study.encoding = cli.tutor.reading.encoding;
-    match matches.subcommand_name() {
-        // There `--timeout` is the time for one answer.
-        Some("run") => cli.limits.without_timeout().apply_to_all(),
-        _ => cli.limits.apply_to_all(),
-    }
-    let mut output = Output::new(cli.json);
     let command = match cli.study.locked {
         true => locked::permitted(cli.command),
         false => Ok(cli.command),
     };
-    let result = match command {
-        Ok(Some(command)) => command.run(&cli.study, &mut output),
-        Ok(None) => {
-            // The tutor writes from several threads, so standard output is not locked while it runs.
-            drop(output);
-            let result = cli.tutor.run(&cli.study);
-            output = Output::new(cli.json);
-            result
+    let command = command
+        .and_then(|command| shared_flags::refuse_unused(&grammar, &matches).map(|()| command));
+    // The tutor writes from several threads, so standard output is not locked while it runs.
+    let (result, output) = match command {
+        Ok(Some(command)) => {
+            let mut output = Output::new(cli.json);
+            (command.run(&cli.study, &mut output), output)
         }
-        Err(refusal) => Err(refusal),
+        Ok(None) if cli.json => (
+            Err(anyhow::anyhow!("`--json` needs a command")),
+            Output::new(false),
+        ),
+        Ok(None) => (cli.tutor.run(&cli.study), Output::new(false)),
+        Err(refusal) => (Err(refusal), Output::new(false)),
     };
-    output.finish(result, promised_keys(matches.subcommand_name()))
+    output.finish(result)
 }
-
-/// The keys that scripts may rely on in a command's JSON, even when it gives up.
-fn promised_keys(command: Option<&str>) -> &'static [&'static str] {
-    match command.unwrap_or_default() {
-        "minimize" => &["classes", "machine"],
-        "compare" => &["equivalent", "word"],
-        "find" => &["word", "words", "by_state"],
-        "suite" => &["tests"],
-        "judge" => &["complete", "survivor", "word"],
-        "separate" => &["word"],
-        "paths" => &["length", "words", "cover"],
-        "convert" | "unfold" | "slice" | "flatten" | "distinguish" => &["machine"],
-        "codegen" => &["program"],
-        _ => &[],
-    }
-}
-
-type Result<T = Status> = anyhow::Result<T>;

@@ -7,45 +7,18 @@ use std::process::ExitCode;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde_json::Value;
 
+use crate::analysis::{Error, Lines, Report, Status};
 use crate::draw::printable_lines;
-use crate::engine::budget::{GaveUp, Outcome};
-
-/// How a command ended, unless on bad input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// Done, or the answer is yes.
-    Yes = 0,
-    No = 1,
-    GaveUp = 3,
-}
+use crate::engine::budget::GaveUp;
 
 const BAD_INPUT: u8 = 2;
-
-/// `None` is undecided.
-impl From<Option<bool>> for Status {
-    fn from(answer: Option<bool>) -> Self {
-        match answer {
-            Some(true) => Status::Yes,
-            Some(false) => Status::No,
-            None => Status::GaveUp,
-        }
-    }
-}
-
-impl<T, Proof> From<&Outcome<T, Proof>> for Status {
-    fn from(outcome: &Outcome<T, Proof>) -> Self {
-        match outcome {
-            Outcome::Found(_) => Status::Yes,
-            Outcome::Absent(_) => Status::No,
-            Outcome::GaveUp(_) => Status::GaveUp,
-        }
-    }
-}
 
 /// Buffered standard output. Writing to it directly is for formats that escape their own text.
 pub struct Output {
     stdout: BufWriter<StdoutLock<'static>>,
     json: bool,
+    /// The keys that the JSON has, as null, if the command gives up.
+    promised: &'static [&'static str],
 }
 
 impl Output {
@@ -53,6 +26,7 @@ impl Output {
         Self {
             stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
             json,
+            promised: &[],
         }
     }
 
@@ -77,26 +51,47 @@ impl Output {
 
     /// Prints text for people, with the control characters of any names in it escaped.
     pub fn line(&mut self, text: impl Display) -> io::Result<()> {
-        unless_closed(writeln!(
-            self.stdout,
-            "{}",
-            printable_lines(&text.to_string())
-        ))
+        unless_closed(self.stdout.line(text))
     }
 
-    /// `keys` are those that the command's JSON has, which are null if it gave up.
-    pub fn finish(mut self, result: super::Result, keys: &[&str]) -> ExitCode {
+    pub fn promise(&mut self, keys: &'static [&'static str]) {
+        self.promised = keys;
+    }
+
+    /// Prints a report, and then its notes.
+    pub fn report(&mut self, report: &impl Report) -> super::Result {
+        match self.json {
+            true => self.json(&report.json()?)?,
+            false => match report.write(&mut self.stdout) {
+                Err(Error::Io(error)) => unless_closed(Err(error))?,
+                written => written?,
+            },
+        }
+        unless_closed(self.stdout.flush())?;
+        report.notes().into_iter().for_each(note);
+        Ok(report.status())
+    }
+
+    /// The one ending of every command.
+    pub fn finish(mut self, result: super::Result) -> ExitCode {
         let flushed = unless_closed(self.stdout.flush());
         match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
             Ok(status) => ExitCode::from(status as u8),
             Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-            Err(error) if error.is::<GaveUp>() => {
-                note(format_args!("{error:#}"));
+            Err(error)
+                if error.is::<GaveUp>()
+                    || matches!(error.downcast_ref(), Some(Error::GaveUp { .. })) =>
+            {
+                let reason = format!("{error:#}");
+                note(&reason);
                 if self.json {
+                    let ending = [
+                        ("status", Status::GaveUp.keyword().into()),
+                        ("reason", reason.into()),
+                    ];
+                    let nulls = self.promised.iter().map(|&key| (key, Value::Null));
                     // The status says what happened, whether or not this can be written.
-                    let nulls = keys.iter().map(|&key| (key, Value::Null));
-                    let object = [("status", "gave_up".into())].into_iter().chain(nulls);
-                    let _ = self.json(&object.collect::<Value>());
+                    let _ = self.json(&ending.into_iter().chain(nulls).collect::<Value>());
                 }
                 ExitCode::from(Status::GaveUp as u8)
             }
@@ -146,6 +141,9 @@ fn unless_closed(written: io::Result<()>) -> io::Result<()> {
 
 /// A reader such as `head` has seen enough of a stream, which is no failure.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = error.downcast_ref::<io::Error>();
+    let cause = match error.downcast_ref() {
+        Some(Error::Io(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use crate::analysis::TreeStyle;
 use crate::draw::{Charset, Fit};
 
 pub fn charset(ascii: bool) -> Charset {
@@ -35,5 +36,23 @@ impl Drawing {
             height: 24,
             charset: charset(self.ascii),
         }
+    }
+}
+
+/// The flags of a search that can show its tree.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct TreeFlags {
+    /// Print the tree too
+    #[arg(long)]
+    tree: bool,
+    /// Draw the tree with ASCII characters only
+    #[arg(long, requires = "tree")]
+    ascii: bool,
+}
+
+impl TreeFlags {
+    pub fn style(&self) -> Option<TreeStyle> {
+        self.tree.then(|| TreeStyle::printed(charset(self.ascii)))
     }
 }

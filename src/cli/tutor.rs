@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::bail;
 
-use super::course::Study;
-use super::input::{Reading, Source};
+use super::study::Study;
+use super::{Reading, Source};
 use super::{Result, Status, terminal};
 use crate::store::lab::is_assignment;
 use crate::store::machine_file::Reader;
@@ -35,7 +35,7 @@ impl Tutor {
                     encoding: reading.encoding,
                     interpret: Arc::new(move |name, text| reading.interpret(Source { name, text })),
                 }),
-                loaded: self.reading.load_as_written(&path)?,
+                loaded: self.reading.load(&path)?,
                 path: Some(path).filter(|path| path.as_os_str() != "-"),
             })
         };
@@ -50,7 +50,7 @@ impl Tutor {
             lab: assigned.map(|assignment| Lab::new(assignment, hand_in_folder)),
             locked: study.locked,
             course: study.taught()?,
-            shelf: study.shelf()?,
+            documents: study.documents()?,
             charset: terminal::charset(self.ascii),
             theme: self.theme,
             no_colour: std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()),

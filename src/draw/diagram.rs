@@ -26,6 +26,9 @@ pub struct Edge {
     pub label: String,
 }
 
+/// What to write under a state's name.
+pub type Remarks = std::rc::Rc<dyn Fn(StateId) -> Option<String>>;
+
 /// The input of a transition that takes none.
 pub const EMPTY_MOVE: &str = "ε";
 
@@ -89,10 +92,6 @@ impl Node {
 pub fn transition_label(machine: &Automaton, transition: &Transition) -> String {
     let input = transition.input;
     let input = input.map_or(EMPTY_MOVE, |input| &machine.inputs()[input]);
-    match machine.kind() {
-        Kind::Mealy if !machine.lacks_outputs() => {
-            format!("{input}/{}", &machine.outputs()[transition.output])
-        }
-        _ => input.to_owned(),
-    }
+    (machine.written_output(transition))
+        .map_or(input.to_owned(), |output| format!("{input}/{output}"))
 }

@@ -1,28 +1,18 @@
 //! Printed tables.
 
-use std::iter::{once, repeat_n};
-
 use itertools::Itertools;
 
 use super::diagram::EMPTY_MOVE;
-use super::{Charset, printable};
+use super::{Cells, Charset, Place, Row, Sheet, printable};
 use crate::engine::model::{Automaton, InputId, Kind, StateId, Transition};
-
-/// A wider cell pushes the rest of its own row along, and leaves the other rows alone.
-const MAX_COLUMN_WIDTH: usize = 120;
-const GUTTER: usize = 2;
 
 /// What a state does on an input, or with `None` its empty moves: `s24/0`, several with commas
 /// between them, or `-`. The text is [`printable`].
 pub fn cell_text(machine: &Automaton, state: StateId, input: Option<InputId>) -> String {
     let step = |transition: &Transition| {
         let target = &machine.states()[transition.target];
-        match machine.kind() {
-            Kind::Mealy if !machine.lacks_outputs() => {
-                format!("{target}/{}", &machine.outputs()[transition.output])
-            }
-            _ => target.to_owned(),
-        }
+        (machine.written_output(transition))
+            .map_or(target.to_owned(), |output| format!("{target}/{output}"))
     };
     match machine.on(state, input) {
         [] => "-".to_owned(),
@@ -90,35 +80,77 @@ impl Columns {
 
     /// The [`printable`] text of a cell.
     pub fn cell(&self, machine: &Automaton, state: StateId, column: usize) -> String {
-        let own = match (self.get(column), machine.state_output(state)) {
+        let shown = match (self.get(column), machine.state_output(state)) {
             (Column::On(input), _) => return cell_text(machine, state, input),
             _ if machine.is_accepting(state) => "yes",
             _ if machine.kind() == Kind::Acceptor => "no",
             (_, output) => output.map_or("", |output| &machine.outputs()[output]),
         };
-        printable(own).into_owned()
+        printable(shown).into_owned()
     }
 }
 
 /// The transition table, with a row for each state and the initial ones marked.
-pub fn table(machine: &Automaton, charset: Charset) -> String {
-    let columns = Columns::of(machine);
-    let headings = (0..columns.len()).map(|column| columns.heading(machine, column));
-    let headings = once("")
-        .chain(headings)
-        .map(|text| charset.spell(text).into_owned());
-    let mut marks = vec![' '; machine.states().len()];
-    for state in machine.initial_states() {
-        marks[state.index()] = '►';
+#[derive(Clone, Copy)]
+pub struct TransitionTable<'a> {
+    pub machine: &'a Automaton,
+    /// Finding them takes a pass over the machine, so whoever draws often keeps them.
+    pub columns: Columns,
+}
+
+impl<'a> TransitionTable<'a> {
+    pub fn of(machine: &'a Automaton) -> Self {
+        Self {
+            machine,
+            columns: Columns::of(machine),
+        }
     }
-    let rows = machine.states().ids().zip(marks).map(|(state, mark)| {
-        let name = format!("{mark}{}", &machine.states()[state]);
-        let cells = (0..columns.len()).map(|column| columns.cell(machine, state, column));
-        let row = once(name).chain(cells);
-        row.map(|text| charset.spell(&text).into_owned())
-            .collect_vec()
-    });
-    aligned(once(headings.collect_vec()).chain(rows))
+
+    fn marker(&self, state: StateId) -> char {
+        if self.machine.initial_states().contains(&state) {
+            '►'
+        } else {
+            ' '
+        }
+    }
+
+    pub fn sheet(&self) -> Sheet {
+        let (rows, columns) = self.shape();
+        let row = |row| {
+            let state = StateId::new(row - 1);
+            let cells = (1..columns).map(|column| self.text((row, column)));
+            Row {
+                marker: self.marker(state).into(),
+                ..Row::new(&self.machine.states()[state], cells)
+            }
+        };
+        Sheet {
+            columns: (1..columns).map(|column| self.text((0, column))).collect(),
+            rows: (1..rows).map(row).collect(),
+        }
+    }
+}
+
+impl Cells for TransitionTable<'_> {
+    fn shape(&self) -> Place {
+        (self.machine.states().len() + 1, self.columns.len() + 1)
+    }
+
+    fn text(&self, (row, column): Place) -> String {
+        match (row.checked_sub(1).map(StateId::new), column.checked_sub(1)) {
+            (None, None) => String::new(),
+            (None, Some(column)) => self.columns.heading(self.machine, column).to_owned(),
+            (Some(state), None) => {
+                format!("{}{}", self.marker(state), &self.machine.states()[state])
+            }
+            (Some(state), Some(column)) => self.columns.cell(self.machine, state, column),
+        }
+    }
+}
+
+/// The [`TransitionTable`] as lines of text.
+pub fn table(machine: &Automaton, charset: Charset) -> String {
+    TransitionTable::of(machine).printed(charset)
 }
 
 /// The name of the group with this index: `I`, `II`, … and decimal where Roman numerals end.
@@ -137,38 +169,4 @@ pub fn numeral(index: usize) -> String {
             .map(|(digits, place)| digits[number / place % 10])
             .collect(),
     }
-}
-
-/// Rows of cells as lines of [`printable`] text, in columns that line up on the left.
-pub fn aligned<S: AsRef<str>>(
-    rows: impl IntoIterator<Item = impl IntoIterator<Item = S>>,
-) -> String {
-    let (mut cells, mut row_lengths, mut widths) = (String::new(), Vec::new(), Vec::new());
-    for row in rows {
-        let mut length = 0;
-        for cell in row {
-            let cell = printable(cell.as_ref());
-            widths.resize(widths.len().max(length + 1), 0);
-            widths[length] = super::width(&cell)
-                .min(MAX_COLUMN_WIDTH)
-                .max(widths[length]);
-            // Printable text holds no tab, so one string can keep all the cells.
-            cells.extend([&cell, "\t"]);
-            length += 1;
-        }
-        row_lengths.push(length);
-    }
-    let (mut text, mut cells) = (String::new(), cells.split('\t'));
-    for length in row_lengths {
-        for (width, cell) in widths[..length].iter().zip(&mut cells) {
-            text.push_str(cell);
-            text.extend(repeat_n(
-                ' ',
-                width.saturating_sub(super::width(cell)) + GUTTER,
-            ));
-        }
-        text.truncate(text.trim_end_matches(' ').len());
-        text.push('\n');
-    }
-    text
 }

@@ -10,12 +10,16 @@ use std::time::{Duration, Instant};
 /// Why a search stopped without an answer. It never means that there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GaveUp {
+    /// The steps of work are used up.
     #[error("gave up at the budget")]
     Work,
+    /// The search would hold too much.
     #[error("gave up at the memory limit")]
     Memory,
+    /// The timeout has passed.
     #[error("gave up at the time limit")]
     Time,
+    /// Somebody called [`Watch::cancel`].
     #[error("cancelled")]
     Cancelled,
 }
@@ -23,12 +27,16 @@ pub enum GaveUp {
 /// How a search ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome<T, Proof = ()> {
+    /// What was sought.
     Found(T),
+    /// There is none, and this shows it.
     Absent(Proof),
+    /// The search stopped, and nothing is known.
     GaveUp(GaveUp),
 }
 
 impl<T, Proof> Outcome<T, Proof> {
+    /// What was found, if anything was.
     pub fn found(self) -> Option<T> {
         match self {
             Outcome::Found(value) => Some(value),
@@ -36,6 +44,7 @@ impl<T, Proof> Outcome<T, Proof> {
         }
     }
 
+    /// Converts what was found, and keeps the other two endings.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U, Proof> {
         match self {
             Outcome::Found(value) => Outcome::Found(convert(value)),
@@ -88,20 +97,30 @@ struct Shared {
 }
 
 impl Watch {
+    /// Makes the search give up at its next check.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// The share of the budget that is spent, from 0 to 1.
-    pub fn progress(&self) -> f64 {
-        let limit = self.0.limit.load(Ordering::Relaxed).max(1);
-        (self.0.spent.load(Ordering::Relaxed) as f64 / limit as f64).min(1.0)
+    /// The share of the budget that is spent, from 0 to 1. `None` for work without a limit.
+    pub fn progress(&self) -> Option<f64> {
+        let limit = self.0.limit.load(Ordering::Relaxed);
+        (limit < u64::MAX)
+            .then(|| (self.0.spent.load(Ordering::Relaxed) as f64 / limit.max(1) as f64).min(1.0))
     }
 }
 
+/// How much work is left, and for how long.
+///
+/// A job may have several stages, such as flattening, unfolding and a search. [`Budget::new`] caps
+/// them together. [`Budget::default`] gives each stage the work that is usual for it.
 #[derive(Debug)]
 pub struct Budget {
     limit: u64,
+    /// What `limit` is outside of any [part](Self::within).
+    whole: u64,
+    /// Whether each [stage](Self::stage) starts with work of its own.
+    renews: bool,
     spent: u64,
     /// The clock and the watch are looked at only when `spent` passes this.
     next_check: u64,
@@ -116,39 +135,46 @@ impl Budget {
     pub const MEMORY: usize = 2 << 30;
     const CHECK_EVERY: u64 = 1 << 16;
 
+    /// A budget of so many steps in all.
     pub fn new(work: u64) -> Self {
-        let watch = Watch::default();
-        watch.0.limit.store(work, Ordering::Relaxed);
         Self {
             limit: work,
+            whole: work,
+            renews: false,
             spent: 0,
             next_check: 0,
             deadline: None,
-            watch,
+            watch: Watch::default(),
         }
     }
 
+    /// No limit on work.
     pub fn unlimited() -> Self {
         Self::new(u64::MAX)
     }
 
+    /// Also gives up once this much time has passed from now.
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
         self.deadline = Instant::now().checked_add(timeout);
         self
     }
 
+    /// A handle for another thread to follow or cancel the work.
     pub fn watch(&self) -> Watch {
         self.watch.clone()
     }
 
+    /// The steps of work done so far.
     pub fn spent(&self) -> u64 {
         self.spent
     }
 
+    /// The steps of work that are left.
     pub fn remaining(&self) -> u64 {
         self.limit.saturating_sub(self.spent)
     }
 
+    /// Counts work, and fails once a limit is passed. It is cheap enough for inner loops.
     #[inline]
     pub fn spend(&mut self, work: usize) -> Result<(), GaveUp> {
         self.spent = self.spent.saturating_add(work as u64);
@@ -166,19 +192,52 @@ impl Budget {
         Ok(())
     }
 
-    /// Runs a stage that may use at most `work` of what is left.
-    pub fn within<T>(&mut self, work: u64, stage: impl FnOnce(&mut Budget) -> T) -> T {
-        let whole = self.limit;
-        self.limit = whole.min(self.spent.saturating_add(work));
-        self.next_check = 0;
-        let result = stage(self);
-        self.limit = whole;
+    /// Runs a part of the work, which may use at most `work` of what is left.
+    pub fn within<T>(&mut self, work: u64, part: impl FnOnce(&mut Budget) -> T) -> T {
+        let before = (self.limit, self.renews);
+        self.limit = self.limit.min(self.spent.saturating_add(work));
+        (self.renews, self.next_check) = (false, 0);
+        let result = part(self);
+        (self.limit, self.renews) = before;
         result
+    }
+
+    /// Runs a stage of a job. It gets `usual` steps of a default budget, and all that is left of
+    /// any other.
+    pub fn stage<T>(&mut self, usual: u64, stage: impl FnOnce(&mut Budget) -> T) -> T {
+        if !self.renews {
+            return stage(self);
+        }
+        stage(&mut Self {
+            limit: usual,
+            whole: usual,
+            ..self.clock()
+        })
+    }
+
+    /// Runs a stage that usually gets [`Budget::DEFAULT_WORK`].
+    pub fn search<T>(&mut self, search: impl FnOnce(&mut Budget) -> T) -> T {
+        self.stage(Self::DEFAULT_WORK, search)
+    }
+
+    /// Whether the caller chose the amount of work.
+    pub fn is_chosen(&self) -> bool {
+        !self.renews
+    }
+
+    /// For a stream, which has no limit of size: only the time limit or a cancel stops it.
+    pub fn clock(&self) -> Budget {
+        Self {
+            deadline: self.deadline,
+            watch: self.watch(),
+            ..Self::unlimited()
+        }
     }
 
     #[cold]
     fn check(&mut self) -> Result<(), GaveUp> {
         self.watch.0.spent.store(self.spent, Ordering::Relaxed);
+        self.watch.0.limit.store(self.whole, Ordering::Relaxed);
         if self.spent > self.limit {
             return Err(GaveUp::Work);
         }
@@ -196,7 +255,10 @@ impl Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self::new(Self::DEFAULT_WORK)
+        Self {
+            renews: true,
+            ..Self::new(Self::DEFAULT_WORK)
+        }
     }
 }
 
@@ -216,6 +278,17 @@ mod tests {
         assert_eq!(budget.within(5, |stage| stage.spend(6)), Err(GaveUp::Work));
         assert_eq!(budget.spend(94), Ok(()));
         assert_eq!(budget.spend(1), Err(GaveUp::Work));
+    }
+
+    #[test]
+    fn stages_share_a_chosen_budget_and_each_get_their_own_of_the_default() {
+        let twice = |mut budget: Budget| [(); 2].map(|()| budget.stage(10, |stage| stage.spend(8)));
+        assert_eq!(twice(Budget::default()), [Ok(()), Ok(())]);
+        assert_eq!(twice(Budget::new(12)), [Ok(()), Err(GaveUp::Work)]);
+        let stage = |part: &mut Budget| part.stage(10, |stage| stage.spend(8));
+        assert_eq!(Budget::default().within(5, stage), Err(GaveUp::Work));
+        let timed = Budget::default().with_timeout(Duration::ZERO);
+        assert_eq!(twice(timed), [Err(GaveUp::Time); 2]);
     }
 
     #[test]

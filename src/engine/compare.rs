@@ -1,12 +1,14 @@
 //! Whether two machines are equivalent (Hopcroft and Karp, 1971), with a shortest difference.
 
 use super::model::{InputId, Mealy, Names, StateId, Step, Word};
+use crate::engine::model::traced_word;
 
 /// A word whose last input the two machines answer differently, or only one of them defines.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
     /// The first machine's inputs, then those that only the second has.
     pub inputs: Names<InputId>,
+    /// The word, up to and with that input.
     pub word: Word,
 }
 
@@ -55,10 +57,10 @@ pub fn difference_between(
                     }
                 }
                 _ => {
-                    let back = |&(visit, _): &(u32, InputId)| visits[visit as usize].from;
-                    let trail = std::iter::successors(Some((head as u32, input)), back);
-                    let mut word: Word = trail.map(|(_, input)| input).collect();
-                    word.reverse();
+                    let word = traced_word(Some((head as u32, input)), |visit| {
+                        visits[visit as usize].from
+                    });
+
                     return Some(Difference { inputs, word });
                 }
             }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::model::{InputId, Mealy, StateId, Word, ids};
+use crate::engine::model::{InputId, Mealy, StateId, Word, ids, traced_word};
 
 /// The spanning tree of a breadth-first search from the initial state, with the inputs tried in
 /// the machine's order. Its words are shortest, and every prefix of one is another.
@@ -16,6 +16,7 @@ pub struct StateCover {
 const UNREACHED: u32 = u32::MAX;
 
 impl StateCover {
+    /// A shortest word from the initial state to each reachable state.
     pub fn of(machine: &Mealy) -> Self {
         Self::from_state(machine, machine.initial())
     }
@@ -69,10 +70,7 @@ impl StateCover {
 
     /// The word to a reachable state. That of an unreachable state is empty.
     pub fn word(&self, state: StateId) -> Word {
-        let back = std::iter::successors(self.entry(state), |&(source, _)| self.entry(source));
-        let mut word: Word = back.map(|(_, input)| input).collect();
-        word.reverse();
-        word
+        traced_word(self.entry(state), |source| self.entry(source))
     }
 
     /// A word for each of [`StateCover::states`], so the empty word first.

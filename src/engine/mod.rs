@@ -1,6 +1,8 @@
 //! Machines and the algorithms on them. Nothing here reads a format, prints or touches a file.
 
+mod arena;
 pub mod budget;
+pub mod chart;
 pub mod compare;
 pub mod cover;
 pub mod dataflow;
@@ -14,7 +16,6 @@ pub mod model;
 pub mod nondet;
 pub mod paths;
 pub mod random;
-pub mod statechart;
 pub mod suite;
 #[cfg(test)]
 pub(crate) mod testing;

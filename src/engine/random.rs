@@ -6,10 +6,12 @@
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
+/// Seeded random numbers, the same on every computer.
 #[derive(Debug)]
 pub struct Random(ChaCha8Rng);
 
 impl Random {
+    /// The numbers of this seed.
     pub fn new(seed: u64) -> Self {
         Self::named(seed, "")
     }
@@ -24,6 +26,7 @@ impl Random {
         Self(ChaCha8Rng::from_seed(key))
     }
 
+    /// 64 random bits.
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
@@ -43,10 +46,12 @@ impl Random {
         self.below(times) == 0
     }
 
+    /// One of the items; `None` if there are none.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
     }
 
+    /// Puts the items in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -97,11 +97,11 @@ pub(super) fn inputs_need_declaring(machine: &Automaton) -> bool {
 }
 
 pub(super) fn outputs_need_declaring(machine: &Automaton) -> bool {
-    let own = (machine.states().ids()).filter_map(|state| machine.state_output(state));
+    let shown = (machine.states().ids()).filter_map(|state| machine.state_output(state));
     let given = machine.transitions().iter().map(|t| t.output);
     match machine.kind() {
         Kind::Mealy => !come_up_in_order(machine.outputs(), given),
-        Kind::Moore => !come_up_in_order(machine.outputs(), own),
+        Kind::Moore => !come_up_in_order(machine.outputs(), shown),
         Kind::Acceptor => false,
     }
 }

@@ -7,10 +7,12 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
 
+/// No encoding has this name.
 #[derive(Debug, thiserror::Error)]
 #[error("no encoding has that label; the usual ones are utf-8, windows-1250 and windows-1252")]
 pub struct UnknownEncoding;
 
+/// Some bytes are not text in the encoding that they were read in.
 #[derive(Debug, thiserror::Error)]
 #[error(
     "{} is not text in {encoding}; name the file's encoding with --encoding, such as windows-1250 \
@@ -23,6 +25,7 @@ pub struct NotText {
 }
 
 impl Encoding {
+    /// The encoding of files, unless another is named.
     pub const UTF_8: Self = Self(encoding_rs::UTF_8);
 
     /// Bytes that mean nothing in this encoding are refused: replacing them can make two names one.

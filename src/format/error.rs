@@ -9,15 +9,19 @@ use itertools::Itertools;
 /// Byte offsets into the text that was read.
 pub type Span = Range<usize>;
 
+/// One thing that is wrong in a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
+    /// The bytes that it is about.
     pub span: Span,
+    /// What is wrong, in words.
     pub cause: String,
 }
 
 /// One or more problems. It displays as their causes; [`ReadError::render`] adds the places.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
+    /// The problems; at least one.
     pub problems: Vec<Problem>,
 }
 
@@ -25,6 +29,7 @@ impl ReadError {
     /// More problems than this are seldom read, and mostly share a cause.
     pub const MOST_PROBLEMS: usize = 10;
 
+    /// One problem, at this place.
     pub fn at(span: Span, cause: impl Into<String>) -> Self {
         let cause = cause.into();
         Self {

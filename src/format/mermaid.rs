@@ -86,13 +86,13 @@ pub(super) fn write(machine: &Automaton, out: &mut impl Write) -> io::Result<()>
         .ids()
         .zip(machine.states().iter().map(escape))
     {
-        let own = machine
+        let shown = machine
             .state_output(state)
             .filter(|_| machine.kind() == Kind::Moore);
-        let own = own
-            .map(|own| format!(" / {}", outputs[own.index()]))
+        let shown = shown
+            .map(|output| format!(" / {}", outputs[output.index()]))
             .unwrap_or_default();
-        writeln!(out, "  state \"{name}{own}\" as n{}", state.index())?;
+        writeln!(out, "  state \"{name}{shown}\" as n{}", state.index())?;
     }
     for state in machine.initial_states() {
         writeln!(out, "  [*] --> n{}", state.index())?;

@@ -8,20 +8,15 @@ mod draft;
 pub mod efsm;
 mod encoding;
 mod error;
-mod expansion;
-pub mod faults;
 mod foreign;
 mod fsmlib;
 mod jflap;
 mod label;
 mod lines;
 pub mod mermaid;
-pub mod nondet;
 pub mod notation;
-pub mod paths;
 mod prague;
 mod rewrite;
-pub mod sequences;
 mod state_table;
 mod table;
 #[cfg(test)]
@@ -37,35 +32,45 @@ use std::{fmt, io};
 pub use draft::{kind_named, known_state};
 pub use encoding::{Encoding, NotText, UnknownEncoding};
 pub use error::{Problem, ReadError, Span, did_you_mean};
-pub use expansion::expanded_for;
 pub use rewrite::{losses, rewrite};
 pub use table::spreadsheet_rows;
 
 use crate::draw::{self, Diagram};
-use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, Machine};
 
+/// A way to write a machine as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
+    /// This program's own format, which holds every kind of machine.
     Toml,
+    /// Graphviz.
     Dot,
     /// A table. Reading takes any separator, and the Prague course's tables too.
     Csv,
+    /// A table whose cells are parted by tabs.
     Tsv,
+    /// JFLAP.
     Jff,
+    /// A Mermaid state diagram.
     Mermaid,
+    /// A PlantUML state diagram.
     Plantuml,
+    /// State Chart XML.
     Scxml,
     /// `s -- i / o -> t`.
     Arrow,
     /// The Prague course's text.
     Prague,
+    /// The text format of FSMlib.
     Fsmlib,
+    /// The text format of the Tomsk tools.
     Tomsk,
+    /// A drawing, which is only written.
     Svg,
 }
 
 impl Format {
+    /// The formats that are read.
     pub const READ: &[Format] = &[
         Self::Toml,
         Self::Dot,
@@ -80,6 +85,7 @@ impl Format {
         Self::Fsmlib,
         Self::Tomsk,
     ];
+    /// The formats that are written.
     pub const WRITTEN: &[Format] = &[
         Self::Toml,
         Self::Dot,
@@ -109,6 +115,16 @@ impl Format {
         }
     }
 
+    /// Whether it can say all that a machine has: its nested states, or its guards and variables.
+    pub fn holds(self, machine: &Machine) -> bool {
+        let holds_nesting = matches!(self, Self::Toml | Self::Mermaid | Self::Svg);
+        match machine {
+            Machine::Plain(_) => true,
+            Machine::Efsm(_) => holds_nesting || self == Self::Dot,
+            Machine::Chart(_) => holds_nesting,
+        }
+    }
+
     /// The format in which to write a file whose name ends in `extension`.
     pub fn for_extension(extension: &str) -> Option<Self> {
         match extension.to_lowercase().as_str() {
@@ -132,10 +148,12 @@ impl fmt::Display for Format {
 pub const STATE_IS_OUTPUT: &str = "there are no outputs and no accepting states, so a tester sees \
     the state: its name is the output";
 
+/// A machine that was read from text.
 #[derive(Clone, Debug)]
 pub struct Loaded {
     /// As it is written. [`Machine::observed`] gives what a tester sees of it.
     pub machine: Machine,
+    /// The format that the text was in.
     pub format: Format,
     /// Every guess that was made, to be shown to the user.
     pub notes: Vec<String>,
@@ -205,12 +223,14 @@ pub fn read_diagram(text: &str, number: usize) -> Result<Loaded, ReadError> {
     })
 }
 
-/// Writes a machine. One that the format cannot hold is refused before anything is written.
+/// Writes a machine. One that the format cannot [hold](Format::holds) is refused before anything
+/// is written; `analysis::convert` flattens or unfolds it first.
 pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io::Result<()> {
-    let expanded = expanded_for(format, machine, &mut Budget::default())
-        .map_err(|why| unsupported(format!("{why:#}")))?;
-    match expanded.as_ref().unwrap_or(machine) {
+    match machine {
         Machine::Plain(automaton) => write_plain(automaton, format, out),
+        _ if !format.holds(machine) => Err(unsupported(format!(
+            "the format {format} cannot hold this machine; `convert` writes it flat"
+        ))),
         Machine::Chart(machine) => chart::write_as(machine, format, out),
         Machine::Efsm(machine) => match format {
             Format::Dot => efsm::write_dot(machine, out),

@@ -12,8 +12,11 @@ use super::{ReadError, Span};
 /// A name as it was written, bare or in quotes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name<'a> {
+    /// The name itself, without quotes or escapes.
     pub text: Cow<'a, str>,
+    /// Where it stands.
     pub span: Span,
+    /// Whether it was in quotes, and so is never a keyword.
     pub quoted: bool,
 }
 
@@ -21,6 +24,7 @@ pub struct Name<'a> {
 pub const EMPTY_MOVE: [&str; 3] = ["ε", "λ", "ϵ"];
 
 impl Name<'_> {
+    /// Whether it stands for a move without input.
     pub fn is_empty_move(&self) -> bool {
         !self.quoted && EMPTY_MOVE.contains(&&*self.text)
     }
@@ -34,6 +38,7 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    /// A cursor at the start of the text.
     pub fn new(text: &'a str) -> Self {
         let rest = text.trim_start();
         Self { text, rest }
@@ -49,6 +54,7 @@ impl<'a> Cursor<'a> {
         self.text.len() - self.rest.len()
     }
 
+    /// Whether nothing is left.
     pub fn at_end(&self) -> bool {
         self.rest.is_empty()
     }
@@ -69,6 +75,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Takes this token, or fails with its place.
     pub fn expect(&mut self, token: &str) -> Result<(), ReadError> {
         if self.eat(token) {
             return Ok(());

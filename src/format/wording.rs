@@ -5,6 +5,8 @@ use std::fmt::Display;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use crate::engine::model::{Automaton, StateId};
+
 /// `A`, `A and B`, `A, B and C`; past eight items, `… and 12 more`.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const MOST: usize = 8;
@@ -40,4 +42,17 @@ pub fn write_count(count: &BigUint, noun: &str) -> String {
             )
         }
     }
+}
+
+/// `no hidden states`, `up to 2 hidden states`.
+pub fn hidden_states(count: usize) -> String {
+    match count {
+        0 => "no hidden states".into(),
+        _ => format!("up to {}", counted(count, "hidden state")),
+    }
+}
+
+/// `{A,B}`, for a sentence.
+pub fn braced(set: &[StateId], machine: &Automaton) -> String {
+    format!("{{{}}}", machine.states().spell(set).join(","))
 }

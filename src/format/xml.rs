@@ -8,6 +8,7 @@ use roxmltree::{Document, Node};
 use super::ReadError;
 use crate::engine::model::MAX_NESTING;
 
+/// Parses XML, with its errors at their places.
 pub fn parse(text: &str) -> Result<Document<'_>, ReadError> {
     check_nesting(text.as_bytes())?;
     Document::parse(text).map_err(|error| {

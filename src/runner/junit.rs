@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Report;
+use super::Results;
 use crate::draw::printable_lines;
 use crate::engine::model::{InputId, Names, Word};
 use crate::format::words::write_word;
@@ -25,7 +25,7 @@ pub fn write_junit(
     name: &str,
     inputs: &Names<InputId>,
     tests: &[Word],
-    report: &Report,
+    report: &Results,
     mut out: impl Write,
 ) -> io::Result<()> {
     let name = escaped(name);

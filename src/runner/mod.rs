@@ -1,11 +1,10 @@
 //! Testing a real program against a machine, over standard input and output: an input a line, an
 //! output a line.
 
-mod answers;
 mod junit;
-mod oracle;
 mod process;
 mod report;
+mod results;
 
 use std::ffi::OsString;
 use std::io;
@@ -14,14 +13,14 @@ use std::time::{Duration, Instant};
 
 use unicode_normalization::UnicodeNormalization;
 
-pub use answers::AnswerOracle;
 pub use junit::{is_junit, write_junit};
-pub use oracle::{Oracle, TableOracle};
-pub use report::{Failure, Report, Seen, TestResult};
+pub use report::RunReport;
+pub use results::{Failure, Results, Seen, TestResult};
 
+use crate::analysis::Oracle;
 use crate::engine::model::{InputId, Word};
 use process::{GRACE, Process, Stopped};
-use report::stderr_lines;
+use results::stderr_lines;
 
 /// How long a program gets to end once its input is closed.
 const TIME_TO_END: Duration = Duration::from_secs(2);
@@ -79,11 +78,11 @@ impl Program {
     /// However it ends, so do the program and the processes in its group.
     pub fn run(
         &self,
-        oracle: &mut dyn Oracle,
+        oracle: &mut Oracle,
         tests: &[Word],
         stop: &AtomicBool,
         mut progress: impl FnMut(&TestResult),
-    ) -> Result<Report, RunError> {
+    ) -> Result<Results, RunError> {
         self.check_lines(oracle)?;
         let mut session = Session {
             program: self,
@@ -110,13 +109,13 @@ impl Program {
                 break;
             }
         }
-        Ok(Report {
+        Ok(Results {
             skipped: tests.len() - results.len(),
             results,
         })
     }
 
-    fn check_lines(&self, oracle: &dyn Oracle) -> Result<(), RunError> {
+    fn check_lines(&self, oracle: &Oracle) -> Result<(), RunError> {
         if let Some(name) = oracle.inputs().iter().find(|name| name.contains('\n')) {
             return Err(RunError::NotOneLine(name.to_owned()));
         }
@@ -143,7 +142,7 @@ struct Session<'a> {
 impl Session<'_> {
     fn run(
         &mut self,
-        oracle: &mut dyn Oracle,
+        oracle: &mut Oracle,
         test: &[InputId],
         is_last: bool,
     ) -> Result<Option<Failure>, RunError> {
@@ -238,7 +237,7 @@ impl Exchange {
     fn test(
         &mut self,
         process: &mut Process,
-        oracle: &mut dyn Oracle,
+        oracle: &mut Oracle,
         test: &[InputId],
     ) -> Result<(), Stopped> {
         oracle.reset();

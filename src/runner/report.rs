@@ -1,177 +1,134 @@
-//! What a run found.
+//! A run as the report of a job.
 
-use std::fmt;
-use std::time::Duration;
+use std::io::Write;
 
 use itertools::Itertools;
+use serde_json::json;
 
-use crate::draw::{aligned, printable};
-use crate::engine::model::{InputId, Names, Word};
-use crate::format::words::quote;
+use super::{Program, Reset, Results, Seen};
+use crate::analysis::{Lines, Report, Result, Status};
+use crate::engine::model::{InputId, Names};
+use crate::format::wording::counted;
+use crate::format::words::write_word;
 
-#[derive(Clone, Debug)]
-pub struct Report {
-    /// For the first tests, in order.
-    pub results: Vec<TestResult>,
-    /// How many tests after those were not run.
-    pub skipped: usize,
+/// How many failing prefixes the text shows.
+const FAILURES_SHOWN: usize = 5;
+
+pub struct RunReport<'a> {
+    pub results: &'a Results,
+    pub inputs: &'a Names<InputId>,
+    pub program: &'a Program,
 }
 
-#[derive(Clone, Debug)]
-pub struct TestResult {
-    pub time: Duration,
-    pub failure: Option<Box<Failure>>,
-}
+impl Report for RunReport<'_> {
+    const KEYS: &'static [&'static str] = &["passed", "failed"];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failure {
-    /// The shortest prefix of the test that fails. It is empty if the reset did.
-    pub word: Word,
-    /// The right answers: to all but the last input, or to all if the failure came after them.
-    pub accepted: Vec<String>,
-    /// What may answer the last input. It is empty if the failure came after the last answer.
-    pub expected: Vec<String>,
-    pub seen: Seen,
-    /// The end of what the program wrote to standard error.
-    pub errors: String,
-}
-
-/// What the program did instead of giving one right answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Seen {
-    /// A wrong answer.
-    Line(String),
-    /// A further line after the right one.
-    Unasked(String),
-    EndlessLine,
-    Hung(Duration),
-    /// With this status.
-    Exited(i32),
-    /// By this signal.
-    Killed(i32),
-    ClosedOutput,
-}
-
-impl Report {
-    pub fn failed(&self) -> usize {
-        self.results.iter().filter(|r| r.failure.is_some()).count()
+    fn status(&self) -> Status {
+        (self.results.failed() == 0).into()
     }
 
-    pub fn passed(&self) -> usize {
-        self.results.len() - self.failed()
-    }
-
-    /// A failure for each failing prefix, shortest first, with the places of the tests that share it.
-    pub fn failures(&self) -> Vec<(&Failure, Vec<usize>)> {
-        let results = self.results.iter().enumerate();
-        let failures =
-            results.filter_map(|(place, result)| Some((result.failure.as_deref()?, place)));
-        let sorted = failures
-            .sorted_by_key(|(failure, _)| (failure.word.len(), &failure.word))
+    /// They point to the usual causes of a program that cannot be tested at all.
+    fn notes(&self) -> Vec<String> {
+        let failures = self
+            .results
+            .failures()
+            .into_iter()
+            .map(|(failure, _)| failure)
             .collect_vec();
-        let groups = sorted.chunk_by(|a, b| a.0.word == b.0.word);
-        groups
-            .map(|group| (group[0].0, group.iter().map(|item| item.1).collect()))
+        let mut at_first_input = failures.iter().filter(|failure| failure.word.len() == 1);
+        let is_unanswered = matches!(self.program.reset, Reset::Line { answer: None, .. });
+        let advice = [
+            (
+                at_first_input
+                    .clone()
+                    .any(|failure| matches!(failure.seen, Seen::Hung(_))),
+                "the program must flush its output after each line; a slow one needs a longer `--timeout`",
+            ),
+            (
+                self.results.skipped > 0,
+                "the run stopped because a test hung; `--keep-going` runs the rest",
+            ),
+            (
+                failures.iter().any(|failure| failure.expected.is_empty()),
+                "when its input ends, the program must print nothing more and exit with status 0",
+            ),
+            (
+                is_unanswered && at_first_input.any(|failure| failure.accepted.is_empty()),
+                "if the program answers the reset line, name that answer with `--reset-answer`",
+            ),
+        ];
+        advice
+            .into_iter()
+            .filter(|&(applies, _)| applies)
+            .map(|(_, text)| text.to_owned())
             .collect()
     }
-}
 
-impl Seen {
-    /// The word that JSON and JUnit use.
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Seen::Line(_) => "wrong_output",
-            Seen::Unasked(_) | Seen::EndlessLine => "flooded",
-            Seen::Hung(_) => "hung",
-            Seen::Exited(_) | Seen::Killed(_) | Seen::ClosedOutput => "died",
+    fn write(&self, out: &mut impl Write) -> Result<()> {
+        let Self {
+            results, inputs, ..
+        } = self;
+        let failures = results.failures();
+        for (failure, places) in failures.iter().take(FAILURES_SHOWN) {
+            let others = match places.len() - 1 {
+                0 => String::new(),
+                others => format!(" and {}", counted(others, "other")),
+            };
+            let prefix = write_word(&failure.word, inputs);
+            out.line(format_args!(
+                "FAILED test {}{others}, at {prefix}",
+                places[0] + 1
+            ))?;
+            for line in [failure.summary(), failure.details(inputs)]
+                .iter()
+                .flat_map(|text| text.lines())
+            {
+                out.line(format_args!("  {line}"))?;
+            }
+            out.line("")?;
         }
-    }
-}
-
-/// A line of the program's, cut to a length that a report can show.
-fn excerpt(line: &str) -> String {
-    const LONGEST: usize = 200;
-    match line.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}...", quote(&line[..end])),
-        None => quote(line).into_owned(),
-    }
-}
-
-/// What the program wrote to standard error, each line after a line break.
-pub(super) fn stderr_lines(errors: &str) -> String {
-    let marked = |line| format!("\nstderr: {}", printable(line));
-    errors.lines().map(marked).collect()
-}
-
-impl fmt::Display for Seen {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Seen::Line(line) => write!(f, "the program answered {}", excerpt(line)),
-            Seen::Unasked(line) => write!(
-                f,
-                "the program flooded its output: after the answer came {}",
-                excerpt(line)
-            ),
-            Seen::EndlessLine => write!(
-                f,
-                "the program flooded its output: a line went on past 1 MiB"
-            ),
-            Seen::Hung(time) => write!(f, "the program hung: no answer in {time:?}"),
-            Seen::Exited(status) => write!(f, "the program died: it exited with status {status}"),
-            Seen::Killed(signal) => write!(f, "the program died: signal {signal} ended it"),
-            Seen::ClosedOutput => write!(f, "the program closed its output"),
+        if failures.len() > FAILURES_SHOWN {
+            let all = failures.len();
+            out.line(format_args!(
+                "These are the shortest of {all} failing prefixes; `--json` lists all."
+            ))?;
         }
-    }
-}
-
-impl Failure {
-    fn expectation(&self) -> String {
-        self.expected.iter().map(|name| quote(name)).join(" or ")
-    }
-
-    /// What went wrong, in one line.
-    pub fn summary(&self) -> String {
-        if self.expected.is_empty() {
-            return format!("every answer was right, but then {}", self.seen);
-        }
-        let when = if self.word.is_empty() {
-            "to the reset line "
-        } else {
-            ""
+        let skipped = match results.skipped {
+            0 => String::new(),
+            skipped => format!(", {skipped} not run"),
         };
-        format!(
-            "{when}the answer should be {}, but {}",
-            self.expectation(),
-            self.seen
-        )
+        Ok(out.line(format_args!(
+            "{} passed, {} failed{skipped}",
+            results.passed(),
+            results.failed()
+        ))?)
     }
 
-    /// The failing prefix, a step a row, and what the program last wrote to standard error.
-    pub fn details(&self, inputs: &Names<InputId>) -> String {
-        let seen = match &self.seen {
-            Seen::Line(line) => excerpt(line),
-            other => format!("({})", other.kind()),
-        };
-        let right = self
-            .accepted
-            .iter()
-            .map(|output| [(); 2].map(|()| quote(output).into_owned()));
-        let outputs = right.chain([[self.expectation(), seen]]);
-        let steps = self
-            .word
-            .iter()
-            .zip(outputs)
-            .map(|(&input, [expected, seen])| {
-                vec![quote(&inputs[input]).into_owned(), expected, seen]
-            });
-        let heading = ["input", "expected", "seen"].map(str::to_owned).to_vec();
-        let mut text = String::new();
-        if !self.word.is_empty() {
-            text = aligned(std::iter::once(heading).chain(steps));
-        }
-        text.truncate(text.trim_end_matches('\n').len());
-        (text + &stderr_lines(&self.errors) + "\n")
-            .trim_start()
-            .to_owned()
+    fn json(&self) -> Result<impl serde::Serialize> {
+        let Self {
+            results, inputs, ..
+        } = self;
+        let failures = results.failures().into_iter().map(|(failure, places)| {
+            let seen = match &failure.seen {
+                Seen::Line(line) => Some(line),
+                _ => None,
+            };
+            json!({
+                "word": inputs.spell(&failure.word),
+                "accepted": failure.accepted,
+                "expected": failure.expected,
+                "seen": seen,
+                "kind": failure.seen.kind(),
+                "message": failure.summary(),
+                "stderr": failure.errors,
+                "tests": places.iter().map(|place| place + 1).collect_vec(),
+            })
+        });
+        Ok(json!({
+            "passed": results.passed(),
+            "failed": results.failed(),
+            "skipped": results.skipped,
+            "failures": failures.collect_vec(),
+        }))
     }
 }

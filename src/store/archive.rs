@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::student::{COURSES, drafts_name, progress_name};
 use super::versioned::{DecodeError, decode, encode};
-use super::{Draft, Progress, Shelf, Stamp, Trouble};
+use super::{Documents, Draft, Progress, Stamp, Trouble};
 
 /// Where a reset puts what it clears, in a folder for each course and time.
 const CLEARED: &str = "cleared";
@@ -30,13 +30,13 @@ fn is_plain_name(name: &str) -> bool {
 }
 
 impl Archive {
-    pub fn gather(shelf: &Shelf, troubles: &mut Vec<Trouble>) -> io::Result<Self> {
+    pub fn gather(documents: &Documents, troubles: &mut Vec<Trouble>) -> io::Result<Self> {
         let mut archive = Self::default();
-        for course in shelf.names_in(COURSES)? {
-            let progress = shelf.load(&progress_name(&course), troubles);
+        for course in documents.names_in(COURSES)? {
+            let progress = documents.load(&progress_name(&course), troubles);
             let folder = drafts_name(&course);
-            let load = |id| Some((shelf.load(&format!("{folder}/{id}"), troubles)?, id));
-            let drafts = shelf.names_in(&folder)?.into_iter().filter_map(load);
+            let load = |id| Some((documents.load(&format!("{folder}/{id}"), troubles)?, id));
+            let drafts = documents.names_in(&folder)?.into_iter().filter_map(load);
             let work = Work {
                 drafts: drafts.map(|(draft, id)| (id, draft)).collect(),
                 progress: progress.unwrap_or_default(),
@@ -62,15 +62,19 @@ impl Archive {
 
     /// Adds this work to what the shelf holds; the better and the later win. Returns how many
     /// items it has a record of.
-    pub fn merge_into(self, shelf: &Shelf, troubles: &mut Vec<Trouble>) -> io::Result<usize> {
+    pub fn merge_into(
+        self,
+        documents: &Documents,
+        troubles: &mut Vec<Trouble>,
+    ) -> io::Result<usize> {
         let mut items = 0;
         for (course, work) in self.0 {
             items += work.progress.records.len();
-            let saved = shelf.save(&progress_name(&course), work.progress, troubles);
+            let saved = documents.save(&progress_name(&course), work.progress, troubles);
             saved.map_err(io::Error::other)?;
             for (id, draft) in work.drafts {
                 let name = format!("{}/{id}", drafts_name(&course));
-                shelf
+                documents
                     .save(&name, draft, troubles)
                     .map_err(io::Error::other)?;
             }
@@ -80,29 +84,29 @@ impl Archive {
 }
 
 /// Moves all work on a course out of the way. Returns whether there was any.
-pub fn reset(shelf: &Shelf, course: &str) -> io::Result<bool> {
-    let work = shelf.folder().join(COURSES).join(course);
+pub fn reset(documents: &Documents, course: &str) -> io::Result<bool> {
+    let work = documents.folder().join(COURSES).join(course);
     if !work.try_exists()? {
         return Ok(false);
     }
     let aside = format!("{CLEARED}/{course}/{}/{COURSES}", Stamp::now());
-    let aside = shelf.folder().join(aside);
+    let aside = documents.folder().join(aside);
     fs::create_dir_all(&aside)?;
     fs::rename(work, aside.join(course))?;
     Ok(true)
 }
 
 /// Merges what the last reset cleared with what was done since. Returns whether there was one.
-pub fn undo_reset(shelf: &Shelf, course: &str) -> io::Result<bool> {
+pub fn undo_reset(documents: &Documents, course: &str) -> io::Result<bool> {
     let resets = format!("{CLEARED}/{course}");
-    let Some(last) = shelf.names_in(&resets)?.pop() else {
+    let Some(last) = documents.names_in(&resets)?.pop() else {
         return Ok(false);
     };
-    let cleared = shelf.folder().join(resets).join(last);
+    let cleared = documents.folder().join(resets).join(last);
     let mut troubles = Vec::new();
-    let archive = Archive::gather(&Shelf::new(cleared.clone()), &mut troubles)?;
+    let archive = Archive::gather(&Documents::new(cleared.clone()), &mut troubles)?;
     let all_was_read = troubles.is_empty();
-    archive.merge_into(shelf, &mut troubles)?;
+    archive.merge_into(documents, &mut troubles)?;
     if all_was_read {
         fs::remove_dir_all(cleared)?;
     }

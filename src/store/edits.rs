@@ -78,9 +78,9 @@ impl Unsaved {
 
 /// Unsaved edits by the sitting that made them; `None` once they are saved or given up.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Sittings(BTreeMap<Stamp, Latest<Option<Unsaved>>>);
+struct EditsByRun(BTreeMap<Stamp, Latest<Option<Unsaved>>>);
 
-impl Document for Sittings {
+impl Document for EditsByRun {
     fn merge(mut self, other: Self) -> Self {
         for (sitting, theirs) in other.0 {
             let ours = self.0.remove(&sitting).unwrap_or_default();
@@ -92,14 +92,14 @@ impl Document for Sittings {
 
 /// Where one sitting keeps its unsaved edits.
 #[derive(Clone)]
-pub struct Keeper {
+pub struct EditBackup {
     document: String,
     sitting: Stamp,
     /// Our entry, and the one that we took the edits over from.
-    entries: Sittings,
+    entries: EditsByRun,
 }
 
-impl Keeper {
+impl EditBackup {
     /// A machine without a file gets a document of its own.
     pub fn new(path: Option<&Path>) -> Self {
         Self::on(&match path {
@@ -112,20 +112,22 @@ impl Keeper {
         Self {
             document: format!("{FOLDER}/{name}"),
             sitting: Stamp::now(),
-            entries: Sittings::default(),
+            entries: EditsByRun::default(),
         }
     }
 
     /// The edits that earlier sittings left, latest first, each with a keeper that takes them over.
-    pub fn left_behind(&self, student: &mut Student) -> Vec<(Keeper, Unsaved)> {
-        let stored = student.load::<Sittings>(&self.document).unwrap_or_default();
+    pub fn left_behind(&self, student: &mut Student) -> Vec<(EditBackup, Unsaved)> {
+        let stored = student
+            .load::<EditsByRun>(&self.document)
+            .unwrap_or_default();
         let unsaved = stored
             .0
             .into_iter()
             .rev()
             .filter_map(|(sitting, mut entry)| {
                 let unsaved = entry.value.take()?;
-                let entries = Sittings(BTreeMap::from([(sitting, entry.replaced_by(None))]));
+                let entries = EditsByRun(BTreeMap::from([(sitting, entry.replaced_by(None))]));
                 Some((
                     Self {
                         entries,
@@ -137,9 +139,9 @@ impl Keeper {
         unsaved.collect()
     }
 
-    /// As [`Keeper::left_behind`], for every file and for the machines that have none.
-    pub fn all_left_behind(student: &mut Student) -> Vec<(Keeper, Unsaved)> {
-        let names = student.shelf().names_in(FOLDER).unwrap_or_default();
+    /// As [`EditBackup::left_behind`], for every file and for the machines that have none.
+    pub fn all_left_behind(student: &mut Student) -> Vec<(EditBackup, Unsaved)> {
+        let names = student.documents().names_in(FOLDER).unwrap_or_default();
         names
             .iter()
             .flat_map(|name| Self::on(name).left_behind(student))

@@ -11,6 +11,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::files::{read_text, write_atomically};
+use crate::analysis::MachineReport;
+use crate::engine::budget::Budget;
 use crate::engine::model::Machine;
 use crate::format::{self, Encoding, Format, Loaded};
 
@@ -143,11 +145,11 @@ impl MachineFile {
     fn losses(&self, original: String) -> Vec<String> {
         let mut losses = format::losses(&original, self.format);
         if let Some(reader) = &self.reader {
-            let own = format::read(&original, Some(self.format)).ok();
+            let as_written = format::read(&original, Some(self.format)).ok();
             let flagged = (reader.interpret)(name_of(&self.path), original).ok();
-            if own
+            if as_written
                 .zip(flagged)
-                .is_some_and(|(own, flagged)| own.machine != flagged.machine)
+                .is_some_and(|(as_written, flagged)| as_written.machine != flagged.machine)
             {
                 losses.push("the machine as it is without the command line's flags".to_owned());
             }
@@ -166,6 +168,8 @@ impl MachineFile {
         let original = is_ours
             .then(|| text_of(&self.path, self.reader.as_ref()))
             .transpose()?;
+        let written = MachineReport::of(machine, self.format, &mut Budget::default())?;
+        let machine = &*written.machine;
         let text = match &original {
             Some(original) => format::rewrite(original, self.format, machine)?,
             None => format::to_text(machine, self.format)?,

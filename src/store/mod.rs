@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod courses;
+mod documents;
 mod draft;
 pub mod edits;
 pub mod files;
@@ -11,15 +12,14 @@ pub mod machine_file;
 pub mod practice;
 mod progress;
 mod saver;
-mod shelf;
 mod stamp;
 mod student;
 mod versioned;
 
+pub use documents::{Document, Documents, Trouble};
 pub use draft::{Attempt, Draft};
 pub use location::{data_folder, profile_folder};
 pub use progress::{Mastery, Progress, Record};
 pub use saver::{News, Saver};
-pub use shelf::{Document, Shelf, Trouble};
 pub use stamp::{Latest, Stamp};
 pub use student::Student;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use super::{Document, Shelf, Trouble};
+use super::{Document, Documents, Trouble};
 
-type Save = Box<dyn Fn(&Shelf, &str, &mut Vec<Trouble>) -> Result<(), Trouble> + Send>;
+type Save = Box<dyn Fn(&Documents, &str, &mut Vec<Trouble>) -> Result<(), Trouble> + Send>;
 
 enum Order {
     Save(String, Save),
@@ -27,16 +27,17 @@ pub enum News {
 pub struct Saver(Sender<Order>);
 
 impl Saver {
-    pub fn start(shelf: Shelf, tell: impl Fn(News) + Send + 'static) -> Self {
+    pub fn start(documents: Documents, tell: impl Fn(News) + Send + 'static) -> Self {
         let (orders, inbox) = mpsc::channel();
-        thread::spawn(move || serve(&shelf, &inbox, tell));
+        thread::spawn(move || serve(&documents, &inbox, tell));
         Self(orders)
     }
 
     /// `document` replaces any unwritten one of that name, so it must hold all that one held.
     pub fn save<T: Document>(&self, name: impl Into<String>, document: T) {
-        let save: Save =
-            Box::new(move |shelf, name, troubles| shelf.save(name, document.clone(), troubles));
+        let save: Save = Box::new(move |documents, name, troubles| {
+            documents.save(name, document.clone(), troubles)
+        });
         // The thread lives as long as any handle.
         let _ = self.0.send(Order::Save(name.into(), save));
     }
@@ -49,7 +50,7 @@ impl Saver {
     }
 }
 
-fn serve(shelf: &Shelf, inbox: &Receiver<Order>, tell: impl Fn(News)) {
+fn serve(documents: &Documents, inbox: &Receiver<Order>, tell: impl Fn(News)) {
     let mut pending = BTreeMap::new();
     let mut failing = false;
     while let Ok(first) = inbox.recv() {
@@ -62,7 +63,7 @@ fn serve(shelf: &Shelf, inbox: &Receiver<Order>, tell: impl Fn(News)) {
         }
         let (mut troubles, mut failure) = (Vec::new(), None);
         pending.retain(|name, save| {
-            let failed = save(shelf, name, &mut troubles).err();
+            let failed = save(documents, name, &mut troubles).err();
             failed.map(|trouble| failure = Some(trouble)).is_some()
         });
         let result = failure.as_ref().map_or(Ok(()), |f| Err(f.to_string()));
@@ -89,9 +90,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let blocked = folder.path().join("data");
         std::fs::write(&blocked, "a file where the folder should be").unwrap();
-        let shelf = Shelf::new(blocked.clone());
+        let documents = Documents::new(blocked.clone());
         let (tell, news) = mpsc::channel();
-        let saver = Saver::start(shelf.clone(), move |item| tell.send(item).unwrap());
+        let saver = Saver::start(documents.clone(), move |item| tell.send(item).unwrap());
 
         saver.save("n", BTreeSet::from([7]));
         assert!(saver.flush().unwrap_err().contains("not being saved"));
@@ -99,7 +100,7 @@ mod tests {
         saver.flush().unwrap();
 
         assert_eq!(
-            shelf.load("n", &mut Vec::new()),
+            documents.load("n", &mut Vec::new()),
             Some(BTreeSet::from([7u32]))
         );
         assert!(matches!(news.try_iter().last(), Some(News::Recovered)));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Attempt, Document, Draft, Progress, Record, Saver, Shelf, Trouble};
+use super::{Attempt, Document, Documents, Draft, Progress, Record, Saver, Trouble};
 
 pub(super) const COURSES: &str = "courses";
 
@@ -15,7 +15,7 @@ pub(super) fn drafts_name(course: &str) -> String {
 }
 
 pub struct Student {
-    shelf: Shelf,
+    documents: Documents,
     saver: Saver,
     course: String,
     progress: Progress,
@@ -27,9 +27,9 @@ pub struct Student {
 
 impl Student {
     /// Whatever the disk holds or refuses, this works; see [`Student::take_troubles`].
-    pub fn open(shelf: Shelf, saver: Saver, course: &str) -> Self {
+    pub fn open(documents: Documents, saver: Saver, course: &str) -> Self {
         let mut student = Self {
-            shelf,
+            documents,
             saver,
             course: course.to_owned(),
             progress: Progress::default(),
@@ -44,25 +44,25 @@ impl Student {
     /// Takes in what other tutors have saved meanwhile.
     pub fn refresh(&mut self) {
         let stored =
-            (self.shelf).load::<Progress>(&progress_name(&self.course), &mut self.troubles);
+            (self.documents).load::<Progress>(&progress_name(&self.course), &mut self.troubles);
         self.progress = stored.unwrap_or_default().merge(self.changes.clone());
     }
 
     /// Saves what is pending, lets `change` rearrange the folder, and starts afresh from it.
     pub fn rearrange<T>(
         &mut self,
-        change: impl FnOnce(&Shelf, &str) -> std::io::Result<T>,
+        change: impl FnOnce(&Documents, &str) -> std::io::Result<T>,
     ) -> std::io::Result<T> {
         self.saver.flush().map_err(std::io::Error::other)?;
-        let result = change(&self.shelf, &self.course);
+        let result = change(&self.documents, &self.course);
         self.changes = Progress::default();
         self.drafts.clear();
         self.refresh();
         result
     }
 
-    pub fn shelf(&self) -> &Shelf {
-        &self.shelf
+    pub fn documents(&self) -> &Documents {
+        &self.documents
     }
 
     pub fn saver(&self) -> &Saver {
@@ -76,7 +76,7 @@ impl Student {
 
     /// Reads a document that belongs to no course.
     pub fn load<T: Document>(&mut self, name: &str) -> Option<T> {
-        self.shelf.load(name, &mut self.troubles)
+        self.documents.load(name, &mut self.troubles)
     }
 
     pub fn progress(&self) -> &Progress {
@@ -158,8 +158,8 @@ mod tests {
     use crate::tutor::{Instance, Part};
 
     fn student(folder: &tempfile::TempDir) -> Student {
-        let shelf = Shelf::new(folder.path().to_owned());
-        Student::open(shelf.clone(), Saver::start(shelf, drop), "course")
+        let documents = Documents::new(folder.path().to_owned());
+        Student::open(documents.clone(), Saver::start(documents, drop), "course")
     }
 
     fn attempt(text: &str) -> Attempt {

@@ -13,10 +13,9 @@ use super::keys::{Action, Key, Offer, is_offered};
 use super::launch::Launch;
 use super::screens::{self, HandIn, Help, Home, Themes, Workbench};
 use super::split_keys::{Joined, Joiner};
-use super::theme::Role;
 use super::view::{Context, Request, View};
 use super::{bursts, chrome, widgets};
-use crate::draw::Charset;
+use crate::draw::{Charset, Role};
 use crate::store::{News, Saver, Trouble};
 
 const SMALLEST: Size = Size::new(40, 12);
@@ -110,7 +109,7 @@ impl App {
             Offer::new(Action::Redraw, "redraw").quiet(),
         ];
         for offer in back.into_iter().chain(general).chain(suspend) {
-            if !offers.iter().any(|own| own.actions == offer.actions) {
+            if !offers.iter().any(|known| known.actions == offer.actions) {
                 offers.push(offer);
             }
         }

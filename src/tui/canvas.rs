@@ -5,8 +5,8 @@ use ratatui::layout::{Margin, Position, Rect, Size};
 use ratatui::symbols::border;
 use ratatui::widgets::{Block, Widget};
 
-use super::theme::{Role, Theme};
-use crate::draw::{Charset, clusters, width};
+use super::theme::Theme;
+use crate::draw::{Charset, Role, clusters, width};
 
 /// A piece of text with one look.
 pub type Span = (String, Role);
@@ -68,6 +68,8 @@ pub struct Canvas<'a> {
     pub charset: Charset,
     /// Where the terminal's cursor shows, if anywhere.
     pub cursor: Option<Position>,
+    /// Whether any pane has more to the left, above, below and to the right.
+    pub out_of_sight: [bool; 4],
 }
 
 impl<'a> Canvas<'a> {
@@ -77,6 +79,7 @@ impl<'a> Canvas<'a> {
             theme,
             charset,
             cursor: None,
+            out_of_sight: [false; 4],
         };
         canvas.clear(canvas.buffer.area);
         canvas
@@ -182,6 +185,7 @@ impl<'a> Canvas<'a> {
     /// Marks on the lower border of the pane round `inside` in which directions there is more:
     /// left, up, down, right.
     pub fn more(&mut self, inside: Rect, more: [bool; 4]) {
+        self.out_of_sight = std::array::from_fn(|side| self.out_of_sight[side] || more[side]);
         let arrows = self
             .charset
             .pick(['◄', '▲', '▼', '►'], ['<', '^', 'v', '>']);

@@ -4,9 +4,8 @@ use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, cells, padded, span, split_bottom};
 use super::keys::{Action, Offer};
-use super::theme::Role;
 use super::widgets::prose::wrap;
-use crate::draw::Charset;
+use crate::draw::{Charset, Role};
 
 pub fn header(area: Rect, title: &str, status: &str, canvas: &mut Canvas) {
     let area = padded(area);

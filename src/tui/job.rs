@@ -31,7 +31,7 @@ impl<T: Send + 'static> Job<T> {
 
     /// The share of the budget that is spent.
     pub fn progress(&self) -> f64 {
-        self.watch.progress()
+        self.watch.progress().unwrap_or(0.0)
     }
 
     /// Asks the work to stop, and to hand in what it has.

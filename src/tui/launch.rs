@@ -10,12 +10,12 @@ use super::view::Context;
 use crate::draw::Charset;
 use crate::format::Loaded;
 use crate::store::machine_file::Reader;
-use crate::store::{Saver, Shelf, Student};
+use crate::store::{Documents, Saver, Student};
 use crate::tutor::course::Course;
 
 pub struct Launch {
     pub course: Course,
-    pub shelf: Shelf,
+    pub documents: Documents,
     pub charset: Charset,
     /// A theme to use and to remember, in place of the one remembered.
     pub theme: Option<String>,
@@ -39,7 +39,7 @@ pub struct Opened {
 impl Launch {
     pub(super) fn into_context(self, saver: &Saver) -> anyhow::Result<Context> {
         let studying = |course: Course| {
-            let student = Student::open(self.shelf.clone(), saver.clone(), &course.id);
+            let student = Student::open(self.documents.clone(), saver.clone(), &course.id);
             (Arc::new(course), student)
         };
         let mut taught = self.course;
@@ -81,7 +81,7 @@ fn choose_theme(
     asked: Option<String>,
     no_colour: bool,
 ) -> anyhow::Result<()> {
-    let data = context.student.shelf().folder().to_owned();
+    let data = context.student.documents().folder().to_owned();
     if let Some(name) = asked {
         context.theme = Theme::named(&name, &data)?;
         Themes::remember(context);

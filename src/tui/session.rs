@@ -22,7 +22,7 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
     );
     let (sender, events) = mpsc::channel();
     let from_store = sender.clone();
-    let saver = Saver::start(launch.shelf.clone(), move |news| {
+    let saver = Saver::start(launch.documents.clone(), move |news| {
         drop(from_store.send(Event::Store(news)));
     });
     let mut app = App::new(launch, saver.clone())?;

@@ -14,7 +14,7 @@ use super::keys::{Action, Key};
 use super::launch::{Launch, Opened};
 use crate::draw::Charset;
 use crate::format;
-use crate::store::{Saver, Shelf};
+use crate::store::{Documents, Saver};
 use crate::tutor::course::{Course, bundled_machines};
 
 pub struct Tutor {
@@ -29,11 +29,11 @@ pub struct Tutor {
 
 impl Tutor {
     pub fn start(data: Arc<TempDir>, machine: Option<Opened>, charset: Charset) -> Self {
-        let shelf = Shelf::new(data.path().to_owned());
-        let saver = Saver::start(shelf.clone(), drop);
+        let documents = Documents::new(data.path().to_owned());
+        let saver = Saver::start(documents.clone(), drop);
         let launch = Launch {
             course: Course::built_in().unwrap(),
-            shelf,
+            documents,
             charset,
             theme: None,
             no_colour: false,

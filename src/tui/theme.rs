@@ -10,33 +10,14 @@ use ratatui::style::{Color, Modifier, Style};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use crate::format::Encoding;
-use crate::format::{ReadError, did_you_mean};
+use crate::draw::Role;
+use crate::format::{Encoding, ReadError, did_you_mean};
 use crate::store::files::read_text;
 use crate::store::{Document, Latest};
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes");
 pub const DEFAULT: &str = "terminal";
 pub const COLOURLESS: &str = "mono";
-
-/// What a piece of text is. No meaning may rest on its colour alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    Text,
-    Dim,
-    Border,
-    Title,
-    Key,
-    /// Names and words inside prose.
-    Code,
-    /// Where the cursor is.
-    Selected,
-    /// What the tutor points at.
-    Marked,
-    Good,
-    Bad,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Theme {
@@ -84,14 +65,14 @@ impl Theme {
 
     /// The bundled themes and the user's own.
     pub fn names(data: &Path) -> Vec<String> {
-        let own = std::fs::read_dir(Theme::own_folder(data))
+        let users_files = std::fs::read_dir(Theme::own_folder(data))
             .into_iter()
             .flatten();
-        let own = own.flatten().map(|entry| entry.path());
+        let users_files = users_files.flatten().map(|entry| entry.path());
         let paths = BUNDLED
             .files()
             .map(|file| file.path().to_owned())
-            .chain(own);
+            .chain(users_files);
         let themes = paths.filter(|path| path.extension().is_some_and(|e| e == "toml"));
         let names = themes.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()));
         let in_order = names.sorted_by_key(|name| (name != DEFAULT, name.clone()));
@@ -116,11 +97,11 @@ impl Theme {
             let file = BUNDLED.get_file(format!("{layer}.toml"));
             theme.apply(file.and_then(|f| f.contents_utf8()).unwrap_or_default())?;
         }
-        let own = Theme::own_folder(data).join(format!("{name}.toml"));
-        if own.exists() {
-            let path = own.display().to_string();
-            let text =
-                read_text(&own, Encoding::UTF_8).with_context(|| format!("cannot read {path}"))?;
+        let users_file = Theme::own_folder(data).join(format!("{name}.toml"));
+        if users_file.exists() {
+            let path = users_file.display().to_string();
+            let text = read_text(&users_file, Encoding::UTF_8)
+                .with_context(|| format!("cannot read {path}"))?;
             (theme.apply(&text)).map_err(|error| anyhow!(error.render(&path, &text)))?;
         }
         Ok(theme)

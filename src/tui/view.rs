@@ -12,6 +12,12 @@ use super::theme::Theme;
 use crate::store::Student;
 use crate::tutor::course::Course;
 
+/// A view of a walkthrough.
+pub trait Stepped {
+    /// Every step as text, if they have no more than so many cells together.
+    fn all_steps(&mut self, most_cells: usize) -> crate::analysis::Result<String>;
+}
+
 /// A screen, or one of the workbench's views.
 pub trait View {
     /// For the left of the header.
@@ -37,6 +43,11 @@ pub trait View {
 
     /// The view is on top: for the first time, or because the one over it was closed.
     fn shown(&mut self, _context: &mut Context) {}
+
+    /// The walkthrough in sight, if there is one.
+    fn stepper(&mut self) -> Option<&mut dyn Stepped> {
+        None
+    }
 
     fn update(&mut self, action: Action, context: &mut Context);
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Instance, Unfit};
+use super::{Instance, Setting, Unfit};
 use crate::engine::budget::Budget;
 use crate::engine::generate::Profile;
 use crate::engine::model::{Machine, Mealy};
@@ -58,15 +59,17 @@ impl Deal<'_> {
         self.instance.mealy(0)
     }
 
-    /// Sets `key`, unless the exercise did.
-    pub fn choose<V: Into<toml::Value>>(
+    /// Sets it, unless the exercise did.
+    pub fn choose<T: Serialize>(
         &mut self,
-        key: &str,
-        choice: impl FnOnce(&mut Random) -> V,
+        setting: Setting<T>,
+        choice: impl FnOnce(&mut Random) -> T,
     ) {
-        if !self.instance.settings.contains_key(key) {
-            let value = choice(self.random).into();
-            self.instance.settings.insert(key.to_owned(), value);
+        // What cannot be stored is missing when the question is posed, and is told of there.
+        if !self.instance.has(setting)
+            && let Ok(value) = toml::Value::try_from(choice(self.random))
+        {
+            self.instance.settings.insert(setting.key.to_owned(), value);
         }
     }
 }

@@ -9,6 +9,7 @@ use super::shapes::grid::{Grid, empty_cell};
 use super::shapes::tree::{Growth, Sketch};
 use super::{Answer, Fail, Mistake, Pass, Posed, Verdict};
 use crate::engine::budget::Budget;
+use crate::tutor::Code;
 
 impl Posed {
     /// A verdict in which every part of good form passes.
@@ -67,7 +68,7 @@ impl Posed {
 fn check_free_rows(grid: &Grid, text: &str) -> Result<(), Fail> {
     let lines = grid.lines(text)?;
     if lines.is_empty() {
-        return Mistake::new("blank", "The table has no rows yet.").fail();
+        return Mistake::new(Code::Blank, "The table has no rows yet.").fail();
     }
     for line in lines {
         if let Some(column) = line.cells.iter().position(|cell| cell.text.is_empty()) {

@@ -1,39 +1,14 @@
 //! One variant of an exercise, with everything that its question depends on.
 
-use std::fmt::Display;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Unfit;
+use super::setting::{Setting, read};
 use crate::engine::model::{Automaton, Id, Machine, Mealy, Names};
 use crate::format::{self, Format, words};
-
-/// Why a machine or a setting does not suit a task.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unfit(pub String);
-
-impl Unfit {
-    pub fn because(cause: impl Display) -> Self {
-        Self(cause.to_string())
-    }
-
-    pub fn unless(suits: bool, cause: impl Display) -> Result<(), Self> {
-        suits.then_some(()).ok_or_else(|| Self::because(cause))
-    }
-}
-
-impl<E: std::error::Error> From<E> for Unfit {
-    fn from(error: E) -> Self {
-        Self::because(error)
-    }
-}
-
-impl Display for Unfit {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 /// It is stored whole, so a draft or an assignment outlives any change to the generator.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,28 +35,40 @@ impl Instance {
         Ok(self.automaton(index)?.to_mealy()?)
     }
 
-    pub fn optional<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Unfit> {
-        let value = self.settings.get(key).cloned().map(toml::Value::try_into);
-        let wrong = |error: toml::de::Error| Unfit(format!("`{key}`: {}", error.message()));
-        value.transpose().map_err(wrong)
+    pub fn has<T>(&self, setting: Setting<T>) -> bool {
+        self.settings.contains_key(setting.key)
     }
 
-    pub fn setting<T: DeserializeOwned>(&self, key: &str) -> Result<T, Unfit> {
-        let missing = || Unfit(format!("the setting `{key}` is missing"));
-        self.optional(key)?.ok_or_else(missing)
+    pub fn optional<T: DeserializeOwned>(
+        &self,
+        Setting { key, .. }: Setting<T>,
+    ) -> Result<Option<T>, Unfit> {
+        self.settings
+            .get(key)
+            .map(|value| read(key, value))
+            .transpose()
+    }
+
+    pub fn setting<T: DeserializeOwned>(&self, setting: Setting<T>) -> Result<T, Unfit> {
+        let missing = || Unfit(format!("the setting `{setting}` is missing"));
+        self.optional(setting)?.ok_or_else(missing)
     }
 
     /// A setting that names a state or a symbol.
-    pub fn name<I: Id>(&self, key: &str, names: &Names<I>) -> Result<I, Unfit> {
-        let name: String = self.setting(key)?;
-        let unknown = || Unfit(format!("`{key}`: the machine has no `{name}`"));
+    pub fn name<I: Id>(&self, setting: Setting<String>, names: &Names<I>) -> Result<I, Unfit> {
+        let name = self.setting(setting)?;
+        let unknown = || Unfit(format!("`{setting}`: the machine has no `{name}`"));
         names.find(&name).ok_or_else(unknown)
     }
 
     /// A setting that is a word, as text.
-    pub fn word<I: Id>(&self, key: &str, alphabet: &Names<I>) -> Result<Vec<I>, Unfit> {
-        let word = words::read_word(&self.setting::<String>(key)?, alphabet);
-        word.map_err(|error| Unfit(format!("`{key}`: {error}")))
+    pub fn word<I: Id>(
+        &self,
+        setting: Setting<String>,
+        alphabet: &Names<I>,
+    ) -> Result<Vec<I>, Unfit> {
+        let word = words::read_word(&self.setting(setting)?, alphabet);
+        word.map_err(|error| Unfit(format!("`{setting}`: {error}")))
     }
 }
 

@@ -6,6 +6,7 @@ use super::{Answer, Checked, Exhibit, Instance, Mistake, Part, Question, Task, T
 use super::{Pass, Verdict, Worked, tasks};
 use crate::draw::Fit;
 use crate::engine::budget::Budget;
+use crate::tutor::Code;
 
 pub struct Posed {
     task: Box<dyn Task>,
@@ -13,28 +14,13 @@ pub struct Posed {
 }
 
 impl Posed {
-    /// The setting that holds an exercise's own words, which go before the task's.
-    pub const INTRODUCTION: &str = "text";
-
     pub fn new(instance: &Instance) -> Result<Self, Unfit> {
         let task = match instance.is_sealed() {
             true => tasks::sealed::pose(instance)?,
             false => (tasks::named(&instance.task)?.pose)(instance)?,
         };
-        let question = Self::question_of(&*task, instance)?;
+        let question = Question::of(&*task, instance)?;
         Ok(Self { task, question })
-    }
-
-    pub(super) fn question_of(task: &dyn Task, instance: &Instance) -> Result<Question, Unfit> {
-        let mut question = task.question();
-        Unfit::unless(!question.parts.is_empty(), "the task has nothing to ask")?;
-        if let Some(introduction) = instance.optional::<String>(Self::INTRODUCTION)? {
-            let one_line = itertools::join(introduction.split_whitespace(), " ");
-            question.text = format!("{one_line} {}", question.text)
-                .trim_end()
-                .to_owned();
-        }
-        Ok(question)
     }
 
     pub fn text(&self) -> &str {
@@ -70,7 +56,7 @@ impl Posed {
 
     pub fn check_part(&self, part: usize, answer: &Answer, budget: &mut Budget) -> Checked {
         self.at(part, answer, |turn| match turn.text() {
-            "" => Mistake::new("blank", "There is no answer yet.").fail(),
+            "" => Mistake::new(Code::Blank, "There is no answer yet.").fail(),
             _ => self.task.check(turn, budget),
         })
     }

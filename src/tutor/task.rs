@@ -1,7 +1,8 @@
 //! What a kind of task provides. A new task is one file that implements [`Task`].
 
+use super::Setting;
 use super::shapes::Shape;
-use super::{Checked, Deal, Disclosure, Exhibit, Instance, Unfit};
+use super::{Checked, Deal, Exhibit, Instance, ListedSetting, Unfit};
 use crate::engine::budget::Budget;
 use crate::format::did_you_mean;
 use crate::tutor::wording::listed;
@@ -11,20 +12,35 @@ pub struct TaskKind {
     /// The `task` of an exercise file.
     pub name: &'static str,
     pub disclosure: Disclosure,
-    /// The keys that `[options]` and `[fixed]` may hold, each with what it means.
-    pub settings: &'static [(&'static str, &'static str)],
+    /// The keys that `[options]` and `[fixed]` may hold.
+    pub settings: &'static [ListedSetting],
     pub deal: fn(&mut Deal) -> Result<(), Unfit>,
     /// Makes no random choice: the same instance is always the same question.
     pub pose: fn(&Instance) -> Result<Box<dyn Task>, Unfit>,
 }
 
 impl TaskKind {
-    /// Fails on a key that this task does not read, with the nearest that it does.
-    pub fn check_setting(&self, key: &str) -> Result<(), Unfit> {
-        let known = self.settings.iter().map(|&(key, _)| key);
-        if known.clone().any(|known| known == key) {
-            return Ok(());
+    fn setting(&self, key: &str) -> Option<ListedSetting> {
+        let mut all = self
+            .settings
+            .iter()
+            .copied()
+            .chain([Question::INTRODUCTION.stated()]);
+        all.find(|setting| setting.key == key)
+    }
+
+    /// Whether a student may read the setting of this key.
+    pub(super) fn states(&self, key: &str) -> bool {
+        self.setting(key).is_some_and(|setting| setting.is_stated)
+    }
+
+    /// Fails on a value of the wrong type, and on a key that this task does not read, with the
+    /// nearest that it does.
+    pub fn check_setting(&self, key: &str, value: &toml::Value) -> Result<(), Unfit> {
+        if let Some(setting) = self.setting(key) {
+            return (setting.check)(key, value);
         }
+        let known = self.settings.iter().map(|setting| setting.key);
         let (task, suggestion) = (self.name, did_you_mean(key, known.clone()));
         let known = listed(known);
         Err(Unfit(format!(
@@ -81,6 +97,21 @@ impl Question {
     pub fn new(text: impl Into<String>, parts: impl IntoIterator<Item = Part>) -> Self {
         let (text, parts) = (text.into(), parts.into_iter().collect());
         Self { text, parts }
+    }
+
+    /// The setting that holds an exercise's own words, which go before the task's.
+    pub const INTRODUCTION: Setting<String> =
+        Setting::new("text", "the exercise's own words, before the task's");
+    pub(super) fn of(task: &dyn Task, instance: &Instance) -> Result<Question, Unfit> {
+        let mut question = task.question();
+        Unfit::unless(!question.parts.is_empty(), "the task has nothing to ask")?;
+        if let Some(introduction) = instance.optional(Self::INTRODUCTION)? {
+            let one_line = itertools::join(introduction.split_whitespace(), " ");
+            question.text = format!("{one_line} {}", question.text)
+                .trim_end()
+                .to_owned();
+        }
+        Ok(question)
     }
 
     /// A question with one part.
@@ -144,4 +175,17 @@ impl Worked {
         let (text, explanation) = (text.into(), explanation.into());
         Self { text, explanation }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Disclosure {
+    /// The machines, which the question shows, and the settings that it states.
+    Shown,
+    /// The first machine and those settings. The box then hides nothing: it settles its secret
+    /// as the player's inputs force it to.
+    Game,
+    /// The machine is the answer, so the student gets only the question as it is printed.
+    QuestionOnly,
+    /// What the task of each step allows.
+    ByStep,
 }

@@ -1,8 +1,8 @@
 //! What a check finds, as data.
 
-use super::Witness;
+use super::{Code, Mistake, Witness};
 use crate::engine::budget::GaveUp;
-use crate::format::{ReadError, Span};
+use crate::format::ReadError;
 
 /// The finding on one part of an answer.
 pub type Checked = Result<Pass, Fail>;
@@ -32,19 +32,6 @@ pub enum Fail {
     Wrong(Box<Mistake>),
     /// The check ran out of budget, so the answer is neither right nor wrong.
     Undecided(GaveUp),
-}
-
-#[derive(Clone, Debug)]
-pub struct Mistake {
-    /// Stable, in lower case with dashes: marking counts a class's mistakes by it.
-    pub code: &'static str,
-    /// One concrete reason, which says what to change.
-    pub reason: String,
-    pub witness: Option<Witness>,
-    /// Cells to mark in the tables on screen, each by its row's and its column's label.
-    pub cells: Vec<(String, String)>,
-    /// For text that could not be read: the place in the part's text.
-    pub unreadable: Option<Span>,
 }
 
 impl Pass {
@@ -90,38 +77,6 @@ impl Pass {
     }
 }
 
-impl Mistake {
-    pub fn new(code: &'static str, reason: impl Into<String>) -> Self {
-        Self {
-            code,
-            reason: reason.into(),
-            witness: None,
-            cells: Vec::new(),
-            unreadable: None,
-        }
-    }
-
-    pub fn shown_by(mut self, witness: Witness) -> Self {
-        self.witness = Some(witness);
-        self
-    }
-
-    pub fn at_cell(mut self, row: &str, column: &str) -> Self {
-        self.cells.push((row.to_owned(), column.to_owned()));
-        self
-    }
-
-    /// Whether the answer is unfinished or cannot be read, rather than wrong in what it says.
-    pub fn is_of_form(&self) -> bool {
-        self.unreadable.is_some() || ["blank", "empty-cell"].contains(&self.code)
-    }
-
-    /// Ends a check with this mistake.
-    pub fn fail<T>(self) -> Result<T, Fail> {
-        Err(self.into())
-    }
-}
-
 impl From<Mistake> for Fail {
     fn from(mistake: Mistake) -> Self {
         Fail::Wrong(Box::new(mistake))
@@ -142,7 +97,7 @@ impl From<GaveUp> for Fail {
 
 impl From<ReadError> for Fail {
     fn from(error: ReadError) -> Self {
-        let mut mistake = Mistake::new("unreadable", "This cannot be read.");
+        let mut mistake = Mistake::new(Code::Unreadable, "This cannot be read.");
         if let Some(first) = error.problems.into_iter().next() {
             mistake.reason = format!("This cannot be read: {}", first.cause);
             mistake.unreadable = Some(first.span);
@@ -229,5 +184,12 @@ impl Verdict {
         });
         let sentences = ["Right.".to_owned()].into_iter().chain(size);
         itertools::join(sentences.chain(pass.remark.clone()), " ")
+    }
+}
+
+impl Mistake {
+    /// Ends a check with this mistake.
+    pub fn fail<T>(self) -> Result<T, Fail> {
+        Err(self.into())
     }
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 /// Each module may use those before it.
-const FLOORS: [&str; 8] = [
-    "engine", "draw", "format", "runner", "tutor", "store", "tui", "cli",
+const FLOORS: [&str; 9] = [
+    "engine", "draw", "format", "analysis", "runner", "tutor", "store", "tui", "cli",
 ];
 
 fn is_test_code(path: &str) -> bool {

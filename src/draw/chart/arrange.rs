@@ -2,54 +2,19 @@
 
 use itertools::Itertools;
 
-use super::{Contents, Link, column, row};
-use crate::draw::sketch::{ENTRY_WIDTH, Point};
+use super::Contents;
+use super::block::{Block, Join, Line};
+use super::{column, row};
+use crate::draw::sketch::ENTRY_WIDTH;
 use crate::draw::{Charset, width};
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{Chart, Shape, Tree};
 
 /// A border and a space.
 const MARGIN: usize = 2;
-/// From a box's border to a label on its wire: a head, a stroke and a space.
-pub(super) const LEAD: usize = 4;
 /// A dashed line with a space on each side.
 const DIVIDER: usize = 3;
 const SHORT_GUARD: usize = 24;
-
-/// A state with all inside it.
-#[derive(Default)]
-pub(super) struct Block {
-    pub state: StateId,
-    pub title: String,
-    /// The root and most regions have none.
-    pub has_border: bool,
-    pub is_default: bool,
-    pub width: usize,
-    pub height: usize,
-    pub lines: Vec<Line>,
-    pub children: Vec<(Point, Block)>,
-    pub wires: Vec<Wire>,
-    /// Each from one end to the other.
-    pub dividers: Vec<(Point, Point)>,
-}
-
-pub(super) struct Line {
-    pub at: Point,
-    pub text: String,
-    pub edge: Option<usize>,
-    /// Whether the sign of a loop stands before it.
-    pub is_loop: bool,
-}
-
-pub(super) struct Wire {
-    pub edge: usize,
-    pub source: StateId,
-    /// From the source's border, by way of each corner, to the target's border.
-    pub path: Vec<Point>,
-    /// Its first line stands on the wire.
-    pub label: Vec<String>,
-    pub label_at: Point,
-}
 
 /// Which OR states may have their children in a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,10 +32,6 @@ pub(super) struct Arranger<'a> {
     pub rows: Rows,
     /// The columns that a child leaves free for a neighbour in its row.
     pub slack: usize,
-}
-
-pub(super) fn widest(lines: &[String]) -> usize {
-    lines.iter().map(|line| width(line)).max().unwrap_or(0)
 }
 
 impl Arranger<'_> {
@@ -213,7 +174,7 @@ impl Arranger<'_> {
         let place = |state| {
             states
                 .iter()
-                .position(|&own| own == state)
+                .position(|&member| member == state)
                 .unwrap_or_default()
         };
         let joins = links.iter().map(|link| Join {
@@ -241,37 +202,6 @@ impl Arranger<'_> {
         {
             Some(row) => row.place(block, &joins, children),
             None => column::place(block, &joins, children, left),
-        }
-    }
-}
-
-/// A link between two children, by their places in a row or column.
-pub(super) struct Join<'a> {
-    link: &'a Link,
-    pub ends: [usize; 2],
-    pub label: Vec<String>,
-}
-
-impl Join<'_> {
-    pub fn first(&self) -> usize {
-        self.ends[0].min(self.ends[1])
-    }
-
-    pub fn last(&self) -> usize {
-        self.ends[0].max(self.ends[1])
-    }
-
-    /// `path` runs from the first end to the last.
-    pub fn wire(&self, mut path: Vec<Point>, label_at: Point) -> Wire {
-        if self.ends[0] > self.ends[1] {
-            path.reverse();
-        }
-        Wire {
-            edge: self.link.edge,
-            source: self.link.source,
-            path,
-            label: self.label.clone(),
-            label_at,
         }
     }
 }

@@ -1,8 +1,7 @@
 //! Boxes one under another. A wire leaves a right border, runs along a lane, and comes back.
 
+use super::block::{Block, Join, LEAD, widest};
 use itertools::Itertools;
-
-use super::arrange::{Block, Join, LEAD, widest};
 
 /// The box at which the label stands: the source, unless the target leaves far more room.
 fn labelled(join: &Join, children: &[Block]) -> usize {
@@ -47,8 +46,8 @@ pub(super) fn place(block: &mut Block, joins: &[Join], children: Vec<Block>, lef
     let mut ports = vec![[(0, 0); 2]; joins.len()];
     for (at, mut child) in children.into_iter().enumerate() {
         // Wires from above come first. Among either kind the nearer lanes lie inside the others.
-        let own = joins.iter().positions(|join| join.ends.contains(&at));
-        let own = own.sorted_by_key(|&wire| {
+        let wires_here = joins.iter().positions(|join| join.ends.contains(&at));
+        let wires_here = wires_here.sorted_by_key(|&wire| {
             if joins[wire].last() == at {
                 lanes[wire]
             } else {
@@ -56,7 +55,7 @@ pub(super) fn place(block: &mut Block, joins: &[Join], children: Vec<Block>, lef
             }
         });
         let (top, mut y) = (block.height, block.height + 1);
-        for wire in own {
+        for wire in wires_here {
             ports[wire][usize::from(joins[wire].last() == at)] = (left + child.width - 1, y);
             y += if labelled[wire] == at {
                 joins[wire].label.len()

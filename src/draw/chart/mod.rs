@@ -4,6 +4,7 @@
 //! Dashed lines part the regions of an AND state. Node `i` is state `i`; edge `j` is transition `j`.
 
 mod arrange;
+mod block;
 mod column;
 mod outline;
 mod paint;
@@ -17,7 +18,8 @@ use itertools::Itertools;
 use super::{Fit, Picture};
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{Chart, Shape, Tree};
-use arrange::{Arranger, Block, Rows};
+use arrange::{Arranger, Rows};
+use block::Block;
 
 const MAX_PARTS: usize = 5000;
 /// Labels are wrapped at each of these widths in turn, and the best picture is kept.
@@ -26,7 +28,7 @@ const LABEL_WIDTHS: [usize; 6] = [200, 42, 32, 24, 19, 14];
 /// The words in a picture.
 pub struct Captions {
     /// A label for each transition.
-    pub arrows: Vec<String>,
+    pub transitions: Vec<String>,
     /// For each state, lines such as its entry actions.
     pub states: Vec<Vec<String>>,
 }
@@ -74,7 +76,7 @@ pub fn boxes_svg(chart: &Chart, captions: &Captions) -> String {
 
 /// The lowest of several arrangements that are narrow enough, or else the narrowest.
 fn arranged(chart: &Chart, captions: &Captions, fit: Fit) -> Result<Block, String> {
-    let (states, transitions) = (chart.tree.states().count(), chart.arrows.len());
+    let (states, transitions) = (chart.tree.states().count(), chart.transitions.len());
     let refusal =
         || format!("Too large to draw whole: {states} states and {transitions} transitions.");
     if states + transitions > MAX_PARTS {
@@ -125,8 +127,13 @@ impl Contents {
             remarks: tree.names().ids().map(of_state).collect(),
             links: tree.names().ids().map(|_| Vec::new()).collect(),
         };
-        for (edge, (arrow, label)) in chart.arrows.iter().zip(&captions.arrows).enumerate() {
-            let (source, targets) = (arrow.source, &arrow.targets[..]);
+        for (edge, (transition, label)) in chart
+            .transitions
+            .iter()
+            .zip(&captions.transitions)
+            .enumerate()
+        {
+            let (source, targets) = (transition.source, &transition.targets[..]);
             let goal = targets
                 .iter()
                 .copied()
@@ -157,7 +164,7 @@ impl Contents {
             let text = match targets {
                 [] => label.clone(),
                 _ if is_loop => label.clone(),
-                _ if arrow.internal => format!("{label} → {} (internal)", named(targets)),
+                _ if transition.internal => format!("{label} → {} (internal)", named(targets)),
                 _ => format!("{label} → {}", named(targets)),
             };
             contents.remarks[source.index()].push(Remark {

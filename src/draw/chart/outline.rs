@@ -1,7 +1,7 @@
 //! A tree of states as an outline, a node a line.
 
 use crate::draw::Charset;
-use crate::engine::statechart::Row;
+use crate::engine::chart::Row;
 
 /// For each row, the lines of the tree that stand before its name.
 pub fn outline(rows: &[Row], charset: Charset) -> Vec<String> {
@@ -17,8 +17,8 @@ pub fn outline(rows: &[Row], charset: Charset) -> Vec<String> {
             (false, false) => "  ",
         };
         lines.push(hanging.iter().enumerate().map(piece).collect());
-        if let Some(own) = hanging.last_mut() {
-            *own = true;
+        if let Some(is_hanging) = hanging.last_mut() {
+            *is_hanging = true;
         }
     }
     lines.reverse();

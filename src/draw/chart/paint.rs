@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::arrange::{Block, Wire};
+use super::block::{Block, Wire};
 use crate::draw::glyph::Glyph;
 use crate::draw::paint::{Owner, Painting};
 use crate::draw::sketch::{ENTRY_WIDTH, Point, Side};

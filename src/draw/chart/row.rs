@@ -1,8 +1,7 @@
 //! Boxes side by side. Neighbours are joined straight across, and others by a wire underneath.
 
+use super::block::{Block, Join, LEAD, widest};
 use itertools::Itertools;
-
-use super::arrange::{Block, Join, LEAD, widest};
 
 /// More boxes than these make too long a row.
 const MOST_BOXES: usize = 8;

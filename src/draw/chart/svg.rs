@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::arrange::Block;
+use super::block::Block;
 use super::paint::shifted;
 use crate::draw::sketch::{ENTRY_WIDTH, Point, Side};
 use crate::draw::svg::{
@@ -36,44 +36,44 @@ fn arrow(drawing: &mut Drawing, path: &[Point]) {
     }
 }
 
-fn block(drawing: &mut Drawing, own: &Block, corner @ (x, y): Point) {
-    if own.has_border {
-        let fill = if own.children.is_empty() {
+fn block(drawing: &mut Drawing, content: &Block, corner @ (x, y): Point) {
+    if content.has_border {
+        let fill = if content.children.is_empty() {
             STATE_FILL
         } else {
             PAPER
         };
-        let far = centre((x + own.width - 1, y + own.height - 1));
+        let far = centre((x + content.width - 1, y + content.height - 1));
         drawing.body += &rectangle(
             centre(corner),
             far,
             &format!("rx=\"10\" fill=\"{fill}\" {}", pen(false)),
         );
-        plate(drawing, (x + 2, y), &own.title, BOLD);
-    } else if !own.title.is_empty() {
-        plate(drawing, corner, &own.title, BOLD);
+        plate(drawing, (x + 2, y), &content.title, BOLD);
+    } else if !content.title.is_empty() {
+        plate(drawing, corner, &content.title, BOLD);
     }
-    if own.is_default {
+    if content.is_default {
         arrow(drawing, &[(x - ENTRY_WIDTH, y + 1), (x, y + 1)]);
     }
-    for line in &own.lines {
+    for line in &content.lines {
         let (x, y) = shifted(line.at, corner);
         drawing.body += &match line.is_loop {
             true => text_element((x - 1, y), &format!("↺{}", line.text), ""),
             false => text_element((x, y), &line.text, ""),
         };
     }
-    for &(from, to) in &own.dividers {
+    for &(from, to) in &content.dividers {
         let [from, to] = [from, to].map(|end| pair(centre(shifted(end, corner))));
         drawing.body += &format!(
             "<path d=\"M{from} L{to}\" stroke-dasharray=\"6 5\" {}/>\n",
             pen(false)
         );
     }
-    for (at, child) in &own.children {
+    for (at, child) in &content.children {
         block(drawing, child, shifted(*at, corner));
     }
-    for wire in &own.wires {
+    for wire in &content.wires {
         arrow(
             drawing,
             &wire

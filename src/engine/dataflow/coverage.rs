@@ -10,11 +10,13 @@ use super::search::Search;
 use super::{Criterion, Definition, Goal, Order, Site, Trails};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::efsm::{Alphabet, Stopped};
-use crate::engine::model::efsm::{Efsm, RuleId};
+use crate::engine::model::efsm::{Efsm, EfsmTransitionId};
 use crate::engine::model::{InputId, Word};
 
+/// Whether some run of the machine meets a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// A run meets it.
     Feasible,
     /// No run meets it.
     Infeasible,
@@ -22,10 +24,13 @@ pub enum Verdict {
     Undecided,
 }
 
+/// The goals of one criterion, which of them are feasible, and the words that meet those.
 pub struct Coverage {
     /// In order, the goals that some path through the diagram meets if the guards are ignored.
     pub candidates: Vec<Goal>,
+    /// Why some goals are undecided, if some are.
     pub gave_up: Option<GaveUp>,
+    /// The inputs, with their arguments, that the words are made of.
     pub alphabet: Alphabet,
     criterion: Criterion,
     graph: Graph,
@@ -81,7 +86,7 @@ pub fn goals_met(
     machine: &Efsm,
     trails: &Trails,
     criterion: Criterion,
-    rules: impl IntoIterator<Item = RuleId>,
+    transitions: impl IntoIterator<Item = EfsmTransitionId>,
 ) -> Vec<Goal> {
     let variables = machine
         .vocabulary
@@ -94,9 +99,12 @@ pub fn goals_met(
             site: Site::Start,
         })
         .collect_vec();
-    let steps = rules
-        .into_iter()
-        .map(|rule| (trails.trail(rule), machine.rule(rule).target));
+    let steps = transitions.into_iter().map(|transition| {
+        (
+            trails.trail(transition),
+            machine.transition(transition).target,
+        )
+    });
     let mut goals = Vec::new();
     for step in std::iter::once((&trails.start[..], machine.initial)).chain(steps) {
         criterion.follow(step, &mut live, &mut |goal| goals.push(goal));
@@ -105,6 +113,7 @@ pub fn goals_met(
 }
 
 impl Coverage {
+    /// Whether a run meets this goal.
     pub fn verdict(&self, goal: Goal) -> Verdict {
         if self.search.met.contains_key(&goal) {
             Verdict::Feasible
@@ -136,19 +145,19 @@ impl Coverage {
                 machine,
                 trails,
                 self.criterion,
-                self.rules_along(word),
+                self.transitions_along(word),
             ));
             covered.len() > known
         };
         words.filter(adds).sorted_unstable().collect()
     }
 
-    fn rules_along(&self, word: &[InputId]) -> impl Iterator<Item = RuleId> {
+    fn transitions_along(&self, word: &[InputId]) -> impl Iterator<Item = EfsmTransitionId> {
         word.iter().scan(self.graph.start, |node, input| {
             let row = self.graph.row(*node);
             let edge = row[row.binary_search_by_key(input, |edge| edge.input).ok()?];
             *node = edge.target;
-            Some(edge.rule)
+            Some(edge.transition)
         })
     }
 }

@@ -1,10 +1,12 @@
 //! What a suite sets out to cover.
 
+use super::Definition;
 use super::{Mark, Site, Usage};
-use crate::engine::model::chart::ArrowId;
-use crate::engine::model::efsm::{Efsm, VariableId};
+use crate::engine::model::chart::ChartTransitionId;
+use crate::engine::model::efsm::Efsm;
 use crate::engine::model::{Names, StateId};
 
+/// What a suite is asked to cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Criterion {
     /// Enter every state of a chart.
@@ -19,48 +21,51 @@ pub enum Criterion {
     AllUses,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Definition {
-    pub variable: VariableId,
-    pub site: Site,
-}
-
 /// A definition and a use, with no other definition of the variable between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pair {
+    /// Where the variable gets its value.
     pub definition: Definition,
+    /// Where the value is read.
     pub site: Site,
+    /// What it is read for.
     pub usage: Usage,
 }
 
+/// One thing that a criterion asks a test to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Goal {
+    /// Enter this state of the chart.
     State(StateId),
+    /// Enter this state of the flat machine.
     Configuration(StateId),
-    Transition(ArrowId),
+    /// Take this transition of the chart.
+    Transition(ChartTransitionId),
+    /// Reach some use from this definition.
     Definition(Definition),
+    /// Reach this use from this definition.
     Pair(Pair),
 }
 
 impl Goal {
-    /// The goal in a model's own names. `states` and `arrow` name the parts of a chart.
+    /// The goal in a model's own names. `states` and `transition` name the parts of a chart.
     pub fn name(
         self,
         machine: &Efsm,
         states: Option<&Names<StateId>>,
-        arrow: impl Fn(ArrowId) -> String,
+        transition: impl Fn(ChartTransitionId) -> String,
     ) -> String {
-        let defined = |own: Definition| {
+        let defined = |definition: Definition| {
             format!(
                 "{} as set at {}",
-                &machine.vocabulary.variable_names[own.variable],
-                own.site.name(states)
+                &machine.vocabulary.variable_names[definition.variable],
+                definition.site.name(states)
             )
         };
         match self {
             Goal::State(state) => states.unwrap_or(&machine.states)[state].to_owned(),
             Goal::Configuration(state) => machine.states[state].to_owned(),
-            Goal::Transition(own) => arrow(own),
+            Goal::Transition(fired) => transition(fired),
             Goal::Definition(definition) => defined(definition),
             Goal::Pair(pair) => format!(
                 "the {} at {} of {}",
@@ -89,12 +94,14 @@ impl Criterion {
             return met(Goal::Configuration(target));
         }
         let place = |live: &[Definition], variable| {
-            live.binary_search_by_key(&variable, |own| own.variable)
+            live.binary_search_by_key(&variable, |definition| definition.variable)
         };
         for &mark in trail {
             match (self, mark) {
                 (Criterion::States, Mark::Enter(state)) => met(Goal::State(state)),
-                (Criterion::Transitions, Mark::Fire(arrow)) => met(Goal::Transition(arrow)),
+                (Criterion::Transitions, Mark::Fire(transition)) => {
+                    met(Goal::Transition(transition))
+                }
                 (_, Mark::Define(variable, site)) if let Ok(at) = place(live, variable) => {
                     live[at].site = site
                 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::efsm::{Stopped, Unfolder};
-use crate::engine::model::efsm::{Efsm, RuleId, Stimulus};
-use crate::engine::model::{InputId, StateId};
+use crate::engine::model::efsm::{Efsm, EfsmTransitionId, Stimulus};
+use crate::engine::model::{InputId, StateId, traced_word};
 
 /// Past so many steps the search for runs stops, and what it has not met stays undecided.
 const MOST_EDGES: usize = 1 << 23;
@@ -14,7 +14,7 @@ const FIRST_EDGES: usize = 1 << 14;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub input: InputId,
-    pub rule: RuleId,
+    pub transition: EfsmTransitionId,
     pub target: StateId,
 }
 
@@ -29,16 +29,16 @@ pub(super) struct Graph {
 impl Graph {
     /// The states and transitions, as if every guard could always hold.
     pub fn drawn(machine: &Efsm) -> Self {
-        let rules = machine
-            .numbered_rules()
-            .sorted_by_key(|(_, rule)| rule.source)
+        let transitions = machine
+            .numbered_transitions()
+            .sorted_by_key(|(_, transition)| transition.source)
             .collect_vec();
-        let edges = rules.iter().map(|&(id, rule)| Edge {
+        let edges = transitions.iter().map(|&(id, transition)| Edge {
             input: InputId::default(),
-            rule: id,
-            target: rule.target,
+            transition: id,
+            target: transition.target,
         });
-        let end = |state| rules.partition_point(|(_, rule)| rule.source <= state);
+        let end = |state| transitions.partition_point(|(_, transition)| transition.source <= state);
         Self {
             start: machine.initial,
             ends: machine.states.ids().map(end).collect(),
@@ -80,10 +80,10 @@ impl Runs {
         {
             let Graph { ends, edges, .. } = &mut self.graph;
             let work = self.unfolder.expand(StateId::new(ends.len()), |step| {
-                let (input, rule, target) = (step.input, step.rule, step.target);
+                let (input, transition, target) = (step.input, step.transition, step.target);
                 edges.push(Edge {
                     input,
-                    rule,
+                    transition,
                     target,
                 });
             })?;
@@ -94,7 +94,7 @@ impl Runs {
     }
 
     /// A shortest word to a node, since nodes are numbered breadth first.
-    fn word_to(&self, mut node: StateId) -> Vec<InputId> {
+    fn word_to(&self, node: StateId) -> Vec<InputId> {
         let mut entries = vec![None];
         for source in (0..node.index()).map(StateId::new) {
             for edge in self.graph.row(source) {
@@ -103,13 +103,7 @@ impl Runs {
                 }
             }
         }
-        let mut word = Vec::new();
-        while let Some((source, input)) = entries[node.index()] {
-            word.push(input);
-            node = source;
-        }
-        word.reverse();
-        word
+        traced_word(entries[node.index()], |source| entries[source.index()])
     }
 }
 

@@ -11,7 +11,7 @@ mod tests;
 mod trail;
 
 pub use coverage::{Coverage, Verdict, cover, goals_met};
-pub use goal::{Criterion, Definition, Goal, Pair};
+pub use goal::{Criterion, Goal, Pair};
 pub use graph::first_undefined;
 pub use search::Order;
-pub use trail::{Mark, Site, Trails, Usage};
+pub use trail::{Definition, Mark, Site, Trails, Usage};

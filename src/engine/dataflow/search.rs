@@ -1,7 +1,6 @@
 //! Walking a graph for goals, with the last definition of one variable in hand.
 
 use std::collections::VecDeque;
-use std::iter::successors;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -10,8 +9,9 @@ use super::graph::Graph;
 use super::{Criterion, Definition, Goal, Site, Trails};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::efsm::{Efsm, VariableId};
-use crate::engine::model::{InputId, StateId, Word};
+use crate::engine::model::{InputId, StateId, Word, traced_word};
 
+/// The order in which runs are tried.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
     /// Each goal gets a shortest word.
@@ -98,12 +98,12 @@ impl Search {
                 continue;
             };
             visit.next_edge += 1;
-            let (mut live, trail) = (visit.live, trails.trail(edge.rule));
+            let (mut live, trail) = (visit.live, trails.trail(edge.transition));
             budget.spend(8 + trail.len())?;
             let (path, known) = (self.paths.len(), self.met.len());
             let mut met = |goal| _ = self.met.entry(goal).or_insert(path);
             criterion.follow(
-                (trail, machine.rule(edge.rule).target),
+                (trail, machine.transition(edge.transition).target),
                 live.as_mut_slice(),
                 &mut met,
             );
@@ -128,10 +128,7 @@ impl Search {
     }
 
     pub fn word(&self, path: Path) -> Word {
-        let back = successors(self.paths[path], |&(shorter, _)| self.paths[shorter]);
-        let mut word: Word = back.map(|(_, input)| input).collect();
-        word.reverse();
-        word
+        traced_word(self.paths[path], |shorter| self.paths[shorter])
     }
 
     /// The words that meet goals, but for those that a longer one starts with.

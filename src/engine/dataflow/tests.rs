@@ -2,11 +2,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::*;
 use crate::engine::budget::Budget;
+use crate::engine::chart::tests::random_chart;
+use crate::engine::chart::{Flat, Happening, Move, Plan, Situation, flatten_with_trails};
 use crate::engine::efsm::Alphabet;
 use crate::engine::model::chart::{Chart, Statement};
 use crate::engine::model::efsm::{Expr, VariableId};
-use crate::engine::statechart::tests::random_chart;
-use crate::engine::statechart::{Flat, Happening, Move, Plan, Situation, flatten_with_trails};
 
 /// Follows what the interpreter reports, and so owes nothing to the trails.
 #[derive(Clone)]
@@ -39,14 +39,18 @@ impl Watcher<'_> {
     fn see(&mut self, happening: Happening, met: &mut BTreeSet<Goal>) {
         let chart = self.chart;
         let (site, block) = match happening {
-            Happening::Move(Move::Select(arrow)) => {
-                let guard = chart.arrow(arrow).guard.iter();
-                return guard
-                    .for_each(|guard| self.uses(guard, Site::Arrow(arrow), Usage::Condition, met));
+            Happening::Move(Move::Select(transition)) => {
+                let guard = chart.transition(transition).guard.iter();
+                return guard.for_each(|guard| {
+                    self.uses(guard, Site::Chart(transition), Usage::Condition, met)
+                });
             }
-            Happening::Move(Move::Fire(arrow)) => {
-                met.insert(Goal::Transition(arrow));
-                (Site::Arrow(arrow), &chart.arrow(arrow).actions)
+            Happening::Move(Move::Fire(transition)) => {
+                met.insert(Goal::Transition(transition));
+                (
+                    Site::Chart(transition),
+                    &chart.transition(transition).actions,
+                )
             }
             Happening::Move(Move::Enter(state)) => {
                 met.insert(Goal::State(state));
@@ -78,17 +82,25 @@ impl Watcher<'_> {
         self.waiting = block
             .iter()
             .rev()
-            .filter(|own| matches!(own, Statement::Do(_)))
+            .filter(|statement| matches!(statement, Statement::Do(_)))
             .collect();
     }
 }
 
 fn without_ifs(mut chart: Chart) -> Chart {
-    let of_states = chart
-        .behaviours
-        .iter_mut()
-        .flat_map(|own| [&mut own.entry, &mut own.exit, &mut own.on_default]);
-    for block in of_states.chain(chart.arrows.iter_mut().map(|arrow| &mut arrow.actions)) {
+    let of_states = chart.behaviours.iter_mut().flat_map(|behaviour| {
+        [
+            &mut behaviour.entry,
+            &mut behaviour.exit,
+            &mut behaviour.on_default,
+        ]
+    });
+    for block in of_states.chain(
+        chart
+            .transitions
+            .iter_mut()
+            .map(|transition| &mut transition.actions),
+    ) {
         block.retain(|statement| !matches!(statement, Statement::If { .. }));
     }
     chart

@@ -3,9 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Definition;
-use crate::engine::model::chart::ArrowId;
-use crate::engine::model::efsm::{Efsm, RuleId, VariableId};
+use crate::engine::model::chart::ChartTransitionId;
+use crate::engine::model::efsm::{Efsm, EfsmTransitionId, VariableId};
 use crate::engine::model::{Names, StateId};
 
 /// Where in a model a variable is given a value or read.
@@ -13,10 +12,15 @@ use crate::engine::model::{Names, StateId};
 pub enum Site {
     /// The initial value.
     Start,
-    Rule(RuleId),
-    Arrow(ArrowId),
+    /// A transition of an extended machine.
+    Efsm(EfsmTransitionId),
+    /// A transition of a chart.
+    Chart(ChartTransitionId),
+    /// The entry actions of a state.
     Entry(StateId),
+    /// The exit actions of a state.
     Exit(StateId),
+    /// The actions on the way to a state's default child.
     Default(StateId),
 }
 
@@ -26,8 +30,8 @@ impl Site {
         let of = |word, state| format!("{word}:{}", states.map_or("", |names| &names[state]));
         match self {
             Site::Start => "start".into(),
-            Site::Rule(rule) => rule.to_string(),
-            Site::Arrow(arrow) => arrow.to_string(),
+            Site::Efsm(transition) => transition.to_string(),
+            Site::Chart(transition) => transition.to_string(),
             Site::Entry(state) => of("entry", state),
             Site::Exit(state) => of("exit", state),
             Site::Default(state) => of("initial", state),
@@ -35,6 +39,7 @@ impl Site {
     }
 }
 
+/// What a variable is read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Usage {
     /// In the guard of a transition that fires, or in an `if`: a p-use.
@@ -44,6 +49,7 @@ pub enum Usage {
 }
 
 impl Usage {
+    /// The name that reports give it.
     pub fn name(self) -> &'static str {
         match self {
             Usage::Condition => "p-use",
@@ -52,12 +58,15 @@ impl Usage {
     }
 }
 
+/// One access to a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
+    /// It is given a value.
     Define(VariableId, Site),
+    /// It is read.
     Use(VariableId, Site, Usage),
     /// A chart's transition fires.
-    Fire(ArrowId),
+    Fire(ChartTransitionId),
     /// A chart's state is entered.
     Enter(StateId),
 }
@@ -65,23 +74,25 @@ pub enum Mark {
 /// The marks that the start and each transition of an extended machine leave, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Trails {
+    /// The marks left before the first input.
     pub start: Vec<Mark>,
     /// For each transition, its place in `distinct`: those of a flat chart repeat a few trails.
-    pub of_rule: Vec<u32>,
+    pub of_transition: Vec<u32>,
     distinct: Vec<Vec<Mark>>,
     places: FxHashMap<Vec<Mark>, u32>,
 }
 
 impl Trails {
+    /// The marks of each transition, in the order of its guard and actions.
     pub fn of(machine: &Efsm) -> Self {
         let mut trails = Self::default();
-        for (id, rule) in machine.numbered_rules() {
-            let site = Site::Rule(id);
-            let guarded = rule.guard.iter().flat_map(|guard| guard.variables());
+        for (id, transition) in machine.numbered_transitions() {
+            let site = Site::Efsm(id);
+            let guarded = transition.guard.iter().flat_map(|guard| guard.variables());
             let mut trail: Vec<_> = guarded
                 .map(|v| Mark::Use(v, site, Usage::Condition))
                 .collect();
-            for action in &rule.actions {
+            for action in &transition.actions {
                 let read = action
                     .expressions()
                     .iter()
@@ -106,7 +117,7 @@ impl Trails {
             self.places.insert(trail.to_vec(), place);
             place
         });
-        self.of_rule.push(place);
+        self.of_transition.push(place);
     }
 
     /// In order, every place that gives a variable a value, the start apart.
@@ -132,14 +143,26 @@ impl Trails {
     }
 
     /// The transitions of a chart that fire in one of its flat machine.
-    pub fn fired(&self, rule: RuleId) -> impl Iterator<Item = ArrowId> {
-        self.trail(rule).iter().filter_map(|&mark| match mark {
-            Mark::Fire(arrow) => Some(arrow),
-            _ => None,
-        })
+    pub fn fired(&self, transition: EfsmTransitionId) -> impl Iterator<Item = ChartTransitionId> {
+        self.trail(transition)
+            .iter()
+            .filter_map(|&mark| match mark {
+                Mark::Fire(transition) => Some(transition),
+                _ => None,
+            })
     }
 
-    pub fn trail(&self, rule: RuleId) -> &[Mark] {
-        &self.distinct[self.of_rule[rule.index()] as usize]
+    /// The marks that one transition leaves.
+    pub fn trail(&self, transition: EfsmTransitionId) -> &[Mark] {
+        &self.distinct[self.of_transition[transition.index()] as usize]
     }
+}
+
+/// A place where a variable is given a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Definition {
+    /// The variable that is assigned.
+    pub variable: VariableId,
+    /// Where that happens.
+    pub site: Site,
 }

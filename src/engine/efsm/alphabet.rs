@@ -10,6 +10,7 @@ use crate::engine::model::efsm::{
 };
 use crate::engine::model::{InputId, Names, TooLarge, Word};
 
+/// The inputs of an unfolded machine: each is an event with a value for each parameter.
 #[derive(Clone, Debug, Default)]
 pub struct Alphabet {
     names: Names<InputId>,
@@ -37,7 +38,7 @@ impl Alphabet {
         TooLarge::check(1, Self::whole_size(vocabulary))?;
         let lists = |event| {
             let parameters = vocabulary.parameters(event).iter();
-            (parameters.map(|own| own.domain.values())).multi_cartesian_product()
+            (parameters.map(|parameter| parameter.domain.values())).multi_cartesian_product()
         };
         Ok(Self::of(vocabulary, true, lists))
     }
@@ -46,7 +47,11 @@ impl Alphabet {
     pub fn one_of_each(vocabulary: &Vocabulary) -> Self {
         Self::of(vocabulary, false, |event| {
             let parameters = vocabulary.parameters(event).iter();
-            std::iter::once(parameters.map(|own| *own.domain.values().start()).collect())
+            std::iter::once(
+                parameters
+                    .map(|parameter| *parameter.domain.values().start())
+                    .collect(),
+            )
         })
     }
 
@@ -56,11 +61,14 @@ impl Alphabet {
     pub fn for_search(machine: &Efsm) -> Self {
         let vocabulary = &machine.vocabulary;
         let (mut read, mut constants) = (FxHashSet::default(), vec![0]);
-        let alternatives = machine.alternatives.iter().map(|(_, rule)| rule);
-        for rule in machine.rules.iter().chain(alternatives) {
-            for node in rule.expressions().flat_map(Expr::nodes) {
+        let alternatives = machine
+            .alternatives
+            .iter()
+            .map(|(_, transition)| transition);
+        for transition in machine.transitions.iter().chain(alternatives) {
+            for node in transition.expressions().flat_map(Expr::nodes) {
                 match *node {
-                    Expr::Name(Reference::Parameter(at)) => _ = read.insert((rule.event, at)),
+                    Expr::Name(Reference::Parameter(at)) => _ = read.insert((transition.event, at)),
                     Expr::Integer(value) => constants.push(value),
                     _ => {}
                 }
@@ -68,9 +76,9 @@ impl Alphabet {
         }
         let domains = |event| {
             let parameters = vocabulary.parameters(event).iter().enumerate();
-            let narrowed = parameters.map(|(at, own)| match read.contains(&(event, at)) {
-                true => own.domain,
-                false => one_of(own.domain),
+            let narrowed = parameters.map(|(at, parameter)| match read.contains(&(event, at)) {
+                true => parameter.domain,
+                false => one_of(parameter.domain),
             });
             narrowed.collect_vec()
         };
@@ -120,11 +128,13 @@ impl Alphabet {
         known.unwrap_or_else(|| self.push(vocabulary, stimulus))
     }
 
+    /// The word as ids. Inputs that the alphabet lacks are added to it.
     pub fn intern_word(&mut self, vocabulary: &Vocabulary, word: &[Stimulus]) -> Word {
-        let each = word.iter().map(|own| self.intern(vocabulary, own));
+        let each = word.iter().map(|input| self.intern(vocabulary, input));
         each.collect()
     }
 
+    /// The inputs as they are written, such as `coin(5)`.
     pub fn names(&self) -> &Names<InputId> {
         &self.names
     }
@@ -134,21 +144,25 @@ impl Alphabet {
         self.exhaustive
     }
 
+    /// The inputs that are made of one event.
     pub fn of_event(&self, event: EventId) -> impl ExactSizeIterator<Item = InputId> + use<> {
         let range = self.ranges.get(event.index()).cloned();
         range.unwrap_or_default().map(InputId::new)
     }
 
+    /// The event that an input is made of.
     pub fn event(&self, input: InputId) -> EventId {
         self.entries[input.index()].0
     }
 
+    /// The values that an input gives to its event's parameters.
     #[inline]
     pub fn arguments(&self, input: InputId) -> &[Value] {
         let start = (input.index().checked_sub(1)).map_or(0, |before| self.entries[before].1);
         &self.arguments[start..self.entries[input.index()].1]
     }
 
+    /// An input as its event and arguments.
     pub fn stimulus(&self, input: InputId) -> Stimulus {
         Stimulus {
             event: self.event(input),
@@ -156,6 +170,7 @@ impl Alphabet {
         }
     }
 
+    /// A word as events and arguments.
     pub fn stimuli(&self, word: &[InputId]) -> Vec<Stimulus> {
         word.iter().map(|&input| self.stimulus(input)).collect()
     }

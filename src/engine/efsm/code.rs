@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::model::StateId;
 use crate::engine::model::efsm::{
-    Action, Emission, Expr, Operator, Reference, Rule, RunError, Value, VariableId, Vocabulary,
+    Action, EfsmTransition, Emission, Expr, Operator, Reference, RunError, Value, VariableId,
+    Vocabulary,
 };
 
 type Slot = usize;
@@ -75,17 +76,17 @@ impl Processor {
         }
     }
 
-    pub fn compile(&mut self, rule: &Rule, vocabulary: &Vocabulary) -> Code {
+    pub fn compile(&mut self, transition: &EfsmTransition, vocabulary: &Vocabulary) -> Code {
         let start = self.instructions.len();
-        let verdict = self.expr(rule.condition(), &[]);
+        let verdict = self.expr(transition.condition(), &[]);
         let middle = self.instructions.len();
         let (mut updates, mut arguments, mut outline) = (Vec::new(), Vec::new(), Vec::new());
-        for action in &rule.actions {
+        for action in &transition.actions {
             let slots = action.expressions().iter();
             let slots: Vec<_> = slots.map(|expr| self.expr(expr, &updates)).collect();
             match *action {
                 Action::Output { signal, .. } => {
-                    let type_of = |name| vocabulary.type_of(name, Some(rule.event));
+                    let type_of = |name| vocabulary.type_of(name, Some(transition.event));
                     let types = action
                         .expressions()
                         .iter()
@@ -112,7 +113,7 @@ impl Processor {
             updates,
             arguments,
             outline,
-            target: rule.target,
+            target: transition.target,
         }
     }
 

@@ -4,7 +4,7 @@ use itertools::iproduct;
 
 use super::rows::Rows;
 use super::solve::is_impossible;
-use crate::engine::model::efsm::{Action, Efsm, Expr, Rule};
+use crate::engine::model::efsm::{Action, Efsm, EfsmTransition, Expr};
 use crate::engine::model::{Completion, TooLarge};
 
 /// Adds, for each state and input, a transition that is enabled when no other is. Its output is
@@ -14,10 +14,10 @@ pub fn completed(machine: &Efsm, how: Completion, output: Option<&str>) -> Resul
     TooLarge::check(machine.states.len(), events.len())?;
     let mut gaps = Vec::new();
     for (state, event) in iproduct!(machine.states.ids(), events.ids()) {
-        let rules = rows.on(state, event);
-        let denied = (rules.iter()).map(|&id| machine.rule(id).condition().negated());
+        let transitions = rows.on(state, event);
+        let denied = (transitions.iter()).map(|&id| machine.transition(id).condition().negated());
         let none = Expr::all(denied);
-        if rules.is_empty() {
+        if transitions.is_empty() {
             gaps.push((state, event, None));
         } else if !is_impossible(&none, &machine.vocabulary, event) {
             gaps.push((state, event, Some(none)));
@@ -36,13 +36,15 @@ pub fn completed(machine: &Efsm, how: Completion, output: Option<&str>) -> Resul
     };
     let sink = (how == Completion::Sink).then(|| done.states.add_fresh(Completion::SINK));
     gaps.extend(iproduct!(sink, events.ids(), [None]));
-    let filling = gaps.into_iter().map(|(source, event, guard)| Rule {
-        source,
-        target: sink.unwrap_or(source),
-        event,
-        guard,
-        actions: signal.into_iter().map(Action::bare).collect(),
-    });
-    done.rules.extend(filling);
+    let filling = gaps
+        .into_iter()
+        .map(|(source, event, guard)| EfsmTransition {
+            source,
+            target: sink.unwrap_or(source),
+            event,
+            guard,
+            actions: signal.into_iter().map(Action::bare).collect(),
+        });
+    done.transitions.extend(filling);
     Ok(done)
 }

@@ -7,23 +7,28 @@ use super::rows::Rows;
 use super::solve::witness;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::StateId;
-use crate::engine::model::efsm::{Action, Efsm, Expr, Operator, Rule, Stimulus};
+use crate::engine::model::efsm::{Action, Efsm, EfsmTransition, Expr, Operator, Stimulus};
 
 /// The product of two machines, with a state and an output `fail` where their guards can hold
 /// together and their outputs differ.
 #[derive(Clone, Debug)]
 pub struct Distinguishing {
+    /// The product, whose states are pairs of states.
     pub machine: Efsm,
     /// A shortest word that leads to `fail`.
     pub word: Option<Vec<Stimulus>>,
 }
 
+/// Why two extended machines have no distinguishing machine.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoProduct {
+    /// One of them has variables.
     #[error("the distinguishing machine needs machines without variables")]
     HasContext,
+    /// This input has other parameters in one than in the other.
     #[error("the input {0} has different parameters in the two machines")]
     OtherParameters(String),
+    /// The budget ran out.
     #[error(transparent)]
     GaveUp(#[from] GaveUp),
 }
@@ -43,17 +48,22 @@ pub fn distinguishing(
         let source = StateId::new(next);
         next += 1;
         let Some((one, other)) = pair else { continue };
-        for (event, rules) in left_rows.row(one) {
+        for (event, transitions) in left_rows.row(one) {
             let theirs = right
                 .vocabulary
                 .events
                 .find(&left.vocabulary.events[*event]);
             let theirs = theirs.map_or(&[][..], |event| right_rows.on(other, event));
-            for (&ours, &theirs) in iproduct!(rules, theirs) {
-                product.join(source, left.rule(ours), right.rule(theirs), budget)?;
+            for (&ours, &theirs) in iproduct!(transitions, theirs) {
+                product.join(
+                    source,
+                    left.transition(ours),
+                    right.transition(theirs),
+                    budget,
+                )?;
             }
         }
-        budget.hold(product.machine.rules.len() * 4 * size_of::<Rule>())?;
+        budget.hold(product.machine.transitions.len() * 4 * size_of::<EfsmTransition>())?;
     }
     Ok(product.finish())
 }
@@ -64,9 +74,15 @@ fn check(left: &Efsm, right: &Efsm) -> Result<(), NoProduct> {
         return Err(NoProduct::HasContext);
     }
     for (event, name) in ours.events.ids().zip(ours.events.iter()) {
-        let domains = ours.parameters(event).iter().map(|own| own.domain);
+        let domains = ours
+            .parameters(event)
+            .iter()
+            .map(|parameter| parameter.domain);
         if let Some(same) = theirs.events.find(name)
-            && !domains.eq(theirs.parameters(same).iter().map(|own| own.domain))
+            && !domains.eq(theirs
+                .parameters(same)
+                .iter()
+                .map(|parameter| parameter.domain))
         {
             return Err(NoProduct::OtherParameters(name.to_owned()));
         }
@@ -114,8 +130,8 @@ impl<'a> Product<'a> {
     fn join(
         &mut self,
         source: StateId,
-        ours: &Rule,
-        theirs: &Rule,
+        ours: &EfsmTransition,
+        theirs: &EfsmTransition,
         budget: &mut Budget,
     ) -> Result<(), GaveUp> {
         let (agree, event) = (self.agreement(ours, theirs), ours.event);
@@ -128,11 +144,11 @@ impl<'a> Product<'a> {
             let guard = Expr::all(terms.into_iter().unique().cloned()).simplified();
             if let Some(stimulus) = witness(&guard, &self.left.vocabulary, event, budget)? {
                 let target = self.state(pair, Some((source, stimulus)));
-                self.machine.rules.push(Rule {
+                self.machine.transitions.push(EfsmTransition {
                     source,
                     target,
                     event,
-                    guard: Some(guard).filter(|own| *own != Expr::Boolean(true)),
+                    guard: Some(guard).filter(|guard| *guard != Expr::Boolean(true)),
                     actions: pair.map_or(vec![self.fail.clone()], |_| ours.actions.clone()),
                 });
             }
@@ -141,22 +157,28 @@ impl<'a> Product<'a> {
     }
 
     /// The condition under which two transitions give the same outputs.
-    fn agreement(&self, ours: &Rule, theirs: &Rule) -> Expr {
-        fn outline<'a>(machine: &'a Efsm, rule: &Rule) -> impl PartialEq + use<'a> {
+    fn agreement(&self, ours: &EfsmTransition, theirs: &EfsmTransition) -> Expr {
+        fn outline<'a>(machine: &'a Efsm, transition: &EfsmTransition) -> impl PartialEq + use<'a> {
             let vocabulary = &machine.vocabulary;
-            let type_of = |name| vocabulary.type_of(name, Some(rule.event));
+            let type_of = |name| vocabulary.type_of(name, Some(transition.event));
             let types = |action: &Action| {
                 let arguments = action.expressions().iter();
-                arguments.map(|own| own.of_type(&type_of)).collect_vec()
+                arguments
+                    .map(|argument| argument.of_type(&type_of))
+                    .collect_vec()
             };
-            let names = rule.signals().map(|signal| &vocabulary.signals[signal]);
-            names.zip(rule.actions.iter().map(types)).collect_vec()
+            let names = transition
+                .signals()
+                .map(|signal| &vocabulary.signals[signal]);
+            names
+                .zip(transition.actions.iter().map(types))
+                .collect_vec()
         }
         if outline(self.left, ours) != outline(self.right, theirs) {
             return Expr::Boolean(false);
         }
-        let [ours, theirs] =
-            [ours, theirs].map(|rule| rule.actions.iter().flat_map(Action::expressions));
+        let [ours, theirs] = [ours, theirs]
+            .map(|transition| transition.actions.iter().flat_map(Action::expressions));
         let unlike = ours.zip(theirs).filter(|(one, other)| one != other);
         Expr::all(
             unlike.map(|(one, other)| Expr::binary(Operator::Equal, one.clone(), other.clone())),

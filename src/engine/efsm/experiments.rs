@@ -83,7 +83,7 @@ pub fn double_faults(machine: &Efsm, seed: u64, budget: &mut Budget) -> Result<M
 
 fn pairs(mutants: &Mutants<'_>, random: &mut Random) -> Vec<[usize; 2]> {
     let all = mutants.mutations();
-    let apart = |&[one, other]: &[usize; 2]| all[one].rule() != all[other].rule();
+    let apart = |&[one, other]: &[usize; 2]| all[one].transition() != all[other].transition();
     if all.len().saturating_mul(all.len()) <= 2 * MOST_PAIRS {
         return (0..all.len()).array_combinations().filter(apart).collect();
     }
@@ -127,8 +127,9 @@ pub fn program_faults(machine: &Efsm, budget: &mut Budget) -> Result<Measures, S
     let mut measures = Measures::new();
     for (method, tests) in suites {
         let tallies = by_class(machine, &FaultClass::OF_PROGRAMS, tests, budget)?;
-        measures
-            .extend(tallies.map(|(class, own)| (format!("{method}: {}", class.keyword()), own)));
+        measures.extend(
+            tallies.map(|(class, tally)| (format!("{method}: {}", class.keyword()), tally)),
+        );
     }
     Ok(measures)
 }

@@ -5,17 +5,20 @@ use std::fmt::Write;
 use super::rows::Rows;
 use crate::engine::model::StateId;
 use crate::engine::model::efsm::{
-    Efsm, Emission, EventId, Reference, Rule, RuleId, RunError, Stimulus, Value,
+    Efsm, EfsmTransition, EfsmTransitionId, Emission, EventId, Reference, RunError, Stimulus, Value,
 };
 
 /// A state with a value for each variable.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Configuration {
+    /// The control state.
     pub state: StateId,
+    /// By variable.
     pub values: Vec<Value>,
 }
 
 impl Configuration {
+    /// The initial state, with each variable's initial value.
     pub fn initial(machine: &Efsm) -> Self {
         Self {
             state: machine.initial,
@@ -52,26 +55,35 @@ impl Configuration {
 /// What one input did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Firing {
-    pub rule: RuleId,
+    /// The transition that was enabled.
+    pub transition: EfsmTransitionId,
+    /// Its outputs, in order.
     pub emissions: Vec<Emission>,
+    /// Where it left the machine.
     pub next: Configuration,
 }
 
 /// What must not happen in a specification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Defect {
-    Overlap(RuleId, RuleId),
-    Run(RuleId, RunError),
+    /// Two transitions are enabled at once.
+    Overlap(EfsmTransitionId, EfsmTransitionId),
+    /// A guard or an action of this transition cannot be carried out.
+    Run(EfsmTransitionId, RunError),
 }
 
 impl Defect {
+    /// The defect in words, with the machine's names.
     pub fn describe(self, machine: &Efsm) -> String {
         match self {
             Defect::Overlap(one, other) => {
                 format!("the guards of {one} and {other} overlap: both are enabled")
             }
-            Defect::Run(rule, error) => {
-                format!("{rule} fails: {}", error.describe(&machine.vocabulary))
+            Defect::Run(transition, error) => {
+                format!(
+                    "{transition} fails: {}",
+                    error.describe(&machine.vocabulary)
+                )
             }
         }
     }
@@ -80,10 +92,13 @@ impl Defect {
 /// A defect, with a word whose last input meets it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ModelError {
+    /// What goes wrong.
     pub defect: Defect,
+    /// The inputs from the start.
     pub word: Vec<Stimulus>,
 }
 
+/// Runs an extended machine one input at a time, without unfolding it.
 #[derive(Clone, Debug)]
 pub struct Interpreter<'a> {
     machine: &'a Efsm,
@@ -91,32 +106,33 @@ pub struct Interpreter<'a> {
 }
 
 impl<'a> Interpreter<'a> {
+    /// Indexes the machine's transitions by state and event.
     pub fn of(machine: &'a Efsm) -> Self {
         let rows = Rows::of(machine);
         Self { machine, rows }
     }
 
     /// The transitions of a state on an input, whatever their guards say.
-    pub fn candidates(&self, state: StateId, event: EventId) -> &[RuleId] {
+    pub fn candidates(&self, state: StateId, event: EventId) -> &[EfsmTransitionId] {
         self.rows.on(state, event)
     }
 
     /// The step of a specification; `None` if the input is undefined.
     pub fn step(&self, at: &Configuration, stimulus: &Stimulus) -> Result<Option<Firing>, Defect> {
         let mut enabled = self.enabled(at, stimulus);
-        let Some(rule) = enabled.next().transpose()? else {
+        let Some(transition) = enabled.next().transpose()? else {
             return Ok(None);
         };
         match enabled.next().transpose()? {
-            Some(other) => Err(Defect::Overlap(rule, other)),
-            None => self.fire(rule, at, stimulus).map(Some),
+            Some(other) => Err(Defect::Overlap(transition, other)),
+            None => self.fire(transition, at, stimulus).map(Some),
         }
     }
 
     /// The step of a mutant: the first enabled transition wins, and an error refuses the input.
     pub fn step_leniently(&self, at: &Configuration, stimulus: &Stimulus) -> Option<Firing> {
-        let rule = self.enabled(at, stimulus).next()?.ok()?;
-        self.fire(rule, at, stimulus).ok()
+        let transition = self.enabled(at, stimulus).next()?.ok()?;
+        self.fire(transition, at, stimulus).ok()
     }
 
     /// The steps of a word from the start, up to the first undefined input.
@@ -140,25 +156,32 @@ impl<'a> Interpreter<'a> {
         &self,
         at: &Configuration,
         stimulus: &Stimulus,
-    ) -> impl Iterator<Item = Result<RuleId, Defect>> {
+    ) -> impl Iterator<Item = Result<EfsmTransitionId, Defect>> {
         let candidates = self.candidates(at.state, stimulus.event).iter();
-        candidates.filter_map(|&id| match holds(self.machine.rule(id), at, stimulus) {
-            Ok(holds) => holds.then_some(Ok(id)),
-            Err(error) => Some(Err(Defect::Run(id, error))),
-        })
+        candidates.filter_map(
+            |&id| match holds(self.machine.transition(id), at, stimulus) {
+                Ok(holds) => holds.then_some(Ok(id)),
+                Err(error) => Some(Err(Defect::Run(id, error))),
+            },
+        )
     }
 
-    fn fire(&self, id: RuleId, at: &Configuration, stimulus: &Stimulus) -> Result<Firing, Defect> {
-        let (rule, vocabulary) = (self.machine.rule(id), &self.machine.vocabulary);
+    fn fire(
+        &self,
+        id: EfsmTransitionId,
+        at: &Configuration,
+        stimulus: &Stimulus,
+    ) -> Result<Firing, Defect> {
+        let (transition, vocabulary) = (self.machine.transition(id), &self.machine.vocabulary);
         let (mut values, mut emissions) = (at.values.clone(), Vec::new());
-        for action in &rule.actions {
+        for action in &transition.actions {
             let other = &mut at.lookup(stimulus);
-            let given = action.perform(vocabulary, Some(rule.event), &mut values, other);
+            let given = action.perform(vocabulary, Some(transition.event), &mut values, other);
             emissions.extend(given.map_err(|error| Defect::Run(id, error))?);
         }
-        let state = rule.target;
+        let state = transition.target;
         Ok(Firing {
-            rule: id,
+            transition: id,
             emissions,
             next: Configuration { state, values },
         })
@@ -166,6 +189,10 @@ impl<'a> Interpreter<'a> {
 }
 
 /// Whether a transition's guard is true.
-pub fn holds(rule: &Rule, at: &Configuration, stimulus: &Stimulus) -> Result<bool, RunError> {
-    Ok(rule.condition().evaluate(&mut at.lookup(stimulus))? != 0)
+pub fn holds(
+    transition: &EfsmTransition,
+    at: &Configuration,
+    stimulus: &Stimulus,
+) -> Result<bool, RunError> {
+    Ok(transition.condition().evaluate(&mut at.lookup(stimulus))? != 0)
 }

@@ -34,4 +34,4 @@ pub use interpreter::{Configuration, Defect, Firing, Interpreter, ModelError, ho
 pub use reach::{Goal, Miss, reach};
 pub use slice::{Fate, FsmSlice, Need, ReachabilitySlice};
 pub use solve::{Bounds, bounds, witness};
-pub use unfold::{Move, Stopped, Unfolder, Unfolding, unfold};
+pub use unfold::{Stopped, UnfoldedTransition, Unfolder, Unfolding, unfold};

@@ -4,32 +4,37 @@ use fixedbitset::FixedBitSet;
 
 use super::rows::Rows;
 use super::solve::is_impossible;
-use super::space::{Space, word_to};
+use super::space::Space;
 use super::{Alphabet, Defect, Interpreter, ModelError, ReachabilitySlice, witness};
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::model::efsm::{Efsm, Expr, Reference, RuleId, Stimulus};
-use crate::engine::model::{InputId, StateId};
+use crate::engine::model::efsm::{Efsm, EfsmTransitionId, Expr, Reference, Stimulus};
+use crate::engine::model::{InputId, StateId, traced_word};
 
+/// Something that a word should make an extended machine do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
-    Fire(RuleId),
+    /// Take this transition.
+    Fire(EfsmTransitionId),
+    /// Enter this state.
     Enter(StateId),
 }
 
 impl Goal {
+    /// A goal for each transition.
     pub fn every_transition(machine: &Efsm) -> Vec<Goal> {
-        let rules = machine.numbered_rules();
-        rules.map(|(id, _)| Goal::Fire(id)).collect()
+        let transitions = machine.numbered_transitions();
+        transitions.map(|(id, _)| Goal::Fire(id)).collect()
     }
 
+    /// A goal for each state.
     pub fn every_state(machine: &Efsm) -> Vec<Goal> {
         machine.states.ids().map(Goal::Enter).collect()
     }
 
     fn place(self, machine: &Efsm) -> usize {
         match self {
-            Goal::Fire(rule) => rule.index(),
-            Goal::Enter(state) => machine.rules.len() + state.index(),
+            Goal::Fire(transition) => transition.index(),
+            Goal::Enter(state) => machine.transitions.len() + state.index(),
         }
     }
 }
@@ -102,17 +107,21 @@ fn meet<T>(
 
 /// The goals that the graph leads to along guards that some values make true.
 fn conceivable(machine: &Efsm, rows: &Rows) -> FixedBitSet {
-    let mut seen = FixedBitSet::with_capacity(machine.rules.len() + machine.states.len());
+    let mut seen = FixedBitSet::with_capacity(machine.transitions.len() + machine.states.len());
     let mut waiting = vec![machine.initial];
     while let Some(state) = waiting.pop() {
         if seen.put(Goal::Enter(state).place(machine)) {
             continue;
         }
         for &id in rows.row(state).iter().flat_map(|cell| &cell.1) {
-            let rule = machine.rule(id);
-            if !is_impossible(rule.condition(), &machine.vocabulary, rule.event) {
+            let transition = machine.transition(id);
+            if !is_impossible(
+                transition.condition(),
+                &machine.vocabulary,
+                transition.event,
+            ) {
                 seen.insert(id.index());
-                waiting.push(rule.target);
+                waiting.push(transition.target);
             }
         }
     }
@@ -150,7 +159,7 @@ impl<'a> Search<'a> {
     const SOLVING: u64 = 20_000;
 
     fn of(machine: &'a Efsm, open: Vec<usize>) -> Self {
-        let mut met = vec![None; machine.rules.len() + machine.states.len()];
+        let mut met = vec![None; machine.transitions.len() + machine.states.len()];
         met[Goal::Enter(machine.initial).place(machine)] = Some(None);
         Self {
             machine,
@@ -172,11 +181,11 @@ impl<'a> Search<'a> {
                     return Ok(false);
                 }
                 budget.hold(2 * self.space.store.bytes())?;
-                for (event, rules) in rows.row(self.space.enter(source)) {
-                    let solved = self.solved(rules, budget);
+                for (event, transitions) in rows.row(self.space.enter(source)) {
+                    let solved = self.solved(transitions, budget);
                     for input in self.alphabet.of_event(*event).chain(solved) {
-                        budget.spend(self.space.work(rules))?;
-                        self.step(rules, (source, input))?;
+                        budget.spend(self.space.work(transitions))?;
+                        self.step(transitions, (source, input))?;
                     }
                 }
             }
@@ -189,36 +198,40 @@ impl<'a> Search<'a> {
     }
 
     /// Inputs that make the guards of unfired transitions true here, where a sample may miss them.
-    fn solved(&mut self, rules: &[RuleId], budget: &mut Budget) -> Vec<InputId> {
+    fn solved(&mut self, transitions: &[EfsmTransitionId], budget: &mut Budget) -> Vec<InputId> {
         if self.alphabet.is_exhaustive() {
             return Vec::new();
         }
         let (vocabulary, values) = (&self.machine.vocabulary, self.space.processor.values());
-        let unfired = rules.iter().filter(|id| self.met[id.index()].is_none());
-        let solve = |&id: &RuleId| {
-            let rule = self.machine.rule(id);
-            let here = rule.condition().substituted(&|name| match name {
+        let unfired = transitions
+            .iter()
+            .filter(|id| self.met[id.index()].is_none());
+        let solve = |&id: &EfsmTransitionId| {
+            let transition = self.machine.transition(id);
+            let here = transition.condition().substituted(&|name| match name {
                 Reference::Variable(variable) => Some(Expr::Integer(values[variable.index()])),
                 _ => None,
             });
-            let search = |budget: &mut Budget| witness(&here, vocabulary, rule.event, budget);
+            let search = |budget: &mut Budget| witness(&here, vocabulary, transition.event, budget);
             let stimulus = budget.within(Self::SOLVING, search).ok()??;
             Some(self.alphabet.intern(vocabulary, &stimulus))
         };
         unfired.filter_map(solve).collect()
     }
 
-    fn step(&mut self, rules: &[RuleId], entry: Entry) -> Result<(), Halt> {
-        let fired = self.space.fire(rules, self.alphabet.arguments(entry.1));
-        let Some(rule) = fired.map_err(|defect| Halt::Defect(defect, entry))? else {
+    fn step(&mut self, transitions: &[EfsmTransitionId], entry: Entry) -> Result<(), Halt> {
+        let fired = self
+            .space
+            .fire(transitions, self.alphabet.arguments(entry.1));
+        let Some(transition) = fired.map_err(|defect| Halt::Defect(defect, entry))? else {
             return Ok(());
         };
-        if self.space.target(rule.index()).index() == self.entries.len() {
+        if self.space.target(transition.index()).index() == self.entries.len() {
             self.entries.push(Some(entry));
         }
         for goal in [
-            Goal::Fire(rule),
-            Goal::Enter(self.machine.rule(rule).target),
+            Goal::Fire(transition),
+            Goal::Enter(self.machine.transition(transition).target),
         ] {
             self.met[goal.place(self.machine)].get_or_insert(Some(entry));
         }
@@ -226,6 +239,7 @@ impl<'a> Search<'a> {
     }
 
     fn word(&self, last: Option<Entry>) -> Vec<Stimulus> {
-        self.alphabet.stimuli(&word_to(last, &self.entries))
+        self.alphabet
+            .stimuli(&traced_word(last, |at| self.entries[at.index()]))
     }
 }

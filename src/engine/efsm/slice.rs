@@ -5,22 +5,25 @@ use std::collections::VecDeque;
 use super::solve::is_impossible;
 use super::weakest::{Weakest, is_context_free};
 use crate::engine::budget::Budget;
-use crate::engine::model::efsm::{Action, Efsm, Expr, Reference, Rule, RuleId, VariableId};
+use crate::engine::model::efsm::{
+    Action, Efsm, EfsmTransition, EfsmTransitionId, Expr, Reference, VariableId,
+};
 use crate::engine::model::{Names, ids};
 
 /// Why the R-slice keeps a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     /// This transition's guard reads it.
-    Guard(RuleId),
+    Guard(EfsmTransitionId),
     /// This transition works out a kept variable from it.
-    Feeds(RuleId, VariableId),
+    Feeds(EfsmTransitionId, VariableId),
 }
 
 /// The machine without the variables that no guard depends on. It has the same transitions, and
 /// every word takes the same ones.
 #[derive(Clone, Debug)]
 pub struct ReachabilitySlice {
+    /// The machine with only the variables that guards depend on.
     pub machine: Efsm,
     /// By variable of the original; `None` for one that is dropped.
     pub needs: Vec<Option<Need>>,
@@ -30,7 +33,8 @@ impl ReachabilitySlice {
     /// An output's argument that reads a dropped variable becomes 0 or false.
     pub fn of(original: &Efsm) -> Self {
         let needs = needs(original);
-        let kept = || ids(needs.len()).filter(|own: &VariableId| needs[own.index()].is_some());
+        let kept =
+            || ids(needs.len()).filter(|variable: &VariableId| needs[variable.index()].is_some());
         let mut image = vec![None; needs.len()];
         for (index, variable) in kept().enumerate() {
             image[variable.index()] = Some(VariableId::new(index));
@@ -41,15 +45,15 @@ impl ReachabilitySlice {
                 _ => None,
             })
         };
-        let slice_rule = |rule: &Rule| {
+        let slice_transition = |transition: &EfsmTransition| {
             let carried = |expr: &Expr| match expr.variables().all(|v| image[v.index()].is_some()) {
                 true => renamed(expr),
                 false => {
-                    let type_of = |name| original.vocabulary.type_of(name, Some(rule.event));
+                    let type_of = |name| original.vocabulary.type_of(name, Some(transition.event));
                     Expr::constant(expr.of_type(&type_of), 0)
                 }
             };
-            let actions = rule.actions.iter().filter_map(|action| match action {
+            let actions = transition.actions.iter().filter_map(|action| match action {
                 Action::Assign { variable, value } => Some(Action::Assign {
                     variable: image[variable.index()]?,
                     value: renamed(value),
@@ -59,16 +63,19 @@ impl ReachabilitySlice {
                     arguments: arguments.iter().map(carried).collect(),
                 }),
             });
-            Rule {
-                guard: rule.guard.as_ref().map(renamed),
+            EfsmTransition {
+                guard: transition.guard.as_ref().map(renamed),
                 actions: actions.collect(),
-                ..*rule
+                ..*transition
             }
         };
-        let mut machine = original.with_rules(original.rules.iter().map(slice_rule).collect());
+        let mut machine =
+            original.with_transitions(original.transitions.iter().map(slice_transition).collect());
         let (old, new) = (&original.vocabulary, &mut machine.vocabulary);
         new.variable_names = old.variable_names.select(kept());
-        new.variables = kept().map(|own| old.variables[own.index()]).collect();
+        new.variables = kept()
+            .map(|variable| old.variables[variable.index()])
+            .collect();
         Self { machine, needs }
     }
 }
@@ -77,10 +84,10 @@ fn needs(machine: &Efsm) -> Vec<Option<Need>> {
     let count = machine.vocabulary.variables.len();
     let (mut needs, mut updates) = (vec![None; count], vec![Vec::new(); count]);
     let mut waiting = VecDeque::new();
-    for (id, rule) in machine.numbered_rules() {
-        let read = rule.guard.iter().flat_map(Expr::variables);
+    for (id, transition) in machine.numbered_transitions() {
+        let read = transition.guard.iter().flat_map(Expr::variables);
         waiting.extend(read.map(|variable| (variable, Need::Guard(id))));
-        for action in &rule.actions {
+        for action in &transition.actions {
             if let Action::Assign { variable, value } = action {
                 updates[variable.index()].push((id, value));
             }
@@ -104,6 +111,7 @@ pub enum Fate {
     Kept,
     /// It stays under this condition on its parameters, which makes the guard true.
     Narrowed(Expr),
+    /// The slice has no transition for it.
     Dropped,
 }
 
@@ -111,58 +119,64 @@ pub enum Fate {
 /// configuration of the original, and gives the same outputs but for their arguments.
 #[derive(Clone, Debug)]
 pub struct FsmSlice {
+    /// The slice, which has no variables.
     pub machine: Efsm,
     /// By transition of the original.
     pub fates: Vec<Fate>,
     /// By transition of the slice: which of the original's it is.
-    pub origins: Vec<RuleId>,
+    pub origins: Vec<EfsmTransitionId>,
     /// The original's transitions whose condition was too hard to be sure that it is the weakest.
-    pub inexact: Vec<RuleId>,
+    pub inexact: Vec<EfsmTransitionId>,
 }
 
 impl FsmSlice {
+    /// Slices the machine. Where the budget runs out, the slice is smaller than it could be.
     pub fn of(original: &Efsm, budget: &mut Budget) -> Self {
         let vocabulary = &original.vocabulary;
         let mut slice = Self {
-            machine: original.with_rules(Vec::new()),
+            machine: original.with_transitions(Vec::new()),
             fates: Vec::new(),
             origins: Vec::new(),
             inexact: Vec::new(),
         };
         slice.machine.vocabulary.variable_names = Names::new();
         slice.machine.vocabulary.variables.clear();
-        for (id, rule) in original.numbered_rules() {
-            let Some(guard) = rule.guard.as_ref().filter(|own| !is_context_free(own)) else {
-                slice.keep(id, rule, rule.guard.clone());
+        for (id, transition) in original.numbered_transitions() {
+            let Some(guard) = transition
+                .guard
+                .as_ref()
+                .filter(|guard| !is_context_free(guard))
+            else {
+                slice.keep(id, transition, transition.guard.clone());
                 slice.fates.push(Fate::Kept);
                 continue;
             };
             let mut weakest = Weakest {
                 vocabulary,
-                event: rule.event,
+                event: transition.event,
                 budget,
                 exact: true,
             };
             let condition = weakest.condition(guard);
             slice.inexact.extend((!weakest.exact).then_some(id));
-            if is_impossible(&condition, vocabulary, rule.event) {
+            if is_impossible(&condition, vocabulary, transition.event) {
                 slice.fates.push(Fate::Dropped);
             } else {
-                let guard = Some(condition.clone()).filter(|own| *own != Expr::Boolean(true));
-                slice.keep(id, rule, guard);
+                let guard = Some(condition.clone()).filter(|guard| *guard != Expr::Boolean(true));
+                slice.keep(id, transition, guard);
                 slice.fates.push(Fate::Narrowed(condition));
             }
         }
         slice
     }
 
-    fn keep(&mut self, id: RuleId, rule: &Rule, guard: Option<Expr>) {
-        let actions = rule.signals().map(Action::bare).collect();
+    fn keep(&mut self, id: EfsmTransitionId, transition: &EfsmTransition, guard: Option<Expr>) {
+        let actions = transition.signals().map(Action::bare).collect();
         self.origins.push(id);
-        self.machine.rules.push(Rule {
+        self.machine.transitions.push(EfsmTransition {
             guard,
             actions,
-            ..*rule
+            ..*transition
         });
     }
 }

@@ -20,8 +20,11 @@ pub(super) struct Region(pub Vec<(Reference, Interval)>);
 /// What an expression may come to in a region. It never misses a value.
 #[derive(Clone, Copy)]
 pub struct Bounds {
+    /// No value is less.
     pub low: Value,
+    /// No value is greater.
     pub high: Value,
+    /// Whether evaluating may overflow or divide by zero.
     pub may_fail: bool,
 }
 
@@ -50,7 +53,7 @@ pub fn witness(
         let value = |position| {
             let name = Reference::Parameter(position);
             let lowest = *domain(name, vocabulary, event).values().start();
-            point.interval(name).map_or(lowest, |own| own.0)
+            point.interval(name).map_or(lowest, |(low, _)| low)
         };
         let arguments = (0..vocabulary.parameters(event).len()).map(value).collect();
         Stimulus { event, arguments }
@@ -74,7 +77,7 @@ impl Region {
     }
 
     fn interval(&self, name: Reference) -> Option<Interval> {
-        let found = self.0.binary_search_by_key(&name, |own| own.0);
+        let found = self.0.binary_search_by_key(&name, |&(bounded, _)| bounded);
         found.ok().map(|at| self.0[at].1)
     }
 
@@ -84,7 +87,7 @@ impl Region {
         let open = open.filter(|(_, (name, (low, high)))| low < high && may_split(*name));
         let (at, &(_, (low, high))) = open
             .rev()
-            .max_by_key(|(_, (_, own))| own.1.abs_diff(own.0))?;
+            .max_by_key(|(_, (_, (low, high)))| high.abs_diff(*low))?;
         let middle = low.wrapping_add_unsigned(high.abs_diff(low) / 2);
         Some([(low, middle), (middle + 1, high)].map(|half| {
             let mut region = self.clone();
@@ -115,7 +118,7 @@ impl Region {
                     waiting.extend([upper, lower]);
                     continue;
                 } else {
-                    let mut value = |name| region.interval(name).map_or(0, |own| own.0);
+                    let mut value = |name| region.interval(name).map_or(0, |(low, _)| low);
                     condition.evaluate(&mut value) == Ok(1)
                 };
                 if verdict == wanted {

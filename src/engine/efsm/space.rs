@@ -3,14 +3,14 @@
 use super::code::{Code, Processor};
 use super::store::Store;
 use super::{Configuration, Defect};
-use crate::engine::model::efsm::{Efsm, Rule, RuleId, Value, Vocabulary};
-use crate::engine::model::{InputId, StateId, Word};
+use crate::engine::model::StateId;
+use crate::engine::model::efsm::{Efsm, EfsmTransition, EfsmTransitionId, Value, Vocabulary};
 
 /// It stands in one configuration at a time, where transitions can be tried.
 #[derive(Clone, Debug)]
 pub(super) struct Space {
     pub processor: Processor,
-    /// The machine's own transitions come first, by [`RuleId`].
+    /// The machine's own transitions come first, by [`EfsmTransitionId`].
     pub codes: Vec<Code>,
     pub store: Store,
     /// The configuration that it stands in, and that one's state.
@@ -24,25 +24,28 @@ impl Space {
     pub fn of(machine: &Efsm) -> Self {
         let mut space = Self {
             processor: Processor::new(&machine.vocabulary),
-            codes: Vec::with_capacity(machine.rules.len()),
+            codes: Vec::with_capacity(machine.transitions.len()),
             store: Store::new(machine),
             here: Default::default(),
         };
-        for rule in &machine.rules {
-            space.compile(rule, &machine.vocabulary);
+        for transition in &machine.transitions {
+            space.compile(transition, &machine.vocabulary);
         }
         space.store.intern(&Configuration::initial(machine));
         space
     }
 
     /// Adds a transition to the codes.
-    pub fn compile(&mut self, rule: &Rule, vocabulary: &Vocabulary) {
-        self.codes.push(self.processor.compile(rule, vocabulary));
+    pub fn compile(&mut self, transition: &EfsmTransition, vocabulary: &Vocabulary) {
+        self.codes
+            .push(self.processor.compile(transition, vocabulary));
     }
 
     /// The work of trying one input on these transitions, and of looking up where it leads.
-    pub fn work(&self, rules: &[RuleId]) -> usize {
-        let each = rules.iter().map(|rule| self.codes[rule.index()].work());
+    pub fn work(&self, transitions: &[EfsmTransitionId]) -> usize {
+        let each = transitions
+            .iter()
+            .map(|transition| self.codes[transition.index()].work());
         16 + each.sum::<usize>()
     }
 
@@ -54,26 +57,26 @@ impl Space {
         state
     }
 
-    /// Runs the one of `rules` that is enabled, as a specification does.
+    /// Runs the one of `transitions` that is enabled, as a specification does.
     #[inline]
     pub fn fire(
         &mut self,
-        rules: &[RuleId],
+        transitions: &[EfsmTransitionId],
         arguments: &[Value],
-    ) -> Result<Option<RuleId>, Defect> {
+    ) -> Result<Option<EfsmTransitionId>, Defect> {
         self.processor.set_arguments(arguments);
         let mut enabled = None;
-        for &rule in rules {
-            let holds = self.processor.holds(&self.codes[rule.index()]);
-            if holds.map_err(|error| Defect::Run(rule, error))?
-                && let Some(first) = enabled.replace(rule)
+        for &transition in transitions {
+            let holds = self.processor.holds(&self.codes[transition.index()]);
+            if holds.map_err(|error| Defect::Run(transition, error))?
+                && let Some(first) = enabled.replace(transition)
             {
-                return Err(Defect::Overlap(first, rule));
+                return Err(Defect::Overlap(first, transition));
             }
         }
-        if let Some(rule) = enabled {
-            let done = self.processor.perform(&self.codes[rule.index()]);
-            done.map_err(|error| Defect::Run(rule, error))?;
+        if let Some(transition) = enabled {
+            let done = self.processor.perform(&self.codes[transition.index()]);
+            done.map_err(|error| Defect::Run(transition, error))?;
         }
         Ok(enabled)
     }
@@ -91,15 +94,4 @@ impl Space {
     pub fn target(&mut self, code: usize) -> StateId {
         self.target_within(code, usize::MAX).unwrap_or_default()
     }
-}
-
-/// The word that ends with the step `last`. `entries` has the step that first led to each place.
-pub(super) fn word_to(
-    last: Option<(StateId, InputId)>,
-    entries: &[Option<(StateId, InputId)>],
-) -> Word {
-    let back = std::iter::successors(last, |(before, _)| entries[before.index()]);
-    let mut word: Word = back.map(|(_, input)| input).collect();
-    word.reverse();
-    word
 }

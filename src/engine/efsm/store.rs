@@ -87,8 +87,8 @@ impl Store {
         let key = &self.keys[id.index() * self.width..][..self.width];
         for (value, digit) in values.iter_mut().zip(&self.digits) {
             let above = key[digit.word] / digit.weight;
-            let own = (digit.span.checked_add(1)).map_or(above, |size| above % size);
-            *value = digit.low.wrapping_add_unsigned(own);
+            let place_value = (digit.span.checked_add(1)).map_or(above, |size| above % size);
+            *value = digit.low.wrapping_add_unsigned(place_value);
         }
         StateId::new((key[0] % self.states) as usize)
     }

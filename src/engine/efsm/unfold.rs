@@ -4,18 +4,23 @@ use fixedbitset::FixedBitSet;
 
 use super::effect::{Answers, Effect};
 use super::rows::Rows;
-use super::space::{Space, word_to};
+use super::space::Space;
 use super::store::Store;
 use super::{Alphabet, Configuration, Defect, ModelError};
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::model::efsm::{Efsm, RuleId};
-use crate::engine::model::{Automaton, InputId, Mealy, Names, StateId, Step, TooLarge};
+use crate::engine::model::efsm::{Efsm, EfsmTransitionId};
+use crate::engine::model::{
+    Automaton, InputId, Mealy, Names, OutputId, StateId, Step, TooLarge, traced_word,
+};
 
 /// Why a search through a machine's configurations has no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stopped {
+    /// The model has an error.
     Model(ModelError),
+    /// The unfolding would pass the limit on transitions.
     TooLarge,
+    /// The budget ran out.
     GaveUp(GaveUp),
 }
 
@@ -39,10 +44,14 @@ impl From<GaveUp> for Stopped {
 
 /// A transition of the unfolding.
 #[derive(Clone, Copy, Debug)]
-pub struct Move<'a> {
+pub struct UnfoldedTransition<'a> {
+    /// The configuration that it leaves.
     pub source: StateId,
+    /// The event and its arguments.
     pub input: InputId,
-    pub rule: RuleId,
+    /// The transition of the extended machine that fires.
+    pub transition: EfsmTransitionId,
+    /// The configuration that it enters.
     pub target: StateId,
     effect: Effect<'a>,
 }
@@ -67,8 +76,9 @@ impl Unfolder {
     pub fn new(machine: &Efsm, bound: Option<usize>) -> Result<Self, TooLarge> {
         let (alphabet, space) = (Alphabet::whole(&machine.vocabulary)?, Space::of(machine));
         let mut work = vec![machine.vocabulary.variables.len(); machine.states.len()];
-        for (rule, code) in machine.rules.iter().zip(&space.codes) {
-            work[rule.source.index()] += code.work() * alphabet.of_event(rule.event).len();
+        for (transition, code) in machine.transitions.iter().zip(&space.codes) {
+            work[transition.source.index()] +=
+                code.work() * alphabet.of_event(transition.event).len();
         }
         Ok(Self {
             alphabet,
@@ -77,7 +87,7 @@ impl Unfolder {
             space,
             bound: bound.unwrap_or(usize::MAX),
             cut: false,
-            unfired: (0..machine.rules.len()).collect(),
+            unfired: (0..machine.transitions.len()).collect(),
         })
     }
 
@@ -92,6 +102,7 @@ impl Unfolder {
         Ok(Self::new(machine, bound)?)
     }
 
+    /// The inputs that are tried in each configuration.
     pub fn alphabet(&self) -> &Alphabet {
         &self.alphabet
     }
@@ -101,6 +112,7 @@ impl Unfolder {
         self.space.store.len()
     }
 
+    /// The state and values that a number stands for.
     pub fn configuration(&self, id: StateId) -> Configuration {
         self.space.store.configuration(id)
     }
@@ -114,7 +126,7 @@ impl Unfolder {
     pub fn explore(
         &mut self,
         budget: &mut Budget,
-        mut visit: impl FnMut(Move<'_>),
+        mut visit: impl FnMut(UnfoldedTransition<'_>),
     ) -> Result<(), Stopped> {
         let (mut next, inputs) = (0, self.alphabet.names().len());
         while next < self.found() {
@@ -131,7 +143,7 @@ impl Unfolder {
     pub fn expand(
         &mut self,
         source: StateId,
-        visit: impl FnMut(Move<'_>),
+        visit: impl FnMut(UnfoldedTransition<'_>),
     ) -> Result<usize, ModelError> {
         let tried = self.try_inputs(source, visit);
         tried.map_err(|(input, defect)| self.explain(source, input, defect))
@@ -154,8 +166,8 @@ impl Unfolder {
             &mut self.space,
             (&self.rows, &self.alphabet),
             source,
-            |space, input, rule| {
-                visit(input, Effect { rule, space });
+            |space, input, transition| {
+                visit(input, Effect { transition, space });
             },
         );
         tried
@@ -167,23 +179,23 @@ impl Unfolder {
     fn try_inputs(
         &mut self,
         source: StateId,
-        mut visit: impl FnMut(Move<'_>),
+        mut visit: impl FnMut(UnfoldedTransition<'_>),
     ) -> Result<usize, (InputId, Defect)> {
         let state = fire_each(
             &mut self.space,
             (&self.rows, &self.alphabet),
             source,
-            |space, input, rule| {
-                let Some(target) = space.target_within(rule.index(), self.bound) else {
+            |space, input, transition| {
+                let Some(target) = space.target_within(transition.index(), self.bound) else {
                     self.cut = true;
                     return;
                 };
-                self.unfired.remove(rule.index());
-                let effect = Effect { rule, space };
-                visit(Move {
+                self.unfired.remove(transition.index());
+                let effect = Effect { transition, space };
+                visit(UnfoldedTransition {
                     source,
                     input,
-                    rule,
+                    transition,
                     target,
                     effect,
                 });
@@ -204,7 +216,8 @@ impl Unfolder {
                 }
             });
         }
-        let word = (self.alphabet).stimuli(&word_to(Some((last, input)), &entries));
+        let word =
+            (self.alphabet).stimuli(&traced_word(Some((last, input)), |at| entries[at.index()]));
         ModelError { defect, word }
     }
 }
@@ -215,14 +228,14 @@ fn fire_each(
     space: &mut Space,
     (rows, alphabet): (&Rows, &Alphabet),
     source: StateId,
-    mut fired: impl FnMut(&mut Space, InputId, RuleId),
+    mut fired: impl FnMut(&mut Space, InputId, EfsmTransitionId),
 ) -> Result<StateId, (InputId, Defect)> {
     let state = space.enter(source);
-    for (event, rules) in rows.row(state) {
+    for (event, transitions) in rows.row(state) {
         for input in alphabet.of_event(*event) {
-            let enabled = space.fire(rules, alphabet.arguments(input));
-            if let Some(rule) = enabled.map_err(|defect| (input, defect))? {
-                fired(space, input, rule);
+            let enabled = space.fire(transitions, alphabet.arguments(input));
+            if let Some(transition) = enabled.map_err(|defect| (input, defect))? {
+                fired(space, input, transition);
             }
         }
     }
@@ -232,7 +245,9 @@ fn fire_each(
 /// The states of the Mealy machine are numbered breadth first, the initial one 0.
 #[derive(Clone, Debug)]
 pub struct Unfolding {
+    /// A state for each configuration, and an input for each event with its arguments.
     pub mealy: Mealy,
+    /// The event and arguments behind each input.
     pub alphabet: Alphabet,
     /// Whether a bound has left any transition out.
     pub is_cut: bool,
@@ -254,6 +269,7 @@ impl Unfolding {
         builder.build()
     }
 
+    /// The state and values that a state of the Mealy machine stands for.
     pub fn configuration(&self, state: StateId) -> Configuration {
         self.store.configuration(state)
     }
@@ -265,14 +281,32 @@ pub fn unfold(
     bound: Option<usize>,
     budget: &mut Budget,
 ) -> Result<Unfolding, Stopped> {
+    /// Naming an output costs more than finding its transition. So past this many, the rest wait
+    /// until the unfolding is known to end.
+    const EARLY_OUTPUTS: usize = 100_000;
     let mut unfolder = Unfolder::within(machine, bound, budget)?;
     let width = unfolder.alphabet.names().len();
-    let (mut cells, mut answers) = (Vec::new(), Answers::default());
+    let (mut cells, mut answers, mut first_unnamed) = (Vec::new(), Answers::default(), None);
     unfolder.explore(budget, |step| {
-        let (target, output) = (step.target, answers.of(machine, &step.effect));
+        let output = if answers.names.len() < EARLY_OUTPUTS {
+            answers.of(machine, &step.effect)
+        } else {
+            first_unnamed.get_or_insert(step.source.index());
+            OutputId::default()
+        };
+        let target = step.target;
         cells.resize(step.source.index() * width + step.input.index(), None);
         cells.push(Some(Step { target, output }));
     })?;
+    let mut clock = budget.clock();
+    for source in first_unnamed.map_or(0..0, |first| first..unfolder.found()) {
+        clock.spend(width)?;
+        unfolder.replay(StateId::new(source), |input, effect| {
+            if let Some(step) = &mut cells[source * width + input.index()] {
+                step.output = answers.of(machine, &effect);
+            }
+        })?;
+    }
     let (alphabet, store) = (unfolder.alphabet, unfolder.space.store);
     cells.resize(TooLarge::check(store.len(), width)?, None);
     let names = (0..store.len()).map(|id| store.configuration(StateId::new(id)).name(machine));

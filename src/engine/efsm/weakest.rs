@@ -57,23 +57,23 @@ impl Weakest<'_> {
         self.exact &= self.budget.within(MOST_WORK, search).is_ok();
         let describe = |region: &Region| {
             let narrowed = region.0.iter().zip(&whole.0);
-            Expr::all(narrowed.flat_map(|(&(name, own), &(_, all))| self.within(name, own, all)))
+            Expr::all(narrowed.flat_map(|(&(name, part), &(_, all))| self.within(name, part, all)))
         };
         Expr::any(found.iter().map(describe))
     }
 
     /// The comparisons that confine a name from the interval `all` to `own`.
-    fn within(&self, name: Reference, own: Interval, all: Interval) -> impl Iterator<Item = Expr> {
+    fn within(&self, name: Reference, part: Interval, all: Interval) -> impl Iterator<Item = Expr> {
         let compare =
             |operator, value| Expr::binary(operator, Expr::Name(name), Expr::Integer(value));
-        if own == all || own.0 < own.1 {
-            let from = (own.0 > all.0).then(|| compare(Operator::AtLeast, own.0));
-            let to = (own.1 < all.1).then(|| compare(Operator::AtMost, own.1));
+        if part == all || part.0 < part.1 {
+            let from = (part.0 > all.0).then(|| compare(Operator::AtLeast, part.0));
+            let to = (part.1 < all.1).then(|| compare(Operator::AtMost, part.1));
             return Either::Left(from.into_iter().chain(to));
         }
         let only = match self.vocabulary.type_of(name, Some(self.event)) {
-            Type::Integer => compare(Operator::Equal, own.0),
-            Type::Boolean if own.0 == 1 => Expr::Name(name),
+            Type::Integer => compare(Operator::Equal, part.0),
+            Type::Boolean if part.0 == 1 => Expr::Name(name),
             Type::Boolean => Expr::Name(name).negated(),
         };
         Either::Right(std::iter::once(only))
@@ -99,9 +99,9 @@ fn always_true(
             continue;
         };
         // One context often rules out all of these parameters at once.
-        for ((name, interval), own) in against.0.iter_mut().zip(&region.0) {
+        for ((name, interval), part) in against.0.iter_mut().zip(&region.0) {
             *interval = match is_parameter(*name) {
-                true => own.1,
+                true => part.1,
                 false => (interval.0, interval.0),
             };
         }
@@ -141,7 +141,7 @@ fn with_negation_inside(expr: Expr) -> Expr {
 /// What a chain of one operator joins.
 fn terms(expr: &Expr, operator: Operator) -> Vec<&Expr> {
     match expr {
-        Expr::Binary(own, left, right) if *own == operator => {
+        Expr::Binary(found, left, right) if *found == operator => {
             [terms(left, operator), terms(right, operator)].concat()
         }
         _ => vec![expr],

@@ -190,8 +190,8 @@ impl<'a> Graph<'a> {
     }
 
     fn differ_at_once(&self, one: NodeId, other: NodeId) -> bool {
-        let own = |node| self.reference.own_output(self.colour(node));
-        own(one) != own(other)
+        let shown = |node| self.reference.own_output(self.colour(node));
+        shown(one) != shown(other)
     }
 
     /// Whether some word below both nodes shows that they are different states.

@@ -5,8 +5,7 @@ use itertools::Itertools;
 
 use super::graph::Graph;
 use super::reference::Reference;
-use super::sieve::Answers;
-use super::sieve::Sieve;
+use super::sieve::{Answers, Sieve};
 use super::survivor::Draft;
 use super::windows::Windows;
 use super::{NodeId, Survivor, TestTree};

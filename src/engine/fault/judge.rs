@@ -19,13 +19,16 @@ use crate::engine::model::{Mealy, OutputId, StateId, Step};
 /// single faults of the machine as written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bound {
+    /// The states of the specification, once it is minimized.
     pub minimal_states: usize,
+    /// How many more an implementation may have.
     pub extra_states: usize,
     /// The states of the machine as written. A fault may lead to an unreachable one.
     pub written_states: usize,
 }
 
 impl Bound {
+    /// The most states that an implementation may have.
     pub fn states(self) -> usize {
         self.minimal_states.saturating_add(self.extra_states)
     }
@@ -34,12 +37,16 @@ impl Bound {
 /// How a suite was shown to be complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Proof {
+    /// The tests meet a condition that is enough for completeness.
     Certificate,
+    /// A search of all implementations within the bound found none that passes wrongly.
     Search,
 }
 
+/// Whether a suite is complete, and for which implementations.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Judgement {
+    /// The implementations that were considered.
     pub bound: Bound,
     /// The suite is complete if a survivor is absent.
     pub outcome: Outcome<Survivor, Proof>,
@@ -165,8 +172,8 @@ impl<'a> Trial<'a> {
         let counts = |fault: Fault| match (self.own_outputs, fault.change) {
             (None, _) => true,
             (Some(_), Change::Output(output)) => self.state_showing(output).is_some(),
-            (Some(own), Change::Target(target)) => (written.step(fault.state, fault.input))
-                .is_some_and(|step| step.output == own[target.index()]),
+            (Some(shown), Change::Target(target)) => (written.step(fault.state, fault.input))
+                .is_some_and(|step| step.output == shown[target.index()]),
         };
         let Some((mut fault, word)) = plainest_fault(written, self.suite, counts, budget)? else {
             return Ok(None);
@@ -188,11 +195,14 @@ impl<'a> Trial<'a> {
 
     /// A state of a Moore machine with this own output, a reachable one if there is any.
     fn state_showing(&self, output: OutputId) -> Option<StateId> {
-        let (reference, own) = (&self.reference, self.own_outputs?);
+        let (reference, shown) = (&self.reference, self.own_outputs?);
         let mut states = reference.machine.states().ids();
         match states.find(|&state| reference.own_output(state) == Some(output)) {
             Some(state) => (self.written.states()).find(&reference.machine.states()[state]),
-            None => own.iter().position(|&own| own == output).map(StateId::new),
+            None => shown
+                .iter()
+                .position(|&shown| shown == output)
+                .map(StateId::new),
         }
     }
 

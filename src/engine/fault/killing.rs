@@ -19,11 +19,11 @@ pub fn surviving_faults(
     suite: &TestTree,
     budget: &mut Budget,
 ) -> Result<Vec<Fault>, GaveUp> {
-    let (mut hunt, mut faults) = (Hunt::new(machine, suite, budget)?, Vec::new());
-    for (state, input, step) in hunt.transitions() {
-        let places = hunt.places(state, input);
-        for fault in hunt.suspects(suite, (state, input, step), &places, budget)? {
-            if hunt.survives(suite, fault, &places, budget)?.is_some() {
+    let (mut search, mut faults) = (KillSearch::new(machine, suite, budget)?, Vec::new());
+    for (state, input, step) in search.transitions() {
+        let places = search.places(state, input);
+        for fault in search.suspects(suite, (state, input, step), &places, budget)? {
+            if search.survives(suite, fault, &places, budget)?.is_some() {
                 faults.push(fault);
             }
         }
@@ -42,25 +42,25 @@ pub(super) fn plainest_fault(
     counts: impl Fn(Fault) -> bool,
     budget: &mut Budget,
 ) -> Result<Option<(Fault, Word)>, GaveUp> {
-    let mut hunt = Hunt::new(machine, suite, budget)?;
+    let mut search = KillSearch::new(machine, suite, budget)?;
     let mut best: Option<(Fault, Word)> = None;
     let mut search = || {
-        for (state, input, step) in hunt.transitions() {
-            let depth = hunt.cover.depth(state).unwrap_or_default();
-            let places = hunt.places(state, input);
+        for (state, input, step) in search.transitions() {
+            let depth = search.cover.depth(state).unwrap_or_default();
+            let places = search.places(state, input);
             let mut to_beat = best.as_ref().map_or(usize::MAX, |(_, word)| word.len());
             if depth + 1 + usize::from(!places.is_empty()) >= to_beat {
                 continue;
             }
-            for fault in hunt.suspects(suite, (state, input, step), &places, budget)? {
+            for fault in search.suspects(suite, (state, input, step), &places, budget)? {
                 let least = depth + 1 + usize::from(matches!(fault.change, Change::Target(_)));
                 if least < to_beat
                     && counts(fault)
-                    && let Some(rest) = hunt.survives(suite, fault, &places, budget)?
+                    && let Some(rest) = search.survives(suite, fault, &places, budget)?
                     && depth + rest.len() < to_beat
                 {
                     to_beat = depth + rest.len();
-                    best = Some((fault, [hunt.cover.word(state), rest].concat()));
+                    best = Some((fault, [search.cover.word(state), rest].concat()));
                 }
             }
         }
@@ -78,11 +78,11 @@ pub fn kill_single_faults(
     suite: &mut TestTree,
     budget: &mut Budget,
 ) -> Result<(), GaveUp> {
-    let mut hunt = Hunt::new(machine, suite, budget)?;
+    let mut search = KillSearch::new(machine, suite, budget)?;
     // The deepest first, since the way to a transition takes shallower ones.
-    for (state, input, step) in hunt.transitions().into_iter().rev() {
-        let mut places = hunt.places(state, input);
-        let mut word = hunt.cover.word(state);
+    for (state, input, step) in search.transitions().into_iter().rev() {
+        let mut places = search.places(state, input);
+        let mut word = search.cover.word(state);
         word.push(input);
         let shortest = match places.is_empty() {
             true => Some(suite.insert(&word)),
@@ -92,9 +92,9 @@ pub fn kill_single_faults(
             places.insert(0, shortest);
         }
         'transition: loop {
-            hunt.states.extend_to(machine, suite);
-            for fault in hunt.suspects(suite, (state, input, step), &places, budget)? {
-                let Some(shown) = hunt.survives(suite, fault, &places, budget)? else {
+            search.states.extend_to(machine, suite);
+            for fault in search.suspects(suite, (state, input, step), &places, budget)? {
+                let Some(shown) = search.survives(suite, fault, &places, budget)? else {
                     continue;
                 };
                 let mut some = places.iter().copied().take(SOME_PLACES);
@@ -134,7 +134,7 @@ impl States {
     }
 }
 
-struct Hunt<'a> {
+struct KillSearch<'a> {
     machine: &'a Mealy,
     cover: StateCover,
     classes: Partition,
@@ -146,7 +146,7 @@ struct Hunt<'a> {
     queue: Vec<(NodeId, StateId)>,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> KillSearch<'a> {
     fn new(machine: &'a Mealy, suite: &TestTree, budget: &mut Budget) -> Result<Self, GaveUp> {
         budget.spend(4 * suite.node_count())?;
         let (cover, classes) = (StateCover::of(machine), equivalent_states(machine));
@@ -193,8 +193,8 @@ impl<'a> Hunt<'a> {
     fn places(&self, state: StateId, input: InputId) -> Vec<NodeId> {
         let start = (self.firsts).partition_point(|&(s, i, _)| (s, i) < (state, input));
         let firsts = self.firsts[start..].iter();
-        let own = firsts.take_while(|&&(s, i, _)| (s, i) == (state, input));
-        own.map(|&(.., node)| node).collect()
+        let of_cell = firsts.take_while(|&&(s, i, _)| (s, i) == (state, input));
+        of_cell.map(|&(.., node)| node).collect()
     }
 
     /// Faults of one transition that include all its survivors.

@@ -13,13 +13,18 @@ use crate::engine::model::{InputId, Mealy, StateId, Word};
 /// Which of the reachable states and transitions the tests get to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Coverage {
+    /// How many states are reachable.
     pub states: usize,
+    /// How many transitions leave those.
     pub transitions: usize,
+    /// The reachable states that no test enters.
     pub missed_states: Vec<StateId>,
+    /// The transitions that no test takes, by source and input.
     pub missed_transitions: Vec<(StateId, InputId)>,
 }
 
 impl Coverage {
+    /// Runs each test from the initial state.
     pub fn of<W: AsRef<[InputId]>>(machine: &Mealy, tests: impl IntoIterator<Item = W>) -> Self {
         let width = machine.inputs().len();
         let cell = |state: StateId, input: InputId| state.index() * width + input.index();
@@ -59,6 +64,7 @@ pub struct Kills {
 }
 
 impl Kills {
+    /// Runs every test against every single fault that some word shows.
     pub fn of(machine: &Mealy, tests: &[Word], budget: &mut Budget) -> Result<Self, GaveUp> {
         let each = machine.states().len() + machine.outputs().len();
         let most = machine.transitions().count().saturating_mul(each);
@@ -79,11 +85,13 @@ impl Kills {
         }
         let (mut killed, mut killers) = (Vec::new(), vec![0; faults.len()]);
         for test in tests {
-            let own = killed_by(machine, &faults, test, budget)?;
-            own.iter().for_each(|&fault| killers[fault as usize] += 1);
-            bytes += size_of_val(&own[..]);
+            let of_test = killed_by(machine, &faults, test, budget)?;
+            of_test
+                .iter()
+                .for_each(|&fault| killers[fault as usize] += 1);
+            bytes += size_of_val(&of_test[..]);
             budget.hold(bytes)?;
-            killed.push(own);
+            killed.push(of_test);
         }
         Ok(Self {
             lengths: tests.iter().map(Vec::len).collect(),
@@ -104,10 +112,12 @@ impl Kills {
         self.harmless
     }
 
+    /// The positions of the faults that one test kills.
     pub fn killed_by(&self, test: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
         self.killed[test].iter().map(|&fault| fault as usize)
     }
 
+    /// Whether a test kills a fault, each given by its position.
     pub fn kills(&self, test: usize, fault: usize) -> bool {
         self.killed[test].binary_search(&(fault as u32)).is_ok()
     }
@@ -117,6 +127,7 @@ impl Kills {
         self.killers[fault] as usize
     }
 
+    /// The faults that no test kills.
     pub fn survivors(&self) -> impl Iterator<Item = Fault> {
         let counted = self.faults.iter().zip(&self.killers);
         counted.filter_map(|(&fault, &killers)| (killers == 0).then_some(fault))
@@ -153,8 +164,8 @@ fn killed_by(
             continue;
         }
         let start = faults.partition_point(|f| (f.state, f.input) < (state, input));
-        let own = (start..).zip(&faults[start..]);
-        for (place, fault) in own.take_while(|(_, f)| (f.state, f.input) == (state, input)) {
+        let from_start = (start..).zip(&faults[start..]);
+        for (place, fault) in from_start.take_while(|(_, f)| (f.state, f.input) == (state, input)) {
             let (mut current, mut steps) = (state, 0);
             let passes = (test.iter().zip(&run.outputs).skip(at)).all(|(&input, &output)| {
                 let step = fault.step(machine, current, input);

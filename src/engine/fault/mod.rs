@@ -8,6 +8,7 @@ mod judge;
 mod killing;
 mod kills;
 mod mutation;
+mod mutation_machine;
 mod nearby;
 #[cfg(test)]
 pub(crate) mod oracle;
@@ -23,7 +24,7 @@ pub(crate) use certify::is_certified;
 pub use judge::{Bound, Judgement, Proof, judge, judge_moore};
 pub use killing::{kill_single_faults, surviving_faults};
 pub use kills::{Coverage, Kills};
-pub use mutation::MutationMachine;
+pub use mutation_machine::MutationMachine;
 pub use single::{Change, Fault, single_faults};
 pub use survivor::Survivor;
 pub use tree::{Cost, NodeId, TestTree};

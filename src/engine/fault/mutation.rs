@@ -1,5 +1,6 @@
 //! Mutation machines: a machine with alternatives for some of its transitions.
 
+use super::MutationMachine;
 use super::graph::Graph;
 use super::reference::Reference;
 use super::search::{Domain, Search};
@@ -7,53 +8,9 @@ use super::single::first_failure;
 use super::{Survivor, TestTree};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::cover::StateCover;
-use crate::engine::model::{InputId, Mealy, StateId, Step};
-
-/// A fault domain. Its mutants pick, for each transition, the machine's step or an alternative.
-/// A mutant refuses an input that it has no step for, and that fails a test.
-#[derive(Clone, Debug)]
-pub struct MutationMachine {
-    machine: Mealy,
-    /// By state and input. Sorted, and without the machine's own step.
-    alternatives: Vec<Vec<Step>>,
-}
+use crate::engine::model::InputId;
 
 impl MutationMachine {
-    /// With no alternatives yet.
-    pub fn new(machine: Mealy) -> Self {
-        Self {
-            alternatives: vec![Vec::new(); machine.states().len() * machine.inputs().len()],
-            machine,
-        }
-    }
-
-    pub fn machine(&self) -> &Mealy {
-        &self.machine
-    }
-
-    fn cell(&self, state: StateId, input: InputId) -> usize {
-        state.index() * self.machine.inputs().len() + input.index()
-    }
-
-    /// Adds an alternative to a transition that the machine has.
-    pub fn allow(&mut self, state: StateId, input: InputId, step: Step) {
-        let cell = self.cell(state, input);
-        if self
-            .machine
-            .step(state, input)
-            .is_some_and(|own| own != step)
-            && let Err(place) = self.alternatives[cell].binary_search(&step)
-        {
-            self.alternatives[cell].insert(place, step);
-        }
-    }
-
-    /// All that a transition may do, the machine's own step first.
-    pub fn steps(&self, state: StateId, input: InputId) -> impl DoubleEndedIterator<Item = Step> {
-        let alternatives = self.alternatives[self.cell(state, input)].iter().copied();
-        (self.machine.step(state, input).into_iter()).chain(alternatives)
-    }
-
     /// A mutant that passes `suite` and does not conform, if there is one.
     pub fn survivor(
         &self,
@@ -75,8 +32,12 @@ impl MutationMachine {
         graph.merge(TestTree::ROOT, nodes[initial.index()], budget)?;
         Search::new(&mut graph, Domain::Mutants(self)).find(budget, |graph, budget| {
             let mut mutant = self.machine.clone();
-            for (state, input, own) in self.machine.transitions() {
-                mutant.set(state, input, graph.named_step(state, input).or(Some(own)));
+            for (state, input, written) in self.machine.transitions() {
+                mutant.set(
+                    state,
+                    input,
+                    graph.named_step(state, input).or(Some(written)),
+                );
             }
             Survivor::if_it_fails(&self.machine, mutant, None, budget)
         })

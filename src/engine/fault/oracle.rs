@@ -9,8 +9,13 @@ pub fn is_complete(machine: &Mealy, suite: &TestTree, most_states: usize) -> boo
 }
 
 /// As [`is_complete`], for the table of a Moore machine and implementations of that kind.
-pub fn is_complete_moore(table: &Mealy, own: &[usize], suite: &TestTree, most: usize) -> bool {
-    Enumeration::new(table, Some(own), suite, most).all_conform(0)
+pub fn is_complete_moore(
+    table: &Mealy,
+    own_outputs: &[usize],
+    suite: &TestTree,
+    most: usize,
+) -> bool {
+    Enumeration::new(table, Some(own_outputs), suite, most).all_conform(0)
 }
 
 /// Each other output and each other written state, for every written transition.
@@ -34,7 +39,7 @@ pub fn every_single_fault(machine: &Mealy) -> Vec<Fault> {
 /// Fills in a table as the tests first need each cell, in every possible way.
 struct Enumeration<'a> {
     machine: &'a Mealy,
-    own: Option<&'a [usize]>,
+    own_outputs: Option<&'a [usize]>,
     most_states: usize,
     /// Breadth first: each step of the suite as the step before it, its input and its output.
     steps: Vec<(usize, usize, usize)>,
@@ -47,7 +52,12 @@ struct Enumeration<'a> {
 }
 
 impl<'a> Enumeration<'a> {
-    fn new(machine: &'a Mealy, own: Option<&'a [usize]>, suite: &TestTree, most: usize) -> Self {
+    fn new(
+        machine: &'a Mealy,
+        own_outputs: Option<&'a [usize]>,
+        suite: &TestTree,
+        most: usize,
+    ) -> Self {
         let (mut nodes, mut steps) = (vec![(TestTree::ROOT, machine.initial())], Vec::new());
         let mut head = 0;
         while let Some(&(node, state)) = nodes.get(head) {
@@ -61,12 +71,12 @@ impl<'a> Enumeration<'a> {
         }
         Self {
             machine,
-            own,
+            own_outputs,
             most_states: most,
             reached: vec![0; nodes.len()],
             steps,
             table: vec![vec![None; machine.inputs().len()]],
-            shown: vec![own.map_or(0, |own| own[machine.initial().index()])],
+            shown: vec![own_outputs.map_or(0, |outputs| outputs[machine.initial().index()])],
         }
     }
 
@@ -97,7 +107,7 @@ impl<'a> Enumeration<'a> {
                 self.shown.push(output);
             }
             self.table[state][input] = Some((target, output));
-            (self.own.is_some() && self.shown[target] != output) || self.all_conform(at)
+            (self.own_outputs.is_some() && self.shown[target] != output) || self.all_conform(at)
         });
         self.table.truncate(known);
         self.shown.truncate(known);
@@ -108,11 +118,13 @@ impl<'a> Enumeration<'a> {
     /// An empty cell may hold a wrong output, one that the specification lacks too. A Moore
     /// machine that shows no other yet needs a spare state for that.
     fn conforms(&self) -> bool {
-        let shows_one = |own: &[usize]| {
+        let shows_one = |own_outputs: &[usize]| {
             let reachable = self.machine.reachable_from(self.machine.initial());
-            reachable.ones().all(|state| own[state] == self.shown[0])
+            reachable
+                .ones()
+                .all(|state| own_outputs[state] == self.shown[0])
         };
-        if self.own.is_some_and(shows_one) && self.table.len() == self.most_states {
+        if self.own_outputs.is_some_and(shows_one) && self.table.len() == self.most_states {
             return true;
         }
         let mut pairs: Vec<(StateId, usize)> = vec![(self.machine.initial(), 0)];

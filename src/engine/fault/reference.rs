@@ -17,12 +17,15 @@ pub(super) struct Reference {
 impl Reference {
     pub fn minimal(written: &Mealy, own_outputs: Option<&[OutputId]>) -> Self {
         let machine = written.reachable_part();
-        let own_outputs = own_outputs.map(|own| {
+        let own_outputs = own_outputs.map(|outputs| {
             let reachable = written.reachable_from(written.initial());
-            reachable.ones().map(|state| own[state]).collect::<Vec<_>>()
+            reachable
+                .ones()
+                .map(|state| outputs[state])
+                .collect::<Vec<_>>()
         });
         let start = match &own_outputs {
-            Some(own) => Partition::by_key(own),
+            Some(outputs) => Partition::by_key(outputs),
             None => Partition::single(machine.states().len()),
         };
         let classes = refine(&machine, &start);
@@ -30,7 +33,8 @@ impl Reference {
         let machine = machine.mapped(kept, |state| merged(&classes, state));
         Self {
             cover: StateCover::of(&machine),
-            own_outputs: own_outputs.map(|own| kept.iter().map(|s| own[s.index()]).collect()),
+            own_outputs: own_outputs
+                .map(|outputs| kept.iter().map(|s| outputs[s.index()]).collect()),
             machine,
         }
     }
@@ -50,12 +54,14 @@ impl Reference {
     /// The states that a survivor needs only to show a wrong output: one, if this is a Moore
     /// machine whose states all show the same. No test that it passes enters that state.
     pub fn states_for_wrong_output(&self) -> usize {
-        let own = self.own_outputs.as_ref();
-        usize::from(own.is_some_and(|own| own.iter().all_equal()))
+        let outputs = self.own_outputs.as_ref();
+        usize::from(outputs.is_some_and(|outputs| outputs.iter().all_equal()))
     }
 
     #[inline]
     pub fn own_output(&self, state: StateId) -> Option<OutputId> {
-        self.own_outputs.as_ref().map(|own| own[state.index()])
+        self.own_outputs
+            .as_ref()
+            .map(|outputs| outputs[state.index()])
     }
 }

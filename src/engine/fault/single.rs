@@ -3,15 +3,20 @@
 use rustc_hash::FxHashSet;
 
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::model::{InputId, Mealy, OutputId, StateId, Step, Word};
+use crate::engine::model::{InputId, Mealy, OutputId, StateId, Step, Word, traced_word};
 
+/// A single fault: one transition with another output or another target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fault {
+    /// The source of the faulty transition.
     pub state: StateId,
+    /// Its input.
     pub input: InputId,
+    /// What is wrong with it.
     pub change: Change,
 }
 
+/// How a faulty transition differs from the specification's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Change {
     /// An output fault: the transition gives this output.
@@ -96,9 +101,8 @@ pub(super) fn first_failure(
             let from = Some((head, input));
             let Some(step) = implementation(other, input).filter(|s| s.output == right.output)
             else {
-                let trail = std::iter::successors(from, |&(visit, _)| visits[visit].1);
-                let mut word: Word = trail.map(|(_, input)| input).collect();
-                word.reverse();
+                let word = traced_word(from, |visit| visits[visit].1);
+
                 return Ok(Some(word));
             };
             if seen.insert((right.target, step.target)) {

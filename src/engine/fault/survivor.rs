@@ -9,6 +9,7 @@ use super::{Fault, TestTree};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{InputId, Mealy, Names, OutputId, StateId, Step, Word};
 
+/// A wrong implementation that passes every test.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Survivor {
     /// It has the specification's inputs and outputs, and perhaps one more output. Its states are
@@ -59,8 +60,11 @@ impl Survivor {
         }
         for (target, input) in iproduct!(self.machine.states().ids(), self.machine.inputs().ids()) {
             if self.machine.step(target, input).is_none() {
-                let own = self.own_outputs.as_ref().map(|own| own[target.index()]);
-                let output = own.unwrap_or_default();
+                let shown = self
+                    .own_outputs
+                    .as_ref()
+                    .map(|outputs| outputs[target.index()]);
+                let output = shown.unwrap_or_default();
                 self.machine
                     .set(target, input, Some(Step { target, output }));
             }
@@ -76,20 +80,23 @@ fn wrong_step(
     right: Step,
 ) -> Result<Step, GaveUp> {
     let output = other_output(machine, right.output);
-    let Some(own) = own_outputs else {
+    let Some(shown_by_state) = own_outputs else {
         return Ok(Step { output, ..right });
     };
-    if let Some(state) = own.iter().position(|&own| own != right.output) {
+    if let Some(state) = shown_by_state
+        .iter()
+        .position(|&shown| shown != right.output)
+    {
         return Ok(Step {
             target: StateId::new(state),
-            output: own[state],
+            output: shown_by_state[state],
         });
     }
     let wrong = Step {
-        target: StateId::new(own.len()),
+        target: StateId::new(shown_by_state.len()),
         output,
     };
-    own.push(output);
+    shown_by_state.push(output);
     let mut states = machine.states().clone();
     states.add_fresh("wrong");
     let blank = Mealy::blank(states, machine.inputs().clone(), machine.outputs().clone());
@@ -157,8 +164,11 @@ impl<'a> Draft<'a> {
 
     /// In a Moore machine the output is the target's own, whatever is asked for.
     pub fn set(&mut self, state: StateId, input: InputId, target: StateId, output: OutputId) {
-        let own = self.own_outputs.as_ref().map(|own| own[target.index()]);
-        let output = own.unwrap_or(output);
+        let shown = self
+            .own_outputs
+            .as_ref()
+            .map(|outputs| outputs[target.index()]);
+        let output = shown.unwrap_or(output);
         self.machine
             .set(state, input, Some(Step { target, output }));
     }
@@ -195,8 +205,8 @@ impl<'a> Draft<'a> {
                 }
             }
         }
-        let own = self.own_outputs.clone();
-        Survivor::if_it_fails(original, self.machine.clone(), own, budget)
+        let shown_by_state = self.own_outputs.clone();
+        Survivor::if_it_fails(original, self.machine.clone(), shown_by_state, budget)
     }
 }
 

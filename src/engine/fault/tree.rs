@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use crate::engine::model::{InputId, Mealy, StateId, Word, id_type, ids};
+use crate::engine::model::{InputId, Mealy, StateId, Word, id_type, ids, traced_word};
 
 id_type!(
     /// A node of a [`TestTree`]: a prefix of some test. A node's id is above its parent's.
@@ -12,7 +12,9 @@ id_type!(
 /// What a suite takes to run, once tests that are prefixes of others are dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
+    /// The number of tests, each of which begins with a reset.
     pub tests: u64,
+    /// The inputs of all tests together.
     pub inputs: u64,
 }
 
@@ -42,6 +44,7 @@ impl TestTree {
     /// The empty word.
     pub const ROOT: NodeId = NodeId::new(0);
 
+    /// A tree with only its root: no tests.
     pub fn new() -> Self {
         Self {
             nodes: vec![Node::default()],
@@ -78,12 +81,14 @@ impl TestTree {
             .map(|child| (self.nodes[child.index()].input, child))
     }
 
+    /// The node after one more input, if some test goes there.
     #[inline]
     pub fn child(&self, node: NodeId, input: InputId) -> Option<NodeId> {
         let (found, child) = self.children(node).find(|&(other, _)| other >= input)?;
         (found == input).then_some(child)
     }
 
+    /// Whether a test ends at this node.
     #[inline]
     pub fn is_leaf(&self, node: NodeId) -> bool {
         self.nodes[node.index()].first_child.is_none()
@@ -133,10 +138,7 @@ impl TestTree {
 
     /// The word from the root to `node`.
     pub fn word_to(&self, node: NodeId) -> Word {
-        let steps = successors(self.parent(node), |&(parent, _)| self.parent(parent));
-        let mut word: Word = steps.map(|(_, input)| input).collect();
-        word.reverse();
-        word
+        traced_word(self.parent(node), |parent| self.parent(parent))
     }
 
     /// Every node in the dictionary order of their words.
@@ -185,6 +187,7 @@ impl TestTree {
         states
     }
 
+    /// The tests and inputs that it takes to run every leaf's word.
     pub fn cost(&self) -> Cost {
         let mut cost = Cost::default();
         for (node, depth) in self.nodes().zip(self.depths()).skip(1) {

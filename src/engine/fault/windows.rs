@@ -63,7 +63,7 @@ impl Windows {
     ) -> impl Iterator<Item = NodeId> + use<'_> {
         let number = self.number(source, word);
         let start = self.ends.partition_point(|&(other, _)| other < number);
-        let own = self.ends[start..].iter();
-        own.map_while(move |&(other, node)| (other == number).then_some(node))
+        let from_start = self.ends[start..].iter();
+        from_start.map_while(move |&(other, node)| (other == number).then_some(node))
     }
 }

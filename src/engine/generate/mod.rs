@@ -8,6 +8,5 @@ mod shapes;
 
 pub use inflate::disguised;
 pub use naming::Naming;
-pub use profile::{Profile, ProfileError};
-pub use sequence::Wanted;
+pub use profile::{Profile, ProfileError, Wanted};
 pub use shapes::{letters, ring, uniform};

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use crate::engine::model::{Id, InputId, Mealy, Names, StateId, Step, TooLarge};
 use crate::engine::random::Random;
 
+/// How a random machine's states and inputs are named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Naming {

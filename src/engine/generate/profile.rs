@@ -3,28 +3,33 @@
 use serde::Deserialize;
 
 use super::inflate::{inflate, remove_spare_transitions};
-use super::{Naming, Wanted, uniform};
+use super::{Naming, uniform};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::minimize::{equivalent_states, rounds};
 use crate::engine::model::{InputId, Mealy, OutputId, Partition, StateId, Step, TooLarge};
 use crate::engine::random::Random;
 
+/// What a random Mealy machine must be like.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Profile {
     /// All states, with the unreachable ones and those that merge away.
     pub states: usize,
+    /// The number of inputs.
     pub inputs: usize,
+    /// The number of outputs.
     pub outputs: usize,
     /// How many reachable states minimization removes. `None` leaves it to chance.
     pub merges: Option<usize>,
     /// The number of the last round that splits a group.
     pub rounds: Option<usize>,
+    /// How many states no word reaches.
     #[serde(default)]
     pub unreachable: usize,
     /// Transitions left undefined, all of them in reachable states.
     #[serde(default)]
     pub missing: usize,
+    /// How states and inputs are named.
     #[serde(default)]
     pub names: Naming,
     /// The sequence that `exists` and `length` speak of.
@@ -35,12 +40,16 @@ pub struct Profile {
     pub length: Option<usize>,
 }
 
+/// Why no machine was made for a profile.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ProfileError {
+    /// No machine has this profile, for this reason.
     #[error("no machine has this profile: {0}")]
     Impossible(&'static str),
+    /// None was found within the budget.
     #[error("no machine with this profile was found: {0}")]
     GaveUp(#[from] GaveUp),
+    /// The machine would pass the limit on transitions.
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
 }
@@ -63,6 +72,7 @@ impl Profile {
         }
     }
 
+    /// Makes a machine that has this profile. The same seed gives the same machine.
     pub fn generate(
         &self,
         random: &mut Random,
@@ -187,6 +197,22 @@ impl Profile {
         }
         Ok(distance + self.distance_from_sequence(machine, budget)?)
     }
+}
+
+/// A kind of sequence that a profile asks for or rules out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wanted {
+    /// A preset distinguishing sequence.
+    Distinguishing,
+    /// A preset homing sequence.
+    Homing,
+    /// A synchronizing sequence.
+    Synchronizing,
+    /// That of the initial state.
+    Uio,
+    /// Its length is its worst case.
+    Adaptive,
 }
 
 #[cfg(test)]

@@ -1,24 +1,12 @@
 //! The part of a profile that asks for a sequence, or for its absence.
 
 use itertools::Itertools;
-use serde::Deserialize;
 
+use super::Wanted;
 use super::{Profile, ProfileError};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::identify::{Game, Position, Sequence, adaptive, best_strategy, quick, shortest};
 use crate::engine::model::Mealy;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Wanted {
-    Distinguishing,
-    Homing,
-    Synchronizing,
-    /// That of the initial state.
-    Uio,
-    /// Its length is its worst case.
-    Adaptive,
-}
 
 impl Wanted {
     /// The word that it stands for, unless it is adaptive.

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::pairs::all_pairs;
-use super::separating::{Index, Separators, separated_after};
+use super::separated_after;
+use super::separating::{Index, Separators};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 

@@ -14,6 +14,7 @@ use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::minimize::blocks::grouped;
 use crate::engine::model::{InputId, Mealy, OutputId, Partition, StateId, Word};
 
+/// For each state, words that together tell it from every other state.
 #[derive(Debug)]
 pub struct Identifiers {
     symbols: Vec<InputId>,
@@ -33,6 +34,7 @@ impl Identifiers {
 }
 
 impl Separators<'_> {
+    /// Harmonized identifiers: any two states share a prefix that tells them apart.
     pub fn identifiers(&self, budget: &mut Budget) -> Result<Identifiers, GaveUp> {
         let states = self.machine.states();
         let classes = match &self.index {

@@ -4,7 +4,6 @@
 //! by an output to a prefix that both define.
 
 mod adaptive;
-mod arena;
 mod characterizing;
 mod identifiers;
 mod pairs;
@@ -23,11 +22,11 @@ pub use identifiers::Identifiers;
 pub use pairs::all_pairs;
 pub use quick::quick;
 pub use rounds::RoundTables;
-pub use separating::{Separators, separated_after, separating_word};
-pub use sequence::{Failure, Flaw, Obstacle, Sequence, classes_by_answers};
+pub use separating::{Separators, separating_word};
+pub use sequence::{Failure, Flaw, Obstacle, Sequence, classes_by_answers, separated_after};
 pub use shortest::{cheapest_characterization_set, shortest, shortest_uios};
 pub use subject::{NoSubject, Subject};
-pub use tree::{End, NodeId, Rule, Successors, Tree, Vector};
+pub use tree::{End, NodeId, Rule, Successors, Tree, Vector, guided_word};
 
 use super::budget::{GaveUp, Outcome};
 

@@ -15,6 +15,7 @@ pub struct RoundTables {
 }
 
 impl RoundTables {
+    /// Splits the states round by round, and keeps each round.
     pub fn of(machine: &Mealy, budget: &mut Budget) -> Result<Self, GaveUp> {
         let states = machine.states().len();
         let mut partitions = vec![Partition::single(states)];
@@ -32,7 +33,7 @@ impl RoundTables {
     }
 
     /// The first round that parts the two.
-    pub fn round_parting(&self, one: StateId, other: StateId) -> Option<usize> {
+    pub fn separating_round(&self, one: StateId, other: StateId) -> Option<usize> {
         let round = self.partitions.partition_point(|p| p.together(one, other));
         (round < self.partitions.len()).then_some(round)
     }
@@ -41,7 +42,7 @@ impl RoundTables {
     /// There are none for equivalent states.
     pub fn read_back(&self, machine: &Mealy, one: StateId, other: StateId) -> Vec<Split> {
         let mut pair = (one, other);
-        let before = &self.partitions[..self.round_parting(one, other).unwrap_or(0)];
+        let before = &self.partitions[..self.separating_round(one, other).unwrap_or(0)];
         let read = |before| {
             let split = Split::of(machine, before, pair.0, pair.1)?;
             let target = |state| machine.after(state, &[split.input]);
@@ -51,6 +52,7 @@ impl RoundTables {
         before.iter().rev().map_while(read).collect()
     }
 
+    /// A shortest word that tells two states apart, read back from the rounds.
     pub fn word(&self, machine: &Mealy, one: StateId, other: StateId) -> Word {
         let steps = self.read_back(machine, one, other);
         steps.iter().map(|split| split.input).collect()

@@ -1,21 +1,11 @@
 //! Shortest words that two states answer differently.
 
 use super::pairs::{PairTable, all_pairs};
+use super::separated_after;
 use super::splitting::SplittingTree;
 use super::{Sequence, Successors, Tree, Vector, classes_by_answers};
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::model::{InputId, Mealy, StateId, Word};
-
-/// The length of the shortest prefix of `word` that both states define and answer differently.
-pub fn separated_after(
-    machine: &Mealy,
-    word: &[InputId],
-    one: StateId,
-    other: StateId,
-) -> Option<usize> {
-    let mut steps = machine.walk(one, word).zip(machine.walk(other, word));
-    Some(steps.position(|(a, b)| a.output != b.output)? + 1)
-}
+use crate::engine::model::{Mealy, StateId, Word};
 
 /// A shortest word that separates two states. For one pair of a large partial machine this is
 /// far cheaper than [`Separators`].
@@ -50,6 +40,7 @@ pub(super) enum Index<'a> {
 }
 
 impl<'a> Separators<'a> {
+    /// Prepares to give a word for any two states that some word tells apart.
     pub fn of(machine: &'a Mealy, budget: &mut Budget) -> Result<Self, GaveUp> {
         let index = if machine.is_complete() {
             Index::Tree(SplittingTree::of(machine))

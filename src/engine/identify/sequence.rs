@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::separating::separated_after;
 use crate::engine::model::{InputId, Mealy, Partition, StateId, Step, Word};
 
+/// A kind of preset word that identifies or fixes a machine's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sequence {
     /// Every state answers it differently.
@@ -46,6 +46,7 @@ pub enum Obstacle {
 pub enum Failure {
     /// The two give one output and go to one state.
     Merges(StateId, StateId),
+    /// This state does not define the input.
     Undefined(StateId),
     /// All give one output, and go to states that are stuck in the same way.
     OnlyMoves,
@@ -82,12 +83,12 @@ impl Sequence {
         let by_answer = || Partition::by_key(states.clone().map(|s| machine.answer(s, word)));
         let by_end = || Partition::by_key(states.clone().map(|s| machine.after(s, word)));
         let (alike, wanted) = match self {
-            Sequence::Uio(own) => {
+            Sequence::Uio(owner) => {
                 let is_rival =
-                    |&s: &_| s != own && separated_after(machine, word, own, s).is_none();
-                return undefined(own).or_else(|| {
+                    |&s: &_| s != owner && separated_after(machine, word, owner, s).is_none();
+                return undefined(owner).or_else(|| {
                     let rival = states.find(is_rival)?;
-                    undefined(rival).or(Some(Flaw::Confuses(own, rival)))
+                    undefined(rival).or(Some(Flaw::Confuses(owner, rival)))
                 });
             }
             Sequence::Distinguishing => (by_answer(), Partition::by_key(states.clone())),
@@ -103,4 +104,15 @@ impl Sequence {
 pub fn classes_by_answers(machine: &Mealy, words: &[Word]) -> Partition {
     let answers = |state| words.iter().map(move |w| machine.run(state, w).outputs);
     Partition::by_key(machine.states().ids().map(|s| answers(s).collect_vec()))
+}
+
+/// The length of the shortest prefix of `word` that both states define and answer differently.
+pub fn separated_after(
+    machine: &Mealy,
+    word: &[InputId],
+    one: StateId,
+    other: StateId,
+) -> Option<usize> {
+    let mut steps = machine.walk(one, word).zip(machine.walk(other, word));
+    Some(steps.position(|(a, b)| a.output != b.output)? + 1)
 }

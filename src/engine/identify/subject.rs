@@ -13,6 +13,7 @@ use crate::engine::model::{
 /// the outputs of both its ends, as `0>1`, and only the empty word needs a rule of its own.
 #[derive(Clone, Debug)]
 pub struct Subject {
+    /// The table that the searches run on.
     pub machine: Mealy,
     /// The states that look alike before any input.
     pub(super) at_sight: Partition,
@@ -22,8 +23,10 @@ pub struct Subject {
     look_alikes: Vec<usize>,
 }
 
+/// Why an automaton's states cannot be identified.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum NoSubject {
+    /// It is not deterministic, or is too large.
     #[error(transparent)]
     NoTable(#[from] NoTable),
     /// Without a step a state could not show its output, unless that alone tells every state.
@@ -32,6 +35,7 @@ pub enum NoSubject {
 }
 
 impl Subject {
+    /// Prepares a deterministic automaton of any kind.
     pub fn of(automaton: &Automaton) -> Result<Self, NoSubject> {
         let mut machine = automaton.to_mealy()?;
         let (at_sight, mut shown) = (automaton.by_state_output(), Vec::new());
@@ -62,6 +66,7 @@ impl Subject {
         })
     }
 
+    /// Whether two states differ in their own outputs, before any input.
     pub fn apart_at_sight(&self, one: StateId, other: StateId) -> bool {
         !self.at_sight.together(one, other)
     }
@@ -71,7 +76,7 @@ impl Subject {
         match sequence {
             Sequence::Distinguishing | Sequence::Homing => self.at_sight.is_discrete(),
             Sequence::Synchronizing => false,
-            Sequence::Uio(own) => self.look_alikes[self.at_sight.class_of(own).index()] == 1,
+            Sequence::Uio(owner) => self.look_alikes[self.at_sight.class_of(owner).index()] == 1,
         }
     }
 }

@@ -15,6 +15,7 @@ pub fn as_mealy(machine: &Automaton) -> Automaton {
 /// A Moore machine, and where its states came from.
 #[derive(Clone, Debug)]
 pub struct Split {
+    /// The Moore machine.
     pub moore: Automaton,
     /// By state of `moore`, the state that it is a copy of.
     pub origins: Vec<StateId>,
@@ -35,8 +36,8 @@ pub fn as_moore(machine: &Automaton) -> Result<Split, TooLarge> {
     let mut copies: Vec<(StateId, OutputId)> = entries.collect();
     for (state, degree) in states.ids().zip(machine.degrees()) {
         if degree.incoming == 0 {
-            let own = machine.state_output(state);
-            copies.push((state, own.unwrap_or_else(|| builder.outputs.intern(""))));
+            let shown = machine.state_output(state);
+            copies.push((state, shown.unwrap_or_else(|| builder.outputs.intern(""))));
         }
     }
     copies.sort_unstable();

@@ -8,8 +8,10 @@ use crate::engine::model::{Automaton, Completion, Kind, Mealy, NoTable};
 /// Why there is no verdict.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotCompared {
+    /// One machine is not deterministic, or is too large.
     #[error(transparent)]
     NoTable(#[from] NoTable),
+    /// The budget ran out.
     #[error(transparent)]
     GaveUp(#[from] GaveUp),
 }

@@ -1,11 +1,9 @@
 //! The subset construction (Rabin and Scott, 1959).
 
-use std::rc::Rc;
-
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
+use crate::engine::arena::Arena;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{
     ACCEPT, Automaton, Builder, InputId, Kind, OutputId, StateId, Transition,
@@ -19,15 +17,18 @@ pub struct StateSets<'a> {
 }
 
 impl<'a> StateSets<'a> {
+    /// Follows sets of this machine's states.
     pub fn of(machine: &'a Automaton) -> Self {
         let seen = FixedBitSet::with_capacity(machine.states().len());
         Self { machine, seen }
     }
 
+    /// The states that the machine may be in before any input.
     pub fn start(&mut self) -> Vec<StateId> {
         self.closure(self.machine.initial_states().iter().copied())
     }
 
+    /// The states that it may be in after one more input.
     pub fn after(&mut self, set: &[StateId], input: InputId) -> Vec<StateId> {
         let machine = self.machine;
         let moves = set.iter().flat_map(|&state| machine.on(state, Some(input)));
@@ -59,6 +60,7 @@ impl<'a> StateSets<'a> {
     }
 }
 
+/// A deterministic acceptor from the subset construction.
 #[derive(Clone, Debug)]
 pub struct Determinized {
     /// States are named like `{p,q}`, in the order in which a breadth-first search meets them.
@@ -68,51 +70,70 @@ pub struct Determinized {
     pub subsets: Vec<Vec<StateId>>,
 }
 
-/// The deterministic acceptor for the language of `machine`.
+/// The deterministic acceptor for the language of `machine`. There may be 2ⁿ sets, so they get
+/// their names only once all are found.
 pub fn determinize(machine: &Automaton, budget: &mut Budget) -> Result<Determinized, GaveUp> {
-    /// What a set costs beside its members: its entries in the tables, and its allocation.
+    /// What a set will cost beside its members: its entries in the tables, and its allocation.
     const SET_BYTES: usize = 128;
-    let mut sets = StateSets::of(machine);
+    let (mut sets, mut found) = (StateSets::of(machine), Arena::default());
     let mut builder = Builder::new(Kind::Acceptor);
     builder.inputs = machine.inputs().clone();
-    let mut subsets: Vec<Rc<[StateId]>> = vec![sets.start().into()];
-    let mut numbers = FxHashMap::from_iter([(subsets[0].clone(), StateId::new(0))]);
-    let (mut held, mut moves) = (0, Vec::new());
-    while let Some(set) = subsets.get(builder.states.len()).cloned() {
-        let name = format!("{{{}}}", machine.states().spell(&set).join(","));
-        let source = builder.states.add_fresh(&name);
-        if set.iter().any(|&state| machine.is_accepting(state)) {
-            builder.set_state_output(source, ACCEPT);
-        }
-        let leaving = set.iter().flat_map(|&state| machine.leaving(state));
+    let name_bytes = machine
+        .states()
+        .iter()
+        .map(|name| name.len() + 1)
+        .collect_vec();
+    let (mut held, mut moves, mut packed) = (0, Vec::new(), Vec::new());
+    let mut number = |set: &[StateId], found: &mut Arena| {
+        packed.clear();
+        packed.extend(set.iter().map(|state| state.index() as u32));
+        StateId::new(found.intern(&packed).0)
+    };
+    let mut source = number(&sets.start(), &mut found);
+    while source.index() < found.len() {
+        let set = members(&found, source.index());
+        let name: usize = set.clone().map(|state| name_bytes[state.index()]).sum();
+        held += SET_BYTES + 2 * (name + set.len() * size_of::<StateId>());
+        let leaving = set.flat_map(|state| machine.leaving(state));
         moves.clear();
         moves.extend(leaving.filter_map(|t| Some((t.input?, t.target))));
         moves.sort_unstable();
-        budget.spend(name.len() + moves.len())?;
-        held += 2 * name.len();
+        budget.spend(name + moves.len())?;
         for group in moves.chunk_by(|one, other| one.0 == other.0) {
             let next = sets.closure(group.iter().map(|&(_, target)| target));
             budget.spend(next.iter().map(|&s| 1 + machine.on(s, None).len()).sum())?;
-            let target = numbers.get(&next[..]).copied().unwrap_or_else(|| {
-                held += SET_BYTES + 2 * size_of_val(&next[..]);
-                let (set, number) = (Rc::<[_]>::from(next), StateId::new(subsets.len()));
-                numbers.insert(set.clone(), number);
-                subsets.push(set);
-                number
-            });
             builder.transitions.push(Transition {
                 source,
                 input: Some(group[0].0),
                 output: OutputId::default(),
-                target,
+                target: number(&next, &mut found),
             });
             held += 3 * size_of::<Transition>();
-            budget.hold(held)?;
+            budget.hold(held + found.bytes() + (found.len() - source.index()) * SET_BYTES)?;
+        }
+        source = StateId::new(source.index() + 1);
+    }
+    let subsets = (0..found.len())
+        .map(|set| members(&found, set).collect_vec())
+        .collect_vec();
+    drop(found);
+    let mut clock = budget.clock();
+    for set in &subsets {
+        clock.spend(set.len())?;
+        let name = format!("{{{}}}", machine.states().spell(set).join(","));
+        let state = builder.states.add_fresh(&name);
+        if set.iter().any(|&state| machine.is_accepting(state)) {
+            builder.set_state_output(state, ACCEPT);
         }
     }
-    drop(numbers);
     Ok(Determinized {
         acceptor: builder.build(),
-        subsets: subsets.into_iter().map(|set| set.to_vec()).collect_vec(),
+        subsets,
     })
+}
+
+fn members(sets: &Arena, set: usize) -> impl ExactSizeIterator<Item = StateId> + Clone {
+    sets.get(set)
+        .iter()
+        .map(|&state| StateId::new(state as usize))
 }

@@ -7,6 +7,8 @@ pub(in crate::engine) mod blocks;
 mod hopcroft;
 mod rounds;
 
+use std::borrow::Cow;
+
 pub use rounds::{Split, first_round, next_round, rounds};
 
 use super::model::{Automaton, Mealy, NoTable, Partition, StateId};
@@ -55,29 +57,40 @@ pub fn merged(classes: &Partition, state: StateId) -> StateId {
 
 /// A deterministic machine of any kind, ready to have its equivalent states merged.
 #[derive(Clone, Debug)]
-pub struct Minimization {
+pub struct Minimization<'a> {
     /// The machine without the states that were dropped first.
-    pub reachable: Automaton,
+    pub reachable: Cow<'a, Automaton>,
+    /// The reachable states of the given machine that were dropped, since they accept no word.
+    pub dead: Vec<StateId>,
     /// The equivalent states of `reachable`.
     pub classes: Partition,
 }
 
-impl Minimization {
+impl<'a> Minimization<'a> {
     /// Keeps every word defined that was, as the exercises ask.
     pub fn of(automaton: &Automaton) -> Result<Self, NoTable> {
-        Self::merging(automaton.reachable_part())
+        Self::merging(Cow::Owned(automaton.reachable_part()), Vec::new())
     }
 
     /// As [`Minimization::of`], but an acceptor need only keep its language.
-    pub fn smallest(automaton: &Automaton) -> Result<Self, NoTable> {
-        Self::merging(automaton.needed_part())
+    pub fn smallest(automaton: &'a Automaton) -> Result<Self, NoTable> {
+        let dead = automaton.dead_states();
+        match dead.is_empty() && automaton.is_connected() {
+            true => Self::merging(Cow::Borrowed(automaton), dead),
+            false => Self::merging(Cow::Owned(automaton.needed_part()), dead),
+        }
     }
 
-    fn merging(reachable: Automaton) -> Result<Self, NoTable> {
+    fn merging(reachable: Cow<'a, Automaton>, dead: Vec<StateId>) -> Result<Self, NoTable> {
         let classes = refine(&reachable.to_mealy()?, &reachable.by_state_output());
-        Ok(Self { reachable, classes })
+        Ok(Self {
+            reachable,
+            dead,
+            classes,
+        })
     }
 
+    /// The machine with one state for each class, named after its first member.
     pub fn minimal(&self) -> Automaton {
         let image = |state| Some(merged(&self.classes, state));
         self.reachable.mapped(self.classes.first_states(), image)

@@ -67,8 +67,11 @@ fn split_by_rows(machine: &Mealy, coarse: &Partition, cell: impl Fn(Step) -> usi
 /// Two states that a round parts, and an input on which their rows differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Split {
+    /// One of the two states.
     pub one: StateId,
+    /// The other.
     pub other: StateId,
+    /// An input that parts them.
     pub input: InputId,
 }
 

@@ -1,9 +1,11 @@
 //! A machine without variables or nesting, as a list of transitions.
 
 use std::fmt;
+use std::ops::Range;
 
-use super::{Builder, InputId, Mealy, Names, OutputId, Partition, StateId, Step, TooLarge};
+use super::{InputId, Names, OutputId, Partition, StateId, TooLarge};
 
+/// Where an automaton's outputs are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// Transitions give outputs.
@@ -14,7 +16,9 @@ pub enum Kind {
     Acceptor,
 }
 
+/// The output of a state of an acceptor that does not accept.
 pub const REJECT: OutputId = OutputId::new(0);
+/// The output of an accepting state.
 pub const ACCEPT: OutputId = OutputId::new(1);
 
 impl Kind {
@@ -38,19 +42,22 @@ impl fmt::Display for Kind {
     }
 }
 
+/// One transition of an automaton.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Transition {
+    /// The state that it leaves.
     pub source: StateId,
     /// `None` is an empty move, which takes no input.
     pub input: Option<InputId>,
     /// Where states give the outputs, this is the target's.
     pub output: OutputId,
+    /// The state that it enters.
     pub target: StateId,
 }
 
 /// A Mealy machine, Moore machine or acceptor; deterministic or not, complete or partial.
 ///
-/// It has at least one state and one initial state. [`Builder`] makes and changes it.
+/// It has at least one state and one initial state. [`Builder`](super::Builder) makes and changes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Automaton {
     pub(super) kind: Kind,
@@ -70,29 +77,45 @@ pub struct Automaton {
 /// Why an automaton has no flat table.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoTable {
+    /// It has this many initial states.
     #[error("the machine is not deterministic: it has {0} initial states")]
     SeveralInitial(usize),
+    /// A state has a move without input.
     #[error("the machine is not deterministic: state {state} has an empty move")]
-    EmptyMove { state: String },
+    EmptyMove {
+        /// The state that it leaves.
+        state: String,
+    },
+    /// A state has several transitions on one input.
     #[error("the machine is not deterministic: state {state} has several transitions on {input}")]
-    Choice { state: String, input: String },
+    Choice {
+        /// The state.
+        state: String,
+        /// The input.
+        input: String,
+    },
+    /// The table would pass the limit on transitions.
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
 }
 
 impl Automaton {
+    /// Whether it is a Mealy machine, a Moore machine or an acceptor.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
+    /// The names of the states.
     pub fn states(&self) -> &Names<StateId> {
         &self.states
     }
 
+    /// The names of the inputs.
     pub fn inputs(&self) -> &Names<InputId> {
         &self.inputs
     }
 
+    /// The names of the outputs.
     pub fn outputs(&self) -> &Names<OutputId> {
         &self.outputs
     }
@@ -102,6 +125,7 @@ impl Automaton {
         self.initial[0]
     }
 
+    /// The states that it may start in.
     pub fn initial_states(&self) -> &[StateId] {
         &self.initial
     }
@@ -111,6 +135,7 @@ impl Automaton {
         self.state_outputs.get(state.index()).copied()
     }
 
+    /// Whether it is an acceptor and this state accepts.
     pub fn is_accepting(&self, state: StateId) -> bool {
         self.kind == Kind::Acceptor && self.state_output(state) == Some(ACCEPT)
     }
@@ -125,6 +150,7 @@ impl Automaton {
         &self.transitions
     }
 
+    /// The transitions that leave a state.
     pub fn leaving(&self, state: StateId) -> &[Transition] {
         let (start, end) = (self.starts[state.index()], self.starts[state.index() + 1]);
         &self.transitions[start as usize..end as usize]
@@ -132,9 +158,16 @@ impl Automaton {
 
     /// The transitions of a state on one input, or its empty moves.
     pub fn on(&self, state: StateId, input: Option<InputId>) -> &[Transition] {
+        &self.transitions[self.indices_on(state, input)]
+    }
+
+    /// Where the transitions of [`on`](Self::on) stand in [`transitions`](Self::transitions).
+    #[inline]
+    pub fn indices_on(&self, state: StateId, input: Option<InputId>) -> Range<usize> {
         let leaving = self.leaving(state);
-        let rest = &leaving[leaving.partition_point(|t| t.input < input)..];
-        &rest[..rest.partition_point(|t| t.input == input)]
+        let before = leaving.partition_point(|t| t.input < input);
+        let start = self.starts[state.index()] as usize + before;
+        start..start + leaving[before..].partition_point(|t| t.input == input)
     }
 
     /// The states grouped by what the empty word shows of them: one group in a Mealy machine.
@@ -163,67 +196,5 @@ impl Automaton {
             }
         }
         None
-    }
-
-    /// The flat table, with the same ids. Where states give the outputs, each step gives its
-    /// target's. The table is for running words: it cannot tell apart two states that differ only
-    /// in their own outputs, so minimize and compare such a machine as an [`Automaton`].
-    pub fn to_mealy(&self) -> Result<Mealy, NoTable> {
-        if let Some(reason) = self.nondeterminism() {
-            return Err(reason);
-        }
-        let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
-        let mut mealy = Mealy::blank(self.states.clone(), inputs, outputs)?;
-        mealy.set_initial(self.initial());
-        for transition in &self.transitions {
-            let Transition { target, output, .. } = *transition;
-            if let Some(input) = transition.input {
-                mealy.set(transition.source, input, Some(Step { target, output }));
-            }
-        }
-        Ok(mealy)
-    }
-
-    /// The machine on the states `kept`, in that order. `image` says what each target and
-    /// initial state becomes; those without an image are dropped.
-    pub fn mapped(&self, kept: &[StateId], image: impl Fn(StateId) -> Option<StateId>) -> Self {
-        let mut builder = Builder::new(self.kind);
-        builder.states = self.states.select(kept.iter().copied());
-        builder.inputs = self.inputs.clone();
-        builder.outputs = self.outputs.clone();
-        builder.default_output = self.default_output.clone();
-        builder.initial = self.initial.iter().filter_map(|&s| image(s)).collect();
-        let transitions = kept.iter().map(|&state| self.leaving(state).len()).sum();
-        builder.transitions.reserve_exact(transitions);
-        for (index, &state) in kept.iter().enumerate() {
-            let source = StateId::new(index);
-            if let Some(output) = self.state_output(state) {
-                builder.set_state_output(source, output);
-            }
-            let moved = self.leaving(state).iter().filter_map(|transition| {
-                Some(Transition {
-                    source,
-                    target: image(transition.target)?,
-                    ..*transition
-                })
-            });
-            builder.transitions.extend(moved);
-        }
-        builder.build()
-    }
-
-    /// Takes the machine apart, to change it.
-    pub fn into_builder(self) -> Builder {
-        Builder {
-            kind: self.kind,
-            states: self.states,
-            inputs: self.inputs,
-            outputs: self.outputs,
-            initial: self.initial,
-            state_outputs: self.state_outputs.into_iter().map(Some).collect(),
-            default_output: self.default_output,
-            transitions: self.transitions,
-            without_outputs: false,
-        }
     }
 }

@@ -7,13 +7,19 @@ use super::{Automaton, InputId, Kind, Names, OutputId, REJECT, StateId, Transiti
 /// The parts of an [`Automaton`], in any order. Every id must come from these name tables.
 #[derive(Clone, Debug)]
 pub struct Builder {
+    /// Where the outputs are.
     pub kind: Kind,
+    /// The names of the states.
     pub states: Names<StateId>,
+    /// The names of the inputs.
     pub inputs: Names<InputId>,
+    /// The names of the outputs.
     pub outputs: Names<OutputId>,
+    /// The states that it may start in.
     pub initial: Vec<StateId>,
     /// By state, and possibly shorter than the list of states.
     pub state_outputs: Vec<Option<OutputId>>,
+    /// The output of a transition that names none.
     pub default_output: Option<String>,
     /// Where states give the outputs, `build` fills in each transition's.
     pub transitions: Vec<Transition>,
@@ -22,6 +28,7 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// No states and no transitions yet.
     pub fn new(kind: Kind) -> Self {
         Self {
             kind,
@@ -50,6 +57,7 @@ impl Builder {
         self.transitions.push(transition);
     }
 
+    /// Gives a state of a Moore machine or an acceptor its output.
     pub fn set_state_output(&mut self, state: StateId, output: OutputId) {
         if self.state_outputs.len() <= state.index() {
             self.state_outputs.resize(state.index() + 1, None);
@@ -112,6 +120,53 @@ impl Builder {
             Kind::Mealy | Kind::Moore => self.outputs.intern(""),
         };
         let given = self.state_outputs.iter();
-        given.map(|own| own.unwrap_or_else(&mut fallback)).collect()
+        given
+            .map(|output| output.unwrap_or_else(&mut fallback))
+            .collect()
+    }
+}
+
+impl Automaton {
+    /// The machine on the states `kept`, in that order. `image` says what each target and
+    /// initial state becomes; those without an image are dropped.
+    pub fn mapped(&self, kept: &[StateId], image: impl Fn(StateId) -> Option<StateId>) -> Self {
+        let mut builder = Builder::new(self.kind);
+        builder.states = self.states.select(kept.iter().copied());
+        builder.inputs = self.inputs.clone();
+        builder.outputs = self.outputs.clone();
+        builder.default_output = self.default_output.clone();
+        builder.initial = self.initial.iter().filter_map(|&s| image(s)).collect();
+        let transitions = kept.iter().map(|&state| self.leaving(state).len()).sum();
+        builder.transitions.reserve_exact(transitions);
+        for (index, &state) in kept.iter().enumerate() {
+            let source = StateId::new(index);
+            if let Some(output) = self.state_output(state) {
+                builder.set_state_output(source, output);
+            }
+            let moved = self.leaving(state).iter().filter_map(|transition| {
+                Some(Transition {
+                    source,
+                    target: image(transition.target)?,
+                    ..*transition
+                })
+            });
+            builder.transitions.extend(moved);
+        }
+        builder.build()
+    }
+
+    /// Takes the machine apart, to change it.
+    pub fn into_builder(self) -> Builder {
+        Builder {
+            kind: self.kind,
+            states: self.states,
+            inputs: self.inputs,
+            outputs: self.outputs,
+            initial: self.initial,
+            state_outputs: self.state_outputs.into_iter().map(Some).collect(),
+            default_output: self.default_output,
+            transitions: self.transitions,
+            without_outputs: false,
+        }
     }
 }

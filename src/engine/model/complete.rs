@@ -2,6 +2,7 @@
 
 use super::{Automaton, InputId, Kind, OutputId, StateId, TooLarge, Transition};
 
+/// What a missing transition becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Completion {
     /// A missing transition stays where it is.
@@ -15,12 +16,14 @@ impl Completion {
     pub const SINK: &str = "error";
 }
 
+/// A machine that defines every input in every state.
 #[derive(Clone, Debug)]
 pub struct Completed {
     /// Every old id keeps its meaning.
     pub automaton: Automaton,
     /// The cells that were missing.
     pub added: Vec<(StateId, InputId)>,
+    /// The error state, if one was added.
     pub sink: Option<StateId>,
 }
 

@@ -5,7 +5,9 @@ use std::hash::Hash;
 
 /// A position in a table.
 pub trait Id: Copy + Ord + Hash + Debug {
+    /// The id of this position.
     fn new(index: usize) -> Self;
+    /// The position that it stands for.
     fn index(self) -> usize;
 }
 
@@ -34,6 +36,7 @@ macro_rules! id_type {
                 }
             }
 
+            /// The position that it stands for.
             #[inline]
             pub const fn index(self) -> usize {
                 self.0.get() as usize
@@ -80,3 +83,16 @@ id_type!(
 
 /// A sequence of inputs.
 pub type Word = Vec<InputId>;
+
+/// The word of a search's way that ends with the step `last`. A step is a place and the input that
+/// leaves it; `entry` gives the step that first led to a place, or `None` for the start.
+#[inline]
+pub fn traced_word<P: Copy>(
+    last: Option<(P, InputId)>,
+    entry: impl Fn(P) -> Option<(P, InputId)>,
+) -> Word {
+    let back = std::iter::successors(last, |&(place, _)| entry(place));
+    let mut word: Word = back.map(|(_, input)| input).collect();
+    word.reverse();
+    word
+}

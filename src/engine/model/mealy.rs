@@ -1,11 +1,14 @@
 //! The deterministic Mealy machine as one flat table.
 
+use super::NoTable;
 use super::{Automaton, Builder, InputId, Kind, Names, OutputId, StateId, TooLarge, Transition};
 
 /// What one input does in one state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Step {
+    /// The next state.
     pub target: StateId,
+    /// The output that is given.
     pub output: OutputId,
 }
 
@@ -26,6 +29,7 @@ pub struct Mealy {
 pub struct Run {
     /// The start first, so one more than there are outputs.
     pub states: Vec<StateId>,
+    /// One for each input that was defined.
     pub outputs: Vec<OutputId>,
 }
 
@@ -67,26 +71,32 @@ impl Mealy {
         }
     }
 
+    /// The names of the states.
     pub fn states(&self) -> &Names<StateId> {
         &self.states
     }
 
+    /// The names of the inputs.
     pub fn inputs(&self) -> &Names<InputId> {
         &self.inputs
     }
 
+    /// The names of the outputs.
     pub fn outputs(&self) -> &Names<OutputId> {
         &self.outputs
     }
 
+    /// The names of the outputs, so that one can be added.
     pub fn outputs_mut(&mut self) -> &mut Names<OutputId> {
         &mut self.outputs
     }
 
+    /// The state that it starts in.
     pub fn initial(&self) -> StateId {
         self.initial
     }
 
+    /// Makes it start in another state.
     pub fn set_initial(&mut self, state: StateId) {
         self.initial = state;
     }
@@ -100,6 +110,7 @@ impl Mealy {
         self.cells[state.index() * self.width + input.index()]
     }
 
+    /// Sets or clears one cell of the table.
     pub fn set(&mut self, state: StateId, input: InputId, step: Option<Step>) {
         self.cells[state.index() * self.width..][..self.width][input.index()] = step;
     }
@@ -125,6 +136,7 @@ impl Mealy {
         })
     }
 
+    /// Whether every state defines every input.
     pub fn is_complete(&self) -> bool {
         self.cells.iter().all(Option::is_some)
     }
@@ -138,6 +150,7 @@ impl Mealy {
         })
     }
 
+    /// Applies a word from a state, up to the first input that is undefined.
     pub fn run(&self, start: StateId, word: &[InputId]) -> Run {
         let mut run = Run {
             states: vec![start],
@@ -185,6 +198,7 @@ impl Mealy {
         }
     }
 
+    /// The same machine as a list of transitions.
     pub fn to_automaton(&self) -> Automaton {
         let mut builder = Builder::new(Kind::Mealy);
         builder.states = self.states.clone();
@@ -200,6 +214,27 @@ impl Mealy {
         });
         builder.transitions.extend(all);
         builder.build()
+    }
+}
+
+impl Automaton {
+    /// The flat table, with the same ids. Where states give the outputs, each step gives its
+    /// target's. The table is for running words: it cannot tell apart two states that differ only
+    /// in their own outputs, so minimize and compare such a machine as an [`Automaton`].
+    pub fn to_mealy(&self) -> Result<Mealy, NoTable> {
+        if let Some(reason) = self.nondeterminism() {
+            return Err(reason);
+        }
+        let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
+        let mut mealy = Mealy::blank(self.states.clone(), inputs, outputs)?;
+        mealy.set_initial(self.initial());
+        for transition in &self.transitions {
+            let Transition { target, output, .. } = *transition;
+            if let Some(input) = transition.input {
+                mealy.set(transition.source, input, Some(Step { target, output }));
+            }
+        }
+        Ok(mealy)
     }
 }
 

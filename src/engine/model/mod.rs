@@ -20,7 +20,7 @@ mod properties;
 pub use automaton::{ACCEPT, Automaton, Kind, NoTable, REJECT, Transition};
 pub use builder::Builder;
 pub use complete::{Completed, Completion};
-pub use ids::{ClassId, Id, InputId, OutputId, StateId, Word, ids};
+pub use ids::{ClassId, Id, InputId, OutputId, StateId, Word, ids, traced_word};
 pub use limits::{MAX_FILE_BYTES, MAX_NESTING, MAX_TRANSITIONS, TooLarge};
 pub use machine::Machine;
 pub use mealy::{Mealy, Run, Step};

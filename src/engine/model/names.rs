@@ -77,6 +77,7 @@ impl Table {
 }
 
 impl<I: Id> Names<I> {
+    /// No names yet.
     pub fn new() -> Self {
         Self::of(Table::default())
     }
@@ -116,22 +117,27 @@ impl<I: Id> Names<I> {
         Self::of(table)
     }
 
+    /// How many names there are.
     pub fn len(&self) -> usize {
         self.table.ends.len()
     }
 
+    /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
+    /// The ids, in order.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = I> + DoubleEndedIterator + Clone + use<I> {
         ids(self.len())
     }
 
+    /// The names, in the order of their ids.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator + Clone {
         (0..self.len()).map(|index| self.table.name(index))
     }
 
+    /// The id of a name, however its accents are encoded.
     pub fn find(&self, name: &str) -> Option<I> {
         self.table.find(&normalized(name)).map(I::new)
     }
@@ -157,6 +163,11 @@ impl<I: Id> Names<I> {
     /// The names of a sequence of ids.
     pub fn spell(&self, ids: &[I]) -> Vec<&str> {
         ids.iter().map(|&id| &self[id]).collect()
+    }
+
+    /// As [`spell`](Self::spell), for names that must outlive these.
+    pub fn spell_owned(&self, ids: &[I]) -> Vec<String> {
+        ids.iter().map(|&id| self[id].to_owned()).collect()
     }
 }
 

@@ -4,7 +4,7 @@
 //! [`Machine::observed`] first.
 
 use super::efsm::{Action, Efsm, SignalId};
-use super::{Automaton, Builder, Kind, Machine, OutputId};
+use super::{Automaton, Builder, Kind, Machine, OutputId, Transition};
 
 impl Machine {
     /// Whether it has transitions, but names no output and is no acceptor.
@@ -14,7 +14,7 @@ impl Machine {
             Machine::Efsm(machine) => machine.lacks_outputs(),
             Machine::Chart(chart) => {
                 chart.vocabulary.signals.is_empty()
-                    && !chart.arrows.is_empty()
+                    && !chart.transitions.is_empty()
                     && !chart.shows_state
             }
         }
@@ -43,6 +43,13 @@ impl Machine {
 }
 
 impl Automaton {
+    /// The output that is written on a transition: none where states give them, or nothing does.
+    pub fn written_output(&self, transition: &Transition) -> Option<&str> {
+        (self.kind == Kind::Mealy && !self.lacks_outputs())
+            .then(|| &self.outputs[transition.output])
+    }
+
+    /// Whether it has transitions and none of them names an output.
     pub fn lacks_outputs(&self) -> bool {
         let mut named = self.outputs.iter().chain(self.default_output());
         named.all(str::is_empty) && !self.transitions.is_empty()
@@ -67,17 +74,21 @@ impl Builder {
 }
 
 impl Efsm {
+    /// Whether it has transitions and none of them gives an output.
     pub fn lacks_outputs(&self) -> bool {
         let mut named = (self.vocabulary.signals.iter()).chain(self.default_output.as_deref());
-        named.all(str::is_empty) && !self.rules.is_empty()
+        named.all(str::is_empty) && !self.transitions.is_empty()
     }
 
     /// Lets each transition give the name of its target. The variables stay hidden.
     pub fn show_state(&mut self) {
         self.vocabulary.signals = self.states.iter().collect();
-        let alternatives = self.alternatives.iter_mut().map(|(_, rule)| rule);
-        for rule in self.rules.iter_mut().chain(alternatives) {
-            (rule.actions).push(Action::bare(SignalId::new(rule.target.index())));
+        let alternatives = self
+            .alternatives
+            .iter_mut()
+            .map(|(_, transition)| transition);
+        for transition in self.transitions.iter_mut().chain(alternatives) {
+            (transition.actions).push(Action::bare(SignalId::new(transition.target.index())));
         }
         self.shows_state = true;
     }

@@ -49,19 +49,23 @@ impl Partition {
         }
     }
 
+    /// The class that a state is in.
     #[inline]
     pub fn class_of(&self, state: StateId) -> ClassId {
         self.class_of[state.index()]
     }
 
+    /// Whether two states are in one class.
     pub fn together(&self, one: StateId, other: StateId) -> bool {
         self.class_of(one) == self.class_of(other)
     }
 
+    /// How many classes there are.
     pub fn class_count(&self) -> usize {
         self.first_states.len()
     }
 
+    /// How many states there are in all classes.
     pub fn state_count(&self) -> usize {
         self.class_of.len()
     }

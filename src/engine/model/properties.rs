@@ -7,7 +7,9 @@ use super::{Automaton, Kind, Mealy, StateId};
 /// How many transitions enter and leave a state. A loop does both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Degree {
+    /// The transitions that enter it.
     pub incoming: usize,
+    /// The transitions that leave it.
     pub outgoing: usize,
 }
 
@@ -59,6 +61,7 @@ impl Automaton {
         flood(self.states.len(), start, next)
     }
 
+    /// The states that some word leads to from an initial state.
     pub fn reachable(&self) -> FixedBitSet {
         self.reachable_from(&self.initial)
     }
@@ -106,6 +109,7 @@ impl Automaton {
         self.mapped(&kept, |state| image[state.index()])
     }
 
+    /// Whether it has one initial state, no empty move, and never a choice of transitions.
     pub fn is_deterministic(&self) -> bool {
         self.nondeterminism().is_none()
     }
@@ -128,6 +132,7 @@ impl Automaton {
         unreached.or_else(|| outside(self.reaching(&[hub])).map(|state| (state, hub)))
     }
 
+    /// Whether every state can be reached from every other.
     pub fn is_strongly_connected(&self) -> bool {
         self.one_way_pair().is_none()
     }

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{Automaton, InputId, OutputId, StateId, Transition};
 
+/// One way in which a nondeterministic machine may answer a word.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
+    /// One for each input.
     pub outputs: Vec<OutputId>,
     /// Where the machine may be once it has given them.
     pub states: Vec<StateId>,
@@ -60,6 +62,7 @@ pub fn undefined_at(machine: &Automaton, word: &[InputId]) -> Option<(usize, Sta
 }
 
 impl<'a> Answers<'a> {
+    /// The answers of a machine to a word, in order, made as they are asked for.
     pub fn of(machine: &'a Automaton, word: &'a [InputId]) -> Self {
         let mut alive = vec![set_of(machine.initial_states().iter().copied())];
         for (done, &input) in word.iter().enumerate() {
@@ -116,6 +119,7 @@ impl<'a> Answers<'a> {
         })
     }
 
+    /// How many answers there are, without listing them.
     pub fn count(&self, budget: &mut Budget) -> Result<BigUint, GaveUp> {
         /// What a set costs beside its members and its count.
         const SET_BYTES: usize = 128;

@@ -1,34 +1,48 @@
 //! The checking experiment: a separating word for each mutant that has one.
+//!
+//! For each transition it finds a word that forces it, and then for each mutant of it a word that
+//! separates. Either search is exponential at worst, so each gets a small share of work, which
+//! grows from round to round. A fate changes only from undecided, and only by a finished search.
 
 use std::iter::{repeat, successors};
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use super::separation::attempt;
-use super::{Hunt, Mutant, Strategy};
+use super::hopeless::attempt;
+use super::{Mutant, MutantSeparator, Strategy};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::{NodeId, TestTree};
 use crate::engine::identify::Rule;
 use crate::engine::model::{Automaton, Word};
 
+/// The searches get more work in each round, so that a hard one starves no easy one.
+const FIRST_SHARE: u64 = 1 << 20;
+
+/// What a checking experiment does about one mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
     /// See [`Experiment::word`].
     Separated(NodeId),
+    /// No word is sure to tell it from the specification.
     Inseparable,
     /// The search gave up.
     Undecided,
 }
 
+/// How many mutants have each fate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
+    /// Those that a test is sure to catch.
     pub separated: usize,
+    /// Those that no word is sure to catch.
     pub inseparable: usize,
+    /// Those for which the search gave up.
     pub undecided: usize,
 }
 
 impl Tally {
+    /// All of them.
     pub fn total(self) -> usize {
         self.separated + self.inseparable + self.undecided
     }
@@ -46,6 +60,7 @@ enum Progress {
     },
 }
 
+/// Tests that catch each single fault of a nondeterministic machine, whatever it chooses.
 #[derive(Clone, Debug)]
 pub struct Experiment {
     machine: Automaton,
@@ -61,9 +76,7 @@ pub struct Experiment {
 impl Experiment {
     /// For a Mealy machine without empty moves. What the budget does not reach is undecided.
     pub fn of(machine: &Automaton, strategy: Strategy, budget: &mut Budget) -> Self {
-        /// The searches get more work in each round, so that a hard one starves no easy one.
-        const FIRST_SHARE: u64 = 1 << 20;
-        let hunt = Hunt::of(machine);
+        let separator = MutantSeparator::of(machine);
         let mut experiment = Self {
             machine: machine.clone(),
             words: TestTree::new(),
@@ -73,16 +86,16 @@ impl Experiment {
         };
         let mut share = FIRST_SHARE;
         while experiment.gave_up.is_none() && experiment.tally().undecided > 0 {
-            experiment.gave_up = experiment.round(&hunt, strategy, share, budget).err();
+            experiment.gave_up = experiment.round(&separator, strategy, share, budget).err();
             share = share.saturating_mul(16);
         }
-        experiment.choose_tests(&hunt);
+        experiment.choose_tests(&separator);
         experiment
     }
 
     fn round(
         &mut self,
-        hunt: &Hunt,
+        separator: &MutantSeparator,
         strategy: Strategy,
         share: u64,
         budget: &mut Budget,
@@ -90,8 +103,19 @@ impl Experiment {
         let count = Mutant::per_transition(&self.machine);
         let mut held = 0;
         for (&transition, progress) in self.machine.transitions().iter().zip(&mut self.progress) {
+            // Once a shortest word is out of reach, the rest of this transition does without.
+            let mut wants_shortest = strategy == Strategy::Exact || share == FIRST_SHARE;
             if let Progress::Untried = progress {
-                *progress = match attempt(share, budget, |b| hunt.forcing_word(transition, b))? {
+                let mut preamble = None;
+                if wants_shortest {
+                    preamble = attempt(share, budget, |b| separator.forcing_word(transition, b))?;
+                }
+                if preamble.is_none() && strategy == Strategy::Preamble {
+                    wants_shortest = false;
+                    let any = |b: &mut Budget| separator.forcing(transition, b)?.any_word(b);
+                    preamble = attempt(share, budget, any)?;
+                }
+                *progress = match preamble {
                     None => Progress::Untried,
                     Some(None) => Progress::Avoidable,
                     Some(Some(preamble)) => Progress::Forced {
@@ -106,10 +130,22 @@ impl Experiment {
             held += size_of_val(&fates[..]) + size_of_val(&preamble[..]);
             budget.hold(held + self.words.bytes())?;
             let mutants = Mutant::of(&self.machine, transition).zip(fates);
+            let mut known = vec![preamble.clone()];
             for (mutant, fate) in mutants.filter(|(_, fate)| **fate == Fate::Undecided) {
-                let search =
-                    |budget: &mut Budget| hunt.separate(mutant, preamble, strategy, budget);
-                *fate = match attempt(share, budget, search)? {
+                let mut word = None;
+                if wants_shortest {
+                    let search = |b: &mut Budget| separator.separate(mutant, preamble, strategy, b);
+                    word = attempt(share, budget, search)?;
+                }
+                if word.is_none() && strategy == Strategy::Preamble {
+                    wants_shortest = false;
+                    word = attempt(share, budget, |b| {
+                        separator.separate_anyhow(mutant, &known, b)
+                    })?;
+                    let is_new = |word: &&Word| !known.iter().any(|old| word.starts_with(old));
+                    known.extend(word.iter().flatten().find(is_new).cloned());
+                }
+                *fate = match word {
                     None => Fate::Undecided,
                     Some(None) => Fate::Inseparable,
                     Some(Some(word)) => Fate::Separated(self.words.insert(&word)),
@@ -120,7 +156,7 @@ impl Experiment {
     }
 
     /// A word is dropped for a longer one only if that is defined in the mutants that need it.
-    fn choose_tests(&mut self, hunt: &Hunt) {
+    fn choose_tests(&mut self, separator: &MutantSeparator) {
         let words = &self.words;
         let mut tests = FixedBitSet::with_capacity(words.node_count());
         let leaves = words.nodes().skip(1).filter(|&node| words.is_leaf(node));
@@ -137,13 +173,14 @@ impl Experiment {
                 let longer = words.word_to(below.last().unwrap_or(node));
                 tests.set(
                     node.index(),
-                    hunt.rule(mutant).vector_after(&longer).is_none(),
+                    separator.rule(mutant).vector_after(&longer).is_none(),
                 );
             }
         }
         self.tests = tests;
     }
 
+    /// The specification.
     pub fn machine(&self) -> &Automaton {
         &self.machine
     }
@@ -186,10 +223,12 @@ impl Experiment {
         self.places().flat_map(|place| self.fates_at(place))
     }
 
+    /// The fates of the mutants of one transition, given by its position.
     pub fn tally_at(&self, place: usize) -> Tally {
         self.tally_of(place..place + 1)
     }
 
+    /// The fates of all mutants.
     pub fn tally(&self) -> Tally {
         self.tally_of(self.places())
     }

@@ -4,12 +4,14 @@
 //! only a word that forces the transition can separate a mutant, and where no word does, one
 //! search settles all the mutants of that transition.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 
 use super::answers::{moves, set_of};
 use crate::engine::budget::{Budget, GaveUp};
-use crate::engine::identify::{End, Rule, Vector};
-use crate::engine::model::{Automaton, InputId, StateId, Transition};
+use crate::engine::identify::{End, Rule, Vector, guided_word};
+use crate::engine::model::{Automaton, InputId, StateId, Transition, Word};
 use crate::engine::paths::Graph;
 
 /// A vector holds the states of the runs that have avoided the transition, then, in a partial
@@ -18,8 +20,9 @@ pub(super) struct Forcing<'a> {
     machine: &'a Automaton,
     transition: Transition,
     is_complete: bool,
-    /// The states from which even a tester who saw every state could force it.
-    hopeful: FxHashSet<StateId>,
+    /// The states from which even a tester who saw every state could force it, each with the
+    /// inputs that this would take.
+    hopeful: FxHashMap<StateId, usize>,
 }
 
 impl<'a> Forcing<'a> {
@@ -30,22 +33,23 @@ impl<'a> Forcing<'a> {
         budget: &mut Budget,
     ) -> Result<Self, GaveUp> {
         let machine = graph.machine();
-        let (mut hopeful, mut pending) = (FxHashSet::default(), Vec::new());
+        let (mut hopeful, mut pending) = (FxHashMap::default(), VecDeque::new());
         if machine.on(transition.source, transition.input).len() == 1 {
-            pending.push(transition.source);
+            pending.push_back((transition.source, 1));
         }
         // By state and input, the transitions not yet known to lead to hopeful states.
         let mut open = FxHashMap::default();
-        while let Some(state) = pending.pop() {
-            if !hopeful.insert(state) {
+        while let Some((state, distance)) = pending.pop_front() {
+            if hopeful.contains_key(&state) {
                 continue;
             }
+            hopeful.insert(state, distance);
             budget.spend(8 + 8 * graph.entering(state).len())?;
             for &id in graph.entering(state) {
                 let Transition { source, input, .. } = graph.transition(id);
                 let open = (open.entry((source, input))).or_insert(machine.on(source, input).len());
                 *open -= 1;
-                pending.extend((*open == 0).then_some(source));
+                pending.extend((*open == 0).then_some((source, distance + 1)));
             }
         }
         Ok(Self {
@@ -54,6 +58,15 @@ impl<'a> Forcing<'a> {
             is_complete,
             hopeful,
         })
+    }
+
+    /// A word that forces the transition, and need not be shortest.
+    pub fn any_word(&self, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
+        let distance = |vector: &Vector| {
+            let avoiding = vector.block(0).iter();
+            avoiding.filter_map(|state| self.hopeful.get(state)).sum()
+        };
+        guided_word(self, self.root(), distance, budget)
     }
 }
 
@@ -85,7 +98,9 @@ impl Rule for Forcing<'_> {
 
     fn end(&self, vector: &Vector) -> Option<End> {
         let avoiding = vector.block(0);
-        let is_lost = avoiding.iter().any(|state| !self.hopeful.contains(state));
+        let is_lost = avoiding
+            .iter()
+            .any(|state| !self.hopeful.contains_key(state));
         (avoiding.is_empty().then_some(End::Goal)).or(is_lost.then_some(End::Dead))
     }
 

@@ -1,6 +1,6 @@
 //! Whether a suite is a checking experiment: it separates every mutant that some word does.
 
-use super::{Hunt, Mutant, Strategy};
+use super::{Mutant, MutantSeparator, Strategy};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::{NodeId, TestTree};
 use crate::engine::identify::{End, Rule, Vector};
@@ -9,7 +9,9 @@ use crate::engine::model::{Automaton, Word};
 /// A mutant that no test separates, though `word` does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Survivor {
+    /// The fault.
     pub mutant: Mutant,
+    /// A word that is sure to show it.
     pub word: Word,
 }
 
@@ -20,17 +22,17 @@ pub fn survivor(
     suite: &TestTree,
     budget: &mut Budget,
 ) -> Result<Option<Survivor>, GaveUp> {
-    let hunt = Hunt::of(machine);
+    let separator = MutantSeparator::of(machine);
     for &transition in machine.transitions() {
-        let Some(preamble) = hunt.forcing_word(transition, budget)? else {
+        let Some(preamble) = separator.forcing_word(transition, budget)? else {
             continue;
         };
-        let forcing = hunt.forcing(transition, budget)?;
+        let forcing = separator.forcing(transition, budget)?;
         let mut forced = Goals::below(TestTree::ROOT, forcing.root());
         // Most mutants fall to the first test that forces the transition, so later ones wait.
         let mut known: Vec<(NodeId, Word)> = Vec::new();
         'mutants: for mutant in Mutant::of(machine, transition) {
-            let rule = hunt.rule(mutant);
+            let rule = separator.rule(mutant);
             for place in 0.. {
                 if place == known.len() {
                     let Some(node) = forced.next(&forcing, suite, budget)? else {
@@ -47,7 +49,7 @@ pub fn survivor(
                     continue 'mutants;
                 }
             }
-            if let Some(word) = hunt.separate(mutant, &preamble, Strategy::Preamble, budget)? {
+            if let Some(word) = separator.separate(mutant, &preamble, Strategy::Preamble, budget)? {
                 return Ok(Some(Survivor { mutant, word }));
             }
         }

@@ -2,9 +2,12 @@
 
 use crate::engine::model::{Automaton, Transition};
 
+/// A single fault of a nondeterministic machine: one transition replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mutant {
+    /// The specification's transition.
     pub original: Transition,
+    /// What the mutant has in its place.
     pub changed: Transition,
 }
 
@@ -23,14 +26,17 @@ impl Mutant {
         faulty.map(move |changed| Mutant { original, changed })
     }
 
+    /// Every output fault and transfer fault, transition by transition.
     pub fn all(machine: &Automaton) -> impl Iterator<Item = Mutant> {
         (machine.transitions().iter()).flat_map(|&original| Self::of(machine, original))
     }
 
+    /// Whether the output is wrong, and not the target.
     pub fn is_output_fault(self) -> bool {
         self.original.output != self.changed.output
     }
 
+    /// The faulty machine.
     pub fn apply(self, machine: &Automaton) -> Automaton {
         let mut builder = machine.clone().into_builder();
         builder.transitions.retain(|&t| t != self.original);

@@ -2,27 +2,35 @@
 
 use crate::engine::model::{Automaton, Builder, Id, Kind, Names, StateId, Transition};
 
+/// One of two machines that are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
+    /// The first.
     Left = 0,
+    /// The second.
     Right = 1,
 }
 
 impl Side {
+    /// The first, then the second.
     pub const BOTH: [Side; 2] = [Side::Left, Side::Right];
 
+    /// The machine that this is not.
     pub fn other(self) -> Side {
         Side::BOTH[1 - self as usize]
     }
 }
 
+/// A machine has a move without input, so its answers are not one output for each input.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("state {state} has an empty move, so the answer to a word has no fixed length")]
 pub struct EmptyMove {
+    /// The state that the move leaves.
     pub state: String,
 }
 
 impl EmptyMove {
+    /// Fails if the machine has such a move.
     pub fn check(machine: &Automaton) -> Result<(), EmptyMove> {
         let found = machine.transitions().iter().find(|t| t.input.is_none());
         let state = found.map(|t| machine.states()[t.source].to_owned());
@@ -55,23 +63,26 @@ fn aligned(left: &Automaton, right: &Automaton) -> [Automaton; 2] {
         transition.input = transition.input.map(|input| inputs[input.index()]);
         transition.output = outputs[transition.output.index()];
     }
-    for own in right.state_outputs.iter_mut().flatten() {
-        *own = outputs[own.index()];
+    for output in right.state_outputs.iter_mut().flatten() {
+        *output = outputs[output.index()];
     }
     [left, right].map(|side| Builder { kind, ..side }.build())
 }
 
 impl Pair {
+    /// Gives two machines the same ids for inputs and outputs of the same name.
     pub fn of(left: &Automaton, right: &Automaton) -> Result<Self, EmptyMove> {
         EmptyMove::check(left)?;
         EmptyMove::check(right)?;
         Ok(Self(aligned(left, right)))
     }
 
+    /// One of the two.
     pub fn machine(&self, side: Side) -> &Automaton {
         &self.0[side as usize]
     }
 
+    /// Both, the left one first.
     pub fn into_machines(self) -> [Automaton; 2] {
         self.0
     }

@@ -5,11 +5,10 @@ use std::borrow::Borrow;
 use itertools::{Itertools, iproduct};
 use smallvec::SmallVec;
 
-use super::hopeless::Pruned;
 use super::{Mutant, Pair, Side};
-use crate::engine::budget::{Budget, GaveUp, Outcome};
-use crate::engine::identify::{End, Rule, Tree, Vector};
-use crate::engine::model::{Automaton, InputId, OutputId, StateId, Transition, Word};
+use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::identify::{End, Rule, Vector};
+use crate::engine::model::{Automaton, InputId, OutputId, StateId, Transition};
 
 /// A state of the left machine and one of the right.
 pub(super) type Rivals = [StateId; 2];
@@ -34,27 +33,19 @@ pub struct Separation<M> {
 pub enum Shortfall {
     /// After so many inputs the machine may be in a state that does not define the next.
     Undefined {
+        /// The machine that may refuse an input.
         side: Side,
+        /// The state in which it does.
         state: StateId,
+        /// How many inputs it has taken by then.
         after: usize,
     },
     /// Both may give this answer.
     Common(Vec<OutputId>),
 }
 
-/// Runs a search on a share of the budget. `None` if that share was too small.
-pub(super) fn attempt<T>(
-    share: u64,
-    budget: &mut Budget,
-    search: impl FnOnce(&mut Budget) -> Result<T, GaveUp>,
-) -> Result<Option<T>, GaveUp> {
-    match budget.within(share, search) {
-        Err(GaveUp::Work) if budget.remaining() > 0 => Ok(None),
-        other => other.map(Some),
-    }
-}
-
 impl Separation<Automaton> {
+    /// The rule of the tree that looks for a word to separate these two.
     pub fn of(pair: Pair) -> Self {
         let machines = pair.into_machines();
         Self {
@@ -97,6 +88,7 @@ impl<'a> Separation<&'a Automaton> {
 }
 
 impl<M: Borrow<Automaton>> Separation<M> {
+    /// One of the two machines.
     pub fn machine(&self, side: Side) -> &Automaton {
         self.machines[side as usize].borrow()
     }
@@ -148,30 +140,6 @@ impl<M: Borrow<Automaton>> Separation<M> {
                 let alike = alike.iter().take_while(|other| other.output == one.output);
                 alike.map(|other| (one.output, [one.target, other.target]))
             })
-    }
-
-    /// The first of the shortest separating words.
-    pub fn shortest(&self, budget: &mut Budget) -> Outcome<Word> {
-        self.search(budget).into()
-    }
-
-    /// The tree and the sorting out of hopeless pairs take turns, with more work each time: a
-    /// word may be near where the pairs are very many, or the tree vast where they are few.
-    fn search(&self, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
-        let (mut tree, mut share) = (Tree::new(self), 1 << 14);
-        loop {
-            if let Some(word) = attempt(share, budget, |b| tree.search(self, b).into_result())? {
-                return Ok(word);
-            }
-            match attempt(share, budget, |budget| Pruned::of(self, budget)) {
-                Ok(Some(pruned)) => {
-                    return Tree::new(&pruned).search(&pruned, budget).into_result();
-                }
-                Ok(None) => share = share.saturating_mul(4),
-                Err(GaveUp::Memory) => share = u64::MAX,
-                Err(why) => return Err(why),
-            }
-        }
     }
 
     /// Nothing, if the word separates the machines.
@@ -241,9 +209,9 @@ impl<M: Borrow<Automaton>> Rule for Separation<M> {
             Some(start) => SmallVec::from_slice(&[start[side as usize]]),
             None => SmallVec::from_slice(self.machine(side).initial_states()),
         });
-        let own = |side, state| self.machine(side).state_output(state);
+        let shown = |side, state| self.machine(side).state_output(state);
         let pairs = iproduct!(&lefts, &rights).map(|(&left, &right)| [left, right]);
-        let alike = |&[left, right]: &Rivals| own(Side::Left, left) == own(Side::Right, right);
+        let alike = |&[left, right]: &Rivals| shown(Side::Left, left) == shown(Side::Right, right);
         let mut pairs: SmallVec<[_; 4]> = pairs.filter(alike).collect();
         if self.is_complete {
             (lefts, rights) = Default::default();

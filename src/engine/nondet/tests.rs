@@ -194,11 +194,11 @@ fn a_separating_word_is_as_short_as_enumeration_finds() {
 
 #[test]
 fn the_first_output_of_a_moore_machine_counts() {
-    let [zero, one] = ["0", "1"].map(|own| {
+    let [zero, one] = ["0", "1"].map(|name| {
         let mut builder = Builder::new(Kind::Moore);
         builder.add("p", Some("a"), "", "p");
-        let own = builder.outputs.intern(own);
-        builder.set_state_output(StateId::new(0), own);
+        let shown = builder.outputs.intern(name);
+        builder.set_state_output(StateId::new(0), shown);
         builder.build()
     });
     let (pair, budget) = (Pair::of(&zero, &one).unwrap(), &mut Budget::unlimited());

@@ -12,10 +12,13 @@ use crate::engine::model::{InputId, OutputId, Word};
 /// An answer that only one of two machines can give.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trace {
+    /// The machine that can give it.
     pub only: Side,
     /// The output before any input, where states give the outputs.
     pub first_output: Option<OutputId>,
+    /// The inputs.
     pub word: Word,
+    /// The answer, with an output for each input.
     pub outputs: Vec<OutputId>,
 }
 

@@ -11,6 +11,7 @@ use crate::engine::random::Random;
 /// A machine whose graph is a tree that grows from its one initial state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TreeShape {
+    /// The length of the longest path from the root.
     pub height: usize,
     /// Every inner state defines every input, and all leaves are on one level. With two or more
     /// inputs the height, and so every separating word, is then at most log₂ of the states.
@@ -18,6 +19,7 @@ pub struct TreeShape {
 }
 
 impl TreeShape {
+    /// Its shape, if the machine is a tree.
     pub fn of(machine: &Automaton) -> Option<Self> {
         let is_tree = machine.initial_states().len() == 1
             && machine.transitions().len() + 1 == machine.states().len()
@@ -40,18 +42,25 @@ impl TreeShape {
     }
 }
 
+/// Why no random tree machine was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoTree {
+    /// A tree of this height needs more states.
     #[error(
         "a tree of height {height} in which inner states define all {inputs} inputs needs more than {states} states"
     )]
     TooFewStates {
+        /// The states that were asked for.
         states: usize,
+        /// The inputs that each inner state defines.
         inputs: usize,
+        /// The height that was asked for.
         height: usize,
     },
+    /// The inputs, the outputs or the height are 0.
     #[error("a tree needs at least one input, one output and a height of 1")]
     Empty,
+    /// It would pass the limit on transitions.
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
 }

@@ -2,14 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Guess, Hunt, Mutant, by_preamble, plain_search};
+use super::{Guess, Mutant, MutantSeparator, by_preamble, plain_search};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::Automaton;
 
 /// What some searches took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effort {
+    /// The steps that they charged to the budget.
     pub work: u64,
+    /// The time on the clock.
     pub time: Duration,
 }
 
@@ -26,14 +28,19 @@ impl Effort {
 /// The mutants whose fault lies at one depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sample {
+    /// How many were tried.
     pub mutants: usize,
+    /// Those that some word separates.
     pub separable: usize,
     /// Those that the preamble and postamble separate.
     pub by_heuristic: usize,
     /// The inputs in the heuristic's words, and in the shortest words for the same mutants.
     pub heuristic_inputs: usize,
+    /// See `heuristic_inputs`.
     pub shortest_inputs: usize,
+    /// What the preambles and postambles took.
     pub heuristic: Effort,
+    /// What the exact searches took.
     pub exact: Effort,
 }
 
@@ -47,9 +54,9 @@ pub struct Trial {
 impl Trial {
     /// Adds the mutants of the reachable transitions of a Mealy machine without empty moves.
     pub fn add(&mut self, machine: &Automaton, budget: &mut Budget) -> Result<(), GaveUp> {
-        let hunt = Hunt::of(machine);
+        let separator = MutantSeparator::of(machine);
         for &transition in machine.transitions() {
-            let Some(preamble) = hunt.preamble(transition) else {
+            let Some(preamble) = separator.preamble(transition) else {
                 continue;
             };
             if self.by_depth.len() < preamble.len() {
@@ -57,7 +64,7 @@ impl Trial {
             }
             let sample = &mut self.by_depth[preamble.len() - 1];
             for mutant in Mutant::of(machine, transition) {
-                let rule = hunt.rule(mutant);
+                let rule = separator.rule(mutant);
                 let guess =
                     (sample.heuristic).of(budget, |b| by_preamble(&rule, mutant, &preamble, b))?;
                 let shortest = (sample.exact)

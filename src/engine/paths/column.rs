@@ -12,6 +12,7 @@ use crate::engine::model::StateId;
 /// The stated limit on a power that is asked for.
 pub const MAX_POWER: usize = 100_000;
 
+/// One column of a power of the connection matrix: the walks of one length to one state.
 #[derive(Clone, Debug)]
 pub struct Column<'a> {
     graph: &'a Graph<'a>,
@@ -20,6 +21,7 @@ pub struct Column<'a> {
 }
 
 impl<'a> Column<'a> {
+    /// The walks of length `power` that end in `goal`.
     pub fn of(
         graph: &'a Graph<'a>,
         goal: StateId,

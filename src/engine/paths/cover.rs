@@ -8,8 +8,10 @@ use super::set_cover::fewest_sets;
 use super::{Graph, Route, TransitionId, Walk};
 use crate::engine::budget::{Budget, GaveUp};
 
+/// Walks that together take every transition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cover {
+    /// The walks.
     pub walks: Vec<Walk>,
     /// Whether it is proved that no fewer walks of the cell will do.
     pub is_smallest: bool,

@@ -13,8 +13,10 @@ use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, MAX_NESTING, StateI
 /// The most symbols in an expression: more are of no use to a reader.
 const MAX_SYMBOLS: usize = 1_000_000;
 
+/// All walks between two states as one expression, found by eliminating the other states.
 #[derive(Clone, Debug)]
 pub struct Eliminated {
+    /// The walks.
     pub expression: Expression,
     /// The states in the order in which they went, each with its loop at that time.
     pub order: Vec<(StateId, Option<Expression>)>,

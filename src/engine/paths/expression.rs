@@ -18,8 +18,10 @@ struct Node {
     form: Form,
 }
 
+/// The outermost part of a path expression.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Form {
+    /// One step on this input.
     Event(InputId),
     /// Any one of these. The sum of none is 0, which holds no walk.
     Sum(Vec<Expression>),
@@ -54,18 +56,22 @@ impl Expression {
         }))
     }
 
+    /// 0, which holds no walk.
     pub fn nothing() -> Self {
         Self::new(Form::Sum(Vec::new()))
     }
 
+    /// ε, the walk of no steps.
     pub fn empty() -> Self {
         Self::new(Form::Product(Vec::new()))
     }
 
+    /// One step on an input.
     pub fn event(input: InputId) -> Self {
         Self::new(Form::Event(input))
     }
 
+    /// Its outermost part.
     pub fn form(&self) -> &Form {
         &self.0.form
     }
@@ -75,6 +81,7 @@ impl Expression {
         self.0.size
     }
 
+    /// How deep it nests.
     pub fn depth(&self) -> usize {
         self.0.depth
     }
@@ -98,6 +105,7 @@ impl Expression {
         Self::new(Form::Sum(terms))
     }
 
+    /// These in turn, simplified.
     pub fn product<'a>(parts: impl IntoIterator<Item = &'a Expression>) -> Self {
         let mut factors: Vec<Expression> = Vec::new();
         for factor in parts.into_iter().flat_map(Self::factors) {
@@ -110,6 +118,7 @@ impl Expression {
         Self::new(Form::Product(factors))
     }
 
+    /// This any number of times, or not at all.
     pub fn star(&self) -> Self {
         let terms = self
             .terms()

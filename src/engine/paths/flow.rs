@@ -10,6 +10,7 @@ use crate::engine::suite::{Cheapest, WalkCover};
 /// An n-switch cover (Chow, 1978).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Switches {
+    /// Walks that together take each run of n + 1 transitions.
     pub walks: Vec<Walk>,
     /// How many runs of n + 1 transitions lie between the start and the goal.
     pub runs: usize,

@@ -12,6 +12,7 @@ id_type!(
 /// Transitions, each starting where the one before ends.
 pub type Walk = Vec<TransitionId>;
 
+/// An automaton's transitions, numbered, and indexed by source and by target.
 #[derive(Clone, Debug)]
 pub struct Graph<'a> {
     machine: &'a Automaton,
@@ -23,6 +24,7 @@ pub struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
+    /// Indexes the machine.
     pub fn of(machine: &'a Automaton) -> Self {
         let (mut leaving, mut entering) = (vec![0], vec![0]);
         for (state, degree) in machine.degrees().into_iter().enumerate() {
@@ -44,29 +46,35 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// The machine whose transitions these are.
     pub fn machine(&self) -> &'a Automaton {
         self.machine
     }
 
+    /// How many states there are.
     pub fn state_count(&self) -> usize {
         self.machine.states().len()
     }
 
+    /// The ids of all transitions.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = TransitionId> + Clone + use<> {
         ids(self.by_target.len())
     }
 
+    /// One transition.
     #[inline]
     pub fn transition(&self, id: TransitionId) -> Transition {
         self.machine.transitions()[id.index()]
     }
 
+    /// The transitions that leave a state.
     #[inline]
     pub fn leaving(&self, state: StateId) -> impl ExactSizeIterator<Item = TransitionId> + use<> {
         let places = self.leaving[state.index()]..self.leaving[state.index() + 1];
         places.map(|place| TransitionId::new(place as usize))
     }
 
+    /// The transitions that enter a state.
     #[inline]
     pub fn entering(&self, state: StateId) -> &[TransitionId] {
         let (start, end) = (

@@ -25,9 +25,11 @@ pub enum Endless {
 /// The lengths of the walks that take a transition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lengths {
+    /// The transition.
     pub transition: TransitionId,
     /// The least few.
     pub first: Vec<usize>,
+    /// Whether there are lengths beyond those that are listed.
     pub has_more: bool,
 }
 
@@ -40,8 +42,11 @@ pub fn usual_goal(machine: &Automaton, start: StateId) -> StateId {
 /// The walks from a start to a goal, of any length.
 #[derive(Clone, Debug)]
 pub struct Route<'a> {
+    /// The graph that they run in.
     pub graph: &'a Graph<'a>,
+    /// Where they begin.
     pub start: StateId,
+    /// Where they end.
     pub goal: StateId,
     reached: FixedBitSet,
     reaching: FixedBitSet,
@@ -50,6 +55,7 @@ pub struct Route<'a> {
 }
 
 impl<'a> Route<'a> {
+    /// The walks from `start` to `goal`.
     pub fn new(graph: &'a Graph<'a>, start: StateId, goal: StateId) -> Self {
         Self {
             graph,
@@ -78,6 +84,7 @@ impl<'a> Route<'a> {
         self.graph.ids().filter(|&id| !self.takes(id)).collect()
     }
 
+    /// The walks of one length that end at the goal.
     pub fn column(&self, power: usize, budget: &mut Budget) -> Result<Column<'a>, GaveUp> {
         Column::of(self.graph, self.goal, power, budget)
     }

@@ -6,9 +6,12 @@ use num_bigint::BigUint;
 use super::{Column, Cover, Route, TransitionId, Walk, drop_redundant, smallest_cover, trim_loops};
 use crate::engine::budget::{Budget, GaveUp};
 
+/// What one power of the connection matrix says of the walks from a start to a goal.
 #[derive(Clone, Debug)]
 pub struct Study<'a> {
+    /// The length of the walks.
     pub power: usize,
+    /// The walks of that length, from every state.
     pub column: Column<'a>,
     /// `None` if counting took too much.
     pub count: Option<BigUint>,
@@ -18,16 +21,19 @@ pub struct Study<'a> {
     pub covers: Option<Covers>,
 }
 
+/// Ways to take every transition with the walks of one cell.
 #[derive(Clone, Debug)]
 pub struct Covers {
     /// What is left if, in order, each walk that adds nothing is dropped. Only for a small cell.
     pub kept: Option<Vec<Walk>>,
+    /// As few walks as could be found.
     pub smallest: Cover,
     /// The smallest cover without the loops that add nothing.
     pub trimmed: Vec<Walk>,
 }
 
 impl<'a> Study<'a> {
+    /// Counts the route's walks of length `power`, and covers the transitions with them.
     pub fn of(route: &mut Route<'a>, power: usize, budget: &mut Budget) -> Result<Self, GaveUp> {
         const SMALL_CELL_STEPS: usize = 1 << 16;
         let (graph, start) = (route.graph, route.start);

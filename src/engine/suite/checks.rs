@@ -78,7 +78,9 @@ impl Checks {
                 let cut = |prefix: &Prefix| &whole[prefix.word as usize][..prefix.length as usize];
                 words.extend(needed[state.index()].iter().map(cut));
             }
-            (Self::Harmonized(own), _) => words.extend(own.of(state).filter(has_inputs)),
+            (Self::Harmonized(identifiers), _) => {
+                words.extend(identifiers.of(state).filter(has_inputs))
+            }
         }
     }
 
@@ -87,7 +89,7 @@ impl Checks {
         match self {
             Self::Whole(whole) => whole.len(),
             Self::Partial { needed, .. } => needed[state.index()].len().max(1),
-            Self::Harmonized(own) => own.of(state).len(),
+            Self::Harmonized(identifiers) => identifiers.of(state).len(),
         }
     }
 }

@@ -77,14 +77,14 @@ pub(super) fn h(
             known => {
                 let words = suite.tell_apart(spot, basis.iter().copied(), budget)?;
                 if is_fresh {
-                    let own = identifiers.of(spot.state).map(<[_]>::to_vec).collect();
+                    let identifier = identifiers.of(spot.state).map(<[_]>::to_vec).collect();
                     let cost = |words: &Vec<Word>| {
                         words
                             .iter()
                             .map(|word| spot.depth + 1 + word.len())
                             .sum::<usize>()
                     };
-                    *known = [words, own].into_iter().min_by_key(cost);
+                    *known = [words, identifier].into_iter().min_by_key(cost);
                 }
             }
         }
@@ -176,10 +176,11 @@ impl Growing<'_> {
             budget.spend(rivals.len() * words.clone().map(<[_]>::len).sum::<usize>())?;
             let offers = words.filter_map(|word| self.offer(spot, word, &rivals));
             let best = offers.min_by(|a, b| (a.cost * b.removed).cmp(&(b.cost * a.removed)));
-            let (own, shared) = best.map_or((&cheapest[..], &cheapest[..]), |best| best.words);
-            self.add(spot, own);
+            let (for_state, shared) =
+                best.map_or((&cheapest[..], &cheapest[..]), |best| best.words);
+            self.add(spot, for_state);
             self.add(rival, shared);
-            added.push(own.to_vec());
+            added.push(for_state.to_vec());
         }
     }
 

@@ -1,8 +1,9 @@
 //! The `best` method on a partial machine in which some states cannot be told apart. No cheap
 //! certificate of completeness is known there, so the suite may promise less.
 
+use super::Guarantee;
 use super::counting::counting;
-use super::{Cheapest, Guarantee, Specification, transition_walks};
+use super::{Cheapest, Specification, transition_walks};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::fault::{TestTree, judge, kill_single_faults};
 use crate::engine::identify::Identifiers;

@@ -1,5 +1,6 @@
 //! The choice of a method, and what all methods share: machines that are partial or not minimal.
 
+use super::Guarantee;
 use super::best::{Effort, best};
 use super::checks::Checks;
 use super::counting::counting;
@@ -16,16 +17,26 @@ use crate::engine::model::{InputId, Mealy, Word};
 /// What `best` gives to the H method, which is quadratic, as a second opinion.
 const H_WORK: u64 = 100_000_000;
 
+/// A way to build a test suite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
+    /// A transition cover, each word followed by a characterization set (Chow, 1978).
     W,
+    /// Like W, but a transition's target gets only its own identifier (Fujiwara and others, 1991).
     Wp,
+    /// Harmonized state identifiers, which also serve partial machines.
     Hsi,
+    /// Identifiers chosen pair by pair, to reuse the tests that are there (Dorofeeva and others,
+    /// 2005).
     H,
+    /// Spreads each transition's identifiers over words known to reach one state (Simão and others,
+    /// 2012).
     Spy,
     /// The cheapest complete suite that this effort finds.
     Best {
+        /// How long to search.
         effort: Effort,
+        /// The same seed gives the same suite.
         seed: u64,
     },
     /// Visits every state.
@@ -34,28 +45,30 @@ pub enum Method {
     Transitions,
 }
 
-/// What passing a suite shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Guarantee {
-    /// An implementation within the bound conforms, and has no single fault of the written machine.
-    Complete,
-    /// It has no single fault of the written machine.
-    SingleFaults,
-    Transitions,
-    States,
-}
-
 /// Why there is no suite.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoSuite {
+    /// The method needs a complete machine, and this state does not define this input.
     #[error(
         "this method applies the same words in every state, but {state} has no transition on {input}"
     )]
-    Undefined { state: String, input: String },
+    Undefined {
+        /// The state.
+        state: String,
+        /// The input that it lacks.
+        input: String,
+    },
+    /// The method needs a word for each pair of states, and these two have none.
     #[error(
         "this method must tell all states apart, but no word that both {one} and {other} define does so"
     )]
-    Inseparable { one: String, other: String },
+    Inseparable {
+        /// One of the states.
+        one: String,
+        /// The other.
+        other: String,
+    },
+    /// The budget ran out.
     #[error(transparent)]
     GaveUp(#[from] GaveUp),
 }
@@ -64,6 +77,7 @@ pub enum NoSuite {
 #[derive(Debug)]
 pub struct Suite<'a> {
     tests: Tests<'a>,
+    /// What passing the tests shows.
     pub guarantee: Guarantee,
 }
 
@@ -74,6 +88,7 @@ enum Tests<'a> {
 }
 
 impl Method {
+    /// The name that flags and reports give it.
     pub fn name(self) -> &'static str {
         match self {
             Method::W => "W",
@@ -87,6 +102,7 @@ impl Method {
         }
     }
 
+    /// Builds a suite for implementations that have up to `extra_states` more states.
     pub fn build<'a>(
         self,
         specification: &'a Specification,
@@ -319,6 +335,7 @@ impl<'a> Suite<'a> {
         }
     }
 
+    /// Counts the tests and inputs, without holding the tests.
     pub fn cost(&self, budget: &mut Budget) -> Result<Cost, GaveUp> {
         let mut cost = Cost::default();
         self.try_for_each(|test| {
@@ -329,6 +346,7 @@ impl<'a> Suite<'a> {
         Ok(cost)
     }
 
+    /// All tests at once.
     pub fn to_words(&self, budget: &mut Budget) -> Result<Vec<Word>, GaveUp> {
         let (mut words, mut bytes) = (Vec::new(), 0);
         self.try_for_each(|test| {

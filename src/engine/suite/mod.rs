@@ -14,8 +14,8 @@ mod spy;
 mod tour;
 
 pub use super::cover::{StateCover, transition_cover};
-pub use methods::{Guarantee, Method, NoSuite, Suite};
-pub use specification::Specification;
+pub use methods::{Method, NoSuite, Suite};
+pub use specification::{Guarantee, Specification};
 pub use tour::{Cheapest, WalkCover, shortest_tour, transition_walks};
 
 #[cfg(test)]

@@ -120,7 +120,7 @@ impl<'a> Product<'a> {
     }
 
     fn node(&self, state: StateId, in_cover: bool, inherited: usize) -> Node {
-        let own = match in_cover {
+        let checks_here = match in_cover {
             true if self.basis[state.index()] => self.extra_states + 1,
             true => 1,
             false => 0,
@@ -128,7 +128,7 @@ impl<'a> Product<'a> {
         Node {
             state,
             in_cover,
-            inputs_left: own.max(inherited),
+            inputs_left: checks_here.max(inherited),
         }
     }
 

@@ -21,6 +21,7 @@ pub struct Specification {
 }
 
 impl Specification {
+    /// Minimizes the machine, and keeps it as written too.
     pub fn of(machine: &Mealy) -> Self {
         let written = machine.reachable_part();
         let own_outputs = Partition::single(written.states().len());
@@ -28,6 +29,7 @@ impl Specification {
         Self::new(written, whole, own_outputs)
     }
 
+    /// The same for a deterministic automaton of any kind.
     pub fn of_automaton(automaton: &Automaton) -> Result<Self, NoTable> {
         let table = automaton.to_mealy()?;
         let reachable = table.reachable_from(table.initial());
@@ -54,6 +56,7 @@ impl Specification {
         }
     }
 
+    /// The machine as it was given.
     pub fn written(&self) -> &Mealy {
         &self.written
     }
@@ -68,10 +71,12 @@ impl Specification {
         self.whole.as_ref().unwrap_or(&self.written)
     }
 
+    /// The machine without its unreachable states, and with equivalent ones merged.
     pub fn minimal(&self) -> &Mealy {
         self.minimal.as_ref().unwrap_or(&self.written)
     }
 
+    /// Whether the machine was minimal as it was given.
     pub fn is_minimal(&self) -> bool {
         self.minimal.is_none()
     }
@@ -91,4 +96,17 @@ impl Specification {
         let written = |state: StateId| self.classes.first_states()[state.index()];
         !self.own_outputs.together(written(one), written(other))
     }
+}
+
+/// What passing a suite shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guarantee {
+    /// An implementation within the bound conforms, and has no single fault of the written machine.
+    Complete,
+    /// It has no single fault of the written machine.
+    SingleFaults,
+    /// Only that the tests take every reachable transition.
+    Transitions,
+    /// Only that the tests enter every reachable state.
+    States,
 }

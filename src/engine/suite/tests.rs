@@ -154,14 +154,14 @@ fn no_moore_machine_survives_a_moore_machines_suite() {
             .filter(tiny),
     ) {
         let random = &mut Random::new(seed);
-        let own = machine
+        let own_outputs = machine
             .states()
             .ids()
             .map(|_| random.below(machine.outputs().len()))
             .collect_vec();
         let mut builder = machine.to_automaton().into_builder();
         builder.kind = Kind::Moore;
-        for (state, &output) in machine.states().ids().zip(&own) {
+        for (state, &output) in machine.states().ids().zip(&own_outputs) {
             builder.set_state_output(state, OutputId::new(output));
         }
         let moore = builder.build();
@@ -175,7 +175,7 @@ fn no_moore_machine_survives_a_moore_machines_suite() {
         let extra = seed as usize % 2;
         for (method, suite) in suites(&specification, extra) {
             assert!(
-                is_complete_moore(&table, &own, &suite, states + extra),
+                is_complete_moore(&table, &own_outputs, &suite, states + extra),
                 "{method:?} on {moore:?}"
             );
             // In a partial table some single faults are no Moore machines, and may pass.

@@ -24,9 +24,11 @@ pub enum Cheapest {
 /// Edges to be covered by walks.
 #[derive(Clone, Copy, Debug)]
 pub struct WalkCover<'a> {
+    /// How many states the graph has.
     pub states: usize,
     /// Source and target.
     pub edges: &'a [(StateId, StateId)],
+    /// Where each walk begins.
     pub start: StateId,
     /// Where each walk must end; anywhere if `None`.
     pub goal: Option<StateId>,

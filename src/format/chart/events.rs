@@ -2,11 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::budget::Budget;
 use crate::engine::model::chart::Chart;
-use crate::engine::statechart::{Flat, Plan, Trigger, flatten};
-use crate::format::ReadError;
-use crate::format::efsm::stimulus;
 use crate::format::words::split_symbols;
 
 /// An event's name, and the arguments that follow it.
@@ -44,46 +40,4 @@ pub fn split_inputs(chart: &Chart, text: &str) -> Vec<String> {
     (inputs.map(Itertools::collect_vec))
         .filter(|inputs| inputs.iter().all(|input| is_known(input)))
         .unwrap_or_else(|| vec![text.to_owned()])
-}
-
-#[derive(Default)]
-pub struct InputReader {
-    /// Made when an input answers choices by its arguments, as the tests of a suite do.
-    flat: Option<Flat>,
-}
-
-impl InputReader {
-    /// The trigger, and whether the text has answered the choices.
-    pub fn read(&mut self, plan: &Plan, input: &str) -> Result<(Trigger, bool), ReadError> {
-        let (chart, error) = (plan.chart(), |cause: String| {
-            ReadError::at(0..input.len(), cause)
-        });
-        let (name, given) = split_call(chart, input);
-        let Some(event) = chart.event_like(name) else {
-            return Ok((Trigger::default(), false));
-        };
-        if given.len() > chart.vocabulary.parameters(event).len() && !chart.choices.is_empty() {
-            let flat = self
-                .flat
-                .take()
-                .map_or_else(|| flatten(plan, &mut Budget::default()), Ok);
-            let flat = self
-                .flat
-                .insert(flat.map_err(|why| error(why.to_string()))?);
-            if let Some(event) = flat.efsm.vocabulary.events.find(name) {
-                let stimulus = stimulus(&flat.efsm.vocabulary, event, &given).map_err(error)?;
-                return Ok((flat.trigger(&stimulus), true));
-            }
-        }
-        let arguments = stimulus(&chart.vocabulary, event, &given)
-            .map_err(error)?
-            .arguments;
-        Ok((
-            Trigger {
-                arguments,
-                ..event.into()
-            },
-            false,
-        ))
-    }
 }

@@ -66,12 +66,16 @@ impl Entry {
             (self.is_final, Shape::Final),
             (self.history.is_some(), Shape::History { deep }),
         ];
-        match given.iter().filter(|own| own.0).at_most_one() {
+        match given
+            .iter()
+            .filter(|&&(is_given, _)| is_given)
+            .at_most_one()
+        {
             Err(_) => Err("a state has only one of `children`, `parallel`, `final` and `history`"),
             Ok(_) if self.history.is_some() && (self.entry.is_some() || self.exit.is_some()) => {
                 Err("a history state is never active, so it has no `entry` or `exit`")
             }
-            Ok(only) => Ok(only.map_or(Shape::Basic, |own| own.1)),
+            Ok(only) => Ok(only.map_or(Shape::Basic, |&(_, shape)| shape)),
         }
     }
 }
@@ -99,8 +103,8 @@ pub(in crate::format) fn read(
     chart.declared_inputs = chart.vocabulary.events.ids().collect();
     chart.choices = file.choices.names().collect();
     ReadError::gather(file.transitions.iter().map(|line| {
-        let arrow = within(line, text, |line| notation::arrow(line, &mut chart))?;
-        chart.arrows.push(arrow);
+        let transition = within(line, text, |line| notation::transition(line, &mut chart))?;
+        chart.transitions.push(transition);
         Ok(())
     }))?;
     ReadError::gather(file.states.0.iter().map(|(name, entry)| {
@@ -117,7 +121,10 @@ pub(in crate::format) fn read(
     )?;
     if file.initial.is_none() {
         let first = chart.tree.children(Tree::ROOT)[0];
-        let first = chart.arrows.first().map_or(first, |arrow| arrow.source);
+        let first = chart
+            .transitions
+            .first()
+            .map_or(first, |transition| transition.source);
         let set = chart.set_default(Tree::ROOT, vec![first]);
         set.map_err(|why| ReadError::at(0..0, why.to_string()))?;
         notes.push(format!(
@@ -184,7 +191,8 @@ fn check_parameters(file: &File, chart: &Chart) -> Result<(), ReadError> {
             .map(|event| (name, event))
     });
     let mut clashes = chart.caught_by_others().chain(named);
-    let Some((other, input)) = clashes.find(|own| !chart.vocabulary.parameters(own.1).is_empty())
+    let Some((other, input)) =
+        clashes.find(|(_, input)| !chart.vocabulary.parameters(*input).is_empty())
     else {
         return Ok(());
     };
@@ -266,10 +274,10 @@ impl Outline {
         let mut pending = top.rev().map(|state| (state, Tree::ROOT)).collect_vec();
         let mut tree = Tree::default();
         while let Some((state, parent)) = pending.pop() {
-            let own = &self.states[state.index()];
-            let added = tree.add(&self.names[state], own.shape, parent);
+            let declared = &self.states[state.index()];
+            let added = tree.add(&self.names[state], declared.shape, parent);
             let added = added.map_err(|why| error(state, why.to_string()))?;
-            pending.extend(own.children.iter().rev().map(|&child| (child, added)));
+            pending.extend(declared.children.iter().rev().map(|&child| (child, added)));
         }
         if let Some(lost) = self
             .names

@@ -3,7 +3,6 @@
 pub(super) mod diagram;
 mod events;
 mod file;
-pub mod flat;
 mod notation;
 mod picture;
 mod print;
@@ -16,7 +15,7 @@ use std::io;
 
 use itertools::Itertools;
 
-pub use events::{InputReader, split_call, split_inputs};
+pub use events::{split_call, split_inputs};
 pub(super) use file::{is_meant, read};
 pub use picture::{fitted, picture};
 pub use print::{Detail, Words};

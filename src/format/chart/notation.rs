@@ -3,7 +3,7 @@
 //! `a -> b, c : e, f [guard] / actions` has two targets and two events; `a -> b` has no event;
 //! `a : e / actions` has no target; `internal a -> b : e` does not leave `a`.
 
-use crate::engine::model::chart::{ANY_EVENT, Arrow, Chart, Statement};
+use crate::engine::model::chart::{ANY_EVENT, Chart, ChartTransition, Statement};
 use crate::engine::model::efsm::{EventId, Type};
 use crate::engine::model::{MAX_NESTING, StateId};
 use crate::format::efsm::{self, Scope};
@@ -87,7 +87,7 @@ pub(super) fn state(
     known_state(chart.tree.names(), name, span)
 }
 
-pub(super) fn arrow(line: &str, chart: &mut Chart) -> Result<Arrow, ReadError> {
+pub(super) fn transition(line: &str, chart: &mut Chart) -> Result<ChartTransition, ReadError> {
     let mut cursor = Cursor::new(line);
     let ends = ends(&mut cursor)?;
     let named = |name: &Name<'_>| state(chart, &name.text, name.span.clone());
@@ -109,7 +109,7 @@ pub(super) fn arrow(line: &str, chart: &mut Chart) -> Result<Arrow, ReadError> {
     if !cursor.at_end() {
         return Err(cursor.error(format!("the transition should end here; {SHAPE}")));
     }
-    Ok(Arrow {
+    Ok(ChartTransition {
         source,
         targets,
         events,

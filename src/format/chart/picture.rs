@@ -3,9 +3,9 @@
 use super::{Detail, Words};
 use crate::draw::chart::{Captions, boxes, outline};
 use crate::draw::{Charset, Fit, Picture};
+use crate::engine::chart::Row;
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{Chart, Shape};
-use crate::engine::statechart::Row;
 
 impl Words<'_> {
     /// A tree of states as an outline, a line for each row.
@@ -26,11 +26,11 @@ impl Words<'_> {
 
     /// `entry / …`, `exit / …` and `initial / …`, for those that the state has.
     pub fn state_actions(self, state: StateId) -> Vec<String> {
-        let own = self.0.behaviour(state);
+        let behaviour = self.0.behaviour(state);
         let blocks = [
-            ("entry", &own.entry),
-            ("exit", &own.exit),
-            ("initial", &own.on_default),
+            ("entry", &behaviour.entry),
+            ("exit", &behaviour.exit),
+            ("initial", &behaviour.on_default),
         ];
         let blocks = blocks.into_iter().filter(|(_, block)| !block.is_empty());
         blocks
@@ -42,8 +42,8 @@ impl Words<'_> {
 /// With `numbered`, each label starts with its transition's name, as in `t3:`.
 pub(super) fn captions(chart: &Chart, detail: Detail, numbered: bool) -> Captions {
     let words = Words(chart);
-    let label = |arrow| match words.label(chart.arrow(arrow), detail) {
-        label if numbered => format!("{arrow}: {label}"),
+    let label = |transition| match words.label(chart.transition(transition), detail) {
+        label if numbered => format!("{transition}: {label}"),
         label => label,
     };
     let actions = |state| match detail {
@@ -51,7 +51,7 @@ pub(super) fn captions(chart: &Chart, detail: Detail, numbered: bool) -> Caption
         Detail::Guard => Vec::new(),
     };
     Captions {
-        arrows: chart.arrow_ids().map(label).collect(),
+        transitions: chart.transition_ids().map(label).collect(),
         states: chart.tree.names().ids().map(actions).collect(),
     }
 }

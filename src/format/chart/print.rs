@@ -3,19 +3,22 @@
 use itertools::Itertools;
 
 use super::notation::{only_event, scope};
+use crate::engine::chart::{Failure, Happening, Move, configuration_name};
 use crate::engine::model::StateId;
-use crate::engine::model::chart::{Arrow, ArrowId, Chart, Statement};
+use crate::engine::model::chart::{Chart, ChartTransition, ChartTransitionId, Statement};
 use crate::engine::model::efsm::EventId;
-use crate::engine::statechart::{Failure, Happening, Move, configuration_name};
 use crate::format::notation::{in_quotes, spell};
 
 /// How much of a label to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
+    /// The event and the guard.
     Guard,
+    /// The actions too.
     Actions,
 }
 
+/// Writes the parts of a chart as text.
 #[derive(Clone, Copy)]
 pub struct Words<'a>(pub &'a Chart);
 
@@ -32,6 +35,7 @@ impl Words<'_> {
         }
     }
 
+    /// Statements as they are typed. `event` gives the names of the parameters.
     pub fn statements(self, statements: &[Statement], event: Option<EventId>) -> String {
         let scope = scope(self.0, event);
         let one = |statement: &Statement| match statement {
@@ -59,42 +63,50 @@ impl Words<'_> {
     }
 
     /// `event [guard] / actions`, or as much of it as there is.
-    pub fn label(self, arrow: &Arrow, detail: Detail) -> String {
-        let event = only_event(&arrow.events);
+    pub fn label(self, transition: &ChartTransition, detail: Detail) -> String {
+        let event = only_event(&transition.events);
         let has_parameters = |&event: &EventId| !self.0.vocabulary.parameters(event).is_empty();
         let events = match event.filter(has_parameters) {
             Some(_) => scope(self.0, event).trigger(),
-            None => arrow.events.iter().map(|&own| self.event(own)).join(", "),
+            None => transition
+                .events
+                .iter()
+                .map(|&event| self.event(event))
+                .join(", "),
         };
-        let guard = arrow.guard.as_ref();
+        let guard = transition.guard.as_ref();
         let guard = guard.map(|guard| format!("[{}]", scope(self.0, event).expr(guard)));
-        let acts = detail == Detail::Actions && !arrow.actions.is_empty();
-        let actions = acts.then(|| format!("/ {}", self.statements(&arrow.actions, event)));
+        let acts = detail == Detail::Actions && !transition.actions.is_empty();
+        let actions = acts.then(|| format!("/ {}", self.statements(&transition.actions, event)));
         let events = Some(events).filter(|events| !events.is_empty());
         [events, guard, actions].into_iter().flatten().join(" ")
     }
 
     /// `source -> target : label`.
-    pub fn transition(self, arrow: &Arrow, detail: Detail) -> String {
-        let mut text = if arrow.internal { "internal " } else { "" }.to_owned();
-        text += &self.state(arrow.source);
-        if !arrow.targets.is_empty() {
+    pub fn transition(self, transition: &ChartTransition, detail: Detail) -> String {
+        let mut text = if transition.internal { "internal " } else { "" }.to_owned();
+        text += &self.state(transition.source);
+        if !transition.targets.is_empty() {
             text += &format!(
                 " -> {}",
-                arrow.targets.iter().map(|&s| self.state(s)).format(", ")
+                transition
+                    .targets
+                    .iter()
+                    .map(|&s| self.state(s))
+                    .format(", ")
             );
         }
-        match self.label(arrow, detail) {
-            label if label.is_empty() && !arrow.targets.is_empty() => text,
+        match self.label(transition, detail) {
+            label if label.is_empty() && !transition.targets.is_empty() => text,
             label => format!("{text} : {label}"),
         }
     }
 
     /// `t3 (empty -> paid : coin)`.
-    pub fn arrow(self, arrow: ArrowId) -> String {
+    pub fn numbered(self, transition: ChartTransitionId) -> String {
         format!(
-            "{arrow} ({})",
-            self.transition(self.0.arrow(arrow), Detail::Guard)
+            "{transition} ({})",
+            self.transition(self.0.transition(transition), Detail::Guard)
         )
     }
 
@@ -119,7 +131,9 @@ impl Words<'_> {
 
     /// What happened in a step, a line for each thing.
     pub fn story(self, happenings: &[Happening]) -> Vec<String> {
-        let lines = happenings.iter().filter_map(|own| self.happening(own));
+        let lines = happenings
+            .iter()
+            .filter_map(|happening| self.happening(happening));
         lines
             .map(|(verb, object)| format!("{verb} {object}"))
             .collect()
@@ -134,7 +148,7 @@ impl Words<'_> {
             Happening::Move(Move::Select(_)) => return None,
             Happening::Move(Move::Take(event)) => ("take", vocabulary.events[event].to_owned()),
             Happening::Move(Move::Exit(state)) => ("exit", name(state)),
-            Happening::Move(Move::Fire(arrow)) => ("fire", self.arrow(arrow)),
+            Happening::Move(Move::Fire(transition)) => ("fire", self.numbered(transition)),
             Happening::Move(Move::Enter(state)) => ("enter", name(state)),
             Happening::Move(Move::Default(state)) => ("default", format!("of {}", name(state))),
             Happening::Move(Move::Raise(event)) => ("raise", vocabulary.events[event].to_owned()),
@@ -163,16 +177,17 @@ impl Words<'_> {
         })
     }
 
+    /// An error of the model, in words.
     pub fn failure(self, failure: &Failure) -> String {
         const MOST_SHOWN: usize = 8;
         match failure {
             Failure::Run(error) => error.describe(&self.0.vocabulary),
-            Failure::Unsettled(arrows) => format!(
+            Failure::Unsettled(transitions) => format!(
                 "the step never settles: with no event from outside, these keep firing: {}",
-                arrows
+                transitions
                     .iter()
                     .take(MOST_SHOWN)
-                    .map(|&arrow| self.arrow(arrow))
+                    .map(|&transition| self.numbered(transition))
                     .format(", ")
             ),
         }

@@ -2,10 +2,10 @@ use itertools::Itertools;
 
 use super::Words;
 use crate::draw::{Charset, Fit};
+use crate::engine::chart::tests::random_chart;
+use crate::engine::chart::{Plan, Situation, Trigger, configuration_name};
 use crate::engine::model::Machine;
 use crate::engine::model::chart::Chart;
-use crate::engine::statechart::tests::random_chart;
-use crate::engine::statechart::{Plan, Situation, Trigger, configuration_name};
 use crate::format::{Format, read, to_text};
 
 pub(super) fn chart(text: &str) -> (Chart, String) {
@@ -30,9 +30,9 @@ pub(super) fn run(text: &str, word: &[&str]) -> String {
                 .collect(),
             arguments: Vec::new(),
         };
-        if let Err(why) =
-            situation.step(&plan, &trigger, |own| outputs.extend(own.output().cloned()))
-        {
+        if let Err(why) = situation.step(&plan, &trigger, |happening| {
+            outputs.extend(happening.output().cloned())
+        }) {
             return Words(chart).failure(&why);
         }
         told += &format!(
@@ -69,8 +69,9 @@ fn what_is_written_reads_back_as_the_same_chart() {
         let again = chart(&text).0;
         assert_eq!(again.tree, original.tree, "{text}");
         assert_eq!(to_text(&again.clone().into(), format).unwrap(), text);
-        let ends = |own: &Chart| {
-            own.arrows
+        let ends = |chart: &Chart| {
+            chart
+                .transitions
                 .iter()
                 .map(|a| (a.source, a.targets.clone(), a.internal))
                 .collect_vec()
@@ -306,11 +307,11 @@ fn a_picture_covers_no_state_or_label_with_another() {
         let words = text
             .split(|c: char| !c.is_alphanumeric() && c != ':')
             .counts();
-        for arrow in chart.arrow_ids() {
+        for transition in chart.transition_ids() {
             assert_eq!(
-                words.get(&*format!("{arrow}:")),
+                words.get(&*format!("{transition}:")),
                 Some(&1),
-                "{arrow} in\n{text}"
+                "{transition} in\n{text}"
             );
         }
         assert!(

@@ -23,9 +23,9 @@ pub(super) fn write(chart: &Chart, out: &mut impl Write) -> io::Result<()> {
     for pair in behaviour(chart, Tree::ROOT) {
         writeln!(out, "{pair}")?;
     }
-    let lines = chart.arrows.iter();
+    let lines = chart.transitions.iter();
     write_transitions(
-        lines.map(|arrow| Words(chart).transition(arrow, Detail::Actions)),
+        lines.map(|transition| Words(chart).transition(transition, Detail::Actions)),
         out,
     )?;
     writeln!(out, "\n[states]")?;
@@ -58,8 +58,8 @@ fn shape(tree: &Tree, state: StateId) -> Option<String> {
 }
 
 fn behaviour(chart: &Chart, state: StateId) -> impl Iterator<Item = String> {
-    let own = chart.behaviour(state);
-    let initial = match own.default[..] {
+    let behaviour = chart.behaviour(state);
+    let initial = match behaviour.default[..] {
         [] => None,
         [only] => Some(format!("initial = {}", string(chart.tree.name(only)))),
         ref several => Some(format!(
@@ -68,9 +68,9 @@ fn behaviour(chart: &Chart, state: StateId) -> impl Iterator<Item = String> {
         )),
     };
     let blocks = [
-        ("on_initial", &own.on_default),
-        ("entry", &own.entry),
-        ("exit", &own.exit),
+        ("on_initial", &behaviour.on_default),
+        ("entry", &behaviour.entry),
+        ("exit", &behaviour.exit),
     ];
     let blocks = blocks.into_iter().filter(|(_, block)| !block.is_empty());
     let pair = |(key, block): (_, &Vec<_>)| {

@@ -7,6 +7,7 @@ mod labels;
 mod lexer;
 mod look;
 mod losses;
+mod nesting;
 mod nodes;
 mod other_models;
 mod parser;

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::graph::{Edge, Graph, LabelId};
 use super::labels::{Dialect, Entry, decoded, inputs_only, without_entities};
+use super::nesting::refuse_nesting;
 use super::nodes::{NAMES, States, marks};
-use super::other_models::refuse_nesting;
 use super::parser::parse;
 use super::value::{Style, Value};
 use crate::engine::model::{Automaton, Builder, InputId, Kind, Names, OutputId, Transition};

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::expression::identifier;
 use super::{Scope, expression};
 use crate::engine::model::efsm::{
-    Action, EventId, Expr, Operator, Reference, Rule, Type, VariableId, Vocabulary,
+    Action, EfsmTransition, EventId, Expr, Operator, Reference, Type, VariableId, Vocabulary,
 };
 use crate::engine::model::{Names, StateId};
 use crate::format::ReadError;
@@ -16,7 +16,7 @@ pub fn read_label(
     cursor: &mut Cursor<'_>,
     vocabulary: &mut Vocabulary,
     (source, target): (StateId, StateId),
-) -> Result<Rule, ReadError> {
+) -> Result<EfsmTransition, ReadError> {
     let event = trigger(cursor, vocabulary)?;
     let guard = guard(cursor, &Scope::of(vocabulary, event))?;
     let mut actions = Vec::new();
@@ -36,7 +36,7 @@ pub fn read_label(
              action`, and a name with spaces or punctuation goes in double quotes",
         ));
     }
-    Ok(Rule {
+    Ok(EfsmTransition {
         source,
         target,
         event,
@@ -55,7 +55,10 @@ pub fn trigger(cursor: &mut Cursor<'_>, vocabulary: &mut Vocabulary) -> Result<E
     let event = vocabulary.events.intern(&input.text);
     let start = cursor.offset();
     let given = list(cursor, |cursor| identifier(cursor, "a parameter's name"))?;
-    let declared = vocabulary.parameters(event).iter().map(|own| &*own.name);
+    let declared = vocabulary
+        .parameters(event)
+        .iter()
+        .map(|parameter| &*parameter.name);
     if given.is_empty() || given.iter().map(|name| &*name.text).eq(declared.clone()) {
         return Ok(event);
     }
@@ -128,7 +131,9 @@ fn assignment(
         (Operator::Add, Expr::Integer(1))
     } else if cursor.eat("--") {
         (Operator::Subtract, Expr::Integer(1))
-    } else if let Some(operator) = operators.find(|own| cursor.eat(&format!("{}=", own.symbol()))) {
+    } else if let Some(operator) =
+        operators.find(|operator| cursor.eat(&format!("{}=", operator.symbol())))
+    {
         (operator, expression(cursor, scope, Some(Type::Integer))?)
     } else {
         return Ok(None);

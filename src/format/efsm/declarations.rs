@@ -123,7 +123,9 @@ pub fn write_vocabulary(vocabulary: &Vocabulary, out: &mut impl Write) -> io::Re
     }
     for event in vocabulary.events.ids() {
         let name = key(&vocabulary.events[event]);
-        let each = |own: &Parameter| format!("{} = {}", key(&own.name), values(own.domain));
+        let each = |parameter: &Parameter| {
+            format!("{} = {}", key(&parameter.name), values(parameter.domain))
+        };
         match vocabulary.parameters(event) {
             [] => writeln!(out, "{name} = {{}}")?,
             all => writeln!(out, "{name} = {{ {} }}", all.iter().map(each).format(", "))?,

@@ -49,7 +49,9 @@ fn word_at(text: &str) -> &str {
 
 /// Whether a name can stand in an expression without quotes.
 pub(super) fn is_identifier(name: &str) -> bool {
-    let is_keyword = KEYWORDS.iter().any(|own| own.eq_ignore_ascii_case(name));
+    let is_keyword = KEYWORDS
+        .iter()
+        .any(|keyword| keyword.eq_ignore_ascii_case(name));
     word_at(name) == name && name.starts_with(|c: char| !c.is_ascii_digit()) && !is_keyword
 }
 
@@ -148,9 +150,13 @@ impl Parser<'_, '_> {
     /// The operator that comes next, and its length.
     fn operator(&self) -> Option<(Operator, usize)> {
         let rest = self.cursor.rest();
-        let own = Operator::CONNECTIVES.into_iter();
-        let own = own.chain(Operator::COMPARISONS).chain(Operator::ARITHMETIC);
-        let symbols = own.map(|own| (own.symbol(), own)).chain(OTHER_SPELLINGS);
+        let operators = Operator::CONNECTIVES.into_iter();
+        let operators = operators
+            .chain(Operator::COMPARISONS)
+            .chain(Operator::ARITHMETIC);
+        let symbols = operators
+            .map(|operator| (operator.symbol(), operator))
+            .chain(OTHER_SPELLINGS);
         let words =
             (WORDS.into_iter()).filter(|(word, _)| word.eq_ignore_ascii_case(word_at(rest)));
         let fitting = symbols.filter(|(symbol, _)| rest.starts_with(symbol));
@@ -161,7 +167,10 @@ impl Parser<'_, '_> {
     /// Reads operands joined by operators that bind tighter than `above`.
     fn binary(&mut self, above: u8) -> Result<Read, ReadError> {
         let mut left = self.operand()?;
-        while let Some((operator, _)) = self.operator().filter(|own| own.0.precedence() > above) {
+        while let Some((operator, _)) = self
+            .operator()
+            .filter(|(operator, _)| operator.precedence() > above)
+        {
             left.require(operator.takes())?;
             let (mut span, mut below, of_type) = (left.span, left.height, left.of_type);
             let mut terms = vec![left.expr];

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::{Inputs, Variables};
-use crate::engine::model::efsm::{Efsm, Rule, RuleId};
+use crate::engine::model::efsm::{Efsm, EfsmTransition, EfsmTransitionId};
 use crate::format::notation::Cursor;
 use crate::format::toml::{Declared, Document, Nothing, OneOrMany, Text};
 use crate::format::{ReadError, draft, toml as file};
@@ -74,7 +74,10 @@ pub(in crate::format) fn read(
     } else if machine.states.is_empty() {
         return Err(ReadError::at(0..0, "the file has no states"));
     } else {
-        let first = machine.rules.first().map(|rule| rule.source);
+        let first = machine
+            .transitions
+            .first()
+            .map(|transition| transition.source);
         machine.initial = first.unwrap_or_default();
         let name = &machine.states[machine.initial];
         notes.push(format!("{}; took {name}", draft::UNMARKED_INITIAL));
@@ -85,22 +88,24 @@ pub(in crate::format) fn read(
 fn add_line(line: &str, machine: &mut Efsm) -> Result<(), ReadError> {
     let mut cursor = Cursor::new(line);
     let is_alternative = cursor.eat(ALTERNATIVE);
-    let rule = rule(&mut cursor, machine)?;
+    let transition = transition(&mut cursor, machine)?;
     if !is_alternative {
-        machine.rules.push(rule);
+        machine.transitions.push(transition);
         return Ok(());
     }
-    let above = machine.rules.last();
-    if above.is_none_or(|above| (above.source, above.event) != (rule.source, rule.event)) {
+    let above = machine.transitions.last();
+    if above
+        .is_none_or(|above| (above.source, above.event) != (transition.source, transition.event))
+    {
         let cause = "an alternative stands below its transition, and has the same source and input";
         return Err(ReadError::at(0..line.len(), cause));
     }
-    let above = RuleId::new(machine.rules.len() - 1);
-    machine.alternatives.push((above, rule));
+    let above = EfsmTransitionId::new(machine.transitions.len() - 1);
+    machine.alternatives.push((above, transition));
     Ok(())
 }
 
-fn rule(cursor: &mut Cursor<'_>, machine: &mut Efsm) -> Result<Rule, ReadError> {
+fn transition(cursor: &mut Cursor<'_>, machine: &mut Efsm) -> Result<EfsmTransition, ReadError> {
     let (source, target) = cursor.ends()?;
     let [source, target] = [source, target].map(|name| machine.states.intern(&name.text));
     super::read_label(cursor, &mut machine.vocabulary, (source, target))
@@ -113,18 +118,20 @@ pub(in crate::format) fn write(machine: &Efsm, out: &mut impl Write) -> io::Resu
     if let Some(output) = &machine.default_output {
         writeln!(out, "default_output = {}", file::string(output))?;
     }
-    let own = machine.numbered_rules().map(|(id, rule)| (id, false, rule));
-    let others = (machine.alternatives.iter()).map(|(id, rule)| (*id, true, rule));
-    let all = own.chain(others).sorted_by_key(|line| (line.0, line.1));
-    let lines = all.clone().map(|(_, is_alternative, rule)| {
-        let line = super::transition(machine, rule);
+    let written = machine
+        .numbered_transitions()
+        .map(|(id, transition)| (id, false, transition));
+    let others = (machine.alternatives.iter()).map(|(id, transition)| (*id, true, transition));
+    let all = written.chain(others).sorted_by_key(|line| (line.0, line.1));
+    let lines = all.clone().map(|(_, is_alternative, transition)| {
+        let line = super::write_transition(machine, transition);
         match is_alternative {
             true => format!("{ALTERNATIVE}{line}"),
             false => line,
         }
     });
     file::write_transitions(lines, out)?;
-    let uses = all.flat_map(|(.., rule)| [rule.source, rule.target]);
+    let uses = all.flat_map(|(.., transition)| [transition.source, transition.target]);
     if !draft::come_up_in_order(&machine.states, uses) {
         file::declare("states", &machine.states, out)?;
     }

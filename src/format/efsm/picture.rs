@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Scope, label};
 use crate::draw::{self, Diagram, Edge, Node};
-use crate::engine::model::efsm::{Efsm, Rule};
+use crate::engine::model::efsm::{Efsm, EfsmTransition};
 use crate::format::mermaid::{PICTURE_ONLY, escape};
 use crate::format::notation::in_quotes;
 
@@ -17,10 +17,10 @@ pub fn diagram(machine: &Efsm) -> Diagram {
         initial: state == machine.initial,
         ..Node::default()
     });
-    let edges = machine.rules.iter().map(|rule| Edge {
-        source: rule.source.index(),
-        target: rule.target.index(),
-        label: label(machine, rule),
+    let edges = machine.transitions.iter().map(|transition| Edge {
+        source: transition.source.index(),
+        target: transition.target.index(),
+        label: label(machine, transition),
     });
     Diagram {
         nodes: nodes.collect(),
@@ -31,23 +31,32 @@ pub fn diagram(machine: &Efsm) -> Diagram {
 /// As [`diagram`], with only its number and input on each edge, to go beside a list of them.
 pub fn brief_diagram(machine: &Efsm) -> Diagram {
     let mut diagram = diagram(machine);
-    for (edge, (id, rule)) in diagram.edges.iter_mut().zip(machine.numbered_rules()) {
-        edge.label = format!("{id} {}", &machine.vocabulary.events[rule.event]);
+    for (edge, (id, transition)) in diagram.edges.iter_mut().zip(machine.numbered_transitions()) {
+        edge.label = format!("{id} {}", &machine.vocabulary.events[transition.event]);
     }
     diagram
 }
 
+/// The columns of the table of an extended machine.
 pub const HEADINGS: [&str; 5] = ["from", "to", "input", "guard", "actions"];
 
 /// A transition's cells under [`HEADINGS`].
-pub fn cells(machine: &Efsm, rule: &Rule) -> [String; 5] {
-    let scope = Scope::of(&machine.vocabulary, rule.event);
+pub fn cells(machine: &Efsm, transition: &EfsmTransition) -> [String; 5] {
+    let scope = Scope::of(&machine.vocabulary, transition.event);
     [
-        machine.states[rule.source].to_owned(),
-        machine.states[rule.target].to_owned(),
+        machine.states[transition.source].to_owned(),
+        machine.states[transition.target].to_owned(),
         scope.trigger(),
-        rule.guard.iter().map(|own| scope.expr(own)).collect(),
-        rule.actions.iter().map(|own| scope.action(own)).join("; "),
+        transition
+            .guard
+            .iter()
+            .map(|guard| scope.expr(guard))
+            .collect(),
+        transition
+            .actions
+            .iter()
+            .map(|action| scope.action(action))
+            .join("; "),
     ]
 }
 
@@ -55,16 +64,16 @@ pub fn cells(machine: &Efsm, rule: &Rule) -> [String; 5] {
 pub fn ranges(machine: &Efsm) -> Vec<String> {
     let vocabulary = &machine.vocabulary;
     let variables = vocabulary.variable_names.iter().zip(&vocabulary.variables);
-    let variables = variables.map(|(name, own)| {
-        let initial = own.domain.of_type().show(own.initial);
-        format!("{name}: {}, at first {initial}", own.domain)
+    let variables = variables.map(|(name, variable)| {
+        let initial = variable.domain.of_type().show(variable.initial);
+        format!("{name}: {}, at first {initial}", variable.domain)
     });
     let parameters = vocabulary.events.ids().flat_map(|event| {
         let (name, each) = (
             &vocabulary.events[event],
             vocabulary.parameters(event).iter(),
         );
-        each.map(move |own| format!("{} of {name}: {}", own.name, own.domain))
+        each.map(move |parameter| format!("{} of {name}: {}", parameter.name, parameter.domain))
     });
     variables.chain(parameters).collect()
 }

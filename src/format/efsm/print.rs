@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Scope;
 use super::expression::is_identifier;
-use crate::engine::model::efsm::{Action, Efsm, Expr, Reference, Rule, Value};
+use crate::engine::model::efsm::{Action, Efsm, EfsmTransition, Expr, Reference, Value};
 use crate::format::notation::{in_quotes, spell};
 
 /// Binds tighter than any operator with two sides.
@@ -21,6 +21,7 @@ fn spell_identifier(name: &str) -> Cow<'_, str> {
 }
 
 impl Scope<'_> {
+    /// An expression as it is typed.
     pub fn expr(&self, expr: &Expr) -> String {
         let mut text = String::new();
         self.write(expr, 0, &mut text);
@@ -33,6 +34,7 @@ impl Scope<'_> {
         self.expr(&expr.substituted(&constant))
     }
 
+    /// An action as it is typed.
     pub fn action(&self, action: &Action) -> String {
         match action {
             Action::Assign { variable, value } => {
@@ -48,14 +50,14 @@ impl Scope<'_> {
 
     /// `input(parameters)`, or nothing without an input.
     pub fn trigger(&self) -> String {
-        let names = (self.parameters().iter()).map(|own| spell_identifier(&own.name));
+        let names = (self.parameters().iter()).map(|parameter| spell_identifier(&parameter.name));
         let event = self.event.map(|event| &self.vocabulary.events[event]);
         event.map_or_else(String::new, |name| call(name, names))
     }
 
     /// Writes `expr` in a place where what binds looser than `least` needs parentheses.
     fn write(&self, expr: &Expr, least: u8, out: &mut String) {
-        let own = match expr {
+        let precedence = match expr {
             Expr::Conditional(_) => 0,
             Expr::Binary(operator, ..) => operator.precedence(),
             _ => TIGHTEST,
@@ -65,7 +67,7 @@ impl Scope<'_> {
             self.write(part, least, out);
         };
         match expr {
-            _ if own < least => {
+            _ if precedence < least => {
                 then("(", expr, 0);
                 out.push(')');
             }
@@ -77,9 +79,9 @@ impl Scope<'_> {
             Expr::Negate(inner) => then("-", inner, TIGHTEST),
             Expr::Binary(operator, left, right) => {
                 let associates = operator.settled_by().is_some();
-                then("", left, own);
+                then("", left, precedence);
                 let between = format!(" {} ", operator.symbol());
-                then(&between, right, own + u8::from(!associates));
+                then(&between, right, precedence + u8::from(!associates));
             }
             Expr::Conditional(parts) => {
                 then("", &parts[0], 1);
@@ -106,21 +108,22 @@ fn call(name: &str, arguments: impl ExactSizeIterator<Item: std::fmt::Display>) 
 }
 
 /// `input(parameters) [guard] / action; action`.
-pub fn label(machine: &Efsm, rule: &Rule) -> String {
-    let scope = Scope::of(&machine.vocabulary, rule.event);
+pub fn label(machine: &Efsm, transition: &EfsmTransition) -> String {
+    let scope = Scope::of(&machine.vocabulary, transition.event);
     let mut text = scope.trigger();
-    if let Some(guard) = &rule.guard {
+    if let Some(guard) = &transition.guard {
         text += &format!(" [{}]", scope.expr(guard));
     }
-    if !rule.actions.is_empty() {
-        let actions = rule.actions.iter().map(|action| scope.action(action));
+    if !transition.actions.is_empty() {
+        let actions = transition.actions.iter().map(|action| scope.action(action));
         text += &format!(" / {}", actions.format("; "));
     }
     text
 }
 
 /// `source -> target : label`.
-pub fn transition(machine: &Efsm, rule: &Rule) -> String {
-    let [source, target] = [rule.source, rule.target].map(|state| spell(&machine.states[state]));
-    format!("{source} -> {target} : {}", label(machine, rule))
+pub fn write_transition(machine: &Efsm, transition: &EfsmTransition) -> String {
+    let [source, target] =
+        [transition.source, transition.target].map(|state| spell(&machine.states[state]));
+    format!("{source} -> {target} : {}", label(machine, transition))
 }

@@ -7,6 +7,7 @@ use crate::format::{ReadError, Span, did_you_mean};
 /// What names mean, for reading expressions and for printing them.
 #[derive(Clone, Copy, Debug)]
 pub struct Scope<'a> {
+    /// The events, outputs and variables.
     pub vocabulary: &'a Vocabulary,
     /// The input whose parameters are known.
     pub event: Option<EventId>,
@@ -38,7 +39,7 @@ impl<'a> Scope<'a> {
     pub(super) fn resolve(&self, name: &str, span: Span) -> Result<Reference, ReadError> {
         let (parameters, variables) = (self.parameters().iter(), &self.vocabulary.variable_names);
         let parameters = parameters.map(|parameter| parameter.name.as_str());
-        let parameter = parameters.clone().position(|own| own == name);
+        let parameter = parameters.clone().position(|parameter| parameter == name);
         let found = (parameter.map(Reference::Parameter))
             .or_else(|| variables.find(name).map(Reference::Variable))
             .or_else(|| self.choices?.find(name).map(Reference::Choice));

@@ -24,16 +24,18 @@ pub fn read_over<T>(
     read: impl FnOnce(&str, &Names<InputId>) -> Result<T, ReadError>,
 ) -> Result<T, ReadError> {
     let with_parameters = vocabulary.events.ids();
-    let with_parameters = with_parameters.filter(|&own| !vocabulary.parameters(own).is_empty());
+    let with_parameters = with_parameters.filter(|&event| !vocabulary.parameters(event).is_empty());
     let longest_first =
-        with_parameters.sorted_by_key(|&own| usize::MAX - vocabulary.events[own].len());
+        with_parameters.sorted_by_key(|&event| usize::MAX - vocabulary.events[event].len());
     let events = longest_first.collect_vec();
     let (mut tidy, mut refusals) = (String::with_capacity(text.len()), Vec::new());
     for piece in text.split_inclusive([')', '\n']) {
-        let call = piece.strip_suffix(')').and_then(|own| own.rsplit_once('('));
+        let call = piece
+            .strip_suffix(')')
+            .and_then(|call| call.rsplit_once('('));
         let named = call.and_then(|(before, given)| {
             let mut fitting = events.iter().copied();
-            let event = fitting.find(|&own| before.ends_with(&vocabulary.events[own]))?;
+            let event = fitting.find(|&event| before.ends_with(&vocabulary.events[event]))?;
             Some((before.len() - vocabulary.events[event].len(), event, given))
         });
         let Some((start, event, given)) = named else {
@@ -58,11 +60,11 @@ pub fn read_over<T>(
     }
     read(&tidy, alphabet.names()).map_err(|mut error| {
         for problem in &mut error.problems {
-            let place = refusals.partition_point(|own| own.0.end <= problem.span.start);
-            let own = refusals
+            let place = refusals.partition_point(|(span, _)| span.end <= problem.span.start);
+            let refusal = refusals
                 .get(place)
-                .filter(|own| own.0.start < problem.span.end);
-            if let Some((span, cause)) = own {
+                .filter(|(span, _)| span.start < problem.span.end);
+            if let Some((span, cause)) = refusal {
                 (problem.span, problem.cause) = (span.clone(), cause.clone());
             }
         }
@@ -70,8 +72,8 @@ pub fn read_over<T>(
     })
 }
 
-/// `given` are the arguments, as they stand between the parentheses.
-pub(in crate::format) fn stimulus(
+/// An input with its arguments. `given` are the arguments, as they stand between the parentheses.
+pub fn stimulus(
     vocabulary: &Vocabulary,
     event: EventId,
     given: &[&str],
@@ -81,23 +83,30 @@ pub(in crate::format) fn stimulus(
         return Err(format!("`{name}` takes no values"));
     }
     if given.len() != parameters.len() {
-        let names = parameters.iter().map(|own| &own.name).format(", ");
+        let names = parameters
+            .iter()
+            .map(|parameter| &parameter.name)
+            .format(", ");
         return Err(format!("`{name}` needs a value for each of: {names}"));
     }
     let each = parameters.iter().zip(given);
-    let arguments = each.map(|(own, text)| argument(own, text)).try_collect()?;
+    let arguments = each
+        .map(|(parameter, text)| argument(parameter, text))
+        .try_collect()?;
     Ok(Stimulus { event, arguments })
 }
 
 /// A parameter's value, with or without `name =` before it.
 pub fn argument(parameter: &Parameter, text: &str) -> Result<Value, String> {
     let Parameter { name, domain } = parameter;
-    let named = text.split_once('=').filter(|own| own.0.trim() == name);
-    let text = named.map_or(text, |own| own.1).trim();
+    let named = text
+        .split_once('=')
+        .filter(|(named, _)| named.trim() == name);
+    let text = named.map_or(text, |(_, value)| value).trim();
     let value = match domain {
         Domain::Boolean => text.to_lowercase().parse::<bool>().ok().map(Value::from),
         Domain::Range { .. } | Domain::Unbounded => text.parse().ok(),
     };
-    (value.filter(|own| domain.values().contains(own)))
+    (value.filter(|value| domain.values().contains(value)))
         .ok_or_else(|| format!("{name} must be {domain}, not `{text}`"))
 }

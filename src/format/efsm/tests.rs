@@ -126,14 +126,14 @@ fn nesting_is_capped_but_a_long_chain_is_not_nesting() {
 #[test]
 fn a_written_machine_reads_back_with_its_alternatives() {
     for mut machine in sound_machines(40).map(oddly_named) {
-        let (id, rule) = machine.numbered_rules().last().unwrap();
-        machine.alternatives.push((id, rule.clone()));
+        let (id, transition) = machine.numbered_transitions().last().unwrap();
+        machine.alternatives.push((id, transition.clone()));
         let again = load(&format::to_text(&Machine::Efsm(machine.clone()), Format::Toml).unwrap());
         assert_eq!(
             (&again.vocabulary, &again.states),
             (&machine.vocabulary, &machine.states)
         );
-        assert_eq!(again.alternatives, [(id, again.rule(id).clone())]);
+        assert_eq!(again.alternatives, [(id, again.transition(id).clone())]);
         assert_eq!(shortest_failure(&machine, &again), None);
     }
 }
@@ -178,9 +178,9 @@ fn a_generated_program_answers_as_the_interpreter_does_errors_included() {
             lines.extend(
                 word.iter()
                     .take(answers.len() + 1)
-                    .map(|own| vocabulary.stimulus_name(own)),
+                    .map(|input| vocabulary.stimulus_name(input)),
             );
-            expected.extend(answers.iter().map(|own| vocabulary.answer_name(own)));
+            expected.extend(answers.iter().map(|answer| vocabulary.answer_name(answer)));
             expected.extend((answers.len() < word.len()).then(|| REFUSED.to_owned()));
             lines.push("reset".into());
         }
@@ -212,7 +212,7 @@ fn arguments_are_read_as_people_type_them() {
         let word = read_stimuli(text, &vocabulary).map_err(|error| error.to_string())?;
         Ok::<_, String>(
             word.iter()
-                .map(|own| vocabulary.stimulus_name(own))
+                .map(|input| vocabulary.stimulus_name(input))
                 .join(" "),
         )
     };

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::engine::efsm::Unfolder;
-use crate::engine::model::efsm::{Action, Efsm, Rule, Type, Value};
+use crate::engine::model::efsm::{Action, Efsm, EfsmTransition, Type, Value};
 use crate::engine::model::{StateId, ids};
 use crate::format::notation::in_quotes;
 use crate::format::toml::{declare, string};
@@ -38,18 +38,20 @@ impl Pattern {
     fn of_state(machine: &Efsm, state: StateId) -> Self {
         let (mut pattern, vocabulary) = (Self::default(), &machine.vocabulary);
         let variables = vocabulary.variable_names.iter().zip(&vocabulary.variables);
-        let labels = variables.map(|(name, own)| (format!("{name}="), own.domain.of_type()));
+        let labels =
+            variables.map(|(name, variable)| (format!("{name}="), variable.domain.of_type()));
         pattern.call(&machine.states[state], labels);
         pattern
     }
 
-    fn of_answer(machine: &Efsm, rule: &Rule) -> Self {
+    fn of_answer(machine: &Efsm, transition: &EfsmTransition) -> Self {
         let (mut pattern, vocabulary, mut between) = (Self::default(), &machine.vocabulary, "");
-        let type_of = |name| vocabulary.type_of(name, Some(rule.event));
-        for action in &rule.actions {
+        let type_of = |name| vocabulary.type_of(name, Some(transition.event));
+        for action in &transition.actions {
             if let Action::Output { signal, arguments } = action {
                 pattern.text(std::mem::replace(&mut between, ", "));
-                let labels = (arguments.iter()).map(|own| (String::new(), own.of_type(&type_of)));
+                let labels =
+                    (arguments.iter()).map(|argument| (String::new(), argument.of_type(&type_of)));
                 pattern.call(&vocabulary.signals[*signal], labels);
             }
         }
@@ -81,11 +83,11 @@ pub fn write_unfolded(
     let states = machine
         .states
         .ids()
-        .map(|own| Pattern::of_state(machine, own));
+        .map(|state| Pattern::of_state(machine, state));
     let answers = machine
-        .rules
+        .transitions
         .iter()
-        .map(|own| Pattern::of_answer(machine, own));
+        .map(|transition| Pattern::of_answer(machine, transition));
     let inputs = unfolder.alphabet().names().iter().map(|name| {
         let mut pattern = Pattern::default();
         pattern.text(name);
@@ -110,7 +112,7 @@ pub fn write_unfolded(
         let expanded = unfolder.replay(source, |input, step| {
             if head.is_empty() {
                 head.extend_from_slice(b"  '\"");
-                let state = machine.rule(step.rule).source;
+                let state = machine.transition(step.transition).source;
                 states[state.index()].fill(step.source_values().iter().copied(), &mut head);
                 head.extend_from_slice(b"\" -> \"");
             }
@@ -118,7 +120,7 @@ pub fn write_unfolded(
             let state = step.target_values(&mut values);
             states[state.index()].fill(values.iter().copied(), &mut text);
             text.extend_from_slice(inputs[input.index()].as_bytes());
-            answers[step.rule.index()].fill(step.arguments(), &mut text);
+            answers[step.transition.index()].fill(step.arguments(), &mut text);
             text.extend_from_slice(b"\"',\n");
         });
         expanded.map_err(|error| io::Error::other(error.defect.describe(machine)))?;

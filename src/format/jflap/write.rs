@@ -47,8 +47,8 @@ pub(in crate::format) fn write(machine: &Automaton, out: &mut impl Write) -> io:
         if machine.is_accepting(state) {
             writeln!(out, "      <final/>")?;
         }
-        if let (Kind::Moore, Some(own)) = (machine.kind(), machine.state_output(state)) {
-            writeln!(out, "      <output>{}</output>", outputs[own.index()])?;
+        if let (Kind::Moore, Some(shown)) = (machine.kind(), machine.state_output(state)) {
+            writeln!(out, "      <output>{}</output>", outputs[shown.index()])?;
         }
         writeln!(out, "    </state>")?;
     }

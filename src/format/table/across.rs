@@ -5,8 +5,7 @@ use itertools::Itertools;
 use super::cells::is_undefined;
 use super::grid::{Cell, Grid, Row, cell_at};
 use super::keywords::{Keyword, heads_remarks};
-use super::layout::{filled, is_ours};
-use super::signs::Heads;
+use super::signs::{Heads, filled, is_ours};
 
 const ACCEPTING: &str = "accepting";
 

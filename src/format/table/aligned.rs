@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::cells::RowHead;
 use super::keywords::Keyword;
-use super::ruled::is_rule;
 use super::sheet::Cuts;
 use crate::draw::width;
 use crate::format::error::span_of;
@@ -213,4 +212,11 @@ fn in_even_rows<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<Cuts
     }
     let rows = lines.map(|line| (line.words.len() == count).then_some(line.words));
     std::iter::once(Some(header.words)).chain(rows).collect()
+}
+
+pub(super) fn is_rule(line: &str) -> bool {
+    let is_stroke = |c: char| "-=─━═".contains(c);
+    let is_joint = |c: char| "|+: \t".contains(c) || ('─'..='╿').contains(&c);
+    let drawn = line.trim_start_matches(['>', ' ']);
+    drawn.chars().all(|c| is_stroke(c) || is_joint(c)) && drawn.contains(is_stroke)
 }

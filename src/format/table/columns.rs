@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::cells::is_undefined;
-use super::grid::{Cell, cell_at};
+use super::grid::{Cell, Grid, Row, cell_at};
 use super::headings::{Heading, drop_variable, drop_wording, pair_up, take_keywords};
 use super::keywords::{Keyword, flag, is_output_letter};
-use super::matrix::Matrix;
 use super::signs::Heads;
 use crate::engine::model::{InputId, Names};
 use crate::format::ReadError;
@@ -229,4 +228,16 @@ impl Matrix<'_, '_> {
             self.header.iter().take(100).any(names_it)
         })
     }
+}
+
+pub(super) struct Matrix<'r, 'a> {
+    pub grid: &'r Grid<'a>,
+    /// The row over the header, if it names blocks of columns.
+    pub above: Row<'r, 'a>,
+    pub header: Row<'r, 'a>,
+    pub rows: &'r [Row<'r, 'a>],
+    /// The rows of a second table, of the outputs, under the first.
+    pub output_rows: &'r [Row<'r, 'a>],
+    /// Whether it is laid out as we write tables, where a name without quotes is only a name.
+    pub is_ours: bool,
 }

@@ -5,10 +5,9 @@ use itertools::Itertools;
 use super::cells::RowHead;
 use super::grid::{Cell, Grid, Row, after_corner, best_mark};
 use super::keywords::Keyword;
+use super::list::has_list_header;
 use super::sheet::Sheet;
-use super::signs::{
-    Heads, LEAST_SHARE, has_corner, has_list_header, holds_machine, share_of_states,
-};
+use super::signs::{Heads, LEAST_SHARE, has_cells_of_states, has_corner, share_of_states};
 use super::{aligned, ruled};
 use crate::format::ReadError;
 use crate::format::error::span_of;
@@ -145,4 +144,9 @@ fn gives_outputs(first: &Sheet, second: &Sheet) -> bool {
             .iter()
             .all(|row| states.are_in(Cell(RowHead::of(row[0].0).with_words().name)))
         && (says_so || !cells.any(|&cell| states.are_in(cell)))
+}
+
+/// Whether a table in a page is that of a machine.
+fn holds_machine(rows: &[Row<'_, '_>]) -> bool {
+    has_list_header(rows) || has_cells_of_states(rows)
 }

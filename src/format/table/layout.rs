@@ -4,15 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::across::Across;
 use super::cells::RowHead;
+use super::columns::Matrix;
 use super::grid::{Cell, Grid, Row};
 use super::keywords::Keyword;
-use super::matrix::Matrix;
+use super::signs::{filled, is_ours};
 use crate::engine::model::{Builder, Kind, TooLarge};
 use crate::format::ReadError;
-
-pub(super) fn filled<'a>(row: Row<'_, 'a>) -> impl Iterator<Item = Cell<'a>> + Clone {
-    row.iter().copied().filter(|cell| !cell.is_empty())
-}
 
 /// Whether a row holds only words such as `next state` and `output`, over or under the inputs.
 pub(super) fn names_blocks(row: Row<'_, '_>) -> bool {
@@ -33,12 +30,6 @@ pub(super) fn names_halves(row: Row<'_, '_>) -> bool {
         && filled(row).all(is_keyword)
         && (row[0].is_empty()
             || names_blocks(row) && Keyword::of(row[0].0) == Some(Keyword::Source))
-}
-
-/// Whether a table has our corner and our mark on an initial state.
-pub(super) fn is_ours(table: &[Row<'_, '_>]) -> bool {
-    let is_marked = |row: &Row<'_, '_>| row[0].0.trim_start_matches('"').starts_with('>');
-    table.first().is_some_and(|header| header[0].0 == "state") && table.iter().any(is_marked)
 }
 
 /// Reads `table`, a header and its rows, with the states down the side or else across the top.

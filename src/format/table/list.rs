@@ -2,19 +2,11 @@
 
 use itertools::Itertools;
 
-use super::cells::{is_nothing, is_undefined};
-use super::grid::{Cell, Grid, Row, cell_at};
+use super::cells::is_undefined;
+use super::grid::{Cell, Row, cell_at};
 use super::keywords::{Keyword, heads_remarks, is_output_letter};
-use super::layout::is_ours;
-use super::list_rows::Reader;
-use super::signs::Heads;
-use crate::engine::model::{Builder, InputId, Kind, Names};
-use crate::format::label::has_guard_or_assignment;
+use super::signs::{Heads, MOST_TITLES, is_ours};
 use crate::format::lines::folded;
-use crate::format::{ReadError, draft};
-
-const GUARD: &str =
-    "a guard makes this an extended machine; write it in TOML, with `kind = \"efsm\"`";
 
 /// The columns of a header that names a source and a target.
 pub(super) struct List {
@@ -24,7 +16,7 @@ pub(super) struct List {
     pub output: Option<usize>,
     pub initial: Option<usize>,
     pub accepting: Option<usize>,
-    others: Vec<usize>,
+    pub others: Vec<usize>,
 }
 
 impl List {
@@ -132,82 +124,9 @@ impl List {
                 inputs().all(|cell| states.are_in(cell))
             }
     }
-
-    pub fn read(
-        &self,
-        grid: &Grid<'_>,
-        (header, rows): (Row<'_, '_>, &[Row<'_, '_>]),
-        mut builder: Builder,
-        notes: &mut Vec<String>,
-    ) -> Result<Builder, ReadError> {
-        let is_guards = |column: usize| {
-            let heading = header[column].value().to_lowercase();
-            heading.contains("guard") || heading.contains("condition") && !heading.contains("post")
-        };
-        let filled = |column| {
-            let cells = rows.iter().map(move |row| cell_at(row, column));
-            cells.filter(|cell| !is_nothing(&cell.value()))
-        };
-        for &column in &self.others {
-            match filled(column).next() {
-                Some(cell) if is_guards(column) => return Err(grid.error(cell, GUARD)),
-                Some(_) => notes.push(format!(
-                    "the column `{}` is not used",
-                    header[column].value()
-                )),
-                None => {}
-            }
-        }
-        match self.input {
-            Some(column) if is_guards(column) => {
-                if let Some(cell) = filled(column).find(|cell| has_guard_or_assignment(cell.0)) {
-                    return Err(grid.error(cell, GUARD));
-                }
-            }
-            Some(_) => {}
-            None => notes.push(
-                "the table has no inputs, so each is named after its target, as in `to B`".into(),
-            ),
-        }
-        builder.kind = if self.output.is_some() {
-            Kind::Mealy
-        } else {
-            Kind::Acceptor
-        };
-        let mut reader = Reader::new(self, grid, rows, builder);
-        let mut source = None;
-        ReadError::gather(rows.iter().filter(|&&row| row != header).map(|row| {
-            if let Some(&stray) = row.get(header.len()) {
-                return Err(grid.error(stray, "this row has more cells than the header"));
-            }
-            // A cell that was merged with the one above it is saved empty.
-            let cell = cell_at(row, self.source);
-            source = Some(cell).filter(|cell| !cell.is_empty()).or(source);
-            reader.add_row(row, source.unwrap_or(cell))
-        }))?;
-        let builder = reader.finish();
-        if let Some(pattern) = bit_pattern(&builder.inputs) {
-            let cell = self.input.and_then(|column| {
-                rows.iter()
-                    .map(|row| cell_at(row, column))
-                    .find(|cell| cell.value() == pattern)
-            });
-            let cause = format!("`{pattern}` stands for several inputs; give each its row");
-            return Err(grid.error(cell.unwrap_or(header[0]), cause));
-        }
-        if builder.kind == Kind::Mealy && !builder.state_outputs.is_empty() {
-            return Err(grid.error(header[self.source], draft::TWO_KINDS_OF_OUTPUT));
-        }
-        Ok(builder)
-    }
 }
 
-/// An input such as `1X`, where all the others are bits.
-fn bit_pattern(inputs: &Names<InputId>) -> Option<&str> {
-    let is_made_of = |input: &str, letters: &str| input.chars().all(|c| letters.contains(c));
-    let are_bits = inputs.iter().all(|input| is_made_of(input, "01Xx-"))
-        && inputs.iter().any(|input| is_made_of(input, "01"));
-    inputs
-        .iter()
-        .find(|input| are_bits && !is_made_of(input, "01"))
+/// Whether a row near the top names the columns of a list of transitions.
+pub(super) fn has_list_header(rows: &[Row<'_, '_>]) -> bool {
+    (0..rows.len().min(MOST_TITLES + 1)).any(|at| List::at_top_of(&rows[at..]).is_some())
 }

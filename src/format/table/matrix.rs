@@ -3,25 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::cells::{RowHead, is_undefined};
-use super::columns::Columns;
-use super::grid::{Grid, Row, cell_at};
+use super::columns::{Columns, Matrix};
+use super::grid::cell_at;
 use super::keywords::{Keyword, heads_remarks};
 use super::matrix_cells::Reader;
 use super::signs::Heads;
 use crate::engine::model::{Builder, Kind};
 use crate::format::ReadError;
-
-pub(super) struct Matrix<'r, 'a> {
-    pub grid: &'r Grid<'a>,
-    /// The row over the header, if it names blocks of columns.
-    pub above: Row<'r, 'a>,
-    pub header: Row<'r, 'a>,
-    pub rows: &'r [Row<'r, 'a>],
-    /// The rows of a second table, of the outputs, under the first.
-    pub output_rows: &'r [Row<'r, 'a>],
-    /// Whether it is laid out as we write tables, where a name without quotes is only a name.
-    pub is_ours: bool,
-}
 
 impl Matrix<'_, '_> {
     /// `builder` holds what the titles declared; `kind` is the kind if they named one.

@@ -5,9 +5,8 @@ use rustc_hash::FxHashMap;
 use super::cells::{
     RowHead, as_set, cut, inside, is_date, is_nothing, members, output_name, plain_pair,
 };
-use super::columns::{Columns, InputColumns};
+use super::columns::{Columns, InputColumns, Matrix};
 use super::grid::{Cell, cell_at};
-use super::matrix::Matrix;
 use crate::engine::model::{Builder, Kind, OutputId, StateId, Transition};
 use crate::format::notation::{split_outer, unquoted};
 use crate::format::state_table::StateTable;

@@ -6,18 +6,11 @@
 
 use itertools::Itertools;
 
-use super::aligned::words;
+use super::aligned::{is_rule, words};
 use super::sheet::Cuts;
 use crate::format::lines::any_lines;
 
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
-
-pub(super) fn is_rule(line: &str) -> bool {
-    let is_stroke = |c: char| "-=─━═".contains(c);
-    let is_joint = |c: char| "|+: \t".contains(c) || ('─'..='╿').contains(&c);
-    let drawn = line.trim_start_matches(['>', ' ']);
-    drawn.chars().all(|c| is_stroke(c) || is_joint(c)) && drawn.contains(is_stroke)
-}
 
 /// The lines of each table in `text`, with its rules.
 pub(super) fn blocks(text: &str) -> Vec<Vec<&str>> {

@@ -6,8 +6,6 @@ use rustc_hash::FxHashSet;
 use super::cells::{RowHead, inside, is_undefined};
 use super::grid::{Cell, Row};
 use super::keywords::Keyword;
-use super::layout::filled;
-use super::list::List;
 use crate::format::notation::split_outer;
 
 pub(super) const MOST_TITLES: usize = 30;
@@ -62,11 +60,6 @@ fn head(row: Row<'_, '_>) -> Option<usize> {
         .position(|cell| !RowHead::of(&cell.value()).name.is_empty())
 }
 
-/// Whether a row near the top names the columns of a list of transitions.
-pub(super) fn has_list_header(rows: &[Row<'_, '_>]) -> bool {
-    (0..rows.len().min(MOST_TITLES + 1)).any(|at| List::at_top_of(&rows[at..]).is_some())
-}
-
 /// Whether a row near the top starts as only the header of a table of states does.
 pub(super) fn has_corner(rows: &[Row<'_, '_>]) -> bool {
     let is_corner = |cell: &Cell<'_>| Keyword::of(&cell.value()) == Some(Keyword::Source);
@@ -106,8 +99,8 @@ pub(super) fn share_of_states(rows: &[Row<'_, '_>]) -> f64 {
     across.fold(share(Heads::down(body), body), f64::max)
 }
 
-/// Whether a table in a page is that of a machine.
-pub(super) fn holds_machine(rows: &[Row<'_, '_>]) -> bool {
+/// Whether the cells of a table in a page name the states that head its rows.
+pub(super) fn has_cells_of_states(rows: &[Row<'_, '_>]) -> bool {
     // In a table of truth values or of sums, too, the cells are like the heads of the rows.
     let is_sums = || {
         let heads = || rows.iter().skip(1).map(|row| row[0].0);
@@ -120,5 +113,15 @@ pub(super) fn holds_machine(rows: &[Row<'_, '_>]) -> bool {
         heads().all(|head| head.parse::<u64>().is_ok())
             && !(heads().all_unique() && rows.first().is_some_and(|header| names_states(header[0])))
     };
-    has_list_header(rows) || share_of_states(rows) >= LEAST_SHARE && !is_sums()
+    share_of_states(rows) >= LEAST_SHARE && !is_sums()
+}
+
+pub(super) fn filled<'a>(row: Row<'_, 'a>) -> impl Iterator<Item = Cell<'a>> + Clone {
+    row.iter().copied().filter(|cell| !cell.is_empty())
+}
+
+/// Whether a table has our corner and our mark on an initial state.
+pub(super) fn is_ours(table: &[Row<'_, '_>]) -> bool {
+    let is_marked = |row: &Row<'_, '_>| row[0].0.trim_start_matches('"').starts_with('>');
+    table.first().is_some_and(|header| header[0].0 == "state") && table.iter().any(is_marked)
 }

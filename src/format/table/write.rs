@@ -76,7 +76,7 @@ pub(in crate::format) fn write(
         row.clear();
         row.push([mark, &names.states[state.index()]].concat().into());
         row.extend(inputs.iter().map(|&input| names.cell(state, input).into()));
-        row.extend(names.own(state));
+        row.extend(names.own_output(state));
         write_row(&row)?;
     }
     table.flush()
@@ -101,7 +101,7 @@ impl Spelled<'_> {
         self.machine.on(state, input).iter().map(step).join(", ")
     }
 
-    fn own(&self, state: StateId) -> Option<Cow<'_, str>> {
+    fn own_output(&self, state: StateId) -> Option<Cow<'_, str>> {
         let output = self.machine.state_output(state)?;
         Some(Cow::Borrowed(match self.machine.kind() {
             Kind::Acceptor if self.machine.is_accepting(state) => "yes",

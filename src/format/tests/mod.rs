@@ -22,8 +22,8 @@ fn summary(machine: &Automaton) -> String {
             ""
         };
         match (machine.kind(), machine.state_output(state)) {
-            (Kind::Moore, Some(own)) => {
-                format!("{initial}{}={}", name(state), &machine.outputs()[own])
+            (Kind::Moore, Some(shown)) => {
+                format!("{initial}{}={}", name(state), &machine.outputs()[shown])
             }
             _ if machine.is_accepting(state) => format!("{initial}*{}", name(state)),
             _ => format!("{initial}{}", name(state)),

@@ -14,11 +14,13 @@ const VERSION: &str = "1";
 
 /// A parsed file of a version that we know, not yet checked against its kind.
 pub struct Document<'a> {
+    /// The whole text, which spans refer to.
     pub text: &'a str,
     table: Spanned<DeTable<'a>>,
 }
 
 impl<'a> Document<'a> {
+    /// Parses the text and checks its version.
     pub fn parse(text: &'a str) -> Result<Self, ReadError> {
         let table = DeTable::parse(text)?;
         if let Some(version) = table.get_ref().get("version") {
@@ -82,6 +84,7 @@ impl<T> Default for Declared<T> {
 }
 
 impl<T> Declared<T> {
+    /// The names, in the order of the file.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(name, _)| name.get_ref().as_str())
     }

@@ -198,8 +198,8 @@ fn declare(document: &mut DocumentMut, name: &str, machine: &Automaton) {
     for (place, key) in names.into_iter().enumerate() {
         let mut value = toml_edit::InlineTable::new();
         if name == "states" && machine.kind() == Kind::Moore {
-            let own = machine.state_output(StateId::new(place));
-            value.extend(own.map(|own| ("output", &machine.outputs()[own])));
+            let shown = machine.state_output(StateId::new(place));
+            value.extend(shown.map(|output| ("output", &machine.outputs()[output])));
         }
         if let Some((key, item)) = old.get_key_value(key) {
             new.insert_formatted(key, item.clone());

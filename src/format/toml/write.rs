@@ -20,9 +20,9 @@ pub fn string(text: &str) -> String {
         return format!("'{text}'");
     }
     let escape = |character: char| match character.to_string() {
-        own if own == "\"" || own == "\\" => format!("\\{own}"),
-        own if printable(&own) != own => format!("\\u{:04X}", u32::from(character)),
-        own => own,
+        text if text == "\"" || text == "\\" => format!("\\{text}"),
+        text if printable(&text) != text => format!("\\u{:04X}", u32::from(character)),
+        text => text,
     };
     format!("\"{}\"", text.chars().map(escape).format(""))
 }

@@ -5,7 +5,6 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::sets::unwrapped;
 use super::{EMPTY_WORD, quote, split_symbols, write_word};
 use crate::engine::model::{Id, Names};
 use crate::format::error::span_of;
@@ -177,4 +176,11 @@ impl<'a, I: Id> Reader<'a, I> {
         let quoted = rest.starts_with('"').then(|| unquote(rest).ok()).flatten();
         bare.chain(quoted.and_then(|(symbol, length)| Some((self.alphabet.find(&symbol)?, length))))
     }
+}
+
+/// The inside of `text`, if it stands in the two `brackets`.
+pub(super) fn unwrapped<'a>(text: &'a str, brackets: &str) -> Option<&'a str> {
+    let mut brackets = brackets.chars();
+    text.strip_prefix(brackets.next()?)?
+        .strip_suffix(brackets.next()?)
 }

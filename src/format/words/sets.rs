@@ -90,13 +90,6 @@ fn braced(text: &str) -> Option<(&str, &str)> {
     Some((&inside[..end], &inside[end + 1..]))
 }
 
-/// The inside of `text`, if it stands in the two `brackets`.
-pub(super) fn unwrapped<'a>(text: &'a str, brackets: &str) -> Option<&'a str> {
-    let mut brackets = brackets.chars();
-    text.strip_prefix(brackets.next()?)?
-        .strip_suffix(brackets.next()?)
-}
-
 /// The parts of `text` between its outer commas and line breaks.
 fn items(text: &str) -> impl Iterator<Item = &str> {
     split_outer(text, b",\n\r")

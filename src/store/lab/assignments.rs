@@ -124,9 +124,10 @@ pub fn write_lab(
     let each = assigned.lab.assignments.par_iter().zip(&assigned.solutions);
     let write_students = || {
         each.try_for_each(|(assignment, solutions)| {
-            let own = folder.join("students").join(&assignment.student.key);
-            let [given, kept] = files_of(assignment, solutions).map_err(cannot("write", &own))?;
-            write_files(&own, given)?;
+            let students_folder = folder.join("students").join(&assignment.student.key);
+            let [given, kept] =
+                files_of(assignment, solutions).map_err(cannot("write", &students_folder))?;
+            write_files(&students_folder, given)?;
             write_files(&private, kept).inspect(|()| on_progress())
         })
     };

@@ -6,7 +6,7 @@ use crate::store::files::{
     PathError, cannot, create_private_folder, refuse_if_filled, write_files,
 };
 use crate::store::student::drafts_name;
-use crate::store::{Attempt, Draft, Shelf, Student, Trouble};
+use crate::store::{Attempt, Documents, Draft, Student, Trouble};
 use crate::tutor::lab::{HandIn, Lab, PosedAssignment, Response, Set};
 
 /// A draft from before the exercise was changed is no answer to it.
@@ -50,31 +50,31 @@ pub fn collect(
     troubles: &mut Vec<Trouble>,
 ) -> Result<Vec<String>, PathError> {
     refuse_if_filled(out)?;
-    let mut shelves = Vec::new();
+    let mut folders = Vec::new();
     for data in data_folders.iter().map(AsRef::as_ref) {
         std::fs::read_dir(data).map_err(cannot("read", data))?;
-        let whole = Shelf::new(data.to_owned());
+        let whole = Documents::new(data.to_owned());
         let profiles = whole.names_in("profiles").map_err(cannot("read", data))?;
-        shelves.extend(
+        folders.extend(
             profiles
                 .iter()
-                .map(|name| Shelf::new(data.join("profiles").join(name))),
+                .map(|name| Documents::new(data.join("profiles").join(name))),
         );
-        shelves.push(whole);
+        folders.push(whole);
     }
     create_private_folder(out).map_err(cannot("write", out))?;
     let mut collected = Vec::new();
     for assignment in &lab.assignments {
         let drafts = drafts_name(&assignment.course_id());
-        let own: Vec<_> = shelves
+        let with_work: Vec<_> = folders
             .iter()
-            .filter(|shelf| shelf.folder().join(&drafts).is_dir())
+            .filter(|documents| documents.folder().join(&drafts).is_dir())
             .collect();
         let saved = assignment.exercises.iter().map(|set| {
             let name = format!("{drafts}/{}", set.id);
-            let found = own
+            let found = with_work
                 .iter()
-                .filter_map(|shelf| shelf.load::<Draft>(&name, troubles));
+                .filter_map(|documents| documents.load::<Draft>(&name, troubles));
             response(set, found.reduce(crate::store::Document::merge).as_ref())
         });
         let saved: Vec<_> = saved.collect();

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
-use crate::draw::Charset;
+use crate::draw::{Charset, Role};
 use crate::tui::canvas::{Canvas, cells, span};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::Marked;
 use crate::tui::widgets::list::List;
 use crate::tutor::shapes::choice;

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
-use crate::draw::Charset;
+use crate::draw::{Charset, Role};
 use crate::engine::model::InputId;
 use crate::tui::canvas::{Canvas, padded, span, split_left, split_top};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::Marked;
 use crate::tui::widgets::picker::Picker;
 use crate::tui::widgets::prose;

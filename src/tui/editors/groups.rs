@@ -4,11 +4,10 @@ use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
-use crate::draw::{Charset, numeral};
+use crate::draw::{Charset, Role, numeral};
 use crate::engine::model::{Names, StateId};
 use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::Marked;
 use crate::tui::widgets::list::List;
 use crate::tutor::shapes::groups;

@@ -6,10 +6,9 @@ use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
-use crate::draw::Charset;
+use crate::draw::{Charset, Role};
 use crate::tui::canvas::{Canvas, cells, padded, span, split_bottom};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::Marked;
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::scroll::Scroll;

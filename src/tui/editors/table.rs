@@ -3,13 +3,12 @@
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
-use crate::draw::Charset;
+use crate::draw::{Cells, Charset, Place, Role};
 use crate::tui::canvas::{Canvas, Line, cells, padded, span, split_bottom, split_left};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::{Marked, is_marked};
 use crate::tui::widgets::field::Field;
-use crate::tui::widgets::grid::{Cells, Grid, Place};
+use crate::tui::widgets::grid::Grid;
 use crate::tui::widgets::{list, prose};
 use crate::tutor::Row;
 use crate::tutor::shapes::grid;

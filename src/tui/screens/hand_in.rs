@@ -5,12 +5,12 @@ use std::time::Duration;
 use itertools::Itertools;
 use ratatui::layout::Rect;
 
+use crate::draw::Role;
 use crate::engine::budget::Budget;
 use crate::tui::canvas::{Canvas, Span, padded, span};
 use crate::tui::job::{Job, POLL};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::lab::Prospect;
-use crate::tui::theme::Role;
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::prose::{Pager, wrap};
 use crate::tutor::lab::{Change, Concern, PartIndex};

@@ -3,10 +3,9 @@
 use itertools::Itertools;
 use ratatui::layout::Rect;
 
-use crate::draw::Charset;
+use crate::draw::{Charset, Role};
 use crate::tui::canvas::{Canvas, Line, padded, span, split_left, split_top};
 use crate::tui::keys::{Action, Offer, key_table};
-use crate::tui::theme::Role;
 use crate::tui::view::{Context, Request, View};
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::prose::{Pager, wrap};

@@ -8,10 +8,10 @@ use ratatui::layout::Rect;
 
 use super::hand_in::HandIn;
 use super::{solved_so_far, workbench};
+use crate::draw::Role;
 use crate::store::{Mastery, Progress, Record, archive};
 use crate::tui::canvas::{Canvas, Line, padded, span, split_left, split_top};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::view::{Context, Request, View};
 use crate::tui::widgets::bar;
 use crate::tui::widgets::list::{self, List};

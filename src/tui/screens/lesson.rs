@@ -6,6 +6,7 @@ use ratatui::layout::{Rect, Size};
 
 use super::drive::Drive;
 use super::{Workbench, item_title, solved_so_far};
+use crate::analysis::Model;
 use crate::engine::model::Machine;
 use crate::store::{Mastery, Record};
 use crate::tui::canvas::{Canvas, padded};
@@ -56,7 +57,8 @@ impl Lesson {
             machine: machine.map(|machine| {
                 (
                     machine.clone(),
-                    Drive::single(&machine).details_first(lesson.opens_on_table()),
+                    Drive::single(Arc::new(Model::verbatim(machine)))
+                        .details_first(lesson.opens_on_table()),
                 )
             }),
             maximized: None,

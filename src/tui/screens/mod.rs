@@ -6,6 +6,7 @@ mod hand_in;
 mod help;
 mod home;
 mod lesson;
+pub mod stepper;
 mod themes;
 mod workbench;
 

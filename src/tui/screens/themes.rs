@@ -2,9 +2,10 @@
 
 use ratatui::layout::Rect;
 
+use crate::draw::Role;
 use crate::tui::canvas::{Canvas, padded, span, split_left};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::{Picked, Role, Theme};
+use crate::tui::theme::{Picked, Theme};
 use crate::tui::view::{Context, Request, View};
 use crate::tui::widgets::list::List;
 use crate::tui::widgets::prose;
@@ -17,7 +18,7 @@ pub struct Themes {
 
 impl Themes {
     pub fn new(context: &Context) -> Self {
-        let data = context.student.shelf().folder();
+        let data = context.student.documents().folder();
         let names = Theme::names(data);
         let current = names.iter().position(|name| *name == context.theme.name);
         Self {
@@ -55,7 +56,7 @@ impl View for Themes {
         } else if self.list.update(&action, self.names.len()) {
             match Theme::named(
                 &self.names[self.list.cursor],
-                context.student.shelf().folder(),
+                context.student.documents().folder(),
             ) {
                 Ok(theme) => {
                     context.theme = theme;
@@ -71,7 +72,7 @@ impl View for Themes {
         let list = canvas.pane(list, "Theme");
         let row = |index: usize| vec![span(&self.names[index], Role::Text)];
         self.list.draw(list, self.names.len(), row, canvas);
-        let own = format!("\nTo add your own, put a TOML file in {}", self.folder);
+        let how_to_add = format!("\nTo add your own, put a TOML file in {}", self.folder);
         let text = [
             span("Plain text, with a ", Role::Text),
             span("name", Role::Code),
@@ -79,7 +80,7 @@ impl View for Themes {
             span("[a marked cell]\n", Role::Marked),
             span("Right.\n", Role::Good),
             span("Not yet.\n", Role::Bad),
-            span(own, Role::Dim),
+            span(how_to_add, Role::Dim),
         ];
         prose::draw(padded(canvas.pane(sample, "Sample")), &text, canvas);
     }

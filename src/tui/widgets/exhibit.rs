@@ -3,13 +3,12 @@
 use ratatui::layout::{Rect, Size};
 
 use super::graph::GraphPane;
-use super::grid::{Cells, Grid, Place};
+use super::grid::Grid;
 use super::scroll::Scroll;
-use crate::draw::{Fit, Marks, clusters};
+use crate::draw::{Cells, Fit, Marks, Role, clusters};
 use crate::format::chart::picture;
 use crate::tui::canvas::{Canvas, cells, framed, padded};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tutor::{Body, Exhibit, Sheet};
 
 /// Cells by the labels of their row and column. With an empty column, the row's label is meant.
@@ -19,24 +18,14 @@ pub fn is_marked(marked: &Marked, row: &str, column: &str) -> bool {
     marked.iter().any(|cell| cell.0 == row && cell.1 == column)
 }
 
-pub struct SheetCells<'a>(pub &'a Sheet, pub &'a Marked);
-
-impl Cells for SheetCells<'_> {
-    fn shape(&self) -> Place {
-        (self.0.rows.len() + 1, self.0.columns.len() + 1)
-    }
-
-    fn text(&self, (row, column): Place) -> String {
-        self.0.text(row, column)
-    }
-
-    fn role(&self, (row, column): Place) -> Role {
-        let label = row.checked_sub(1).and_then(|row| self.0.rows.get(row));
-        match label {
-            Some(row) if is_marked(self.1, &row.label, &self.0.text(0, column)) => Role::Marked,
-            _ => Role::Text,
-        }
-    }
+/// A sheet with marks on some cells.
+fn with_marks<'a>(sheet: &'a Sheet, marked: &'a Marked) -> impl Cells {
+    sheet.with_roles(|(row, column)| {
+        let row = row.checked_sub(1).and_then(|row| sheet.rows.get(row));
+        Role::marked_if(
+            row.is_some_and(|row| is_marked(marked, &row.label, &sheet.text((0, column)))),
+        )
+    })
 }
 
 enum Shown {
@@ -70,9 +59,7 @@ impl ExhibitPane {
     /// The room that it needs with its frame, if a graph is laid out for `fit`.
     pub fn size(&self, fit: Fit) -> Size {
         let content = match &self.shown {
-            Shown::Sheet(sheet, grid) => {
-                grid.size(&SheetCells(sheet, &[]), cells(fit.width), fit.charset)
-            }
+            Shown::Sheet(sheet, grid) => grid.size(sheet, cells(fit.width), fit.charset),
             Shown::Graph(graph) => graph.size(fit),
             Shown::Text(text, _) => {
                 let widths = text.lines().map(|line| fit.charset.width(line));
@@ -122,7 +109,7 @@ impl ExhibitPane {
                     let column = sheet.columns.iter().position(|column| column == heading);
                     Some((row + 1, column.map_or(0, |column| column + 1)))
                 });
-                grid.draw(inside, &SheetCells(sheet, marked), focus, canvas);
+                grid.draw(inside, &with_marks(sheet, marked), focus, canvas);
             }
             Shown::Graph(graph) => graph.draw(inside, fit, &Marks::default(), canvas),
             Shown::Text(text, [across, down]) => {

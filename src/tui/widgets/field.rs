@@ -5,9 +5,9 @@ use tui_input::{Input, InputRequest};
 
 use super::menu::Reply;
 use super::prose;
+use crate::draw::Role;
 use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 
 #[derive(Debug, Default)]
 pub struct Field(Input);

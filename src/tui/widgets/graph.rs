@@ -7,11 +7,10 @@ use std::sync::Arc;
 use ratatui::layout::{Position, Rect, Size};
 
 use super::scroll::Scroll;
-use crate::draw::{self, Charset, Diagram, Fit, Ink, Marks, Picture};
+use crate::draw::{self, Charset, Diagram, Fit, Ink, Marks, Picture, Remarks, Role};
 use crate::engine::model::{Automaton, StateId};
 use crate::tui::canvas::{Canvas, cells};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 
 pub fn fit(room: Size, charset: Charset) -> Fit {
     Fit {
@@ -20,9 +19,6 @@ pub fn fit(room: Size, charset: Charset) -> Fit {
         charset,
     }
 }
-
-/// What to write under a state's name.
-pub type Remarks = Rc<dyn Fn(StateId) -> Option<String>>;
 
 /// The layout for the inside of a pane of this size.
 pub fn fit_in(pane: Size, charset: Charset) -> Fit {

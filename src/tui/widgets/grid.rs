@@ -6,25 +6,9 @@ use std::ops::Range;
 use ratatui::layout::{Position, Rect, Size};
 
 use super::scroll::Scroll;
-use crate::draw::Charset;
+use crate::draw::{Cells, Charset, Place, Role};
 use crate::tui::canvas::{Canvas, cells};
 use crate::tui::keys::Action;
-use crate::tui::theme::Role;
-
-/// A row and a column. Row 0 holds the headings and column 0 the labels; both stay in sight.
-pub type Place = (usize, usize);
-
-pub trait Cells {
-    /// Rows and columns, with the headings and the labels.
-    fn shape(&self) -> Place;
-
-    fn text(&self, place: Place) -> String;
-
-    /// [`Role::Marked`] and [`Role::Bad`] also get brackets, and [`Role::Selected`] a pointer.
-    fn role(&self, _place: Place) -> Role {
-        Role::Text
-    }
-}
 
 /// A column's width comes from this many rows at first, and grows if wider cells come into sight.
 const ROWS_MEASURED: usize = 60;

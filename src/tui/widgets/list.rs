@@ -5,9 +5,9 @@ use std::cell::Cell;
 use ratatui::layout::Rect;
 
 use super::scroll::Scroll;
+use crate::draw::Role;
 use crate::tui::canvas::{Canvas, Line, span};
 use crate::tui::keys::Action;
-use crate::tui::theme::Role;
 
 /// Where a vertical key takes a cursor among `length` rows; `None` for any other key.
 pub fn moved(cursor: usize, length: usize, page: isize, action: &Action) -> Option<usize> {

@@ -4,9 +4,8 @@ use itertools::Itertools;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::prose::wrap;
-use crate::draw::{Charset, aligned};
+use crate::draw::{Charset, Role, aligned};
 use crate::tui::canvas::{Line, span};
-use crate::tui::theme::Role;
 
 pub fn render(markdown: &str, width: u16, charset: Charset) -> Vec<Line> {
     let mut page = Page {

@@ -4,9 +4,9 @@ use ratatui::layout::{Rect, Size};
 
 use super::list::List;
 use super::prose;
+use crate::draw::Role;
 use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 
 /// How a box that asks something was closed.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,9 +12,8 @@ pub mod picker;
 pub mod prose;
 pub mod scroll;
 
-use super::canvas::Line;
-use super::canvas::span;
-use super::theme::Role;
+use super::canvas::{Line, span};
+use crate::draw::Role;
 
 /// A bar that is `share` full.
 pub fn bar(share: f64, width: usize) -> Line {

@@ -1,48 +1,16 @@
 //! A tree as rows that fold. Only the rows in sight are made, so it may have any number of nodes.
 
 use std::cell::{Cell, RefCell};
-use std::ops::Range;
 
 use ratatui::layout::Rect;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::list::List;
-use crate::draw::width;
-use crate::format::sequences::{Ending, Outline, branch, rows};
+use crate::analysis::prose::sequences::{Outline, branch, rows};
+use crate::draw::{Role, width};
 use crate::tui::canvas::{Canvas, Line, cells, span};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
-
-/// An outline as it stood when it had only so many nodes.
-pub struct FirstNodes<'a, O: ?Sized>(pub &'a O, pub usize);
-
-impl<O: Outline + ?Sized> Outline for FirstNodes<'_, O> {
-    fn node_count(&self) -> usize {
-        self.1
-    }
-
-    fn parent(&self, node: usize) -> Option<usize> {
-        self.0.parent(node)
-    }
-
-    fn children(&self, node: usize) -> Range<usize> {
-        let all = self.0.children(node);
-        all.start.min(self.1)..all.end.min(self.1)
-    }
-
-    fn edge(&self, node: usize) -> String {
-        self.0.edge(node)
-    }
-
-    fn text(&self, node: usize) -> String {
-        self.0.text(node)
-    }
-
-    fn ending(&self, node: usize) -> Option<Ending> {
-        self.0.ending(node)
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct OutlinePane {

@@ -5,10 +5,9 @@ use std::cell::RefCell;
 use itertools::Itertools;
 use ratatui::layout::{Position, Rect};
 
-use crate::draw::{Charset, width};
+use crate::draw::{Charset, Role, width};
 use crate::tui::canvas::{Canvas, cells};
 use crate::tui::keys::{Action, Offer, is_command};
-use crate::tui::theme::Role;
 use crate::tui::widgets::scroll::Scroll;
 
 const DIGITS: &str = "1234567890";
@@ -27,10 +26,10 @@ impl Picker {
     /// An input of one character is its own key. If any is longer, or is a command, all get digits.
     pub fn new(inputs: Vec<String>) -> Self {
         let own_key = |input: &String| input.chars().exactly_one().ok().filter(|&c| !is_command(c));
-        let own: Option<Vec<_>> = inputs.iter().map(own_key).collect();
+        let initials: Option<Vec<_>> = inputs.iter().map(own_key).collect();
         Self {
-            are_own_keys: own.is_some(),
-            keys: own.unwrap_or_else(|| DIGITS.chars().take(inputs.len()).collect()),
+            are_own_keys: initials.is_some(),
+            keys: initials.unwrap_or_else(|| DIGITS.chars().take(inputs.len()).collect()),
             inputs,
             selected: 0,
             scroll: Scroll::default(),

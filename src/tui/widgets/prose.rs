@@ -3,10 +3,9 @@
 use ratatui::layout::Rect;
 
 use super::scroll::Scroll;
-use crate::draw::{self, Charset, clusters};
-use crate::tui::canvas::{Canvas, Line, Span, span};
+use crate::draw::{self, Charset, Role, clusters};
+use crate::tui::canvas::{Canvas, Line, Span, padded, span, split_bottom};
 use crate::tui::keys::Action;
-use crate::tui::theme::Role;
 
 /// The stretches between spaces and line breaks, each with what follows it.
 fn words(spans: &[Span], charset: Charset) -> Vec<(Line, &str)> {
@@ -131,6 +130,18 @@ impl Pager {
         let (up, down) = self.0.more();
         canvas.more(area, [false, up, down, false]);
     }
+}
+
+/// Draws a pane of `rows` lines of text at the foot of `area`, and returns the room above it. Its
+/// height is fixed, so that nothing moves as the text changes.
+pub fn explain(area: Rect, rows: u16, title: &str, text: &str, canvas: &mut Canvas) -> Rect {
+    let (above, foot) = split_bottom(area, (rows + 2).min(area.height / 2));
+    draw(
+        padded(canvas.pane(foot, title)),
+        &[span(text, Role::Text)],
+        canvas,
+    );
+    above
 }
 
 #[cfg(test)]

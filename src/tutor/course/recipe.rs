@@ -10,7 +10,7 @@ use super::{Fault, File, Files};
 use crate::engine::budget::Budget;
 use crate::engine::random::Random;
 use crate::format::Span;
-use crate::tutor::{Deal, Instance, Posed, TaskKind, Unfit, tasks};
+use crate::tutor::{Deal, Instance, Question, TaskKind, Unfit, tasks};
 
 type Settings = BTreeMap<Spanned<String>, Value>;
 
@@ -52,10 +52,8 @@ impl std::fmt::Debug for Recipe {
 
 fn known_settings(given: Settings, kind: &TaskKind, file: &File) -> Result<Table, Fault> {
     let check = |(key, value): (Spanned<String>, Value)| {
-        if key.get_ref() != Posed::INTRODUCTION {
-            let known = kind.check_setting(key.get_ref());
-            known.map_err(|why| file.fault_at(key.span(), why))?;
-        }
+        let known = kind.check_setting(key.get_ref(), &value);
+        known.map_err(|why| file.fault_at(key.span(), why))?;
         Ok((key.into_inner(), value))
     };
     given.into_iter().map(check).collect()
@@ -71,7 +69,8 @@ impl Recipe {
         let names = given.machine.iter().chain(&given.machines);
         let machines = names.map(|name| files.machine(name.get_ref(), file, name.span()));
         let mut options = known_settings(given.options, kind, file)?;
-        options.extend((given.text).map(|text| (Posed::INTRODUCTION.to_owned(), text.into())));
+        options
+            .extend((given.text).map(|text| (Question::INTRODUCTION.key.to_owned(), text.into())));
         let recipe = Self {
             id: given.id.unwrap_or_else(|| stem.to_owned()),
             kind,

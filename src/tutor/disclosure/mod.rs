@@ -2,43 +2,20 @@
 //!
 //! Each task lists what may, so a new setting stays with the lecturer until someone says otherwise.
 
+use super::Disclosure;
 use super::tasks::{self, combined, sealed};
 use super::{Instance, Posed, Unfit};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Disclosure {
-    /// The machines, which the question shows, and these settings, which it states. Any other
-    /// setting steers the dealing or holds an answer.
-    Shown(&'static [&'static str]),
-    /// The first machine and these settings. The box then hides nothing: it settles its secret
-    /// as the player's inputs force it to.
-    Game(&'static [&'static str]),
-    /// The machine is the answer, so the student gets only the question as it is printed.
-    QuestionOnly,
-    /// What the task of each step allows.
-    ByStep,
-}
 
 impl Disclosure {
     /// Of the instance's task, or of each of its steps.
     fn each_of(instance: &Instance) -> Result<Vec<Self>, Unfit> {
         match tasks::named(&instance.task)?.disclosure {
-            Self::ByStep => Ok(combined::step_disclosures(instance)?),
+            Self::ByStep => Ok(combined::step_kinds(instance)?
+                .iter()
+                .map(|kind| kind.disclosure)
+                .collect()),
             only => Ok(vec![only]),
         }
-    }
-
-    /// Whether a student may read the setting `key`.
-    pub(super) fn allows(self, key: &str) -> bool {
-        match self {
-            _ if key == Posed::INTRODUCTION => true,
-            Self::Shown(keys) | Self::Game(keys) => keys.contains(&key),
-            Self::QuestionOnly | Self::ByStep => false,
-        }
-    }
-
-    fn is_game(self) -> bool {
-        matches!(self, Self::Game(_))
     }
 }
 
@@ -55,15 +32,17 @@ impl Instance {
         }
         let disclosures = Disclosure::each_of(self)?;
         if disclosures.contains(&Disclosure::QuestionOnly) {
-            return sealed::seal(&Posed::new(self)?);
+            let posed = Posed::new(self)?;
+            return sealed::seal(posed.text(), posed.parts(), posed.given());
         }
         let mut public = self.clone();
-        if disclosures.iter().any(|step| step.is_game()) {
+        if disclosures.contains(&Disclosure::Game) {
             public.machines.truncate(1);
         }
-        match tasks::named(&self.task)?.disclosure {
+        let kind = tasks::named(&self.task)?;
+        match kind.disclosure {
             Disclosure::ByStep => combined::withhold_by_step(&mut public)?,
-            disclosure => public.settings.retain(|key, _| disclosure.allows(key)),
+            _ => public.settings.retain(|key, _| kind.states(key)),
         }
         Ok(public)
     }
@@ -71,10 +50,7 @@ impl Instance {
     /// What an answer to [`Instance::for_student`] is marked against. A game has to be marked on
     /// the box that was played.
     pub fn for_marking(self) -> Result<Self, Unfit> {
-        let has_game = Disclosure::each_of(&self)?
-            .iter()
-            .any(|step| step.is_game());
-        if !has_game {
+        if !Disclosure::each_of(&self)?.contains(&Disclosure::Game) {
             return Ok(self);
         }
         let public = self.for_student()?;

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::Flag;
 use super::received::{Version, versions};
 use super::resubmission::{fill_from, written};
 use super::{Assignment, Change, Lab, OnProgress, Overrides, Received, Ruling, Set};
@@ -14,20 +15,6 @@ pub struct MarkingOptions<'a> {
     /// The budget for each part of each student.
     pub work: u64,
     pub on_progress: OnProgress<'a>,
-}
-
-/// Something that the lecturer should look at.
-pub struct Flag {
-    /// For the gradebook.
-    pub word: &'static str,
-    pub details: String,
-}
-
-impl Flag {
-    pub(super) fn new(word: &'static str, details: impl Into<String>) -> Self {
-        let details = details.into();
-        Self { word, details }
-    }
 }
 
 /// Who settled a part's points.

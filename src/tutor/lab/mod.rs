@@ -20,7 +20,7 @@ pub use hand_in::{HandIn, Response};
 pub use marking::{Marked, Marking, MarkingOptions, mark};
 pub use overrides::{Override, Overrides, Ruling};
 pub use posed::{Concern, PartIndex, PosedAssignment};
-pub use received::{Receipt, Received};
+pub use received::{Flag, Receipt, Received};
 pub use reports::{feedback, summary};
 pub use resubmission::{Change, Resubmission};
 pub use roster::{Columns, Person, Roster, read_roster, slug};

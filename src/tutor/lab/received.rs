@@ -5,7 +5,6 @@ use std::time::SystemTime;
 
 use itertools::Itertools;
 
-use super::marking::Flag;
 use super::{HandIn, Lab, digest};
 use crate::format::ReadError;
 
@@ -166,4 +165,18 @@ pub(super) fn versions<'a>(
     }
     readable.retain(|version| version.hand_in.is_collected || naming(version.file) == trusted);
     readable
+}
+
+/// Something that the lecturer should look at.
+pub struct Flag {
+    /// For the gradebook.
+    pub word: &'static str,
+    pub details: String,
+}
+
+impl Flag {
+    pub(super) fn new(word: &'static str, details: impl Into<String>) -> Self {
+        let details = details.into();
+        Self { word, details }
+    }
 }

@@ -104,7 +104,7 @@ fn commonest_mistakes(handed_in: &[&Marked]) -> String {
     let parts = handed_in.iter().flat_map(|marked| &marked.parts);
     let counting = parts.filter(|part| part.standing == Standing::Checked);
     let mistakes = counting.filter_map(|part| match &part.checked {
-        Err(Fail::Wrong(mistake)) => Some(((part.label(), mistake.code), &mistake.reason)),
+        Err(Fail::Wrong(mistake)) => Some(((part.label(), mistake.code.name()), &mistake.reason)),
         Ok(_) | Err(Fail::Undecided(_)) => None,
     });
     let kinds = mistakes.into_group_map().into_iter();

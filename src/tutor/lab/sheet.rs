@@ -4,7 +4,7 @@ use html_escape::encode_text;
 use itertools::Itertools;
 
 use super::{Assignment, PosedAssignment};
-use crate::draw::{self, Charset, Fit, printable, printable_lines};
+use crate::draw::{self, Cells, Charset, Fit, printable, printable_lines};
 use crate::tutor::{Body, Exhibit};
 
 const PAGE: Fit = Fit {
@@ -38,7 +38,7 @@ fn figure(exhibit: &Exhibit) -> (String, String) {
             let mut rows = (0..=sheet.rows.len()).map(|row| {
                 let kind = |column| if row == 0 || column == 0 { "th" } else { "td" };
                 let mut cells = (0..=sheet.columns.len())
-                    .map(|c| tag(kind(c), &printable(&sheet.text(row, c))));
+                    .map(|c| tag(kind(c), &printable(&sheet.text((row, c)))));
                 format!("<tr>{}</tr>\n", cells.join(""))
             });
             (

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{pieces, quoted, unquoted};
 use crate::format::{ReadError, Span, did_you_mean};
-use crate::tutor::{Fail, Mistake, Row};
+use crate::tutor::{Code, Fail, Mistake, Row};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grid {
@@ -220,7 +220,7 @@ impl Grid {
 
 pub fn empty_cell(row: &str, column: &str) -> Mistake {
     let reason = format!("The cell in row {row}, column {column} is still empty.");
-    Mistake::new("empty-cell", reason).at_cell(row, column)
+    Mistake::new(Code::EmptyCell, reason).at_cell(row, column)
 }
 
 #[cfg(test)]

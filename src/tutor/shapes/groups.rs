@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{pieces, quoted};
 use crate::engine::model::{Names, Partition, StateId};
 use crate::format::{ReadError, words};
-use crate::tutor::{Fail, Mistake};
+use crate::tutor::{Code, Fail, Mistake};
 
 /// The groups as written, which need not hold each state once.
 pub fn read_lists(text: &str, states: &Names<StateId>) -> Result<Vec<Vec<StateId>>, ReadError> {
@@ -32,13 +32,13 @@ pub fn read(text: &str, states: &Names<StateId>) -> Result<Partition, Fail> {
                 .is_some_and(|g| g != group)
             {
                 let reason = format!("{} stands in two groups; it needs one.", &states[state]);
-                return Mistake::new("state-in-two-groups", reason).fail();
+                return Mistake::new(Code::StateInTwoGroups, reason).fail();
             }
         }
     }
     if let Some(state) = states.ids().find(|state| group_of[state.index()].is_none()) {
         let reason = format!("{} is in no group; every state needs one.", &states[state]);
-        return Mistake::new("state-in-no-group", reason).fail();
+        return Mistake::new(Code::StateInNoGroup, reason).fail();
     }
     Ok(Partition::by_key(group_of))
 }
@@ -70,6 +70,6 @@ mod tests {
         let Err(Fail::Wrong(mistake)) = read("(A B)", &states) else {
             panic!("a state is missing");
         };
-        assert_eq!(mistake.code, "state-in-no-group");
+        assert_eq!(mistake.code.name(), "state-in-no-group");
     }
 }

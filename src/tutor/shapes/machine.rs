@@ -6,7 +6,7 @@ use super::grid::{Entry, Grid, empty_cell};
 use super::{pieces, quoted, unquoted};
 use crate::engine::model::{ACCEPT, Automaton, Builder, InputId, Kind, Names, REJECT, StateId};
 use crate::format::{self, ReadError, did_you_mean};
-use crate::tutor::{Fail, Mistake, Row};
+use crate::tutor::{Code, Fail, Mistake, Row};
 
 const UNDEFINED: &str = "-";
 
@@ -20,12 +20,17 @@ pub fn cell_form(kind: Kind) -> &'static str {
 
 /// A grid with a column for each input, and one for a state's own output where it has one.
 pub fn grid(kind: Kind, inputs: &Names<InputId>) -> Grid {
-    let own = match kind {
+    let last_column = match kind {
         Kind::Mealy => None,
         Kind::Moore => Some("output"),
         Kind::Acceptor => Some("accepts"),
     };
-    Grid::new("state", [""; 0], inputs.iter().chain(own), cell_form(kind))
+    Grid::new(
+        "state",
+        [""; 0],
+        inputs.iter().chain(last_column),
+        cell_form(kind),
+    )
 }
 
 pub(super) fn without_initial_mark(label: &str) -> &str {
@@ -75,12 +80,14 @@ pub fn write(machine: &Automaton) -> String {
     let rows = [machine.initial()].into_iter().chain(others).map(|state| {
         let cells = machine.inputs().ids();
         let cells = cells.map(|input| write_cell(machine, state, input));
-        let own = machine.state_output(state).map(|own| match machine.kind() {
-            Kind::Acceptor if own == ACCEPT => "yes".to_owned(),
-            Kind::Acceptor => "no".to_owned(),
-            Kind::Mealy | Kind::Moore => quoted(&machine.outputs()[own]),
-        });
-        Row::new(&machine.states()[state], cells.chain(own))
+        let shown = machine
+            .state_output(state)
+            .map(|output| match machine.kind() {
+                Kind::Acceptor if output == ACCEPT => "yes".to_owned(),
+                Kind::Acceptor => "no".to_owned(),
+                Kind::Mealy | Kind::Moore => quoted(&machine.outputs()[output]),
+            });
+        Row::new(&machine.states()[state], cells.chain(shown))
     });
     grid(machine.kind(), machine.inputs()).write(&rows.collect_vec())
 }
@@ -93,10 +100,10 @@ pub fn read(text: &str, kind: Kind, inputs: &Names<InputId>) -> Result<Automaton
     }
     let loaded = format::read(text, None)?.machine;
     let Some(machine) = loaded.as_plain().filter(|machine| machine.kind() == kind) else {
-        return Mistake::new("wrong-kind", format!("The kind asked for is {kind}.")).fail();
+        return Mistake::new(Code::WrongKind, format!("The kind asked for is {kind}.")).fail();
     };
     match machine.nondeterminism() {
-        Some(why) => Mistake::new("not-deterministic", format!("In your answer {why}.")).fail(),
+        Some(why) => Mistake::new(Code::NotDeterministic, format!("In your answer {why}.")).fail(),
         None => Ok(machine.clone()),
     }
 }
@@ -105,7 +112,7 @@ fn read_table(text: &str, kind: Kind, inputs: &Names<InputId>) -> Result<Automat
     let grid = grid(kind, inputs);
     let lines = grid.lines(text)?;
     if lines.is_empty() {
-        return Mistake::new("blank", "The table has no rows yet.").fail();
+        return Mistake::new(Code::Blank, "The table has no rows yet.").fail();
     }
     let mut builder = Builder::new(kind);
     builder.inputs = inputs.clone();
@@ -143,12 +150,12 @@ fn read_table(text: &str, kind: Kind, inputs: &Names<InputId>) -> Result<Automat
             }
             builder.add(&states[state], Some(input), &output, &target);
         }
-        if let Some(own) = line.cells.get(inputs.len()) {
-            let output = match (kind, own.text.to_lowercase().as_str()) {
+        if let Some(shown) = line.cells.get(inputs.len()) {
+            let output = match (kind, shown.text.to_lowercase().as_str()) {
                 (Kind::Acceptor, "yes" | "y" | "1" | "true" | "accept") => ACCEPT,
                 (Kind::Acceptor, "no" | "n" | "0" | "false" | "reject") => REJECT,
-                (Kind::Acceptor, _) => return Err(own.error("write yes or no").into()),
-                (Kind::Mealy | Kind::Moore, _) => builder.outputs.intern(&unquoted(own.text)),
+                (Kind::Acceptor, _) => return Err(shown.error("write yes or no").into()),
+                (Kind::Mealy | Kind::Moore, _) => builder.outputs.intern(&unquoted(shown.text)),
             };
             builder.set_state_output(state, output);
         }

@@ -6,21 +6,23 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use crate::engine::budget::Budget;
-use crate::tutor::{Checked, Deal, Disclosure, Exhibit, Instance, Part, Posed, Question};
-use crate::tutor::{Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Deal, Disclosure, Exhibit, Instance, Part, Question, Setting, Task, TaskKind, Turn,
+    Unfit, Worked,
+};
 
 const NAME: &str = "combined";
-const STEPS: &str = "steps";
-const TASK: &str = "task";
-const PARTS: &str = "parts";
+const STEPS: Setting<Vec<Table>> = Setting::new(
+    "steps",
+    "a list of tables: `task`, its settings, and `parts` to name its parts anew",
+);
+const TASK: Setting<String> = Setting::new("task", "a step's task");
+const PARTS: Setting<Vec<String>> = Setting::new("parts", "new names for a step's parts");
 
 pub const KIND: TaskKind = TaskKind {
     name: NAME,
     disclosure: Disclosure::ByStep,
-    settings: &[(
-        STEPS,
-        "a list of tables: `task`, its settings, and `parts` to name its parts anew",
-    )],
+    settings: &[STEPS.private()],
     deal,
     pose: |instance| Ok(Box::new(Combined::new(instance)?)),
 };
@@ -42,14 +44,13 @@ fn step_instance(
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let mut dealt = Vec::new();
-    for settings in deal.instance.setting::<Vec<Table>>(STEPS)? {
+    for settings in deal.instance.setting(STEPS)? {
         let (kind, instance) = step_instance(&deal.instance, settings)?;
-        let own = [TASK, PARTS, Posed::INTRODUCTION];
         let mut given = instance
             .settings
-            .keys()
-            .filter(|key| !own.contains(&key.as_str()));
-        given.try_for_each(|key| kind.check_setting(key))?;
+            .iter()
+            .filter(|(key, _)| ![TASK.key, PARTS.key].contains(&key.as_str()));
+        given.try_for_each(|(key, value)| kind.check_setting(key, value))?;
         let whole = std::mem::replace(&mut deal.instance, instance);
         let result = (kind.deal)(deal);
         let step = std::mem::replace(&mut deal.instance, whole);
@@ -59,24 +60,24 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     }
     deal.instance
         .settings
-        .insert(STEPS.to_owned(), dealt.into());
+        .insert(STEPS.key.to_owned(), dealt.into());
     Ok(())
 }
 
-pub fn step_disclosures(whole: &Instance) -> Result<Vec<Disclosure>, Unfit> {
-    let steps = whole.setting::<Vec<Table>>(STEPS)?.into_iter();
+pub fn step_kinds(whole: &Instance) -> Result<Vec<&'static TaskKind>, Unfit> {
+    let steps = whole.setting(STEPS)?.into_iter();
     steps
-        .map(|settings| Ok(step_instance(whole, settings)?.0.disclosure))
+        .map(|settings| Ok(step_instance(whole, settings)?.0))
         .collect()
 }
 
-/// Drops from each step the settings that its task does not disclose.
+/// Drops from each step the settings that its task does not state.
 pub fn withhold_by_step(whole: &mut Instance) -> Result<(), Unfit> {
-    let mut steps = whole.setting::<Vec<Table>>(STEPS)?;
-    for (step, disclosure) in steps.iter_mut().zip(step_disclosures(whole)?) {
-        step.retain(|key, _| [TASK, PARTS].contains(&key) || disclosure.allows(key));
+    let mut steps = whole.setting(STEPS)?;
+    for (step, kind) in steps.iter_mut().zip(step_kinds(whole)?) {
+        step.retain(|key, _| [TASK.key, PARTS.key].contains(&key) || kind.states(key));
     }
-    whole.settings.insert(STEPS.to_owned(), steps.into());
+    whole.settings.insert(STEPS.key.to_owned(), steps.into());
     Ok(())
 }
 
@@ -89,14 +90,11 @@ struct Combined {
 impl Combined {
     fn new(whole: &Instance) -> Result<Self, Unfit> {
         let (mut steps, mut parts) = (Vec::new(), Vec::new());
-        for settings in whole.setting::<Vec<Table>>(STEPS)? {
+        for settings in whole.setting(STEPS)? {
             let (kind, instance) = step_instance(whole, settings)?;
             let task = (kind.pose)(&instance)?;
-            let (question, first) = (Posed::question_of(&*task, &instance)?, parts.len());
-            let mut names = instance
-                .optional::<Vec<String>>(PARTS)?
-                .into_iter()
-                .flatten();
+            let (question, first) = (Question::of(&*task, &instance)?, parts.len());
+            let mut names = instance.optional(PARTS)?.into_iter().flatten();
             parts.extend(question.parts.into_iter().map(|part| {
                 let prompt = format!("{} {}", question.text, part.prompt);
                 Part::new(names.next().unwrap_or(part.name), prompt.trim(), part.shape)

@@ -1,8 +1,8 @@
 //! The kinds of task: a folder for each chapter, a file for each task.
 
-mod charts;
+mod chart;
 pub(super) mod combined;
-mod extended;
+mod efsm;
 mod identify;
 pub mod kinds;
 mod machines;
@@ -12,8 +12,11 @@ mod paths;
 pub(super) mod sealed;
 mod suites;
 
-use super::{TaskKind, Unfit};
+use super::{Setting, TaskKind, Unfit};
 use crate::format::did_you_mean;
+
+const WORD: Setting<String> = Setting::new("word", "the inputs; drawn unless given");
+const LENGTH: Setting<u8> = Setting::new("length", "how many inputs or steps to draw");
 
 pub fn all() -> impl Iterator<Item = &'static TaskKind> + Clone {
     let chapters = [
@@ -24,8 +27,8 @@ pub fn all() -> impl Iterator<Item = &'static TaskKind> + Clone {
         suites::TASKS,
         nondet::TASKS,
         paths::TASKS,
-        extended::TASKS,
-        charts::TASKS,
+        efsm::TASKS,
+        chart::TASKS,
         &[combined::KIND],
     ];
     chapters.into_iter().flatten()

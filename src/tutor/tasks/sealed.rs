@@ -8,8 +8,7 @@ use crate::engine::budget::{Budget, GaveUp};
 use crate::format::kind_named;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::shapes::{Shape, machine};
-use crate::tutor::{Body, Checked, Exhibit, Instance, Part, Posed, Question};
-use crate::tutor::{Task, Turn, Unfit, Worked};
+use crate::tutor::{Body, Checked, Exhibit, Instance, Part, Question, Task, Turn, Unfit, Worked};
 
 pub const NAME: &str = "sealed";
 
@@ -78,20 +77,20 @@ impl Form {
     }
 }
 
-pub fn seal(posed: &Posed) -> Result<Instance, Unfit> {
-    let parts = posed.parts().iter().map(|part| {
+pub fn seal(question: &str, parts: &[Part], given: Vec<Exhibit>) -> Result<Instance, Unfit> {
+    let parts = parts.iter().map(|part| {
         Ok(StoredPart {
             name: part.name.clone(),
             prompt: part.prompt.clone(),
             form: Form::of(part)?,
         })
     });
-    let exhibits = posed.given().into_iter().map(|exhibit| StoredExhibit {
+    let exhibits = given.into_iter().map(|exhibit| StoredExhibit {
         text: exhibit.printed(SCREEN),
         title: exhibit.title,
     });
     let stored = Stored {
-        question: posed.text().to_owned(),
+        question: question.to_owned(),
         parts: parts.collect::<Result<_, Unfit>>()?,
         exhibits: exhibits.collect(),
     };

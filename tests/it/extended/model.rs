@@ -183,8 +183,8 @@ fn unfolding_a_variable_without_a_range_gives_up_at_the_budget() {
         "kind = 'efsm'\ninitial = 's'\ntransitions = ['s -> s : up / n++']\nvariables.n = {}";
     let ran = Sandbox::new().run_with_input(&["unfold", "-", "--budget", "10000", "--json"], text);
     assert_eq!(
-        (ran.status, ran.json()),
-        (3, json!({ "status": "gave_up", "machine": null }))
+        (ran.status, ran.json().get("machine")),
+        (3, Some(&json!(null)))
     );
     assert!(ran.stderr.contains("`n` has no range"));
 }

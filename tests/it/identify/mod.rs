@@ -66,11 +66,8 @@ fn giving_up_is_never_called_none() {
             (3, &json!("gave_up")),
             "{what}"
         );
-        assert!(
-            find(what, "trees", &["--budget", "0"])
-                .stdout
-                .contains("gave up")
-        );
+        let ran = find(what, "trees", &["--budget", "0"]);
+        assert!((ran.stdout + &ran.stderr).contains("gave up"));
     }
 }
 

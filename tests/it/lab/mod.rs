@@ -135,17 +135,19 @@ fn size_is_scored_apart_and_an_edited_machine_gains_nothing() {
     let word = solution.split("word: ").nth(1).unwrap().trim();
     sandbox.write("in/long.txt", format!("{} {word}\n", solution.trim_end()));
 
-    let own = format!("lab/students/{cheat}/assignment.json");
-    let mut edited: Value = serde_json::from_str(&read(&sandbox, &own)).unwrap();
+    let assignment = format!("lab/students/{cheat}/assignment.json");
+    let mut edited: Value = serde_json::from_str(&read(&sandbox, &assignment)).unwrap();
     let machines = &mut edited["content"]["exercises"][0]["instance"]["machines"];
     machines[1] = machines[0].clone();
-    sandbox.write(&own, edited.to_string());
-    let answered =
-        sandbox.run_with_input(&["--assignment", &own, "answer", "tell-apart", "-"], "none");
+    sandbox.write(&assignment, edited.to_string());
+    let answered = sandbox.run_with_input(
+        &["--assignment", &assignment, "answer", "tell-apart", "-"],
+        "none",
+    );
     assert_eq!(answered.status, 0);
     assert_eq!(
         sandbox
-            .run(&["lab", "hand-in", &own, "--hand-in-to", "in"])
+            .run(&["lab", "hand-in", &assignment, "--hand-in-to", "in"])
             .status,
         0
     );

@@ -28,7 +28,16 @@ fn the_screens_give_the_seventh_power_six_walks_and_a_cover_of_three() {
 
 #[test]
 fn the_square_is_the_one_in_the_source() {
-    let square = screens(&["--matrix", "--length", "2", "--json"]).json();
+    let square = Sandbox::new()
+        .run(&[
+            "paths",
+            &example("screens"),
+            "--matrix",
+            "--length",
+            "2",
+            "--json",
+        ])
+        .json();
     assert_eq!(
         square["matrix"][0],
         json!(["e1 e10", "0", "e1 e2", "0", "0", "e1 e8"])

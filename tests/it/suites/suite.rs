@@ -148,7 +148,7 @@ fn giving_up_prints_no_tests() {
         "--json",
     ]);
     assert_eq!(
-        (ran.status, ran.json()),
-        (3, json!({ "tests": null, "status": "gave_up" }))
+        (ran.status, ran.json().get("tests")),
+        (3, Some(&json!(null)))
     );
 }

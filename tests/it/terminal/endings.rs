@@ -5,7 +5,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use fsmtutor::format::Encoding;
-use fsmtutor::store::Shelf;
+use fsmtutor::store::Documents;
 use fsmtutor::store::machine_file::Reader;
 use fsmtutor::tui::{self, Launch, Opened};
 use fsmtutor::tutor::course::Course;
@@ -86,7 +86,7 @@ fn a_panic_restores_the_terminal_and_is_shown() {
         };
         let launch = Launch {
             course: Course::built_in().unwrap(),
-            shelf: Shelf::new("data".into()),
+            documents: Documents::new("data".into()),
             charset: Default::default(),
             theme: None,
             no_colour: false,

@@ -95,10 +95,10 @@ impl Server {
 }
 
 fn tutor_runs(sandbox: &Sandbox) -> bool {
-    let own = format!("{}/in", sandbox.path().display());
+    let folder = format!("{}/in", sandbox.path().display());
     let processes = fs::read_dir("/proc").unwrap().flatten();
     let mut lines = processes.filter_map(|process| fs::read(process.path().join("cmdline")).ok());
-    lines.any(|line| String::from_utf8_lossy(&line).contains(&own))
+    lines.any(|line| String::from_utf8_lossy(&line).contains(&folder))
 }
 
 #[test]

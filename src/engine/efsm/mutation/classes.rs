@@ -4,19 +4,20 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::budget::Budget;
 use crate::engine::efsm::{Goal, Interpreter, ModelError, reach};
-use crate::engine::model::efsm::{Efsm, Expr, RuleId};
+use crate::engine::model::efsm::{Efsm, EfsmTransitionId, Expr};
 
 /// Each class is as large as leaves every reachable state reachable without it. A transition that
 /// is the only way into a state is a class alone.
 pub fn transition_classes(
     machine: &Efsm,
-    suspects: &[RuleId],
+    suspects: &[EfsmTransitionId],
     budget: &mut Budget,
-) -> Result<Vec<Vec<RuleId>>, ModelError> {
+) -> Result<Vec<Vec<EfsmTransitionId>>, ModelError> {
     let mut states = Goal::every_state(machine);
     let mut words = reach(machine, &states, None, budget)?.into_iter();
     states.retain(|_| words.next().is_some_and(|word| word.is_ok()));
-    let mut without = |removed: &[RuleId]| ways_without(machine, &states, removed, budget);
+    let mut without =
+        |removed: &[EfsmTransitionId]| ways_without(machine, &states, removed, budget);
     let Some(all_ways) = without(&[])? else {
         return Ok(suspects.iter().map(|&id| vec![id]).collect());
     };
@@ -48,21 +49,26 @@ pub fn transition_classes(
 fn ways_without(
     machine: &Efsm,
     states: &[Goal],
-    removed: &[RuleId],
+    removed: &[EfsmTransitionId],
     budget: &mut Budget,
-) -> Result<Option<FxHashSet<RuleId>>, ModelError> {
-    if budget.spend(100 * machine.rules.len()).is_err() {
+) -> Result<Option<FxHashSet<EfsmTransitionId>>, ModelError> {
+    if budget.spend(100 * machine.transitions.len()).is_err() {
         return Ok(None);
     }
-    let mut rest = machine.with_rules(machine.rules.clone());
+    let mut rest = machine.with_transitions(machine.transitions.clone());
     for id in removed {
-        rest.rules[id.index()].guard = Some(Expr::Boolean(false));
+        rest.transitions[id.index()].guard = Some(Expr::Boolean(false));
     }
     let search = |budget: &mut Budget| reach(&rest, states, None, budget);
     let (interpreter, mut ways) = (Interpreter::of(machine), FxHashSet::default());
     for word in budget.within(budget.remaining() / 4, search)? {
         let Ok(word) = word else { return Ok(None) };
-        ways.extend(interpreter.run(&word)?.iter().map(|firing| firing.rule));
+        ways.extend(
+            interpreter
+                .run(&word)?
+                .iter()
+                .map(|firing| firing.transition),
+        );
     }
     Ok(Some(ways))
 }

@@ -4,7 +4,7 @@
 //! alternatives that act alike are never tried one by one.
 
 use super::flat::Flat;
-use super::mutants::{Parting, Picks};
+use super::mutants::{Divergence, Picks};
 use super::trial::Passage;
 use super::{Escape, Mutants, Trial};
 use crate::engine::budget::Budget;
@@ -59,20 +59,21 @@ impl Mutants<'_> {
         budget: &mut Budget,
     ) -> Result<Option<Escape>, Stopped> {
         while let Some(mut picks) = waiting.pop() {
-            let (rule, groups) = match self.passage(&mut picks, trial, budget)? {
+            let (transition, groups) = match self.passage(&mut picks, trial, budget)? {
                 Passage::AllFail => continue,
                 Passage::Splits(split) => split,
                 Passage::AllPass(_) => {
-                    let parting = self.parting(&picks, vec![(Space::START, picks.start)], budget);
-                    match parting.map_err(|halted| self.stopped(halted, |_| Word::new()))? {
-                        Parting::Never => continue,
-                        Parting::Splits(split) => split,
-                        Parting::Found(_, word, culprit) => {
+                    let divergence =
+                        self.divergence(&picks, vec![(Space::START, picks.start)], budget);
+                    match divergence.map_err(|halted| self.stopped(halted, |_| Word::new()))? {
+                        Divergence::Never => continue,
+                        Divergence::Splits(split) => split,
+                        Divergence::Found(_, word, culprit) => {
                             waiting.push(picks.clone());
-                            if let Some((rule, code)) = culprit {
-                                picks.confine(rule, vec![code]);
+                            if let Some((transition, code)) = culprit {
+                                picks.confine(transition, vec![code]);
                             }
-                            let first = self.machine.rules.len();
+                            let first = self.machine.transitions.len();
                             let codes = picks.choices.iter().map(|(_, codes)| codes[0]);
                             let mutations = codes.filter_map(|code| code.checked_sub(first));
                             let mutations = mutations.collect();
@@ -85,7 +86,7 @@ impl Mutants<'_> {
             for codes in groups.into_iter().rev() {
                 budget.spend(16 * picks.choices.len())?;
                 let mut part = picks.clone();
-                part.confine(rule, codes);
+                part.confine(transition, codes);
                 waiting.push(part);
             }
         }

@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::efsm::{
-    Action, Efsm, Expr, Operator, Reference, Rule, RuleId, Type, Value, VariableId,
+    Action, Efsm, EfsmTransition, EfsmTransitionId, Expr, Operator, Reference, Type, Value,
+    VariableId,
 };
 
+/// A kind of single fault in an extended machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FaultClass {
     /// One output is another.
@@ -17,6 +19,7 @@ pub enum FaultClass {
     Predicate,
     /// One operator in an update or in an output's argument is another.
     Assignment,
+    /// An assignment is left out.
     DroppedAssignment,
     /// A variable starts one off.
     InitialValue,
@@ -37,6 +40,7 @@ pub enum FaultClass {
 use FaultClass::*;
 
 impl FaultClass {
+    /// The classes that are used unless others are asked for.
     pub const OF_MODELS: [Self; 4] = [Output, Transfer, Predicate, Assignment];
     /// The slips of a programmer, which the four classes leave out.
     pub const OF_PROGRAMS: [Self; 7] = [
@@ -49,6 +53,7 @@ impl FaultClass {
         MissingBranch,
     ];
 
+    /// The name that flags and reports give it.
     pub fn keyword(self) -> &'static str {
         match self {
             Output => "output",
@@ -67,7 +72,7 @@ impl FaultClass {
     }
 
     /// The model class of whatever differs between two transitions.
-    pub fn between(original: &Rule, changed: &Rule) -> Self {
+    pub fn between(original: &EfsmTransition, changed: &EfsmTransition) -> Self {
         let same_outputs = original.signals().eq(changed.signals());
         let differences = [
             (original.target != changed.target).then_some(Transfer),
@@ -79,23 +84,29 @@ impl FaultClass {
     }
 }
 
+/// The change that makes a mutant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Edit {
-    Rule(RuleId, Rule),
+    /// This transition is replaced.
+    Transition(EfsmTransitionId, EfsmTransition),
+    /// This variable starts with another value.
     Initial(VariableId, Value),
 }
 
 /// One fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mutation {
+    /// The kind of fault.
     pub class: FaultClass,
+    /// What is changed.
     pub edit: Edit,
 }
 
 impl Mutation {
-    pub fn rule(&self) -> Option<RuleId> {
+    /// The transition that is changed, if one is.
+    pub fn transition(&self) -> Option<EfsmTransitionId> {
         match self.edit {
-            Edit::Rule(id, _) => Some(id),
+            Edit::Transition(id, _) => Some(id),
             Edit::Initial(..) => None,
         }
     }
@@ -103,11 +114,13 @@ impl Mutation {
 
 /// The machine with these faults in it.
 pub fn mutant<'a>(machine: &Efsm, mutations: impl IntoIterator<Item = &'a Mutation>) -> Efsm {
-    let mut mutant = machine.with_rules(machine.rules.clone());
+    let mut mutant = machine.with_transitions(machine.transitions.clone());
     for mutation in mutations {
         match &mutation.edit {
-            Edit::Rule(id, changed) => mutant.rules[id.index()] = changed.clone(),
-            Edit::Initial(own, value) => mutant.vocabulary.variables[own.index()].initial = *value,
+            Edit::Transition(id, changed) => mutant.transitions[id.index()] = changed.clone(),
+            Edit::Initial(variable, value) => {
+                mutant.vocabulary.variables[variable.index()].initial = *value
+            }
         }
     }
     mutant
@@ -119,21 +132,22 @@ pub struct Faults {
     /// With none: the machine's own alternatives if it has any, else the four model classes.
     pub classes: Vec<FaultClass>,
     /// The suspect transitions; with none, all.
-    pub rules: Vec<RuleId>,
+    pub transitions: Vec<EfsmTransitionId>,
 }
 
 impl Faults {
+    /// The faults of these classes, on every transition.
     pub fn of_classes(classes: &[FaultClass]) -> Self {
         Self {
             classes: classes.to_vec(),
-            rules: Vec::new(),
+            transitions: Vec::new(),
         }
     }
 
     /// In order, each once.
-    pub fn suspects(&self, machine: &Efsm) -> Vec<RuleId> {
-        match &self.rules[..] {
-            [] => machine.numbered_rules().map(|(id, _)| id).collect(),
+    pub fn suspects(&self, machine: &Efsm) -> Vec<EfsmTransitionId> {
+        match &self.transitions[..] {
+            [] => machine.numbered_transitions().map(|(id, _)| id).collect(),
             some => some.iter().copied().sorted().dedup().collect(),
         }
     }
@@ -145,9 +159,9 @@ impl Faults {
         if self.classes.is_empty() && !machine.alternatives.is_empty() {
             let listed = machine.alternatives.iter();
             let listed = listed.filter(|(id, _)| suspects.binary_search(id).is_ok());
-            let mutation = |(id, changed): &(RuleId, Rule)| Mutation {
-                class: FaultClass::between(machine.rule(*id), changed),
-                edit: Edit::Rule(*id, changed.clone()),
+            let mutation = |(id, changed): &(EfsmTransitionId, EfsmTransition)| Mutation {
+                class: FaultClass::between(machine.transition(*id), changed),
+                edit: Edit::Transition(*id, changed.clone()),
             };
             return Ok(listed.map(mutation).collect());
         }
@@ -164,11 +178,11 @@ impl Faults {
         }
         let mut all = Vec::new();
         for (id, &class) in suspects.into_iter().cartesian_product(&classes) {
-            let edits = variants(machine, machine.rule(id), class).into_iter();
+            let edits = variants(machine, machine.transition(id), class).into_iter();
             budget.spend(50 * edits.len())?;
             all.extend(edits.map(|changed| Mutation {
                 class,
-                edit: Edit::Rule(id, changed),
+                edit: Edit::Transition(id, changed),
             }));
             budget.hold(all.len() * BYTES_EACH)?;
         }
@@ -183,7 +197,8 @@ fn wrong_starts(machine: &Efsm) -> impl Iterator<Item = Mutation> {
     let vocabulary = &machine.vocabulary;
     let variables = vocabulary.variable_names.ids().zip(&vocabulary.variables);
     variables.flat_map(|(id, variable)| {
-        let values = one_off(variable.initial).filter(|own| variable.domain.values().contains(own));
+        let values =
+            one_off(variable.initial).filter(|value| variable.domain.values().contains(value));
         values.map(move |value| Mutation {
             class: InitialValue,
             edit: Edit::Initial(id, value),
@@ -198,9 +213,9 @@ fn one_off(value: Value) -> impl Iterator<Item = Value> {
 }
 
 /// The transition with each fault of a class.
-fn variants(machine: &Efsm, rule: &Rule, class: FaultClass) -> Vec<Rule> {
+fn variants(machine: &Efsm, transition: &EfsmTransition, class: FaultClass) -> Vec<EfsmTransition> {
     let vocabulary = &machine.vocabulary;
-    let type_of = |name| vocabulary.type_of(name, Some(rule.event));
+    let type_of = |name| vocabulary.type_of(name, Some(transition.event));
     let operators = |node: &Expr| other_operators(node, &type_of);
     let only_in = |family: &'static [Operator]| {
         move |node: &Expr| match node {
@@ -209,24 +224,29 @@ fn variants(machine: &Efsm, rule: &Rule, class: FaultClass) -> Vec<Rule> {
         }
     };
     let everywhere = |change: &dyn Fn(&Expr) -> Vec<Expr>| {
-        [in_guard(rule, change), in_actions(rule, change)].concat()
+        [in_guard(transition, change), in_actions(transition, change)].concat()
     };
-    let places = 0..rule.actions.len();
+    let places = 0..transition.actions.len();
     match class {
-        Output => other_outputs(machine, rule),
-        Transfer => (machine.states.ids().filter(|&state| state != rule.target))
-            .map(|target| edited(rule, |own| own.target = target))
-            .collect(),
-        Predicate => in_guard(rule, &only_in(&Operator::COMPARISONS)),
-        Connective => in_guard(rule, &only_in(&Operator::CONNECTIVES)),
-        Assignment => in_actions(rule, &operators),
-        DroppedAssignment => (places.filter(|&at| rule.actions[at].assigned().is_some()))
-            .map(|at| edited(rule, |own| _ = own.actions.remove(at)))
+        Output => other_outputs(machine, transition),
+        Transfer => (machine
+            .states
+            .ids()
+            .filter(|&state| state != transition.target))
+        .map(|target| edited(transition, |changed| changed.target = target))
+        .collect(),
+        Predicate => in_guard(transition, &only_in(&Operator::COMPARISONS)),
+        Connective => in_guard(transition, &only_in(&Operator::CONNECTIVES)),
+        Assignment => in_actions(transition, &operators),
+        DroppedAssignment => (places.filter(|&at| transition.actions[at].assigned().is_some()))
+            .map(|at| edited(transition, |changed| _ = changed.actions.remove(at)))
             .collect(),
         Order => (places.skip(1))
-            .map(|at| edited(rule, |own| own.actions.swap(at - 1, at)))
+            .map(|at| edited(transition, |changed| changed.actions.swap(at - 1, at)))
             .collect(),
-        MissingBranch => vec![edited(rule, |own| own.guard = Some(Expr::Boolean(false)))],
+        MissingBranch => vec![edited(transition, |changed| {
+            changed.guard = Some(Expr::Boolean(false))
+        })],
         Constant => everywhere(&|node| match *node {
             Expr::Integer(value) => one_off(value).map(Expr::Integer).collect(),
             Expr::Boolean(value) => vec![Expr::Boolean(!value)],
@@ -244,32 +264,41 @@ fn variants(machine: &Efsm, rule: &Rule, class: FaultClass) -> Vec<Rule> {
     }
 }
 
-fn edited(rule: &Rule, edit: impl FnOnce(&mut Rule)) -> Rule {
-    let mut changed = rule.clone();
+fn edited(transition: &EfsmTransition, edit: impl FnOnce(&mut EfsmTransition)) -> EfsmTransition {
+    let mut changed = transition.clone();
     edit(&mut changed);
     changed
 }
 
-fn other_outputs(machine: &Efsm, rule: &Rule) -> Vec<Rule> {
+fn other_outputs(machine: &Efsm, transition: &EfsmTransition) -> Vec<EfsmTransition> {
     let signals = machine.vocabulary.signals.ids();
-    if rule.signals().next().is_none() {
-        let speaking = |signal| edited(rule, |own| own.actions.insert(0, Action::bare(signal)));
+    if transition.signals().next().is_none() {
+        let speaking = |signal| {
+            edited(transition, |changed| {
+                changed.actions.insert(0, Action::bare(signal))
+            })
+        };
         return signals.map(speaking).collect();
     }
     let mut all = Vec::new();
-    for (at, action) in rule.actions.iter().enumerate() {
+    for (at, action) in transition.actions.iter().enumerate() {
         let Action::Output { signal, arguments } = action else {
             continue;
         };
-        all.extend(signals.clone().filter(|own| own != signal).map(|signal| {
-            let arguments = arguments.clone();
-            edited(rule, |own| {
-                own.actions[at] = Action::Output { signal, arguments }
-            })
-        }));
+        all.extend(
+            signals
+                .clone()
+                .filter(|other| other != signal)
+                .map(|signal| {
+                    let arguments = arguments.clone();
+                    edited(transition, |changed| {
+                        changed.actions[at] = Action::Output { signal, arguments }
+                    })
+                }),
+        );
         // With one output in the whole machine, silence is the only wrong one.
         if signals.len() == 1 {
-            all.push(edited(rule, |own| _ = own.actions.remove(at)));
+            all.push(edited(transition, |changed| _ = changed.actions.remove(at)));
         }
     }
     all
@@ -277,32 +306,42 @@ fn other_outputs(machine: &Efsm, rule: &Rule) -> Vec<Rule> {
 
 /// The node with each other operator that takes and gives the same types.
 fn other_operators(node: &Expr, type_of: &impl Fn(Reference) -> Type) -> Vec<Expr> {
-    let Expr::Binary(own, left, right) = node else {
+    let Expr::Binary(written, left, right) = node else {
         return Vec::new();
     };
-    let family: &[Operator] = match (own.takes(), own.gives(), left.of_type(type_of)) {
+    let family: &[Operator] = match (written.takes(), written.gives(), left.of_type(type_of)) {
         (_, Type::Integer, _) => &Operator::ARITHMETIC,
         (_, _, Type::Integer) => &Operator::COMPARISONS,
         (None, ..) => &[Operator::Equal, Operator::Unequal],
         (Some(_), ..) => &Operator::CONNECTIVES,
     };
-    let others = family.iter().filter(|other| *other != own);
+    let others = family.iter().filter(|other| *other != written);
     (others.map(|&other| Expr::Binary(other, left.clone(), right.clone()))).collect()
 }
 
-fn in_guard(rule: &Rule, change: &dyn Fn(&Expr) -> Vec<Expr>) -> Vec<Rule> {
-    let guards = rule
+fn in_guard(
+    transition: &EfsmTransition,
+    change: &dyn Fn(&Expr) -> Vec<Expr>,
+) -> Vec<EfsmTransition> {
+    let guards = transition
         .guard
         .iter()
         .flat_map(|guard| once_changed(guard, change));
-    (guards.map(|guard| edited(rule, |own| own.guard = Some(guard)))).collect()
+    (guards.map(|guard| edited(transition, |changed| changed.guard = Some(guard)))).collect()
 }
 
-fn in_actions(rule: &Rule, change: &dyn Fn(&Expr) -> Vec<Expr>) -> Vec<Rule> {
+fn in_actions(
+    transition: &EfsmTransition,
+    change: &dyn Fn(&Expr) -> Vec<Expr>,
+) -> Vec<EfsmTransition> {
     let mut all = Vec::new();
-    for (at, action) in rule.actions.iter().enumerate() {
+    for (at, action) in transition.actions.iter().enumerate() {
         for (place, expr) in action.expressions().iter().enumerate() {
-            let with = |new| edited(rule, |own| own.actions[at].expressions_mut()[place] = new);
+            let with = |new| {
+                edited(transition, |changed| {
+                    changed.actions[at].expressions_mut()[place] = new
+                })
+            };
             all.extend(once_changed(expr, change).into_iter().map(with));
         }
     }

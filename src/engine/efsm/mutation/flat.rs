@@ -18,22 +18,25 @@ pub(super) struct Flat {
 impl Flat {
     pub fn of(mutants: &Mutants<'_>, mutations: &[usize]) -> Option<Self> {
         let (machine, alphabet) = (mutants.machine, &mutants.alphabet);
-        let cells = machine.rules.iter().map(|rule| (rule.source, rule.event));
+        let cells = machine
+            .transitions
+            .iter()
+            .map(|transition| (transition.source, transition.event));
         if !(machine.is_plain() && cells.into_iter().all_unique()) {
             return None;
         }
         let mut flat = table(machine, alphabet, &alphabet.names().ids().collect_vec()).ok()?;
         let mut steps = Vec::new();
         for &index in mutations {
-            let Edit::Rule(_, rule) = &mutants.mutations[index].edit else {
+            let Edit::Transition(_, transition) = &mutants.mutations[index].edit else {
                 return None;
             };
-            let input = alphabet.of_event(rule.event).next();
-            let input = input.filter(|_| rule.expressions().next().is_none())?;
-            let outline = &mutants.space.codes[machine.rules.len() + index].outline;
+            let input = alphabet.of_event(transition.event).next();
+            let input = input.filter(|_| transition.expressions().next().is_none())?;
+            let outline = &mutants.space.codes[machine.transitions.len() + index].outline;
             let output = (flat.outputs_mut()).intern(&machine.vocabulary.answer_name(outline));
-            let target = rule.target;
-            steps.push((index, rule.source, input, Step { target, output }));
+            let target = transition.target;
+            steps.push((index, transition.source, input, Step { target, output }));
         }
         let mut domain = MutationMachine::new(flat);
         for &(_, state, input, step) in &steps {
@@ -49,11 +52,11 @@ impl Flat {
     ) -> Result<Option<Escape>, GaveUp> {
         Ok(self.domain.survivor(tests, budget)?.map(|found| {
             let taken = self.steps.iter().filter(|&&(_, state, input, step)| {
-                let own = self.domain.machine().step(state, input);
-                own != Some(step) && found.machine.step(state, input) == Some(step)
+                let written = self.domain.machine().step(state, input);
+                written != Some(step) && found.machine.step(state, input) == Some(step)
             });
             Escape {
-                mutations: taken.map(|own| own.0).collect(),
+                mutations: taken.map(|&(mutation, ..)| mutation).collect(),
                 word: found.word,
             }
         }))

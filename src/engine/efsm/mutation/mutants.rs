@@ -7,15 +7,17 @@ use smallvec::SmallVec;
 use super::{Edit, Mutation};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::efsm::rows::Rows;
-use crate::engine::efsm::space::{Space, word_to};
+use crate::engine::efsm::space::Space;
 use crate::engine::efsm::{Alphabet, Configuration, Defect, ModelError, Stopped};
-use crate::engine::model::efsm::{Efsm, RuleId, Value};
-use crate::engine::model::{InputId, Names, OutputId, StateId, Step, Word};
+use crate::engine::model::efsm::{Efsm, EfsmTransitionId, Value};
+use crate::engine::model::{InputId, Names, OutputId, StateId, Step, Word, traced_word};
 
 /// A mutant that passes every test, and a word that it fails.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Escape {
+    /// Its faults, as positions in [`Mutants::mutations`].
     pub mutations: Vec<usize>,
+    /// A word that it answers wrongly.
     pub word: Word,
 }
 
@@ -25,23 +27,25 @@ pub(super) struct Picks {
     /// The initial configuration.
     pub start: StateId,
     /// Sorted by transition. The others are as specified.
-    pub choices: Vec<(RuleId, Vec<usize>)>,
+    pub choices: Vec<(EfsmTransitionId, Vec<usize>)>,
 }
 
 impl Picks {
-    fn place(&self, rule: RuleId) -> Option<usize> {
-        self.choices.binary_search_by_key(&rule, |own| own.0).ok()
+    fn place(&self, transition: EfsmTransitionId) -> Option<usize> {
+        self.choices
+            .binary_search_by_key(&transition, |&(chosen, _)| chosen)
+            .ok()
     }
 
-    pub fn confine(&mut self, rule: RuleId, codes: Vec<usize>) {
-        if let Some(place) = self.place(rule) {
+    pub fn confine(&mut self, transition: EfsmTransitionId, codes: Vec<usize>) {
+        if let Some(place) = self.place(transition) {
             self.choices[place].1 = codes;
         }
     }
 }
 
 /// The codes of one transition, grouped by what they do in one step.
-pub(super) type Split = (RuleId, Vec<Vec<usize>>);
+pub(super) type Split = (EfsmTransitionId, Vec<Vec<usize>>);
 
 /// What a set of mutants does with one input.
 pub(super) enum Turn {
@@ -49,7 +53,7 @@ pub(super) enum Turn {
     Agrees(StateId),
     /// Those with a wrong code for this transition fail, and not those with one of the others.
     SomeFail {
-        rule: RuleId,
+        transition: EfsmTransitionId,
         wrong: usize,
         others: Vec<usize>,
     },
@@ -58,9 +62,9 @@ pub(super) enum Turn {
 }
 
 /// Where the search for a difference from the specification ends.
-pub(super) enum Parting {
+pub(super) enum Divergence {
     /// From the source with this number, some mutants fail this word: those with this code, if any.
-    Found(usize, Word, Option<(RuleId, usize)>),
+    Found(usize, Word, Option<(EfsmTransitionId, usize)>),
     /// There is none before the mutants go different ways.
     Splits(Split),
     Never,
@@ -78,6 +82,7 @@ enum Attempt {
 #[derive(Debug)]
 pub struct Mutants<'a> {
     pub(super) machine: &'a Efsm,
+    /// The inputs, with their arguments, that words are made of.
     pub alphabet: Alphabet,
     pub(super) mutations: Vec<Mutation>,
     pub(super) rows: Rows,
@@ -94,7 +99,7 @@ impl<'a> Mutants<'a> {
         let (mut space, vocabulary) = (Space::of(machine), &machine.vocabulary);
         for mutation in &mutations {
             match &mutation.edit {
-                Edit::Rule(_, changed) => space.compile(changed, vocabulary),
+                Edit::Transition(_, changed) => space.compile(changed, vocabulary),
                 // It keeps the codes and the mutations in step.
                 Edit::Initial(..) => space.codes.push(Default::default()),
             }
@@ -113,6 +118,7 @@ impl<'a> Mutants<'a> {
         }
     }
 
+    /// The faults, one for each mutant.
     pub fn mutations(&self) -> &[Mutation] {
         &self.mutations
     }
@@ -122,14 +128,17 @@ impl<'a> Mutants<'a> {
         let (mut start, mut codes) = (Configuration::initial(self.machine), Vec::new());
         for &index in mutations {
             match self.mutations[index].edit {
-                Edit::Rule(id, _) => codes.push((id, self.machine.rules.len() + index)),
+                Edit::Transition(id, _) => codes.push((id, self.machine.transitions.len() + index)),
                 Edit::Initial(variable, value) => start.values[variable.index()] = value,
             }
         }
         codes.sort_unstable();
         let choices = codes.chunk_by(|one, other| one.0 == other.0).map(|all| {
-            let own = or_own.then_some(all[0].0.index()).into_iter();
-            (all[0].0, own.chain(all.iter().map(|code| code.1)).collect())
+            let unmutated = or_own.then_some(all[0].0.index()).into_iter();
+            (
+                all[0].0,
+                unmutated.chain(all.iter().map(|code| code.1)).collect(),
+            )
         });
         Picks {
             start: self.space.store.intern(&start),
@@ -152,16 +161,18 @@ impl<'a> Mutants<'a> {
 
     /// The specification's step from a configuration.
     pub(super) fn expected(&mut self, at: StateId, input: InputId) -> Result<Option<Step>, Defect> {
-        let rules = (self.rows).on(self.space.enter(at), self.alphabet.event(input));
-        let fired = self.space.fire(rules, self.alphabet.arguments(input))?;
-        Ok(fired.map(|rule| self.result(rule.index())))
+        let transitions = (self.rows).on(self.space.enter(at), self.alphabet.event(input));
+        let fired = self
+            .space
+            .fire(transitions, self.alphabet.arguments(input))?;
+        Ok(fired.map(|transition| self.result(transition.index())))
     }
 
     fn attempt(&mut self, code: usize, right: OutputId) -> Attempt {
-        let (processor, own) = (&mut self.space.processor, &self.space.codes[code]);
-        match processor.holds(own) {
+        let (processor, compiled) = (&mut self.space.processor, &self.space.codes[code]);
+        match processor.holds(compiled) {
             Ok(false) => Attempt::Disabled,
-            Ok(true) if processor.perform(own).is_ok() => match self.result(code) {
+            Ok(true) if processor.perform(compiled).is_ok() => match self.result(code) {
                 step if step.output == right => Attempt::Goes(step.target),
                 _ => Attempt::Wrong,
             },
@@ -176,24 +187,24 @@ impl<'a> Mutants<'a> {
         (at, input, right): (StateId, InputId, OutputId),
         work: &mut usize,
     ) -> Turn {
-        let rules = (self.rows).on(self.space.enter(at), self.alphabet.event(input));
+        let transitions = (self.rows).on(self.space.enter(at), self.alphabet.event(input));
         self.space
             .processor
             .set_arguments(self.alphabet.arguments(input));
         *work += STEP_WORK;
-        for rule in SmallVec::<[RuleId; 8]>::from_slice(rules) {
-            let own = [rule.index()];
+        for transition in SmallVec::<[EfsmTransitionId; 8]>::from_slice(transitions) {
+            let unmutated = [transition.index()];
             let codes = picks
-                .place(rule)
-                .map_or(&own[..], |at| &picks.choices[at].1);
-            *work += codes.len() * self.space.codes[rule.index()].work();
+                .place(transition)
+                .map_or(&unmutated[..], |at| &picks.choices[at].1);
+            *work += codes.len() * self.space.codes[transition.index()].work();
             let attempts = codes.iter().map(|&code| self.attempt(code, right));
             let attempts: SmallVec<[Attempt; 8]> = attempts.collect();
             match attempts.iter().all_equal_value() {
                 Ok(Attempt::Disabled) => {}
                 Ok(&Attempt::Goes(next)) => return Turn::Agrees(next),
                 Ok(Attempt::Wrong) => return Turn::AllFail,
-                Err(_) => return divided(rule, codes, &attempts),
+                Err(_) => return divided(transition, codes, &attempts),
             }
         }
         Turn::AllFail
@@ -201,12 +212,12 @@ impl<'a> Mutants<'a> {
 
     /// Searches breadth first for a word that the specification defines and some of the mutants
     /// fail. Each source is a configuration of the specification and one of the mutants.
-    pub(super) fn parting(
+    pub(super) fn divergence(
         &mut self,
         picks: &Picks,
         sources: Vec<(StateId, StateId)>,
         budget: &mut Budget,
-    ) -> Result<Parting, Halted> {
+    ) -> Result<Divergence, Halted> {
         let mut seen: FxHashSet<_> = sources.iter().copied().collect();
         let (mut entries, mut pairs) = (vec![None; sources.len()], sources);
         let (mut next, mut split) = (0, None);
@@ -235,17 +246,19 @@ impl<'a> Mutants<'a> {
                         split.get_or_insert(groups);
                         continue;
                     }
-                    Turn::SomeFail { rule, wrong, .. } => Some((rule, wrong)),
+                    Turn::SomeFail {
+                        transition, wrong, ..
+                    } => Some((transition, wrong)),
                     Turn::AllFail => None,
                 };
                 let (source, word) = way(&entries);
-                return Ok(Parting::Found(source, word, culprit));
+                return Ok(Divergence::Found(source, word, culprit));
             }
             budget.spend(work).map_err(Halted::GaveUp)?;
             (budget.hold(self.space.store.bytes() + 48 * pairs.len())).map_err(Halted::GaveUp)?;
             next += 1;
         }
-        Ok(split.map_or(Parting::Never, Parting::Splits))
+        Ok(split.map_or(Divergence::Never, Divergence::Splits))
     }
 
     /// Why a search stopped, given the word that leads to each of its sources.
@@ -273,10 +286,13 @@ pub(super) enum Halted {
 fn way_to(last: (StateId, InputId), entries: &[Option<(StateId, InputId)>]) -> (usize, Word) {
     let back = std::iter::successors(Some(last.0), |at| Some(entries[at.index()]?.0));
     let source = back.last().unwrap_or(last.0);
-    (source.index(), word_to(Some(last), entries))
+    (
+        source.index(),
+        traced_word(Some(last), |at| entries[at.index()]),
+    )
 }
 
-fn divided(rule: RuleId, codes: &[usize], attempts: &[Attempt]) -> Turn {
+fn divided(transition: EfsmTransitionId, codes: &[usize], attempts: &[Attempt]) -> Turn {
     let mut groups: Vec<(Attempt, Vec<usize>)> = Vec::new();
     for (&code, &attempt) in codes.iter().zip(attempts) {
         match groups.iter_mut().find(|group| group.0 == attempt) {
@@ -288,9 +304,9 @@ fn divided(rule: RuleId, codes: &[usize], attempts: &[Attempt]) -> Turn {
     let wrong = wrong.map(|at| groups.remove(at).1[0]);
     let groups = groups.into_iter().map(|group| group.1);
     match wrong {
-        None => Turn::Splits((rule, groups.collect())),
+        None => Turn::Splits((transition, groups.collect())),
         Some(wrong) => Turn::SomeFail {
-            rule,
+            transition,
             wrong,
             others: groups.flatten().sorted().collect(),
         },

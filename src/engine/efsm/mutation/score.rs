@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::mutants::Parting;
+use super::mutants::Divergence;
 use super::trial::Strays;
 use super::{Edit, FaultClass, Mutants, Trial};
 use crate::engine::budget::Budget;
@@ -20,6 +20,7 @@ const SHARE: u64 = 8;
 /// How a mutant stands against a suite.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Standing {
+    /// Some test fails on it.
     Killed,
     /// It passes, and this shortest word would catch it.
     Live(Word),
@@ -30,6 +31,7 @@ pub enum Standing {
 }
 
 impl Standing {
+    /// The name that reports give it.
     pub fn keyword(&self) -> &'static str {
         match self {
             Standing::Killed => "killed",
@@ -39,6 +41,7 @@ impl Standing {
         }
     }
 
+    /// A word that would kill it, if it is live.
     pub fn word(&self) -> Option<&Word> {
         match self {
             Standing::Live(word) => Some(word),
@@ -47,18 +50,26 @@ impl Standing {
     }
 }
 
+/// How many mutants stand each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
+    /// Those on which some test fails.
     pub killed: usize,
+    /// Those that pass, though some word tells them from the specification.
     pub live: usize,
+    /// Those that no word tells from the specification.
     pub equivalent: usize,
+    /// Those that pass, and for which the search gave up.
     pub undecided: usize,
 }
 
 impl Tally {
+    /// Counts the standings.
     pub fn of<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> Self {
         let mut tally = Self::default();
-        standings.into_iter().for_each(|own| tally.count(own));
+        standings
+            .into_iter()
+            .for_each(|standing| tally.count(standing));
         tally
     }
 
@@ -84,11 +95,11 @@ impl Tally {
 
 impl std::iter::Sum for Tally {
     fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
-        tallies.fold(Self::default(), |all, own| Self {
-            killed: all.killed + own.killed,
-            live: all.live + own.live,
-            equivalent: all.equivalent + own.equivalent,
-            undecided: all.undecided + own.undecided,
+        tallies.fold(Self::default(), |all, tally| Self {
+            killed: all.killed + tally.killed,
+            live: all.live + tally.live,
+            equivalent: all.equivalent + tally.equivalent,
+            undecided: all.undecided + tally.undecided,
         })
     }
 }
@@ -161,8 +172,8 @@ impl Mutants<'_> {
             self.picks(mutations, false),
         );
         let before = |source: usize| trial.tree.word_to(ends[source]);
-        match self.parting(&picks, ends.iter().map(pair).collect(), budget) {
-            Ok(Parting::Found(source, word, _)) => Ok(Some([before(source), word].concat())),
+        match self.divergence(&picks, ends.iter().map(pair).collect(), budget) {
+            Ok(Divergence::Found(source, word, _)) => Ok(Some([before(source), word].concat())),
             Ok(_) => Ok(None),
             Err(halted) => Err(self.stopped(halted, before)),
         }
@@ -181,7 +192,10 @@ impl Mutants<'_> {
             Ok(Some(strays)) => strays,
             Err(_) => return Ok(Standing::Undecided),
         };
-        if mutations.iter().all(|&own| self.only_rewords_a_guard(own)) {
+        if mutations
+            .iter()
+            .all(|&mutation| self.only_rewords_a_guard(mutation))
+        {
             return Ok(Standing::Equivalent);
         }
         let nodes = trial.tree.nodes().take_while(|_| may_extend);
@@ -199,14 +213,14 @@ impl Mutants<'_> {
 
     /// Whether the new guard is the old one for all values in range, which needs no search.
     fn only_rewords_a_guard(&self, index: usize) -> bool {
-        let Edit::Rule(id, new) = &self.mutations[index].edit else {
+        let Edit::Transition(id, new) = &self.mutations[index].edit else {
             return false;
         };
-        let (old, vocabulary) = (self.machine.rule(*id), &self.machine.vocabulary);
+        let (old, vocabulary) = (self.machine.transition(*id), &self.machine.vocabulary);
         if (old.target, &old.actions) != (new.target, &new.actions) {
             return false;
         }
-        let [old_guard, new_guard] = [old, new].map(|rule| rule.condition().clone());
+        let [old_guard, new_guard] = [old, new].map(|transition| transition.condition().clone());
         let differ = Expr::binary(Operator::Unequal, old_guard, new_guard);
         !bounds(&differ, vocabulary, old.event).may_fail
             && is_impossible(&differ, vocabulary, old.event)

@@ -11,6 +11,7 @@ use crate::engine::fault::{NodeId, TestTree};
 use crate::engine::model::efsm::EventId;
 use crate::engine::model::{InputId, OutputId, StateId, Step};
 
+/// A suite with the specification's answers, indexed so that a mutant is run only where it differs.
 #[derive(Clone, Debug)]
 pub struct Trial {
     pub(super) tree: TestTree,
@@ -21,10 +22,12 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// The tests so far.
     pub fn tests(&self) -> &TestTree {
         &self.tree
     }
 
+    /// The tests, without the answers.
     pub fn into_tests(self) -> TestTree {
         self.tree
     }
@@ -103,17 +106,17 @@ impl Mutants<'_> {
         budget: &mut Budget,
     ) -> Result<Option<Strays>, GaveUp> {
         let mut picks = self.picks(mutations, false);
-        let (&[(rule, _)], Space::START) = (&picks.choices[..], picks.start) else {
+        let (&[(transition, _)], Space::START) = (&picks.choices[..], picks.start) else {
             return Ok(match self.passage(&mut picks, trial, budget)? {
                 Passage::AllPass(places) => Some(trial.tree.nodes().zip(places).collect()),
                 Passage::AllFail | Passage::Splits(_) => None,
             });
         };
         // With one wrong transition, it is in step with the specification until it meets that.
-        let (rule, mut strays) = (self.machine.rule(rule), Strays::default());
+        let (transition, mut strays) = (self.machine.transition(transition), Strays::default());
         for &hit in trial
             .hits
-            .get(&(rule.source, rule.event))
+            .get(&(transition.source, transition.event))
             .into_iter()
             .flatten()
         {
@@ -170,8 +173,10 @@ impl Mutants<'_> {
                 match self.turn(picks, (at, input, right), &mut work) {
                     Turn::AllFail => return Ok(Passage::AllFail),
                     Turn::Agrees(next) => places[node.index()] = Some(next),
-                    Turn::SomeFail { rule, others, .. } => {
-                        picks.confine(rule, others);
+                    Turn::SomeFail {
+                        transition, others, ..
+                    } => {
+                        picks.confine(transition, others);
                         narrowed = true;
                     }
                     Turn::Splits(groups) => _ = split.get_or_insert(groups),

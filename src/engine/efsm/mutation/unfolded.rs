@@ -40,6 +40,6 @@ pub fn unfolded_mutant(mutant: &Efsm, alphabet: &Alphabet) -> Option<Mealy> {
         }
         next += 1;
     }
-    let states = Names::distinct(found.iter().map(|own| own.name(mutant)));
+    let states = Names::distinct(found.iter().map(|configuration| configuration.name(mutant)));
     Some(Mealy::from_cells(states, inputs.clone(), outputs, cells))
 }

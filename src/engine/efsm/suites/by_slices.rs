@@ -13,27 +13,30 @@ use crate::engine::efsm::table::table;
 use crate::engine::efsm::{Alphabet, FsmSlice, Goal, Miss, Stopped, reach, witness};
 use crate::engine::fault::TestTree;
 use crate::engine::identify::{Separators, separated_after};
-use crate::engine::model::efsm::{Efsm, Expr, Rule, RuleId, Stimulus};
+use crate::engine::model::efsm::{Efsm, EfsmTransition, EfsmTransitionId, Expr, Stimulus};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 
 /// The tests catch a wrong output in each transition that they reach, and each wrong target but
 /// for those listed here.
 #[derive(Clone, Debug)]
 pub struct SliceSuite {
+    /// The inputs, with their arguments, that the tests are made of.
     pub alphabet: Alphabet,
+    /// The suite.
     pub tests: TestTree,
-    pub unreached: Vec<(RuleId, Miss)>,
+    /// The transitions that no test takes, each with the reason.
+    pub unreached: Vec<(EfsmTransitionId, Miss)>,
     /// Pairs of states that had to be separated and that the FSM-slice does not, the lower first.
     pub inseparable: BTreeSet<(StateId, StateId)>,
     /// A transition and a wrong target that the slice separates from the right one, but whose
     /// mutant passes all the same.
-    pub masked: Vec<(RuleId, StateId)>,
+    pub masked: Vec<(EfsmTransitionId, StateId)>,
 }
 
 /// Tests for the transitions `chosen`. Ways in the R-slice have at most `depth` steps before them.
 pub fn by_slices(
     machine: &Efsm,
-    chosen: &[RuleId],
+    chosen: &[EfsmTransitionId],
     depth: Option<usize>,
     budget: &mut Budget,
 ) -> Result<SliceSuite, Stopped> {
@@ -62,7 +65,7 @@ pub fn by_slices(
                 continue;
             }
         };
-        let (node, target) = (suite.tests.insert(&word), machine.rule(id).target);
+        let (node, target) = (suite.tests.insert(&word), machine.transition(id).target);
         let check =
             checks[target.index()].get_or_insert_with(|| Check::of(&flat, &separators, target));
         for word in &check.words {
@@ -80,14 +83,14 @@ pub fn by_slices(
                 || [wrong]
                     .into_iter()
                     .chain(later)
-                    .contains(&machine.rule(id).source)
+                    .contains(&machine.transition(id).source)
         };
         claims.extend(
             check
                 .apart
                 .iter()
                 .filter(is_doubtful)
-                .map(|own| (id, own.0)),
+                .map(|&(state, _)| (id, state)),
         );
         budget.spend(machine.states.len() * (4 + check.words.len()))?;
         budget.hold(claims.len() * 1000)?;
@@ -102,17 +105,17 @@ impl SliceSuite {
     fn confirm(
         &mut self,
         machine: &Efsm,
-        claims: Vec<(RuleId, StateId)>,
+        claims: Vec<(EfsmTransitionId, StateId)>,
         budget: &mut Budget,
     ) -> Result<(), Stopped> {
         let mutations = claims.iter().map(|&(id, target)| {
-            let changed = Rule {
+            let changed = EfsmTransition {
                 target,
-                ..machine.rule(id).clone()
+                ..machine.transition(id).clone()
             };
             Mutation {
                 class: FaultClass::Transfer,
-                edit: Edit::Rule(id, changed),
+                edit: Edit::Transition(id, changed),
             }
         });
         let mut mutants = Mutants::new(machine, mutations.collect(), self.alphabet.clone());
@@ -159,8 +162,10 @@ impl Check {
 fn may_overlap(machine: &Efsm) -> bool {
     let rows = Rows::of(machine);
     let mut cells = machine.states.ids().flat_map(|state| rows.row(state));
-    cells.any(|(event, rules)| {
-        let guards = rules.iter().map(|&id| machine.rule(id).condition().clone());
+    cells.any(|(event, transitions)| {
+        let guards = transitions
+            .iter()
+            .map(|&id| machine.transition(id).condition().clone());
         let mut pairs = guards.array_combinations::<2>();
         pairs.any(|both| !is_impossible(&Expr::all(both), &machine.vocabulary, *event))
     })
@@ -170,11 +175,11 @@ fn may_overlap(machine: &Efsm) -> bool {
 fn firing_words(
     machine: &Efsm,
     slice: &FsmSlice,
-    chosen: &[RuleId],
+    chosen: &[EfsmTransitionId],
     depth: Option<usize>,
     budget: &mut Budget,
 ) -> Result<Vec<Result<Vec<Stimulus>, Miss>>, Stopped> {
-    let mut words = vec![Err(Miss::NotFound); machine.rules.len()];
+    let mut words = vec![Err(Miss::NotFound); machine.transitions.len()];
     // A defect of the slice is one of the machine, and is told in the machine's terms below.
     let in_slice = reach(
         &slice.machine,
@@ -201,12 +206,12 @@ fn slice_table(slice: &Efsm, budget: &mut Budget) -> Result<(Mealy, Vec<Stimulus
     if !alphabet.is_exhaustive() {
         // As in the distinguishing machine: an input for each two guards that can hold together.
         let guards = slice
-            .rules
+            .transitions
             .iter()
-            .map(|rule| (rule.event, rule.condition()));
+            .map(|transition| (transition.event, transition.condition()));
         let guards = guards.unique().collect_vec();
         for (at, &(event, one)) in guards.iter().enumerate() {
-            for &(_, other) in guards[at..].iter().filter(|own| own.0 == event) {
+            for &(_, other) in guards[at..].iter().filter(|&&(on, _)| on == event) {
                 let both = Expr::all([one.clone(), other.clone()]);
                 let solve = |budget: &mut Budget| witness(&both, vocabulary, event, budget);
                 if let Ok(Some(stimulus)) = budget.within(budget.remaining() / 1000, solve) {

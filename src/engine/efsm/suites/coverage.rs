@@ -9,10 +9,14 @@ use crate::engine::efsm::{Alphabet, Goal, Interpreter, Miss, ModelError, reach};
 use crate::engine::fault::TestTree;
 use crate::engine::model::efsm::Efsm;
 
+/// Tests that meet a list of goals.
 #[derive(Clone, Debug)]
 pub struct Covering {
+    /// The inputs, with their arguments, that the tests are made of.
     pub alphabet: Alphabet,
+    /// The suite.
     pub tests: TestTree,
+    /// The goals that no test meets, each with the reason.
     pub missed: Vec<(Goal, Miss)>,
 }
 
@@ -37,7 +41,10 @@ pub fn covering(
     for (goal, word) in found {
         if !met.contains(&goal) {
             for firing in interpreter.run(&word)? {
-                met.extend([Goal::Fire(firing.rule), Goal::Enter(firing.next.state)]);
+                met.extend([
+                    Goal::Fire(firing.transition),
+                    Goal::Enter(firing.next.state),
+                ]);
             }
             tests.insert(&alphabet.intern_word(&machine.vocabulary, &word));
         }

@@ -7,15 +7,19 @@ use crate::engine::model::efsm::Efsm;
 use crate::engine::suite::best::Effort;
 use crate::engine::suite::{Guarantee, Method, NoSuite, Specification};
 
+/// A suite for the first configurations of a machine that is too large to unfold.
 #[derive(Clone, Debug)]
 pub struct PartialSuite {
+    /// The part that was unfolded.
     pub model: Unfolding,
+    /// The suite, in the inputs of `model`.
     pub tests: TestTree,
     /// The tests are complete for implementations of up to this many states. Without it, they
     /// catch each single fault of the partial model.
     pub complete_up_to: Option<usize>,
 }
 
+/// Unfolds at most `bound` configurations, and builds a suite for that partial machine.
 pub fn from_partial_model(
     machine: &Efsm,
     bound: usize,

@@ -6,7 +6,7 @@ use crate::engine::efsm::mutation::*;
 use crate::engine::efsm::suites::{by_mutation, by_slices, covering, from_partial_model};
 use crate::engine::efsm::{Alphabet, Goal, Interpreter, Miss, reach};
 use crate::engine::fault::TestTree;
-use crate::engine::model::efsm::{Efsm, RuleId, Stimulus};
+use crate::engine::model::efsm::{Efsm, EfsmTransitionId, Stimulus};
 use crate::engine::random::Random;
 use crate::engine::testing::small_partial_machines;
 
@@ -14,12 +14,12 @@ use crate::engine::testing::small_partial_machines;
 fn spelled(machine: &Efsm, alphabet: &Alphabet, tests: &TestTree) -> Vec<Vec<Stimulus>> {
     let tests = tests
         .tests()
-        .map(|own| alphabet.stimuli(&own))
+        .map(|test| alphabet.stimuli(&test))
         .collect_vec();
     assert!(
         tests
             .iter()
-            .all(|own| Interpreter::of(machine).run(own).unwrap().len() == own.len())
+            .all(|test| Interpreter::of(machine).run(test).unwrap().len() == test.len())
     );
     tests
 }
@@ -30,7 +30,7 @@ fn escapes(machine: &Efsm, faulty: &Efsm, tests: &[Vec<Stimulus>]) -> bool {
 
 /// Extended machines and plain ones, each with two alternatives for some of its transitions.
 fn mutation_machines(count: usize) -> impl Iterator<Item = Efsm> {
-    let plain = small_partial_machines(count).map(|own| Efsm::from(&own));
+    let plain = small_partial_machines(count).map(|table| Efsm::from(&table));
     sound_machines(count)
         .chain(plain)
         .zip(0..)
@@ -40,22 +40,28 @@ fn mutation_machines(count: usize) -> impl Iterator<Item = Efsm> {
                 .unwrap();
             Random::new(seed).shuffle(&mut all);
             // Output faults die at once, and so never hide one another.
-            all.retain(|own| own.class != FaultClass::Output);
-            machine
-                .alternatives
-                .extend(all.into_iter().take(7).map(|own| match own.edit {
-                    Edit::Rule(id, rule) => (id, rule),
+            all.retain(|mutation| mutation.class != FaultClass::Output);
+            machine.alternatives.extend(all.into_iter().take(7).map(
+                |mutation| match mutation.edit {
+                    Edit::Transition(id, transition) => (id, transition),
                     Edit::Initial(..) => unreachable!(),
-                }));
+                },
+            ));
             machine
         })
 }
 
 /// Every mutant that picks among the alternatives of these transitions.
-fn every_mutant(machine: &Efsm, mutations: &[Mutation], rules: &[RuleId]) -> Vec<Efsm> {
-    let choices = rules.iter().map(|&id| {
-        let own = mutations.iter().filter(|own| own.rule() == Some(id));
-        own.map(Some).chain([None]).collect_vec()
+fn every_mutant(
+    machine: &Efsm,
+    mutations: &[Mutation],
+    transitions: &[EfsmTransitionId],
+) -> Vec<Efsm> {
+    let choices = transitions.iter().map(|&id| {
+        let of_transition = mutations
+            .iter()
+            .filter(|mutation| mutation.transition() == Some(id));
+        of_transition.map(Some).chain([None]).collect_vec()
     });
     (choices
         .multi_cartesian_product()
@@ -108,7 +114,7 @@ fn each_mutant_is_killed_live_or_equivalent_as_the_definition_says() {
 #[test]
 fn the_survivor_search_agrees_with_trying_every_mutant() {
     let (mut found, budget) = (0, &mut Budget::unlimited());
-    for machine in mutation_machines(80).filter(|own| !own.alternatives.is_empty()) {
+    for machine in mutation_machines(80).filter(|machine| !machine.alternatives.is_empty()) {
         let mutations = Faults::default().list(&machine, budget).unwrap();
         let all = (0..mutations.len()).collect_vec();
         let mut mutants = Mutants::new(&machine, mutations.clone(), Alphabet::for_search(&machine));
@@ -117,12 +123,16 @@ fn the_survivor_search_agrees_with_trying_every_mutant() {
         let domain = every_mutant(&machine, &mutations, &Faults::default().suspects(&machine));
         let tests = spelled(&machine, &mutants.alphabet, trial.tests());
         let Some(escape) = mutants.survivor(&all, &trial, budget).unwrap() else {
-            assert!(!domain.iter().any(|own| escapes(&machine, own, &tests)));
+            assert!(
+                !domain
+                    .iter()
+                    .any(|faulty| escapes(&machine, faulty, &tests))
+            );
             continue;
         };
         let faulty = mutant(
             &machine,
-            escape.mutations.iter().map(|&own| &mutations[own]),
+            escape.mutations.iter().map(|&index| &mutations[index]),
         );
         assert!(passes(&machine, &faulty, &tests));
         assert!(!passes(
@@ -132,7 +142,11 @@ fn the_survivor_search_agrees_with_trying_every_mutant() {
         ));
         mutants.kill_all(&all, &mut trial, budget).unwrap();
         let tests = spelled(&machine, &mutants.alphabet, trial.tests());
-        assert!(!domain.iter().any(|own| escapes(&machine, own, &tests)));
+        assert!(
+            !domain
+                .iter()
+                .any(|faulty| escapes(&machine, faulty, &tests))
+        );
         found += 1;
     }
     assert!(found > 10, "{found}");
@@ -141,14 +155,15 @@ fn the_survivor_search_agrees_with_trying_every_mutant() {
 #[test]
 fn algorithm_1_has_classes_as_large_as_can_be_and_catches_all_within_each() {
     let budget = &mut Budget::unlimited();
-    for machine in mutation_machines(40).filter(|own| !own.alternatives.is_empty()) {
+    for machine in mutation_machines(40).filter(|machine| !machine.alternatives.is_empty()) {
         let suite = by_mutation(&machine, &Faults::default(), budget).unwrap();
         let tests = spelled(&machine, &suite.mutants.alphabet, suite.trial.tests());
-        let entered = |without: &[RuleId]| {
+        let entered = |without: &[EfsmTransitionId]| {
             let rest = machine
-                .numbered_rules()
-                .filter(|own| !without.contains(&own.0));
-            let rest = machine.with_rules(rest.map(|own| own.1.clone()).collect());
+                .numbered_transitions()
+                .filter(|(id, _)| !without.contains(id));
+            let rest =
+                machine.with_transitions(rest.map(|(_, transition)| transition.clone()).collect());
             let words = reach(
                 &rest,
                 &Goal::every_state(&rest),
@@ -160,28 +175,35 @@ fn algorithm_1_has_classes_as_large_as_can_be_and_catches_all_within_each() {
         let suspects = machine
             .alternatives
             .iter()
-            .map(|own| own.0)
+            .map(|&(id, _)| id)
             .sorted()
             .dedup();
         assert!(
             suite
                 .classes
                 .iter()
-                .flat_map(|own| own.0.clone())
+                .flat_map(|class| class.transitions.clone())
                 .sorted()
                 .eq(suspects)
         );
-        for (at, (class, proved)) in suite.classes.iter().enumerate() {
-            assert!(proved);
+        for (at, found) in suite.classes.iter().enumerate() {
+            let class = &found.transitions;
+            assert!(found.proved);
             assert!(class.len() == 1 || entered(class) == entered(&[]));
-            let later = suite.classes[at + 1..].iter().flat_map(|own| &own.0);
+            let later = suite.classes[at + 1..]
+                .iter()
+                .flat_map(|class| &class.transitions);
             assert!(
                 later
                     .into_iter()
                     .all(|id| entered(&[&class[..], &[*id]].concat()) < entered(&[]))
             );
             let domain = every_mutant(&machine, suite.mutants.mutations(), class);
-            assert!(!domain.iter().any(|own| escapes(&machine, own, &tests)));
+            assert!(
+                !domain
+                    .iter()
+                    .any(|faulty| escapes(&machine, faulty, &tests))
+            );
         }
     }
 }
@@ -189,16 +211,16 @@ fn algorithm_1_has_classes_as_large_as_can_be_and_catches_all_within_each() {
 #[test]
 fn algorithm_4_catches_every_fault_that_it_claims() {
     let (mut transfers, budget) = (0, &mut Budget::unlimited());
-    let plain = small_partial_machines(100).map(|own| Efsm::from(&own));
+    let plain = small_partial_machines(100).map(|table| Efsm::from(&table));
     for machine in sound_machines(150).chain(plain) {
         let faults = Faults::of_classes(&[FaultClass::Output, FaultClass::Transfer]);
         let suite = by_slices(&machine, &faults.suspects(&machine), None, budget).unwrap();
         let tests = spelled(&machine, &suite.alphabet, &suite.tests);
         for mutation in faults.list(&machine, budget).unwrap() {
-            let Edit::Rule(id, changed) = &mutation.edit else {
+            let Edit::Transition(id, changed) = &mutation.edit else {
                 unreachable!()
             };
-            let ends = [machine.rule(*id).target, changed.target];
+            let ends = [machine.transition(*id).target, changed.target];
             let excused = suite.unreached.contains(&(*id, Miss::Impossible))
                 || suite
                     .inseparable

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use crate::engine::budget::Budget;
 use crate::engine::efsm::{Alphabet, Configuration, Interpreter, Size};
 use crate::engine::model::efsm::{
-    Action, Domain, Efsm, Emission, EventId, Expr, Operator, Parameter, Reference, Rule, SignalId,
-    Stimulus, Type, Variable, VariableId, Vocabulary,
+    Action, Domain, Efsm, EfsmTransition, Emission, EventId, Expr, Operator, Parameter, Reference,
+    SignalId, Stimulus, Type, Variable, VariableId, Vocabulary,
 };
 use crate::engine::model::{Names, StateId};
 use crate::engine::random::Random;
@@ -113,7 +113,7 @@ pub fn wild_machine(seed: u64) -> Efsm {
                 let (variable, value) = (VariableId::new(0), Expr::variable(VariableId::new(1)));
                 actions.push(Action::Assign { variable, value });
             }
-            machine.rules.push(Rule {
+            machine.transitions.push(EfsmTransition {
                 source,
                 target: StateId::new(random.below(states)),
                 event,
@@ -144,7 +144,7 @@ pub fn every_configuration(machine: &Efsm) -> Vec<Configuration> {
         .vocabulary
         .variables
         .iter()
-        .map(|own| own.domain.values());
+        .map(|variable| variable.domain.values());
     let all = machine
         .states
         .ids()
@@ -186,7 +186,7 @@ pub fn shortest_failure(machine: &Efsm, mutant: &Efsm) -> Option<usize> {
                 continue;
             };
             let given = theirs.step_leniently(&at[1], stimulus);
-            let Some(given) = given.filter(|own| own.emissions == right.emissions) else {
+            let Some(given) = given.filter(|firing| firing.emissions == right.emissions) else {
                 return Some(length);
             };
             let next = [right.next, given.next];

@@ -21,12 +21,12 @@ fn the_r_slice_takes_the_same_transitions() {
             let word = (0..10)
                 .map(|_| random.pick(&stimuli).unwrap().clone())
                 .collect_vec();
-            let taken = |own: &Efsm| {
-                Interpreter::of(own)
+            let taken = |machine: &Efsm| {
+                Interpreter::of(machine)
                     .run(&word)
                     .unwrap()
                     .iter()
-                    .map(|own| own.rule)
+                    .map(|firing| firing.transition)
                     .collect_vec()
             };
             assert_eq!(taken(&slice), taken(&machine));
@@ -45,25 +45,28 @@ fn the_fsm_slice_keeps_exactly_what_is_enabled_in_every_configuration() {
         narrowed += slice
             .fates
             .iter()
-            .filter(|own| matches!(own, Fate::Narrowed(_)))
+            .filter(|fate| matches!(fate, Fate::Narrowed(_)))
             .count();
-        for (id, rule) in machine.numbered_rules() {
+        for (id, transition) in machine.numbered_transitions() {
             let kept = slice
                 .origins
                 .binary_search(&id)
                 .ok()
-                .map(|at| &slice.machine.rules[at]);
-            assert!(kept.is_none_or(|own| own.target == rule.target && own.signals().eq(rule.signals())));
+                .map(|at| &slice.machine.transitions[at]);
+            assert!(
+                kept.is_none_or(|kept| kept.target == transition.target
+                    && kept.signals().eq(transition.signals()))
+            );
             for stimulus in every_stimulus(&machine)
                 .iter()
-                .filter(|own| own.event == rule.event)
+                .filter(|stimulus| stimulus.event == transition.event)
             {
                 let always = configurations
                     .iter()
-                    .all(|at| holds(rule, at, stimulus) == Ok(true));
+                    .all(|at| holds(transition, at, stimulus) == Ok(true));
                 let start = Configuration::initial(&slice.machine);
-                let runs = kept.is_some_and(|own| holds(own, &start, stimulus) == Ok(true));
-                assert_eq!(runs, always, "{rule:?}");
+                let runs = kept.is_some_and(|kept| holds(kept, &start, stimulus) == Ok(true));
+                assert_eq!(runs, always, "{transition:?}");
             }
         }
     }

@@ -44,14 +44,17 @@ fn the_unfolding_answers_as_the_interpreter_does_or_names_a_word_to_its_error() 
                 &unfolding.configuration(state),
                 &unfolding.alphabet.stimulus(input),
             );
-            let expected = firing
-                .unwrap()
-                .map(|own| (machine.vocabulary.answer_name(&own.emissions), own.next));
-            let step = mealy.step(state, input);
-            let given = step.map(|own| {
+            let expected = firing.unwrap().map(|firing| {
                 (
-                    mealy.outputs()[own.output].to_owned(),
-                    unfolding.configuration(own.target),
+                    machine.vocabulary.answer_name(&firing.emissions),
+                    firing.next,
+                )
+            });
+            let step = mealy.step(state, input);
+            let given = step.map(|step| {
+                (
+                    mealy.outputs()[step.output].to_owned(),
+                    unfolding.configuration(step.target),
                 )
             });
             assert_eq!(given, expected, "seed {seed}");
@@ -72,14 +75,14 @@ fn a_bound_keeps_the_first_configurations_and_the_transitions_among_them() {
         let spelled = |mealy: &crate::engine::model::Mealy| {
             let among = mealy
                 .transitions()
-                .filter(|own| own.0.max(own.2.target) < StateId::new(3));
+                .filter(|&(source, _, step)| source.max(step.target) < StateId::new(3));
             among
-                .map(|(state, input, own)| {
+                .map(|(state, input, step)| {
                     (
                         state,
                         input,
-                        own.target,
-                        mealy.outputs()[own.output].to_owned(),
+                        step.target,
+                        mealy.outputs()[step.output].to_owned(),
                     )
                 })
                 .collect_vec()
@@ -100,14 +103,14 @@ fn reaching_finds_a_shortest_word_for_exactly_the_transitions_that_can_fire() {
                 &unfolding.alphabet.stimulus(input),
             );
             (
-                firing.unwrap().unwrap().rule,
+                firing.unwrap().unwrap().transition,
                 cover.depth(state).unwrap() + 1,
             )
         });
         let lengths = lengths.into_grouping_map().min();
         let goals = Goal::every_transition(&machine);
         let words = reach(&machine, &goals, None, &mut Budget::default()).unwrap();
-        for ((id, _), word) in machine.numbered_rules().zip(words) {
+        for ((id, _), word) in machine.numbered_transitions().zip(words) {
             assert_eq!(
                 word.as_ref().map(Vec::len).map_err(|why| *why),
                 lengths.get(&id).copied().ok_or(Miss::Impossible)
@@ -115,15 +118,18 @@ fn reaching_finds_a_shortest_word_for_exactly_the_transitions_that_can_fire() {
             assert_eq!(word.is_err(), unfolding.unfired.contains(id.index()));
             assert!(
                 word.iter()
-                    .all(|own| interpreter.run(own).unwrap()[own.len() - 1].rule == id)
+                    .all(|word| interpreter.run(word).unwrap()[word.len() - 1].transition == id)
             );
         }
         let suite = suites::covering(&machine, &goals, None, &mut Budget::default()).unwrap();
         let runs = suite
             .tests
             .tests()
-            .flat_map(|own| interpreter.run(&suite.alphabet.stimuli(&own)).unwrap());
-        assert_eq!(runs.map(|own| own.rule).unique().count(), lengths.len());
+            .flat_map(|test| interpreter.run(&suite.alphabet.stimuli(&test)).unwrap());
+        assert_eq!(
+            runs.map(|firing| firing.transition).unique().count(),
+            lengths.len()
+        );
     }
 }
 
@@ -150,7 +156,7 @@ fn the_solver_bounds_and_simplifying_agree_with_trying_every_value() {
         &machine.vocabulary,
         every_stimulus(&machine),
     );
-    let stimuli = stimuli.iter().filter(|own| own.event == event);
+    let stimuli = stimuli.iter().filter(|stimulus| stimulus.event == event);
     let points = every_configuration(&machine)
         .into_iter()
         .cartesian_product(stimuli)
@@ -171,8 +177,8 @@ fn the_solver_bounds_and_simplifying_agree_with_trying_every_value() {
             let value = expr.evaluate(&mut at.lookup(stimulus));
             assert_eq!(simple.evaluate(&mut at.lookup(stimulus)), value, "{expr:?}");
             assert!(
-                value.map_or(bounds.may_fail, |own| (bounds.low..=bounds.high)
-                    .contains(&own)),
+                value.map_or(bounds.may_fail, |value| (bounds.low..=bounds.high)
+                    .contains(&value)),
                 "{expr:?}"
             );
             holds_for.extend((value == Ok(1)).then_some(*stimulus));
@@ -180,7 +186,8 @@ fn the_solver_bounds_and_simplifying_agree_with_trying_every_value() {
         if of_type == Type::Boolean {
             let found = witness(&expr, vocabulary, event, &mut Budget::default()).unwrap();
             assert!(
-                found.map_or(holds_for.is_empty(), |own| holds_for.contains(&&own)),
+                found.map_or(holds_for.is_empty(), |stimulus| holds_for
+                    .contains(&&stimulus)),
                 "{expr:?}"
             );
         }

@@ -38,8 +38,11 @@ fn probe(
                 assert!(passes(machine, &survivor.machine, &suite));
                 assert!(fails(machine, &survivor.machine, &survivor.word));
                 for (.., step) in survivor.machine.transitions() {
-                    let own = survivor.own_outputs.as_ref();
-                    assert!(own.is_none_or(|own| own[step.target.index()] == step.output));
+                    let own_outputs = survivor.own_outputs.as_ref();
+                    assert!(
+                        own_outputs
+                            .is_none_or(|outputs| outputs[step.target.index()] == step.output)
+                    );
                 }
                 tally[usize::from(survivor.fault.is_none())] += 1;
                 return Some(survivor.word);
@@ -93,12 +96,12 @@ fn moore_verdicts_agree_with_brute_force() {
         .cycle()
         .zip(small_machines(450).chain(small_partial_machines(450)))
     {
-        let own = table
+        let own_outputs = table
             .states()
             .ids()
             .map(|_| random.below(table.outputs().len()));
-        let own = own.collect_vec();
-        let outputs = own
+        let own_outputs = own_outputs.collect_vec();
+        let outputs = own_outputs
             .iter()
             .map(|&output| OutputId::new(output))
             .collect_vec();
@@ -117,7 +120,7 @@ fn moore_verdicts_agree_with_brute_force() {
                     mutant.set(state, input, Some(Step { target, output }));
                     !passes(&table, &mutant, suite) || conforms(&table, &mutant)
                 });
-                none_survives && is_complete_moore(&table, &own, suite, states)
+                none_survives && is_complete_moore(&table, &own_outputs, suite, states)
             };
             probe(&table, random, &mut tally, judge, is_complete);
         }
@@ -177,21 +180,21 @@ fn an_acceptors_survivor_accepts_what_a_gap_would_only_reject() {
     }
     let acceptor = builder.build();
     let table = acceptor.to_mealy().unwrap();
-    let own = table.states().ids().flat_map(|s| acceptor.state_output(s));
+    let own_outputs = table.states().ids().flat_map(|s| acceptor.state_output(s));
     let suite: TestTree = [word(&table, "a")].iter().collect();
     let judgement = judge_moore(
         &table,
-        &own.collect_vec(),
+        &own_outputs.collect_vec(),
         &suite,
         0,
         &mut Budget::default(),
     );
     let mut survivor = judgement.outcome.found().unwrap();
     survivor.fill_gaps(&table).unwrap();
-    let (machine, own) = (&survivor.machine, survivor.own_outputs.unwrap());
+    let (machine, own_outputs) = (&survivor.machine, survivor.own_outputs.unwrap());
     assert!(machine.is_complete() && passes(&table, machine, &suite));
     let end = machine.after(machine.initial(), &survivor.word).unwrap();
-    assert_eq!(&machine.outputs()[own[end.index()]], "accept");
+    assert_eq!(&machine.outputs()[own_outputs[end.index()]], "accept");
 }
 
 #[test]

@@ -11,10 +11,10 @@ fn with_alternatives(machine: &Mealy, random: &mut Random) -> MutationMachine {
     let mut mutants = MutationMachine::new(machine.clone());
     let transitions = machine.transitions().collect_vec();
     for _ in 0..8 {
-        if let Some(&(state, input, own)) = random.pick(&transitions) {
+        if let Some(&(state, input, step)) = random.pick(&transitions) {
             let target = StateId::new(random.below(machine.states().len()));
             let other = OutputId::new(random.below(machine.outputs().len()));
-            let output = if random.one_in(4) { other } else { own.output };
+            let output = if random.one_in(4) { other } else { step.output };
             mutants.allow(state, input, Step { target, output });
         }
     }

@@ -6,12 +6,14 @@ use super::{Game, Position};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{InputId, Mealy, OutputId, StateId, Word};
 
+/// One node of an adaptive sequence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decision {
     /// The node above, and what was seen on the way from it.
     pub parent: Option<(usize, Option<OutputId>)>,
     /// What to apply next. A leaf has nothing, nor has a root that looks at the state's own output.
     pub input: Option<InputId>,
+    /// The positions of the nodes below, one for each output that can be seen.
     pub children: Range<usize>,
     /// The first starting state that comes here; at a leaf of an adaptive distinguishing
     /// sequence, the only one.
@@ -89,6 +91,7 @@ impl DecisionTree {
         Self { nodes }
     }
 
+    /// The nodes, the root first and each after its parent.
     pub fn nodes(&self) -> &[Decision] {
         &self.nodes
     }

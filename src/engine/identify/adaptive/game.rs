@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::engine::model::{InputId, Mealy, OutputId, StateId};
 
+/// What a player must achieve with a machine whose state is unknown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Game {
     /// Name the state that it started in.
@@ -38,6 +39,7 @@ pub struct Position {
 }
 
 impl Position {
+    /// Nothing is known yet: the machine may be in any state.
     pub fn start(machine: &Mealy) -> Self {
         Self::among(machine.states().ids())
     }
@@ -93,6 +95,7 @@ impl Position {
         (self.candidates.iter().copied()).find(|&candidate| named(candidate) != guess)
     }
 
+    /// Whether what has been seen settles the game.
     pub fn is_won(&self, game: Game) -> bool {
         game.is_won(&self.current()) && (game != Game::NameStart || self.candidates.len() == 1)
     }

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{DecisionTree, Game, Position};
+use crate::engine::arena::Arena;
 use crate::engine::budget::{Budget, GaveUp, Outcome};
-use crate::engine::identify::arena::Arena;
 use crate::engine::minimize::blocks::grouped;
 use crate::engine::model::{InputId, Mealy, StateId};
 

@@ -42,8 +42,8 @@ fn search(
         Sequence::Homing | Sequence::Synchronizing => {
             construct(machine, sequence, budget).map(|made| made.and_then(Result::err))
         }
-        Sequence::Uio(own) => Ok(uio::equivalent_rivals(machine)[own.index()]
-            .map(|rival| Obstacle::Inseparable(own, rival))),
+        Sequence::Uio(owner) => Ok(uio::equivalent_rivals(machine)[owner.index()]
+            .map(|rival| Obstacle::Inseparable(owner, rival))),
     });
     if let Ok(Some(obstacle)) = obstacle {
         return Ok(Err(obstacle));

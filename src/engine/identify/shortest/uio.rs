@@ -3,11 +3,11 @@
 //! A node of a state's UIO tree is a set of states with one member marked. The trees of different
 //! states meet the same sets, so each set is followed only once and all searches share the result.
 
+use crate::engine::arena::Arena;
 use crate::engine::budget::{Budget, GaveUp, Outcome};
-use crate::engine::identify::arena::Arena;
 use crate::engine::identify::{Obstacle, settle};
 use crate::engine::minimize::equivalent_states;
-use crate::engine::model::{InputId, Mealy, StateId, Word, id_type};
+use crate::engine::model::{InputId, Mealy, StateId, Word, id_type, traced_word};
 
 id_type!(
     /// A member of a set: its place among the items of [`SetGraph::sets`].
@@ -30,8 +30,8 @@ pub(super) fn equivalent_rivals(machine: &Mealy) -> Vec<Option<StateId>> {
 
 /// By state, what the state's own successor tree would find.
 pub fn shortest_uios(machine: &Mealy, budget: &mut Budget) -> Vec<Outcome<Word, Obstacle>> {
-    let first_look = |(own, rival): (_, Option<_>)| match rival {
-        Some(rival) => Outcome::Absent(Obstacle::Inseparable(own, rival)),
+    let first_look = |(owner, rival): (_, Option<_>)| match rival {
+        Some(rival) => Outcome::Absent(Obstacle::Inseparable(owner, rival)),
         None => Outcome::GaveUp(GaveUp::Work),
     };
     let states = machine.states().ids();
@@ -42,8 +42,8 @@ pub fn shortest_uios(machine: &Mealy, budget: &mut Budget) -> Vec<Outcome<Word, 
     let mut allowance = 1u64 << 16;
     loop {
         let mut waiting = false;
-        for own in states.clone() {
-            if outcomes[own.index()] != Outcome::GaveUp(GaveUp::Work) {
+        for owner in states.clone() {
+            if outcomes[owner.index()] != Outcome::GaveUp(GaveUp::Work) {
                 continue;
             }
             if let Err(why) = budget.spend(1) {
@@ -53,13 +53,13 @@ pub fn shortest_uios(machine: &Mealy, budget: &mut Budget) -> Vec<Outcome<Word, 
                 unfinished.for_each(|outcome| *outcome = Outcome::GaveUp(why));
                 return outcomes;
             }
-            let found = budget.within(allowance, |budget| graph.search(own, budget));
+            let found = budget.within(allowance, |budget| graph.search(owner, budget));
             match found {
                 Err(GaveUp::Memory) => graph = SetGraph::new(machine),
                 Err(_) => waiting = true,
                 Ok(_) => {}
             }
-            outcomes[own.index()] = settle(found.map(|word| word.ok_or(Obstacle::Closed)));
+            outcomes[owner.index()] = settle(found.map(|word| word.ok_or(Obstacle::Closed)));
         }
         if !waiting {
             return outcomes;
@@ -158,14 +158,14 @@ impl<'a> SetGraph<'a> {
         Ok(start)
     }
 
-    fn search(&mut self, own: StateId, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
+    fn search(&mut self, owner: StateId, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
         let inputs = self.machine.inputs().len();
         if self.machine.states().len() == 1 {
             return Ok(Some(Word::new()));
         }
         self.searches += 1;
-        self.marks[own.index()].search = self.searches;
-        let mut visits = vec![(Member::new(own.index()), None::<(u32, InputId)>)];
+        self.marks[owner.index()].search = self.searches;
+        let mut visits = vec![(Member::new(owner.index()), None::<(u32, InputId)>)];
         let mut head = 0;
         while let Some(&(member, _)) = visits.get(head) {
             budget.spend(4 * inputs)?;
@@ -180,9 +180,8 @@ impl<'a> SetGraph<'a> {
                 }
                 let origin = Some((head as u32, input));
                 if self.sets.places(mark.set as usize).len() == 1 {
-                    let trail = std::iter::successors(origin, |&(at, _)| visits[at as usize].1);
-                    let mut word: Word = trail.map(|(_, input)| input).collect();
-                    word.reverse();
+                    let word = traced_word(origin, |at| visits[at as usize].1);
+
                     return Ok(Some(word));
                 }
                 mark.search = self.searches;

@@ -28,7 +28,7 @@ fn is_valid(machine: &Mealy, sequence: Sequence, word: &[InputId]) -> bool {
     let mut states = machine.states().ids();
     let mut pairs = all_pairs(machine);
     match sequence {
-        Sequence::Uio(own) => defined(own) && states.all(|s| s == own || apart(own, s)),
+        Sequence::Uio(owner) => defined(owner) && states.all(|s| s == owner || apart(owner, s)),
         _ if !states.all(defined) => false,
         Sequence::Distinguishing => pairs.all(|(a, b)| apart(a, b)),
         Sequence::Homing => pairs.all(|(a, b)| apart(a, b) || together(a, b)),
@@ -103,8 +103,8 @@ fn every_search_agrees_with_exhaustive_search() {
 
             let outcome = shortest(&machine, sequence, budget);
             assert_eq!(outcome.clone().found().as_ref(), first);
-            if let Sequence::Uio(own) = sequence {
-                assert_eq!(uios[own.index()], outcome);
+            if let Sequence::Uio(owner) = sequence {
+                assert_eq!(uios[owner.index()], outcome);
             }
             for outcome in [outcome, quick(&machine, sequence, budget)] {
                 match outcome {

@@ -88,7 +88,7 @@ fn words_read_back_from_the_rounds_are_shortest() {
             let shortest = separators.word(one, other).map(|word| word.len());
             assert_eq!(separated_after(&machine, &read, one, other), shortest);
             assert_eq!(read.len(), shortest.unwrap_or(0));
-            assert_eq!(tables.round_parting(one, other), shortest);
+            assert_eq!(tables.separating_round(one, other), shortest);
         }
         let readings = tables.readings(&machine, &mut Budget::default()).unwrap();
         let words = readings.iter().map(|r| r.iter().map(|s| s.input).collect());

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::Vector;
+use crate::engine::arena::Arena;
 use crate::engine::budget::{Budget, GaveUp, Outcome};
-use crate::engine::identify::arena::Arena;
-use crate::engine::model::{InputId, Word, id_type};
+use crate::engine::model::{InputId, Word, id_type, traced_word};
 
 id_type!(
     /// A node of a [`Tree`]. Nodes are numbered in breadth-first order.
@@ -27,8 +27,10 @@ pub enum End {
 
 /// What makes one kind of successor tree.
 pub trait Rule {
+    /// How many children a node may have.
     fn input_count(&self) -> usize;
 
+    /// The vector before any input.
     fn root(&self) -> Vector;
 
     /// Fills the empty `next` with what `input` makes of `vector`. False if it is undefined there.
@@ -75,8 +77,8 @@ pub struct Tree {
 }
 
 /// The work of a node, and of each of its states: they are moved, sorted and hashed.
-const NODE_WORK: usize = 48;
-const STATE_WORK: usize = 8;
+pub(super) const NODE_WORK: usize = 48;
+pub(super) const STATE_WORK: usize = 8;
 
 impl Tree {
     /// The root alone.
@@ -176,6 +178,7 @@ impl Tree {
         (grown.map(|()| self.goal_word())).into()
     }
 
+    /// How many nodes were built.
     pub fn node_count(&self) -> usize {
         self.records.len()
     }
@@ -195,10 +198,12 @@ impl Tree {
         self.goal
     }
 
+    /// The word of the first node that is a goal.
     pub fn goal_word(&self) -> Option<Word> {
         self.goal.map(|goal| self.word(goal))
     }
 
+    /// Why a node ends its branch, if it does.
     pub fn end(&self, node: NodeId) -> Option<End> {
         match self.records[node.index()] {
             Record::Leaf(end) => Some(end),
@@ -222,11 +227,9 @@ impl Tree {
         first.min(self.node_count())..(first + self.inputs).min(self.node_count())
     }
 
+    /// The inputs from the root to a node.
     pub fn word(&self, node: NodeId) -> Word {
-        let up = std::iter::successors(self.parent(node), |&(above, _)| self.parent(above));
-        let mut word: Word = up.map(|(_, input)| input).collect();
-        word.reverse();
-        word
+        traced_word(self.parent(node), |above| self.parent(above))
     }
 
     /// The node that has this word, if it has been made.

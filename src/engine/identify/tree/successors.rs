@@ -21,6 +21,7 @@ pub struct Successors<M> {
 }
 
 impl<M: Borrow<Mealy>> Successors<M> {
+    /// The rule of the tree that looks for this kind of sequence.
     pub fn new(machine: M, sequence: Sequence) -> Self {
         Self {
             complete: machine.borrow().is_complete(),
@@ -36,10 +37,12 @@ impl<M: Borrow<Mealy>> Successors<M> {
         self
     }
 
+    /// The machine whose states the vectors hold.
     pub fn machine(&self) -> &Mealy {
         self.machine.borrow()
     }
 
+    /// The kind of sequence that is sought.
     pub fn sequence(&self) -> Sequence {
         self.sequence
     }
@@ -75,8 +78,8 @@ impl<M: Borrow<Mealy>> Rule for Successors<M> {
         }
         let states = self.machine().states().ids();
         match self.sequence {
-            Sequence::Uio(own) => {
-                Vector::of_blocks([vec![own], states.filter(|&s| s != own).collect()])
+            Sequence::Uio(owner) => {
+                Vector::of_blocks([vec![owner], states.filter(|&s| s != owner).collect()])
             }
             _ => Vector::of_blocks([states]),
         }
@@ -100,7 +103,7 @@ impl<M: Borrow<Mealy>> Rule for Successors<M> {
                 Sequence::Synchronizing => next.push(None, moved.iter().map(Moved::target).dedup()),
                 Sequence::Uio(_) => {
                     let shown = moved.first().filter(|_| own_output.is_none());
-                    let shown = shown.map(|own| own.output());
+                    let shown = shown.map(|step| step.output());
                     own_output = own_output.or(shown);
                     let alike = moved.iter().filter(|m| Some(m.output()) == own_output);
                     next.push(shown, alike.map(Moved::target).dedup());
@@ -128,8 +131,8 @@ impl<M: Borrow<Mealy>> Rule for Successors<M> {
                 (blocks.all(|block| block.first() == block.last()), false)
             }
             Sequence::Uio(_) => {
-                let (own, rivals) = (vector.block(0)[0], vector.block(1));
-                (rivals.is_empty(), rivals.contains(&own))
+                let (owner, rivals) = (vector.block(0)[0], vector.block(1));
+                (rivals.is_empty(), rivals.contains(&owner))
             }
         };
         (goal.then_some(End::Goal)).or(dead.then_some(End::Dead))

@@ -14,27 +14,32 @@ pub struct Vector {
 const BLOCK_END: u32 = u32::MAX;
 
 impl Vector {
+    /// A vector of these blocks, with no outputs on them.
     pub fn of_blocks<B: IntoIterator<Item = StateId>>(blocks: impl IntoIterator<Item = B>) -> Self {
         let mut vector = Self::default();
         blocks.into_iter().for_each(|b| vector.push(None, b));
         vector
     }
 
+    /// Removes every block.
     pub fn clear(&mut self) {
         self.states.clear();
         self.blocks.clear();
     }
 
+    /// Adds a block, with the output that its states gave.
     pub fn push(&mut self, output: Option<OutputId>, states: impl IntoIterator<Item = StateId>) {
         self.states.extend(states);
         self.blocks.push((self.states.len(), output));
     }
 
+    /// The states of one block.
     pub fn block(&self, index: usize) -> &[StateId] {
         let start = index.checked_sub(1).map_or(0, |last| self.blocks[last].0);
         &self.states[start..self.blocks[index].0]
     }
 
+    /// The states of each block.
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = &[StateId]> + Clone {
         (0..self.blocks.len()).map(|index| self.block(index))
     }

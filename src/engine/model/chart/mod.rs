@@ -6,18 +6,18 @@ pub use tree::{BadTree, Shape, Tree};
 
 use itertools::Itertools;
 
-use super::efsm::{Action, ChoiceId, EventId, Expr, RuleId, Vocabulary};
+use super::efsm::{Action, ChoiceId, EfsmTransitionId, EventId, Expr, Vocabulary};
 use super::{Names, StateId, id_type, ids};
 
 id_type!(
     /// A transition of a [`Chart`].
-    ArrowId
+    ChartTransitionId
 );
 
 /// `t1`, `t2`, …, as for an extended machine.
-impl std::fmt::Display for ArrowId {
+impl std::fmt::Display for ChartTransitionId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        RuleId::new(self.index()).fmt(f)
+        EfsmTransitionId::new(self.index()).fmt(f)
     }
 }
 
@@ -26,29 +26,38 @@ pub const ANY_EVENT: &str = "*";
 /// `done.state.X` is raised when the state X is complete.
 pub const COMPLETION: &str = "done.state";
 
+/// One statement in the actions of a chart.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Statement {
+    /// An output or an assignment.
     Do(Action),
     /// Queues an event that is taken within this step.
     Raise(EventId),
     /// Queues an event that is taken after all raised ones.
     Send(EventId),
+    /// A choice between two lists of statements.
     If {
+        /// What decides.
         condition: Expr,
+        /// What runs if it holds.
         then: Vec<Statement>,
+        /// What runs if it does not.
         otherwise: Vec<Statement>,
     },
 }
 
 /// A transition.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Arrow {
+pub struct ChartTransition {
+    /// The state that it leaves.
     pub source: StateId,
     /// In document order, each in a region of its own. With none, no state is left or entered.
     pub targets: Vec<StateId>,
     /// Any of these sets it off, and so does `a.b` for `a`. With none it is eventless.
     pub events: Vec<EventId>,
+    /// What must hold for it to fire.
     pub guard: Option<Expr>,
+    /// What runs between the exits and the entries.
     pub actions: Vec<Statement>,
     /// An OR state is not left on the way to a state inside it.
     pub internal: bool,
@@ -57,7 +66,9 @@ pub struct Arrow {
 /// What a state does by itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Behaviour {
+    /// What runs when the state is entered.
     pub entry: Vec<Statement>,
+    /// What runs when it is left.
     pub exit: Vec<Statement>,
     /// Where an OR state starts, if not in its first child; where a history state leads before
     /// it has a memory, if not to its parent's default. In document order.
@@ -66,13 +77,16 @@ pub struct Behaviour {
     pub on_default: Vec<Statement>,
 }
 
+/// A statechart: nested and parallel states, with variables, guards and actions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chart {
+    /// The states, and how they nest.
     pub tree: Tree,
     /// One for each state of the tree.
     pub behaviours: Vec<Behaviour>,
     /// Among those of one source, the earlier has priority.
-    pub arrows: Vec<Arrow>,
+    pub transitions: Vec<ChartTransition>,
+    /// The events, outputs and variables.
     pub vocabulary: Vocabulary,
     /// Conditions that only the world outside can decide. Each is asked anew in every step.
     pub choices: Names<ChoiceId>,
@@ -85,10 +99,18 @@ pub struct Chart {
 /// Why some states cannot be entered together.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadTargets {
+    /// These two are never active together.
     #[error("`{0}` and `{1}` are not in different regions, so they cannot be entered together")]
     Exclusive(String, String),
+    /// One does not lie inside the state that is being entered.
     #[error("the default `{target}` is not inside `{holder}`")]
-    Outside { target: String, holder: String },
+    Outside {
+        /// The state that lies outside.
+        target: String,
+        /// The state that is being entered.
+        holder: String,
+    },
+    /// This state would be entered, and does not say which child comes first.
     #[error("`{0}` is not an OR state or a history state, so it has no default")]
     NoDefault(String),
 }
@@ -99,7 +121,7 @@ impl Chart {
         Self {
             behaviours: vec![Behaviour::default(); tree.names().len()],
             tree,
-            arrows: Vec::new(),
+            transitions: Vec::new(),
             vocabulary: Vocabulary::default(),
             choices: Names::new(),
             declared_inputs: Vec::new(),
@@ -107,15 +129,18 @@ impl Chart {
         }
     }
 
+    /// One transition.
     #[inline]
-    pub fn arrow(&self, arrow: ArrowId) -> &Arrow {
-        &self.arrows[arrow.index()]
+    pub fn transition(&self, transition: ChartTransitionId) -> &ChartTransition {
+        &self.transitions[transition.index()]
     }
 
-    pub fn arrow_ids(&self) -> impl Iterator<Item = ArrowId> + Clone + use<> {
-        ids(self.arrows.len())
+    /// The ids of all transitions, in the order of the file.
+    pub fn transition_ids(&self) -> impl Iterator<Item = ChartTransitionId> + Clone + use<> {
+        ids(self.transitions.len())
     }
 
+    /// What a state does on entry and exit.
     #[inline]
     pub fn behaviour(&self, state: StateId) -> &Behaviour {
         &self.behaviours[state.index()]
@@ -166,8 +191,10 @@ impl Chart {
     /// Calls `visit` with every statement of the chart, those inside an `if` too.
     pub fn each_statement<'a>(&'a self, mut visit: impl FnMut(&'a Statement)) {
         let of_states = self.behaviours.iter();
-        let of_states = of_states.flat_map(|own| [&own.entry, &own.exit, &own.on_default]);
-        let mut blocks = (of_states.chain(self.arrows.iter().map(|a| &a.actions))).collect_vec();
+        let of_states = of_states
+            .flat_map(|behaviour| [&behaviour.entry, &behaviour.exit, &behaviour.on_default]);
+        let mut blocks =
+            (of_states.chain(self.transitions.iter().map(|a| &a.actions))).collect_vec();
         while let Some(block) = blocks.pop() {
             for statement in block {
                 visit(statement);
@@ -195,31 +222,34 @@ impl Chart {
     /// The events that come from outside: those that the chart does not make itself, and those
     /// declared as inputs.
     pub fn inputs(&self) -> Vec<EventId> {
-        let mut own = self.raised();
+        let mut internal = self.raised();
         let events = &self.vocabulary.events;
         let completions = self.tree.states().filter(|&state| self.can_complete(state));
         let names = completions.flat_map(|state| [self.completion(state), COMPLETION.to_owned()]);
         for event in names.filter_map(|name| events.find(&name)) {
-            own[event.index()] = true;
+            internal[event.index()] = true;
         }
         for event in &self.declared_inputs {
-            own[event.index()] = false;
+            internal[event.index()] = false;
         }
-        events.ids().filter(|event| !own[event.index()]).collect()
+        events
+            .ids()
+            .filter(|event| !internal[event.index()])
+            .collect()
     }
 
     /// The vocabulary with only these events, numbered in this order.
     pub fn vocabulary_of(&self, events: &[EventId]) -> Vocabulary {
-        let (own, mut outer) = (&self.vocabulary, Vocabulary::default());
+        let (inner, mut outer) = (&self.vocabulary, Vocabulary::default());
         for &input in events {
-            let event = outer.events.intern(&own.events[input]);
-            for parameter in own.parameters(input) {
+            let event = outer.events.intern(&inner.events[input]);
+            for parameter in inner.parameters(input) {
                 outer.add_parameter(event, parameter.clone());
             }
         }
-        outer.signals = own.signals.clone();
-        outer.variable_names = own.variable_names.clone();
-        outer.variables = own.variables.clone();
+        outer.signals = inner.signals.clone();
+        outer.variable_names = inner.variable_names.clone();
+        outer.variables = inner.variables.clone();
         outer
     }
 

@@ -4,8 +4,10 @@ use std::iter::successors;
 
 use crate::engine::model::{MAX_NESTING, Names, StateId, ids};
 
+/// What kind of state a node of a chart's tree is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
+    /// It holds no other states.
     Basic,
     /// A basic state that completes its parent.
     Final,
@@ -15,6 +17,7 @@ pub enum Shape {
     And,
     /// Never active: a target that stands for where its parent last was.
     History {
+        /// Whether it recalls all levels below its parent, or only the first.
         deep: bool,
     },
 }
@@ -33,29 +36,39 @@ impl std::fmt::Display for Shape {
 }
 
 impl Shape {
+    /// Whether it is a basic or a final state.
     pub fn is_leaf(self) -> bool {
         matches!(self, Shape::Basic | Shape::Final)
     }
 
+    /// Whether it is a history state.
     pub fn is_history(self) -> bool {
         matches!(self, Shape::History { .. })
     }
 }
 
+/// Why some states do not make the tree of a chart.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadTree {
+    /// Two states have this name.
     #[error("there are two states named `{0}`")]
     Twice(String),
+    /// They nest deeper than [`MAX_NESTING`].
     #[error("states nest deeper than the limit of {MAX_NESTING}")]
     TooDeep,
+    /// This final or history state is given children.
     #[error("`{0}` is a final or history state, which holds no others")]
     NoRoom(String),
+    /// A state has an empty name.
     #[error("a state needs a name")]
     Unnamed,
+    /// There are no states.
     #[error("the chart has no states")]
     Empty,
+    /// A history state has no siblings to recall.
     #[error("a history state belongs among the children of a state that has others")]
     LoneHistory,
+    /// A final state stands as a region.
     #[error("a region cannot be a final state; put the final state inside it")]
     FinalRegion,
 }
@@ -101,6 +114,7 @@ impl Node {
 }
 
 impl Tree {
+    /// The state that holds the whole chart.
     pub const ROOT: StateId = StateId::new(0);
     /// What the root is called where it has to be shown.
     pub const ROOT_NAME: &str = "(chart)";
@@ -154,10 +168,12 @@ impl Tree {
             .ok_or((Self::ROOT, BadTree::Empty))
     }
 
+    /// The names of all states.
     pub fn names(&self) -> &Names<StateId> {
         &self.names
     }
 
+    /// The name of one state.
     pub fn name(&self, state: StateId) -> &str {
         if state == Self::ROOT {
             return Self::ROOT_NAME;
@@ -180,6 +196,7 @@ impl Tree {
         self.states().filter(|&s| !self.shape(s).is_history())
     }
 
+    /// What kind of state it is.
     #[inline]
     pub fn shape(&self, state: StateId) -> Shape {
         match &self.nodes[state.index()] {
@@ -192,6 +209,7 @@ impl Tree {
         }
     }
 
+    /// The state that holds it; `None` for the root.
     #[inline]
     pub fn parent(&self, state: StateId) -> Option<StateId> {
         self.nodes[state.index()].parent
@@ -203,6 +221,7 @@ impl Tree {
         &self.nodes[state.index()].children
     }
 
+    /// The history states among its children.
     #[inline]
     pub fn histories(&self, state: StateId) -> &[StateId] {
         &self.nodes[state.index()].histories

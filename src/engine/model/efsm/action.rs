@@ -1,31 +1,39 @@
 //! What a transition does.
 
+use super::Emission;
 use super::{Arithmetic, EventId, Expr, Reference, SignalId, Type, Value, VariableId, Vocabulary};
 
+/// One thing that a transition of an extended machine does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
+    /// Gives an output.
     Output {
+        /// Which output.
         signal: SignalId,
+        /// The values that go with it.
         arguments: Vec<Expr>,
     },
+    /// Gives a variable a value.
     Assign {
+        /// The variable that is set.
         variable: VariableId,
+        /// Its new value.
         value: Expr,
     },
-}
-
-/// An output with the values of its arguments.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Emission {
-    pub signal: SignalId,
-    pub arguments: Vec<(Type, Value)>,
 }
 
 /// Why a guard or an action cannot be carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunError {
+    /// An expression has no value.
     Arithmetic(Arithmetic),
-    OutOfRange { variable: VariableId, value: Value },
+    /// A variable is given a value outside its domain.
+    OutOfRange {
+        /// The variable that is set.
+        variable: VariableId,
+        /// The value that does not fit.
+        value: Value,
+    },
 }
 
 impl From<Arithmetic> for RunError {
@@ -35,6 +43,7 @@ impl From<Arithmetic> for RunError {
 }
 
 impl RunError {
+    /// The error in words, with the variable's name and domain.
     pub fn describe(self, vocabulary: &Vocabulary) -> String {
         match self {
             RunError::Arithmetic(error) => error.to_string(),
@@ -65,6 +74,7 @@ impl Action {
         Action::Output { signal, arguments }
     }
 
+    /// The expressions that it evaluates.
     pub fn expressions(&self) -> &[Expr] {
         match self {
             Action::Output { arguments, .. } => arguments,
@@ -72,6 +82,7 @@ impl Action {
         }
     }
 
+    /// The same, to be changed.
     pub fn expressions_mut(&mut self) -> &mut [Expr] {
         match self {
             Action::Output { arguments, .. } => arguments,
@@ -79,6 +90,7 @@ impl Action {
         }
     }
 
+    /// The variable that it sets, if it sets one.
     pub fn assigned(&self) -> Option<VariableId> {
         match *self {
             Action::Output { .. } => None,
@@ -105,7 +117,7 @@ impl Action {
                 ref arguments,
             } => {
                 let typed = |argument: &Expr| {
-                    let of_type = argument.of_type(&|own| vocabulary.type_of(own, event));
+                    let of_type = argument.of_type(&|name| vocabulary.type_of(name, event));
                     argument.evaluate(&mut name).map(|value| (of_type, value))
                 };
                 let arguments = arguments.iter().map(typed).collect::<Result<_, _>>()?;

@@ -6,6 +6,7 @@ use crate::engine::model::StateId;
 /// What a name in an expression stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reference {
+    /// A variable of the machine.
     Variable(VariableId),
     /// A parameter of the transition's input, by position.
     Parameter(usize),
@@ -15,13 +16,20 @@ pub enum Reference {
     Choice(ChoiceId),
 }
 
+/// An expression in a guard or an action.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
+    /// A number.
     Integer(Value),
+    /// `true` or `false`.
     Boolean(bool),
+    /// A variable or a parameter.
     Name(Reference),
+    /// The opposite truth value.
     Not(Box<Expr>),
+    /// The number with the other sign.
     Negate(Box<Expr>),
+    /// An operator between two expressions.
     Binary(Operator, Box<Expr>, Box<Expr>),
     /// `condition ? then : otherwise`.
     Conditional(Box<[Expr; 3]>),
@@ -30,6 +38,7 @@ pub enum Expr {
 }
 
 impl Expr {
+    /// A value as an expression of this type.
     pub fn constant(of_type: Type, value: Value) -> Expr {
         match of_type {
             Type::Integer => Expr::Integer(value),
@@ -37,14 +46,17 @@ impl Expr {
         }
     }
 
+    /// The expression that reads a variable.
     pub fn variable(variable: VariableId) -> Expr {
         Expr::Name(Reference::Variable(variable))
     }
 
+    /// `left operator right`.
     pub fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
         Expr::Binary(operator, Box::new(left), Box::new(right))
     }
 
+    /// The expression that is `then` if the condition holds, and else `otherwise`.
     pub fn conditional(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
         Expr::Conditional(Box::new([condition, then, otherwise]))
     }
@@ -65,6 +77,7 @@ impl Expr {
         itertools::Itertools::tree_reduce(terms.into_iter(), join)
     }
 
+    /// Its value, if it is written as a number or a truth value.
     pub fn as_constant(&self) -> Option<Value> {
         match *self {
             Expr::Integer(value) => Some(value),
@@ -112,10 +125,12 @@ impl Expr {
         })
     }
 
+    /// How deep it nests. A constant has height 1.
     pub fn height(&self) -> usize {
         1 + self.parts().map(Expr::height).max().unwrap_or(0)
     }
 
+    /// Its type, given the type of each name.
     pub fn of_type(&self, name: &impl Fn(Reference) -> Type) -> Type {
         match self {
             Expr::Integer(_) | Expr::Negate(_) => Type::Integer,
@@ -127,6 +142,7 @@ impl Expr {
         }
     }
 
+    /// Its value, given the value of each name.
     pub fn evaluate(&self, name: &mut impl FnMut(Reference) -> Value) -> Result<Value, Arithmetic> {
         match self {
             Expr::Integer(value) => Ok(*value),

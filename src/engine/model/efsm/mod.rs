@@ -6,10 +6,10 @@ mod operator;
 mod rewrite;
 mod vocabulary;
 
-pub use action::{Action, Emission, RunError};
+pub use action::{Action, RunError};
 pub use expr::{Expr, Reference};
 pub use operator::{Arithmetic, Operator};
-pub use vocabulary::{Domain, Parameter, Stimulus, Type, Value, Variable, Vocabulary};
+pub use vocabulary::{Domain, Emission, Parameter, Stimulus, Type, Value, Variable, Vocabulary};
 
 use super::{Mealy, Names, StateId, id_type};
 
@@ -27,7 +27,7 @@ id_type!(
 );
 id_type!(
     /// A transition of an extended machine, by its place in the file.
-    RuleId
+    EfsmTransitionId
 );
 id_type!(
     /// A condition in a statechart that the user decides.
@@ -36,16 +36,20 @@ id_type!(
 
 /// A transition of an extended machine. It stands for many of the unfolded machine.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rule {
+pub struct EfsmTransition {
+    /// The state that it leaves.
     pub source: StateId,
+    /// The state that it enters.
     pub target: StateId,
+    /// The input that it waits for.
     pub event: EventId,
+    /// What must hold for it to fire.
     pub guard: Option<Expr>,
     /// They run in order, each seeing the ones before.
     pub actions: Vec<Action>,
 }
 
-impl Rule {
+impl EfsmTransition {
     /// The guard, or `true`.
     pub fn condition(&self) -> &Expr {
         self.guard.as_ref().unwrap_or(&Expr::Boolean(true))
@@ -70,17 +74,21 @@ impl Rule {
 /// and the parameters of their own transition's input.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Efsm {
+    /// The events, outputs and variables.
     pub vocabulary: Vocabulary,
+    /// The names of the control states.
     pub states: Names<StateId>,
+    /// The state that it starts in.
     pub initial: StateId,
-    pub rules: Vec<Rule>,
+    /// The transitions, in the order of the file.
+    pub transitions: Vec<EfsmTransition>,
     /// What an implementation may have in a transition's place, with the same source and input.
     /// They make this a mutation machine, and play no part in how it runs.
-    pub alternatives: Vec<(RuleId, Rule)>,
+    pub alternatives: Vec<(EfsmTransitionId, EfsmTransition)>,
     /// The output that completion gives to the transitions that it adds.
     pub default_output: Option<String>,
     /// If this is a flat statechart: for each transition, those of the chart that fire in it.
-    pub origins: Vec<Vec<RuleId>>,
+    pub origins: Vec<Vec<EfsmTransitionId>>,
     /// Whether its outputs are the names of the states that it enters, so that it unfolds to a
     /// Moore machine. See [`Efsm::show_state`].
     pub shows_state: bool,
@@ -88,12 +96,12 @@ pub struct Efsm {
 
 impl Efsm {
     /// The same states and names with other transitions, and no alternatives.
-    pub fn with_rules(&self, rules: Vec<Rule>) -> Self {
+    pub fn with_transitions(&self, transitions: Vec<EfsmTransition>) -> Self {
         Self {
             vocabulary: self.vocabulary.clone(),
             states: self.states.clone(),
             initial: self.initial,
-            rules,
+            transitions,
             alternatives: Vec::new(),
             default_output: self.default_output.clone(),
             origins: Vec::new(),
@@ -106,27 +114,31 @@ impl Efsm {
         let vocabulary = &self.vocabulary;
         vocabulary.variables.is_empty()
             && (vocabulary.events.ids()).all(|event| vocabulary.parameters(event).is_empty())
-            && (self.rules.iter()).all(|rule| rule.expressions().next().is_none())
+            && (self.transitions.iter()).all(|transition| transition.expressions().next().is_none())
     }
 
-    pub fn rule(&self, id: RuleId) -> &Rule {
-        &self.rules[id.index()]
+    /// One transition.
+    pub fn transition(&self, id: EfsmTransitionId) -> &EfsmTransition {
+        &self.transitions[id.index()]
     }
 
     /// `t3`. In a flat statechart, what fires and where: `t5+t8@ready+paid`, or `buy@off` for an
     /// event that is dropped.
-    pub fn rule_name(&self, id: RuleId) -> String {
-        let rule = self.rule(id);
-        let source = &self.states[rule.source];
+    pub fn transition_name(&self, id: EfsmTransitionId) -> String {
+        let transition = self.transition(id);
+        let source = &self.states[transition.source];
         match self.origins.get(id.index()).map(Vec::as_slice) {
             None => id.to_string(),
-            Some([]) => format!("{}@{source}", &self.vocabulary.events[rule.event]),
+            Some([]) => format!("{}@{source}", &self.vocabulary.events[transition.event]),
             Some(fired) => format!("{}@{source}", itertools::join(fired, "+")),
         }
     }
 
-    pub fn numbered_rules(&self) -> impl Iterator<Item = (RuleId, &Rule)> + Clone {
-        super::ids(self.rules.len()).zip(&self.rules)
+    /// Each transition with its id.
+    pub fn numbered_transitions(
+        &self,
+    ) -> impl Iterator<Item = (EfsmTransitionId, &EfsmTransition)> + Clone {
+        super::ids(self.transitions.len()).zip(&self.transitions)
     }
 }
 
@@ -137,9 +149,9 @@ impl From<&Mealy> for Efsm {
         vocabulary.events = mealy.inputs().iter().collect();
         let spoken = mealy.outputs().iter().filter(|name| !name.is_empty());
         vocabulary.signals = spoken.collect();
-        let rules = mealy.transitions().map(|(source, input, step)| {
+        let transitions = mealy.transitions().map(|(source, input, step)| {
             let signal = vocabulary.signals.find(&mealy.outputs()[step.output]);
-            Rule {
+            EfsmTransition {
                 source,
                 target: step.target,
                 event: EventId::new(input.index()),
@@ -148,7 +160,7 @@ impl From<&Mealy> for Efsm {
             }
         });
         Self {
-            rules: rules.collect(),
+            transitions: transitions.collect(),
             vocabulary,
             states: mealy.states().clone(),
             initial: mealy.initial(),
@@ -158,7 +170,7 @@ impl From<&Mealy> for Efsm {
 }
 
 /// `t1`, `t2`, …: how messages and options name a transition.
-impl std::fmt::Display for RuleId {
+impl std::fmt::Display for EfsmTransitionId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "t{}", self.index() + 1)
     }

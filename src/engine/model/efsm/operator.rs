@@ -2,20 +2,30 @@
 
 use super::{Type, Value};
 
+/// An operator between two expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
+    /// `+`
     Add,
+    /// `-`
     Subtract,
+    /// `*`
     Multiply,
     /// Rounds towards zero, as in C.
     Divide,
     /// Has the sign of its left side, as in C.
     Remainder,
+    /// `==`
     Equal,
+    /// `!=`
     Unequal,
+    /// `<`
     Less,
+    /// `<=`
     AtMost,
+    /// `>`
     Greater,
+    /// `>=`
     AtLeast,
     /// Looks at its right side only if the left is true.
     And,
@@ -26,8 +36,10 @@ pub enum Operator {
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Arithmetic {
+    /// A division or a remainder by zero.
     #[error("division by zero")]
     DivisionByZero,
+    /// The result does not fit a [`Value`].
     #[error("a number too large for 64 bits")]
     Overflow,
 }
@@ -35,10 +47,14 @@ pub enum Arithmetic {
 use Operator::*;
 
 impl Operator {
+    /// The operators that make a number of two numbers.
     pub const ARITHMETIC: [Operator; 5] = [Add, Subtract, Multiply, Divide, Remainder];
+    /// The operators that join two truth values.
     pub const CONNECTIVES: [Operator; 2] = [And, Or];
+    /// The operators that compare.
     pub const COMPARISONS: [Operator; 6] = [Equal, Unequal, Less, AtMost, Greater, AtLeast];
 
+    /// How it is written.
     pub fn symbol(self) -> &'static str {
         match self {
             Add => "+",
@@ -78,6 +94,7 @@ impl Operator {
         }
     }
 
+    /// The type of its result.
     pub fn gives(self) -> Type {
         match self {
             Add | Subtract | Multiply | Divide | Remainder => Type::Integer,
@@ -107,6 +124,7 @@ impl Operator {
         }
     }
 
+    /// Its result on two values.
     #[inline]
     pub fn apply(self, left: Value, right: Value) -> Result<Value, Arithmetic> {
         let value = match self {

@@ -83,9 +83,9 @@ pub(super) fn route(plan: &Plan, budget: &mut Budget) -> Result<Routed, GaveUp> 
     };
     for (state, input, step) in machine.transitions() {
         if !plan.cover.takes(state, input, step.target) {
-            let own = router.checks.starting(&[state], &[input]);
-            router.left[state.index()] += own.len();
-            router.open.insert_range(own);
+            let first_checks = router.checks.starting(&[state], &[input]);
+            router.left[state.index()] += first_checks.len();
+            router.open.insert_range(first_checks);
         }
     }
     for word in plan.groundwork(plan.k, budget)?.tests() {
@@ -160,8 +160,8 @@ impl Router<'_> {
                 }
                 continue;
             }
-            let own = || self.checks.starting(&test.states[at..], &test.inputs[at..]);
-            if plan.k == 0 && self.first_open(own()).is_some() {
+            let checks_here = || self.checks.starting(&test.states[at..], &test.inputs[at..]);
+            if plan.k == 0 && self.first_open(checks_here()).is_some() {
                 let (state, input) = (test.states[at], test.inputs[at]);
                 self.awaited.push((state, input));
                 return (self.waiting.entry(plan.cell(state, input)).or_default()).push(walker);
@@ -235,8 +235,11 @@ impl Router<'_> {
     fn identify(&mut self, walker: &mut Walker) {
         let (plan, at, test) = (self.plan, walker.cursor, &mut walker.test);
         let (state, end) = (test.states[at], at + plan.k + 1);
-        let own = self.checks.starting(&test.states[at..], &test.inputs[at..]);
-        for (check, word) in own.clone().zip(plan.identifiers.of(test.states[end])) {
+        let checks_here = self.checks.starting(&test.states[at..], &test.inputs[at..]);
+        for (check, word) in checks_here
+            .clone()
+            .zip(plan.identifiers.of(test.states[end]))
+        {
             self.work += 4 + 2 * word.len();
             let rest = &test.inputs[end..];
             if self.open[check] && rest.iter().zip(word).all(|(a, b)| a == b) {
@@ -246,7 +249,7 @@ impl Router<'_> {
                 self.left[state.index()] -= 1;
             }
         }
-        if plan.k == 0 && self.first_open(own).is_none() {
+        if plan.k == 0 && self.first_open(checks_here).is_none() {
             let cell = plan.cell(state, test.inputs[at]);
             self.routed.verified.push((state, test.inputs[at]));
             self.ready

@@ -119,7 +119,7 @@ fn a_cancelled_search_still_gives_a_complete_suite() {
     let watch = budget.watch();
     let suite = std::thread::scope(|scope| {
         let search = scope.spawn(|| best(&machine, 0, Effort::Thorough, 0, &mut budget));
-        while watch.progress() < 1e-4 && !search.is_finished() {
+        while watch.progress() < Some(1e-4) && !search.is_finished() {
             std::thread::yield_now();
         }
         watch.cancel();

@@ -200,9 +200,9 @@ impl<'a> Drawing<'a> {
             seen
         };
         let is_inner = |node: usize| {
-            let own = &self.nodes[node];
-            own.place == place
-                && own.kind != NodeKind::End
+            let candidate = &self.nodes[node];
+            candidate.place == place
+                && candidate.kind != NodeKind::End
                 && node != fork
                 && !heads.contains(&node)
         };

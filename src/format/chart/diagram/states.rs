@@ -51,7 +51,9 @@ impl States {
         builder.fill(Place::default(), Tree::ROOT)?;
         let States { tree, of_node, .. } = &builder.states;
         tree.check().map_err(|(state, why)| {
-            let node = of_node.iter().position(|&own| own == Some(state));
+            let node = of_node
+                .iter()
+                .position(|&drawn_state| drawn_state == Some(state));
             let span = node.map(|node| drawing.nodes[node].span.clone());
             ReadError::at(span.unwrap_or_default(), why.to_string())
         })?;

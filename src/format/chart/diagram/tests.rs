@@ -12,7 +12,7 @@ fn plantuml(lines: &str) -> String {
 fn arrows(text: &str) -> String {
     let chart = chart(text).0;
     let spell = |arrow| Words(&chart).transition(arrow, Detail::Actions);
-    chart.arrows.iter().map(spell).join(" | ")
+    chart.transitions.iter().map(spell).join(" | ")
 }
 
 /// Every state, after those that hold it.

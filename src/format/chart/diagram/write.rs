@@ -11,8 +11,7 @@ use crate::engine::model::chart::{Chart, Shape, Tree};
 use crate::engine::model::{Machine, StateId};
 use crate::format::chart::{self, Detail, Words};
 use crate::format::lines::all_lines;
-use crate::format::mermaid::PICTURE_ONLY;
-use crate::format::mermaid::escape;
+use crate::format::mermaid::{PICTURE_ONLY, escape};
 use crate::format::toml::Document;
 use crate::format::{ReadError, error::span_of};
 
@@ -70,20 +69,20 @@ pub(super) fn read_back(text: &str, notes: &mut Vec<String>) -> Result<Option<Ma
 fn picture(chart: &Chart) -> Vec<String> {
     let mut lines = vec!["stateDiagram-v2".to_owned()];
     inside(chart, Tree::ROOT, "  ", &mut lines);
-    for arrow in &chart.arrows {
-        let mut label = Words(chart).label(arrow, Detail::Actions);
-        if arrow.internal || arrow.targets.is_empty() {
+    for transition in &chart.transitions {
+        let mut label = Words(chart).label(transition, Detail::Actions);
+        if transition.internal || transition.targets.is_empty() {
             label += " (internal)";
         }
         let label = Some(label).filter(|label| !label.is_empty());
         let label = label
             .map(|label| format!(" : {}", escape(&label)))
             .unwrap_or_default();
-        let stays = arrow.targets.is_empty().then_some(&arrow.source);
-        for target in arrow.targets.iter().chain(stays) {
+        let stays = transition.targets.is_empty().then_some(&transition.source);
+        for target in transition.targets.iter().chain(stays) {
             lines.push(format!(
                 "  n{} --> n{}{label}",
-                arrow.source.index(),
+                transition.source.index(),
                 target.index()
             ));
         }
@@ -116,7 +115,7 @@ fn inside(chart: &Chart, holder: StateId, indent: &str, lines: &mut Vec<String>)
         if is_and && (1..children.len()).contains(&at) {
             lines.push(format!("{indent}--"));
         }
-        let (id, own) = (state.index(), chart.behaviour(state));
+        let (id, behaviour) = (state.index(), chart.behaviour(state));
         let name = match tree.shape(state) {
             Shape::History { deep } => {
                 format!("{} (H{})", tree.name(state), if deep { "*" } else { "" })
@@ -133,7 +132,7 @@ fn inside(chart: &Chart, holder: StateId, indent: &str, lines: &mut Vec<String>)
             Shape::Final => lines.push(format!("{indent}n{id} --> [*]")),
             Shape::Basic | Shape::History { .. } => {}
         }
-        for (word, block) in [("entry", &own.entry), ("exit", &own.exit)] {
+        for (word, block) in [("entry", &behaviour.entry), ("exit", &behaviour.exit)] {
             if !block.is_empty() {
                 let text = format!("{word} / {}", words.statements(block, None));
                 lines.push(format!("{indent}note right of n{id} : {}", escape(&text)));

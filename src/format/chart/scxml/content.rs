@@ -2,9 +2,9 @@
 
 use roxmltree::Node;
 
-use super::data::{location, unread, value_text};
+use super::data::unread;
+use super::elements::{EXECUTION, Stop, location, value_text, variable_of};
 use super::script::Unread;
-use super::survey::variable_of;
 use super::{Reader, check_attributes, is_own, own_children, span_of_attribute, tag};
 use crate::engine::model::MAX_NESTING;
 use crate::engine::model::chart::Statement;
@@ -12,28 +12,8 @@ use crate::engine::model::efsm::Action;
 use crate::format::xml::error;
 use crate::format::{ReadError, did_you_mean};
 
-pub(super) const EXECUTION: &str = "error.execution";
 /// What editors leave among the actions.
 const LAYOUT: [&str; 3] = ["editorinfo", "layout", "metadata"];
-
-/// An element that cannot be turned into statements.
-pub(super) enum Stop {
-    /// A processor would raise this event here and skip the rest of the block.
-    Raises(&'static str, ReadError),
-    Refused(ReadError),
-}
-
-impl From<ReadError> for Stop {
-    fn from(error: ReadError) -> Self {
-        Stop::Refused(error)
-    }
-}
-
-impl From<Stop> for ReadError {
-    fn from((Stop::Raises(_, error) | Stop::Refused(error)): Stop) -> Self {
-        error
-    }
-}
 
 pub(super) fn refusal(node: Node) -> ReadError {
     let why = match tag(node) {

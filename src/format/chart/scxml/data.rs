@@ -2,43 +2,14 @@
 
 use roxmltree::Node;
 
-use super::content::EXECUTION;
-use super::script::{Flags, Script, Tokens, Unread, Value};
-use super::survey::{Language, takes};
-use super::{Reader, check_attributes, events, is_set_to, own_children, span_of_attribute, tag};
+use super::elements::{EXECUTION, is_late, location, takes, value_text};
+use super::script::{Flags, Language, Script, Tokens, Unread, Value};
+use super::{Reader, check_attributes, events, own_children, span_of_attribute, tag};
 use crate::engine::model::StateId;
 use crate::engine::model::chart::{Statement, Tree};
 use crate::engine::model::efsm::{Action, Domain, Expr, Reference, Type, Variable, VariableId};
 use crate::format::ReadError;
 use crate::format::xml::error;
-
-/// The variable that an `<assign>`, or Commons SCXML's `<cs:var>`, gives a value.
-pub(super) fn location<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    let given = node.attribute("location").or(node.attribute("name"));
-    given
-        .filter(|_| ["assign", "var"].contains(&tag(node)))
-        .map(str::trim)
-}
-
-/// The expression that gives the value. The element's content is no expression: what is not a
-/// number or a boolean there is given as a string.
-pub(super) fn value_text<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    const STRING: &str = "''";
-    node.attribute("expr")
-        .or_else(|| match node.text().map(str::trim) {
-            _ if node.children().any(|child| child.is_element()) => Some(STRING),
-            None | Some("") => None,
-            Some(text) if text.parse::<i64>().is_ok() || text.parse::<bool>().is_ok() => Some(text),
-            Some(_) => Some(STRING),
-        })
-}
-
-/// Whether a `<data>` gets its value only when its state is first entered.
-pub(super) fn is_late(data: Node) -> Result<bool, ReadError> {
-    let root = data.document().root_element();
-    let state = data.parent().and_then(|model| model.parent());
-    Ok(is_set_to(root, "binding", ["early", "late"])? && state != Some(root))
-}
 
 fn assign(variable: VariableId, value: Expr) -> Statement {
     Statement::Do(Action::Assign { variable, value })

@@ -2,6 +2,7 @@
 
 mod content;
 mod data;
+mod elements;
 mod script;
 mod send;
 mod survey;
@@ -15,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::notation::{self, descriptor};
 use crate::engine::model::StateId;
-use crate::engine::model::chart::{Arrow, COMPLETION, Chart, Shape, Tree};
+use crate::engine::model::chart::{COMPLETION, Chart, ChartTransition, Shape, Tree};
 use crate::engine::model::efsm::VariableId;
 use crate::format::xml::{self, error};
 use crate::format::{ReadError, Span};
@@ -196,9 +197,12 @@ impl Reader<'_, '_> {
         let is_processors = |name| {
             ["error", COMPLETION]
                 .iter()
-                .any(|kind| survey::takes(kind, name))
+                .any(|kind| elements::takes(kind, name))
         };
-        let taken = chart.arrows.iter().flat_map(|arrow| &arrow.events);
+        let taken = chart
+            .transitions
+            .iter()
+            .flat_map(|transition| &transition.events);
         let inputs = taken.filter(|&&event| raised[event.index()] && !is_processors(&names[event]));
         let all = inputs
             .chain(&chart.declared_inputs)
@@ -237,8 +241,8 @@ impl Reader<'_, '_> {
                     ));
                 }
                 "transition" => {
-                    let arrow = self.arrow(state, child)?;
-                    self.chart.arrows.push(arrow);
+                    let transition = self.transition(state, child)?;
+                    self.chart.transitions.push(transition);
                 }
                 "onentry" => {
                     let block = self.block(child)?;
@@ -284,24 +288,24 @@ impl Reader<'_, '_> {
 
     /// Some processors allow a transition on `<scxml>`. It is the last resort of each state there.
     fn everywhere(&mut self, node: Node) -> Result<(), ReadError> {
-        let mut arrow = self.arrow(Tree::ROOT, node)?;
-        arrow.internal = false;
+        let mut transition = self.transition(Tree::ROOT, node)?;
+        transition.internal = false;
         let copies = self
             .chart
             .tree
             .children(Tree::ROOT)
             .iter()
-            .map(|&source| Arrow {
+            .map(|&source| ChartTransition {
                 source,
-                ..arrow.clone()
+                ..transition.clone()
             });
-        self.chart
-            .arrows
-            .extend(copies.filter(|own| self.chart.tree.shape(own.source) != Shape::Final));
+        self.chart.transitions.extend(
+            copies.filter(|transition| self.chart.tree.shape(transition.source) != Shape::Final),
+        );
         Ok(())
     }
 
-    fn arrow(&mut self, source: StateId, node: Node) -> Result<Arrow, ReadError> {
+    fn transition(&mut self, source: StateId, node: Node) -> Result<ChartTransition, ReadError> {
         check_attributes(node, &["event", "cond", "target", "type"])?;
         let targets = self.chart.targets(self.named_states(node, "target")?);
         let tree = &self.chart.tree;
@@ -309,7 +313,7 @@ impl Reader<'_, '_> {
         let catches_all =
             events(node).contains("done") && tree.states().any(|s| self.chart.can_complete(s));
         let names = events(node).chain(catches_all.then_some(COMPLETION));
-        Ok(Arrow {
+        Ok(ChartTransition {
             source,
             targets: targets
                 .map_err(|why| ReadError::at(span_of_attribute(node, "target"), why.to_string()))?,

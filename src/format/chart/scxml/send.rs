@@ -2,10 +2,9 @@
 
 use roxmltree::Node;
 
-use super::content::{EXECUTION, Stop};
+use super::elements::{EXECUTION, Stop, literal, takes, variable_of};
 use super::script::{Token, Tokens, string_literal};
-use super::survey::{takes, variable_of};
-use super::{Reader, check_attributes, own_children, span_of_attribute};
+use super::{Reader, check_attributes, span_of_attribute};
 use crate::engine::model::chart::Statement;
 use crate::format::ReadError;
 use crate::format::xml::error;
@@ -15,28 +14,6 @@ const ATTRIBUTES: [&str; 11] = [
     "event", "eventexpr", "target", "targetexpr", "type", "typeexpr", "id", "idlocation", "delay",
     "delayexpr", "namelist",
 ];
-
-/// An attribute that may also be given as an expression, if that is one string.
-pub(super) fn literal<'a>(node: Node<'a, '_>, name: &str) -> Result<Option<&'a str>, ReadError> {
-    let computed = format!("{name}expr");
-    let Some(text) = node.attribute(computed.as_str()) else {
-        return Ok(node
-            .attribute(name)
-            .map(str::trim)
-            .filter(|text| !text.is_empty()));
-    };
-    let cause = || {
-        ReadError::at(
-            span_of_attribute(node, &computed),
-            format!("`{computed}` is read only as one string in quotes"),
-        )
-    };
-    string_literal(text).map(Some).ok_or_else(cause)
-}
-
-pub(super) fn carries_data(send: Node) -> bool {
-    send.has_attribute("namelist") || own_children(send).next().is_some()
-}
 
 /// How the name of the event begins, if it is joined together as `'prefix' + more`.
 fn prefix<'a>(send: Node<'a, '_>) -> Option<&'a str> {

@@ -6,27 +6,16 @@ use itertools::Itertools;
 use roxmltree::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::data::{is_late, location, value_text};
-use super::script::{Tokens, is_statement, state_asked, string_literal};
-use super::send::{carries_data, literal};
+use super::elements::{carries_data, is_late, literal, location, takes, value_text, variable_of};
+use super::script::{Language, Tokens, is_statement, state_asked, string_literal};
 use super::{events, is_own, own_children, span_of_attribute, tag};
-use crate::engine::model::chart::{ANY_EVENT, COMPLETION};
+use crate::engine::model::chart::COMPLETION;
 use crate::format::ReadError;
 use crate::format::xml::error;
 
 const XINCLUDE: &str = "http://www.w3.org/2001/XInclude";
 /// The attributes whose values decide what a chart does.
 const DECIDING: [&str; 4] = ["cond", "eventexpr", "targetexpr", "typeexpr"];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Language {
-    EcmaScript,
-    Jexl,
-    /// Each processor has its own default, so ECMAScript is read with JEXL's words.
-    Unstated,
-    /// The data lives in the application, as with Qt's C++, or there is none.
-    WithoutData,
-}
 
 pub(super) type NameSet<'a> = BTreeSet<&'a str>;
 
@@ -45,17 +34,6 @@ pub(super) struct Survey<'a, 'text> {
     pub from_unset: NameSet<'a>,
     pub cancels: Vec<Node<'a, 'text>>,
     pub descriptors: FxHashSet<&'a str>,
-}
-
-/// Whether a transition on `descriptor` takes the event.
-pub(super) fn takes(descriptor: &str, event: &str) -> bool {
-    let rest = event.strip_prefix(descriptor);
-    descriptor == ANY_EVENT || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-/// The variable that a location such as `list[0].name` lies in.
-pub(super) fn variable_of(location: &str) -> &str {
-    location.split(['.', '[']).next().unwrap_or(location).trim()
 }
 
 fn names(text: &str) -> Vec<&str> {

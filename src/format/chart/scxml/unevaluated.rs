@@ -4,9 +4,8 @@
 
 use roxmltree::Node;
 
-use super::content::EXECUTION;
-use super::script::{SYSTEM, Token, Tokens, changes_data};
-use super::survey::Language;
+use super::elements::EXECUTION;
+use super::script::{Language, SYSTEM, Token, Tokens, changes_data};
 use super::{Reader, check_attributes, own_children, span_of_attribute, tag};
 use crate::format::ReadError;
 use crate::format::xml::error;

@@ -39,9 +39,10 @@ impl Translator<'_> {
             Expr::Group(inner) => return self.at(least, inner),
             Expr::Integer(value) => (Level::Atom, value.to_string()),
             Expr::Boolean(value) => (Level::Atom, literal(Type::Boolean, (*value).into())),
-            Expr::Name(Reference::Variable(own)) => {
-                (Level::Atom, format!("self.{}", self.variables[own.index()]))
-            }
+            Expr::Name(Reference::Variable(variable)) => (
+                Level::Atom,
+                format!("self.{}", self.variables[variable.index()]),
+            ),
             Expr::Name(Reference::Parameter(at)) => (Level::Atom, self.parameters[*at].clone()),
             Expr::Name(_) => (Level::Atom, literal(Type::Boolean, 0)),
             Expr::Not(inner) => (Level::Not, format!("not {}", self.at(Level::Atom, inner))),
@@ -75,7 +76,7 @@ impl Translator<'_> {
                 format!("{name}({}, {})", self.expr(left), self.expr(right)),
             );
         }
-        let (symbol, own, on_left, on_right) = match operator {
+        let (symbol, level, on_left, on_right) = match operator {
             Or => ("or", Level::Or, Level::Or, Level::Or),
             And => ("and", Level::And, Level::And, Level::And),
             Divide => ("//", Level::Product, Level::Product, Level::Atom),
@@ -89,7 +90,7 @@ impl Translator<'_> {
             _ => (operator.symbol(), Level::Comparison, Level::Sum, Level::Sum),
         };
         (
-            own,
+            level,
             format!(
                 "{} {symbol} {}",
                 self.at(on_left, left),

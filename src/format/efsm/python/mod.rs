@@ -6,9 +6,9 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::transition;
+use super::write_transition;
 use crate::engine::efsm::bounds;
-use crate::engine::model::efsm::{Action, Efsm, EventId, Rule, Type, Value};
+use crate::engine::model::efsm::{Action, Efsm, EfsmTransition, EventId, Type, Value};
 use crate::engine::model::{InputId, Names};
 use expression::Translator;
 
@@ -39,11 +39,17 @@ pub fn python(machine: &Efsm) -> String {
         2,
         format_args!("self.state = {}", string(&machine.states[machine.initial])),
     );
-    for (name, own) in variables.iter().zip(&vocabulary.variables) {
-        let initial = literal(own.domain.of_type(), own.initial);
-        program.line(2, format_args!("self.{name} = {initial}  # {}", own.domain));
+    for (name, variable) in variables.iter().zip(&vocabulary.variables) {
+        let initial = literal(variable.domain.of_type(), variable.initial);
+        program.line(
+            2,
+            format_args!("self.{name} = {initial}  # {}", variable.domain),
+        );
     }
-    let mut by_event = machine.rules.iter().into_group_map_by(|rule| rule.event);
+    let mut by_event = machine
+        .transitions
+        .iter()
+        .into_group_map_by(|transition| transition.event);
     for (event, name) in vocabulary.events.ids().zip(&methods) {
         program.method(event, name, &by_event.remove(&event).unwrap_or_default());
     }
@@ -53,9 +59,11 @@ pub fn python(machine: &Efsm) -> String {
     );
     for (event, method) in vocabulary.events.ids().zip(&methods) {
         let parameters = vocabulary.parameters(event).iter();
-        let ranges = parameters.map(|own| match (own.domain.of_type(), own.domain.values()) {
-            (Type::Boolean, _) => "BOOLEAN".to_owned(),
-            (Type::Integer, values) => format!("({}, {})", values.start(), values.end()),
+        let ranges = parameters.map(|parameter| {
+            match (parameter.domain.of_type(), parameter.domain.values()) {
+                (Type::Boolean, _) => "BOOLEAN".to_owned(),
+                (Type::Integer, values) => format!("({}, {})", values.start(), values.end()),
+            }
         });
         let (name, ranges) = (string(&vocabulary.events[event]), ranges.format(", "));
         program.line(1, format_args!("{name}: (Machine.{method}, [{ranges}]),"));
@@ -107,11 +115,13 @@ impl Program<'_> {
         let _ = writeln!(self.text, "{}{text}", "    ".repeat(depth));
     }
 
-    fn method(&mut self, event: EventId, name: &str, rules: &[&Rule]) {
+    fn method(&mut self, event: EventId, name: &str, transitions: &[&EfsmTransition]) {
         let (mut locals, vocabulary) = (Identifiers::new(), &self.machine.vocabulary);
         let parameters = vocabulary.parameters(event).iter();
-        let parameters = parameters.map(|own| locals.fresh(&own.name)).collect_vec();
-        let listed: String = parameters.iter().flat_map(|own| [", ", own]).collect();
+        let parameters = parameters
+            .map(|parameter| locals.fresh(&parameter.name))
+            .collect_vec();
+        let listed: String = parameters.iter().flat_map(|name| [", ", name]).collect();
         self.line(0, "");
         self.line(1, format_args!("def {name}(self{listed}):"));
         let translator = Translator {
@@ -120,23 +130,29 @@ impl Program<'_> {
             variables: self.variables,
             parameters: &parameters,
         };
-        for rule in rules {
-            self.branch(rule, &translator);
+        for transition in transitions {
+            self.branch(transition, &translator);
         }
         self.line(2, "raise Refused");
     }
 
-    fn branch(&mut self, rule: &Rule, translator: &Translator<'_>) {
+    fn branch(&mut self, transition: &EfsmTransition, translator: &Translator<'_>) {
         let (machine, vocabulary) = (self.machine, &self.machine.vocabulary);
-        let guard = rule.guard.iter().map(|own| translator.after_and(own));
-        let guard: String = guard.map(|own| format!(" and {own}")).collect();
-        let source = string(&machine.states[rule.source]);
-        self.line(2, format_args!("# {}", transition(machine, rule)));
+        let guard = transition
+            .guard
+            .iter()
+            .map(|guard| translator.after_and(guard));
+        let guard: String = guard.map(|guard| format!(" and {guard}")).collect();
+        let source = string(&machine.states[transition.source]);
+        self.line(
+            2,
+            format_args!("# {}", write_transition(machine, transition)),
+        );
         self.line(2, format_args!("if self.state == {source}{guard}:"));
-        for action in &rule.actions {
+        for action in &transition.actions {
             let statement = match action {
                 Action::Output { signal, arguments } => {
-                    let arguments = arguments.iter().map(|own| translator.expr(own));
+                    let arguments = arguments.iter().map(|argument| translator.expr(argument));
                     let mut all = [string(&vocabulary.signals[*signal])]
                         .into_iter()
                         .chain(arguments);
@@ -145,8 +161,8 @@ impl Program<'_> {
                 Action::Assign { variable, value } => {
                     let (low, high) = vocabulary.domain(*variable).values().into_inner();
                     let (name, text) = (&self.variables[variable.index()], translator.expr(value));
-                    match bounds(value, vocabulary, rule.event) {
-                        own if low <= own.low && own.high <= high => {
+                    match bounds(value, vocabulary, transition.event) {
+                        bounds if low <= bounds.low && bounds.high <= high => {
                             format!("self.{name} = {text}")
                         }
                         _ => format!("self.{name} = within({low}, {high}, {text})"),
@@ -155,8 +171,8 @@ impl Program<'_> {
             };
             self.line(3, statement);
         }
-        if rule.target != rule.source {
-            let target = string(&machine.states[rule.target]);
+        if transition.target != transition.source {
+            let target = string(&machine.states[transition.target]);
             self.line(3, format_args!("self.state = {target}"));
         }
         self.line(3, "return");

@@ -7,12 +7,11 @@ use std::sync::Arc;
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
-use crate::draw::Charset;
-use crate::format::sequences::Outline;
+use crate::analysis::prose::sequences::Outline;
+use crate::draw::{Charset, Role};
 use crate::format::words::write_word;
 use crate::tui::canvas::{Canvas, padded, split_top};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::widgets::exhibit::{Marked, is_marked};
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::outline::OutlinePane;
@@ -216,7 +215,7 @@ impl Editor for TreeEditor {
         twin.set_text(&self.text());
         let mut keys = Vec::new();
         for (path, node) in Sketch::salvage(text, &**growth).nodes {
-            let mut rows = crate::format::sequences::rows(&twin.tree, |_| false);
+            let mut rows = crate::analysis::prose::sequences::rows(&twin.tree, |_| false);
             let row = rows.position(|row| twin.tree.path(row) == path).unwrap();
             drop(rows);
             let ending = growth

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::format::sequences::{Ending, Outline};
+use crate::analysis::prose::sequences::{Ending, Outline};
 use crate::format::words::quote;
 use crate::tutor::shapes::tree::{Edge, Growth, Node, Sketch};
 

@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Constraint, Layout, Rect, Size};
 
-use super::driver::Pane;
+use super::panes::{Pane, Spot};
 use super::run::Seat;
 use super::{Dialog, Drive, Maximized};
 use crate::draw::Charset;
@@ -15,7 +15,7 @@ const WIDE: u16 = 150;
 const LOWER_ROWS: u16 = 8;
 
 fn needs(seat: &Seat, pane: Pane, room: Size, charset: Charset) -> Size {
-    framed(seat.driver.size(pane, fit_in(room, charset)))
+    framed(seat.panes.size(pane, fit_in(room, charset)))
 }
 
 fn holds(room: Size, needed: Size) -> bool {
@@ -26,12 +26,20 @@ impl Drive {
     /// The content is laid out for `room`, of which `area` may be only the part that it needs.
     fn draw_pane(&self, seat: &Seat, pane: Pane, (area, room): (Rect, Size), canvas: &mut Canvas) {
         let title = match seat.label.as_str() {
-            "" => seat.driver.title(pane),
+            "" => seat.panes.title(pane),
             label => label,
         };
         let (inside, fit) = (canvas.pane(area, title), fit_in(room, canvas.charset));
-        seat.driver
-            .draw(pane, inside, fit, self.picker.selected(), canvas);
+        seat.panes.draw(
+            &seat.driving,
+            Spot {
+                pane,
+                area: inside,
+                fit,
+                selected: self.picker.selected(),
+            },
+            canvas,
+        );
     }
 
     fn draw_run(&self, area: Rect, canvas: &mut Canvas) {

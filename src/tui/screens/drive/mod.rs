@@ -1,9 +1,10 @@
 //! Driving one machine by keys, or several in step.
 
-pub mod driver;
-mod kinds;
+mod chart;
+mod efsm;
 mod layout;
-pub mod plain;
+mod panes;
+mod plain;
 mod run;
 mod strip;
 
@@ -13,16 +14,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ratatui::layout::Rect;
 
-use crate::engine::model::Machine;
+use crate::analysis::{Model, Pause, Replay, Witness};
+use crate::engine::model::StateId;
 use crate::tui::canvas::Canvas;
 use crate::tui::keys::{Action, Offer, is_offered};
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::field::Prompt;
 use crate::tui::widgets::menu::{Menu, Reply};
 use crate::tui::widgets::picker::Picker;
-use crate::tutor::Witness;
-use driver::{Driver, Pane};
-use run::{Pause, Run, Seat};
+use panes::Pane;
+use run::{Run, Seat};
 use strip::Strip;
 
 enum Dialog {
@@ -51,13 +52,9 @@ pub struct Drive {
 }
 
 impl Drive {
-    /// Drives the machines in step. With several, each needs a label.
-    pub fn new(title: &str, machines: impl IntoIterator<Item = (String, Box<dyn Driver>)>) -> Self {
-        let seats = machines
-            .into_iter()
-            .map(|(label, driver)| Seat::new(label, driver));
-        let run = Run::new(seats.collect());
-        let inputs = run.seats.iter().flat_map(|seat| seat.driver.inputs());
+    fn new(title: &str, seats: impl IntoIterator<Item = Seat>) -> Self {
+        let run = Run::new(seats.into_iter().collect());
+        let inputs = run.seats.iter().flat_map(|seat| seat.driving.inputs());
         let picker = Picker::new(inputs.unique().collect());
         Self {
             title: title.to_owned(),
@@ -72,14 +69,36 @@ impl Drive {
         }
     }
 
-    pub fn single(machine: &Arc<Machine>) -> Self {
-        Self::new("Drive", [(String::new(), kinds::driver(machine, None))])
+    pub fn single(model: Arc<Model>) -> Self {
+        Self::new("Drive", [Seat::new("", model, None)])
+    }
+
+    pub fn from_state(title: &str, model: Arc<Model>, start: StateId) -> Self {
+        Self::new(title, [Seat::new("", model, Some(start))])
+    }
+
+    /// Drives the machines in step, each under its label.
+    pub fn side_by_side(
+        title: &str,
+        models: impl IntoIterator<Item = (impl Into<String>, Arc<Model>)>,
+    ) -> Self {
+        Self::new(
+            title,
+            models
+                .into_iter()
+                .map(|(label, model)| Seat::new(label, model, None)),
+        )
     }
 
     pub fn watching(title: &str, witness: &Witness) -> Self {
-        let replays = witness.replays.iter();
-        let machines = replays.map(|r| (r.label.clone(), kinds::driver(&r.machine, r.start)));
-        Self::new(title, machines).scripted(witness.word.clone())
+        let seat = |replay: &Replay| {
+            Seat::new(
+                &replay.label,
+                Arc::new(Model::verbatim(replay.machine.clone())),
+                replay.start,
+            )
+        };
+        Self::new(title, witness.replays.iter().map(seat)).scripted(witness.word.clone())
     }
 
     /// Where there is room for only one pane, it is the table or the variables at first.
@@ -138,7 +157,7 @@ impl Drive {
             }),
             Dialog::Word(prompt) => match prompt.update(action) {
                 Some(Reply::Given(text)) => {
-                    let readings = self.run.seats.iter().map(|seat| seat.driver.read(&text));
+                    let readings = self.run.seats.iter().map(|seat| seat.driving.read(&text));
                     match readings.reduce(|first, next| first.or(next)).transpose() {
                         Ok(word) => Some(self.run.fire(word.unwrap_or_default())),
                         Err(error) => {
@@ -168,13 +187,13 @@ impl Drive {
     fn pane_offers(&self) -> Vec<Offer> {
         let panes = self.visible_panes();
         let each = itertools::iproduct!(panes, &self.run.seats);
-        let offers = each.flat_map(|(pane, seat)| seat.driver.offers(pane));
+        let offers = each.flat_map(|(pane, seat)| seat.panes.offers(pane));
         let swap = self
             .only_pane
             .get()
             .zip(self.run.seats.first())
             .map(|(pane, seat)| {
-                Offer::new(Action::Swap, seat.driver.title(pane.other()).to_lowercase())
+                Offer::new(Action::Swap, seat.panes.title(pane.other()).to_lowercase())
             });
         swap.into_iter()
             .chain(offers.unique_by(|offer| offer.label.clone()))
@@ -192,13 +211,13 @@ impl Drive {
 
     /// The keys of [`Drive::draw_small`], which leaves the vertical arrows to its host.
     pub fn small_offers(&self) -> Vec<Offer> {
-        let own = [
+        let quiet = [
             Offer::horizontal("input").quiet(),
             Offer::new(Action::Confirm, "fire it").quiet(),
             Offer::new(Action::TypeWord, "type a word").quiet(),
         ];
         let offers = self.picker.offer().into_iter().chain(self.history_offers());
-        offers.chain(self.pane_offers()).chain(own).collect()
+        offers.chain(self.pane_offers()).chain(quiet).collect()
     }
 
     /// Whether the action pans a picture that is too large for its pane.
@@ -217,7 +236,7 @@ impl Drive {
         let takes = |&&pane: &&Pane| panes.len() == 1 || pages == (pane == Pane::Details);
         for &pane in panes.iter().filter(takes) {
             for seat in &mut self.run.seats {
-                seat.driver.update(pane, action);
+                seat.panes.update(pane, action);
             }
         }
     }

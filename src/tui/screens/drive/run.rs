@@ -1,51 +1,27 @@
 //! The steps made so far, on one machine or on several in step.
 
+use super::chart::ChartPanes;
+use super::efsm::ExtendedPanes;
+use super::panes::Panes;
+use super::plain::PlainPanes;
+use crate::analysis::{Driving, Model, Pause};
+use crate::engine::model::{Machine, StateId};
 use std::collections::VecDeque;
-
-use super::driver::{Driver, Fired};
-
-pub struct Seat {
-    /// Empty where there is only one machine.
-    pub label: String,
-    pub driver: Box<dyn Driver>,
-    pub start: String,
-    pub first_output: String,
-}
-
-impl Seat {
-    pub fn new(label: impl Into<String>, driver: Box<dyn Driver>) -> Self {
-        Self {
-            label: label.into(),
-            start: driver.place(),
-            first_output: driver.first_output().unwrap_or_default(),
-            driver,
-        }
-    }
-}
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Step {
     pub input: String,
     /// By seat.
-    pub moves: Vec<Move>,
+    pub moves: Vec<Reply>,
 }
 
 #[derive(Clone)]
-pub struct Move {
+pub struct Reply {
     replies: Vec<String>,
     /// `None` if the machine refused an input that another took.
     pub output: Option<String>,
     pub place: String,
-}
-
-/// Why a run stopped before all inputs were fired.
-pub enum Pause {
-    Refused(String),
-    /// Go on with [`Run::reply`], or give up with [`Run::abandon`].
-    Ask {
-        question: String,
-        options: Vec<String>,
-    },
 }
 
 pub struct Run {
@@ -55,7 +31,7 @@ pub struct Run {
     cleared: Vec<Vec<Step>>,
     waiting: VecDeque<String>,
     /// Of the first waiting input: the seats that have moved, and the next one's replies.
-    moved: Vec<Move>,
+    moved: Vec<Reply>,
     replies: Vec<String>,
 }
 
@@ -97,26 +73,24 @@ impl Run {
         }
         let mut refusal = String::new();
         for seat in &mut self.seats[self.moved.len()..] {
-            let output = match seat.driver.fire(&input, &self.replies) {
-                Fired::Ask { question, options } => return Err(Pause::Ask { question, options }),
-                Fired::Done(output) => {
-                    // The other seats then need not ask for the same values.
-                    if let Some(full) = seat.driver.last_input() {
-                        self.replies.clear();
-                        self.waiting[0].clone_from(&full);
-                        input = full;
-                    }
-                    Some(output)
+            let (output, replies) = match seat.driving.fire(&input, &self.replies) {
+                Ok(fired) => {
+                    seat.panes.stepped();
+                    self.waiting[0].clone_from(&fired.input);
+                    input = fired.input;
+                    (Some(fired.output), fired.replies)
                 }
-                Fired::Refused(why) => {
+                Err(Pause::Refused(why)) => {
                     refusal = why;
-                    None
+                    (None, Vec::new())
                 }
+                Err(question) => return Err(question),
             };
-            self.moved.push(Move {
-                replies: std::mem::take(&mut self.replies),
+            self.replies.clear();
+            self.moved.push(Reply {
+                replies,
                 output,
-                place: seat.driver.place(),
+                place: seat.driving.place(),
             });
         }
         let moves = std::mem::take(&mut self.moved);
@@ -133,7 +107,7 @@ impl Run {
         self.moved.clear();
         self.replies.clear();
         for seat in &mut self.seats {
-            seat.driver.truncate(self.steps.len());
+            seat.driving.truncate(self.steps.len());
         }
     }
 
@@ -149,7 +123,8 @@ impl Run {
         self.steps = self.cleared.pop().unwrap_or_default();
         for step in &self.steps {
             for (seat, made) in self.seats.iter_mut().zip(&step.moves) {
-                seat.driver.fire(&step.input, &made.replies);
+                // Each was made once already, so it goes the same way.
+                let _ = seat.driving.fire(&step.input, &made.replies);
             }
         }
     }
@@ -159,5 +134,35 @@ impl Run {
             self.cleared.push(std::mem::take(&mut self.steps));
         }
         self.abandon();
+    }
+}
+
+pub struct Seat {
+    /// Empty where there is only one machine.
+    pub label: String,
+    pub driving: Driving,
+    pub panes: Box<dyn Panes>,
+    pub start: String,
+    pub first_output: String,
+}
+
+impl Seat {
+    /// Without `start`, the machine starts in its initial state.
+    pub fn new(label: impl Into<String>, model: Arc<Model>, start: Option<StateId>) -> Self {
+        let panes: Box<dyn Panes> = match &**model.machine() {
+            Machine::Plain(machine) => {
+                Box::new(PlainPanes::new(model.shared_plain(machine).clone()))
+            }
+            Machine::Efsm(machine) => Box::new(ExtendedPanes::new(machine.clone())),
+            Machine::Chart(chart) => Box::new(ChartPanes::new(Arc::new((**chart).clone()))),
+        };
+        let driving = Driving::new(model, start);
+        Self {
+            label: label.into(),
+            start: driving.place(),
+            first_output: driving.first_output(),
+            driving,
+            panes,
+        }
     }
 }

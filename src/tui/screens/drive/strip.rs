@@ -3,10 +3,10 @@
 use ratatui::layout::Rect;
 
 use super::run::{Run, Step};
+use crate::draw::{Cells, Place, Role};
 use crate::tui::canvas::{Canvas, cells};
 use crate::tui::keys::Action;
-use crate::tui::theme::Role;
-use crate::tui::widgets::grid::{Cells, Grid, Place};
+use crate::tui::widgets::grid::Grid;
 
 pub struct Strip {
     runs_down: bool,

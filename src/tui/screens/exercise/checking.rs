@@ -2,10 +2,10 @@
 
 use super::Exercise;
 use super::feedback::Feedback;
+use crate::draw::Role;
 use crate::engine::budget::Budget;
 use crate::tui::job::Job;
 use crate::tui::screens::solved_so_far;
-use crate::tui::theme::Role;
 use crate::tui::view::Context;
 use crate::tutor::lab::Concern;
 use crate::tutor::{Answer, Checked, Fail, Verdict};
@@ -24,9 +24,9 @@ impl Exercise {
         if !self.rules.checking {
             self.report_form(context);
         } else {
-            let (posed, attempt) = (self.sitting.posed.clone(), self.sitting.attempt.clone());
+            let (posed, attempt) = (self.work.posed.clone(), self.work.attempt.clone());
             self.job = Some(Job::start(
-                Budget::new(self.work),
+                Budget::new(self.check_budget),
                 move |budget| match posed.check_part(attempt.part, &attempt.answer, budget) {
                     Ok(pass) => Outcome::Judged(posed.check_rest(
                         attempt.part,
@@ -41,7 +41,7 @@ impl Exercise {
     }
 
     pub(super) fn solve(&mut self) {
-        let posed = self.sitting.posed.clone();
+        let posed = self.work.posed.clone();
         self.job = Some(Job::start(Budget::unlimited(), move |_| {
             let (answer, explanations) = posed.solution();
             Outcome::Solution(answer, explanations)
@@ -57,7 +57,7 @@ impl Exercise {
             Outcome::Failed(checked) => self.report_failure(&checked, context),
             Outcome::Judged(verdict) => self.report_right_part(&verdict, context),
             Outcome::Solution(answer, explanations) => {
-                self.sitting.reveal(answer, &mut context.student);
+                self.work.reveal(answer, &mut context.student);
                 self.explanations = explanations;
                 self.start_over();
             }
@@ -66,10 +66,10 @@ impl Exercise {
 
     fn report_failure(&mut self, checked: &Checked, context: &mut Context) {
         if matches!(checked, Err(Fail::Wrong(mistake)) if !mistake.is_of_form()) {
-            self.sitting.note_mistake(&mut context.student);
+            self.work.note_mistake(&mut context.student);
         }
         let feedback = Feedback::on(checked, "");
-        self.desk.tell(match checked {
+        self.part_view.tell(match checked {
             Err(Fail::Undecided(_)) if !self.has_variants => {
                 feedback.followed_by(&Concern::Unproved.to_string())
             }
@@ -79,19 +79,19 @@ impl Exercise {
 
     /// Goes on to the next part that is not right yet, or ends the exercise.
     fn report_right_part(&mut self, verdict: &Verdict, context: &mut Context) {
-        let part = self.sitting.attempt.part;
+        let part = self.work.attempt.part;
         let (checked, name) = (
             &verdict.parts[part],
-            self.sitting.part().name.replace('-', " "),
+            self.work.part().name.replace('-', " "),
         );
         if let Some(open) = verdict.failure_after(part) {
             self.go_to_part(open, context);
             let right = Feedback::on(checked, &format!("Done: {name}"));
-            return self.desk.tell(right.followed_by("Now the next part."));
+            return self.part_view.tell(right.followed_by("Now the next part."));
         }
-        self.sitting.note_solved(verdict, &mut context.student);
+        self.work.note_solved(verdict, &mut context.student);
         (self.is_solved, self.solved_so_far) = (true, solved_so_far(context));
-        self.desk.tell(match self.sitting.attempt.revealed {
+        self.part_view.tell(match self.work.attempt.revealed {
             true => {
                 Feedback::on(checked, "Right").followed_by("A fresh variant counts as your own.")
             }
@@ -101,16 +101,17 @@ impl Exercise {
 
     /// Without instant checking, all that the tutor tells is whether an answer can be marked.
     fn report_form(&mut self, context: &mut Context) {
-        let attempt = &self.sitting.attempt;
-        let (part, verdict) = (attempt.part, self.sitting.posed.check_form(&attempt.answer));
+        let attempt = &self.work.attempt;
+        let (part, verdict) = (attempt.part, self.work.posed.check_form(&attempt.answer));
         if verdict.parts[part].is_err() {
-            return self.desk.tell(Feedback::on(&verdict.parts[part], ""));
+            return self.part_view.tell(Feedback::on(&verdict.parts[part], ""));
         }
         match verdict.failure_after(part) {
             Some(open) => self.go_to_part(open, context),
             None => self.is_solved = true,
         }
         let text = "Your answer can be read. It is marked after you hand in.";
-        self.desk.tell(Feedback::new("Saved", Role::Good, text));
+        self.part_view
+            .tell(Feedback::new("Saved", Role::Good, text));
     }
 }

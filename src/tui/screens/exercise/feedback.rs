@@ -2,9 +2,8 @@
 
 use ratatui::layout::Rect;
 
-use crate::draw::Charset;
+use crate::draw::{Charset, Role};
 use crate::tui::canvas::{Canvas, Line, cells, padded};
-use crate::tui::theme::Role;
 use crate::tui::widgets::prose::{Pager, verbatim, wrap_text};
 use crate::tutor::{Checked, Fail, Verdict, Witness};
 

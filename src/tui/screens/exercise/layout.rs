@@ -68,10 +68,10 @@ impl Row {
             .rev()
             .zip(&self.sizes)
             .map(|(left, size)| {
-                let (share, own) = (spare / left, size.width);
+                let (share, needed) = (spare / left, size.width);
                 spare -= share;
                 let pane;
-                (pane, area) = split_left(area, own + share);
+                (pane, area) = split_left(area, needed + share);
                 pane
             });
         placed.collect()

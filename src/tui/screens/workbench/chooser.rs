@@ -9,16 +9,16 @@ use itertools::Itertools;
 use ratatui::layout::Rect;
 
 use super::chosen::Chosen;
-use super::filing::typed_path;
+use super::file_sync::typed_path;
 use super::find::holds;
+use crate::draw::Role;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Kind, Machine};
-use crate::store::edits::{Keeper, Unsaved};
+use crate::store::edits::{EditBackup, Unsaved};
 use crate::store::machine_file::name_of;
 use crate::tui::canvas::{Canvas, cells, padded, span, split_bottom, split_top};
 use crate::tui::job::{Job, POLL};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::view::Context;
 use crate::tui::widgets::field::{Field, Prompt};
 use crate::tui::widgets::list::List;
@@ -29,7 +29,7 @@ use crate::tutor::course::bundled_machines;
 #[derive(Clone)]
 enum Source {
     InHand(Arc<Machine>),
-    Edits(Box<(Keeper, Unsaved)>),
+    Edits(Box<(EditBackup, Unsaved)>),
     Example,
     Blank(Kind),
     Random,
@@ -56,13 +56,13 @@ impl Entry {
 
 enum Question {
     Sizes(Prompt),
-    Discard(Menu, Keeper),
+    Discard(Menu, EditBackup),
 }
 
 /// What is typed is both a filter and, with a slash in it, a path.
 #[derive(Default)]
 pub struct Chooser {
-    own: Vec<Entry>,
+    entries: Vec<Entry>,
     /// A folder as it was typed, and what it holds.
     listing: (String, Vec<Entry>),
     shown: Vec<Entry>,
@@ -95,7 +95,7 @@ impl Chooser {
             .into_iter()
             .map(|(name, about, machine)| Entry::new(name, about, Source::InHand(machine)));
         let mut chooser = Self {
-            own: in_hand.collect(),
+            entries: in_hand.collect(),
             ..Self::default()
         };
         chooser.refresh(context);
@@ -106,7 +106,7 @@ impl Chooser {
     pub fn refresh(&mut self, context: &mut Context) {
         // Edits that were just made are on their way to the disk. If they fail, the saver says so.
         let _ = context.student.saver().flush();
-        let edits = Keeper::all_left_behind(&mut context.student)
+        let edits = EditBackup::all_left_behind(&mut context.student)
             .into_iter()
             .map(|left| {
                 let about = left
@@ -155,9 +155,9 @@ impl Chooser {
                 Source::Blank(Kind::Acceptor),
             ),
         ];
-        self.own
+        self.entries
             .retain(|entry| matches!(entry.source, Source::InHand(_)));
-        self.own.extend(edits.chain(made).chain(examples));
+        self.entries.extend(edits.chain(made).chain(examples));
         self.listing.1 = listing(&self.listing.0);
         self.field = Field::new(&self.listing.0);
         self.filter();
@@ -169,12 +169,12 @@ impl Chooser {
         if self.listing.0 != folder {
             self.listing = (folder.to_owned(), listing(folder));
         }
-        let own = self.own.iter().filter(|_| folder.is_empty());
+        let listed = self.entries.iter().filter(|_| folder.is_empty());
         let is_hidden = |entry: &Entry| {
             entry.name.starts_with('.') && entry.name != "../" && !part.starts_with('.')
         };
         let lower = part.trim().to_lowercase();
-        let matching = own
+        let matching = listed
             .chain(&self.listing.1)
             .filter(|entry| holds(&entry.name, &lower) && !is_hidden(entry));
         self.shown = matching
@@ -226,9 +226,9 @@ impl Chooser {
                     self.start(move || Chosen::random(&sizes));
                 }
             }),
-            Question::Discard(menu, keeper) => menu.update(action).map(|reply| {
+            Question::Discard(menu, backup) => menu.update(action).map(|reply| {
                 if reply == Reply::Given(Menu::YES) {
-                    keeper.keep(None, context.student.saver());
+                    backup.keep(None, context.student.saver());
                     self.refresh(context);
                 }
             }),

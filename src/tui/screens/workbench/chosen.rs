@@ -10,7 +10,7 @@ use crate::engine::generate::{letters, uniform};
 use crate::engine::model::{Builder, Kind, Machine, Names};
 use crate::engine::random::Random;
 use crate::format::Loaded;
-use crate::store::edits::{Keeper, Unsaved};
+use crate::store::edits::{EditBackup, Unsaved};
 use crate::store::machine_file::{MachineFile, name_of};
 
 pub struct Chosen {
@@ -18,7 +18,7 @@ pub struct Chosen {
     pub machine: Arc<Machine>,
     pub file: Option<MachineFile>,
     pub notes: Vec<String>,
-    pub unsaved: Option<(Keeper, Unsaved)>,
+    pub unsaved: Option<(EditBackup, Unsaved)>,
     /// Whether it is empty, and waits to be filled in.
     pub is_new: bool,
 }
@@ -49,12 +49,12 @@ impl Chosen {
     }
 
     /// Edits lie over their file, or stand alone if that no longer opens.
-    pub fn edits(keeper: Keeper, unsaved: Unsaved) -> Result<Self> {
+    pub fn edits(backup: EditBackup, unsaved: Unsaved) -> Result<Self> {
         let mut chosen = match unsaved.path().map(|path| Self::file(&path)) {
             Some(Ok(chosen)) => chosen,
             _ => Self::new(unsaved.name.clone(), unsaved.machine.machine()?),
         };
-        chosen.unsaved = Some((keeper, unsaved));
+        chosen.unsaved = Some((backup, unsaved));
         Ok(chosen)
     }
 

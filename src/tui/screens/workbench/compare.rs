@@ -3,25 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
 use ratatui::layout::Rect;
 
 use super::chooser::Chooser;
-use super::desk::Shared;
-use super::nondet::separating_tree;
+use super::open_machine::Shared;
 use super::preparing::Preparing;
-use super::tool::{Tool, observed, plain};
-use crate::engine::budget::Budget;
-use crate::engine::kinds::difference;
-use crate::engine::model::{Automaton, InputId, Kind, Machine, Names};
-use crate::engine::nondet::{Pair, Side};
-use crate::format::words::write_word;
+use super::tool::Tool;
+use crate::analysis::walkthrough::SearchTree;
+use crate::analysis::{CompareReport, Model, Relation, Result, compare};
+use crate::draw::Role;
 use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
 use crate::tui::keys::{Action, Offer, is_offered};
 use crate::tui::screens::drive::Drive;
-use crate::tui::screens::drive::driver::Driver;
-use crate::tui::screens::drive::plain::PlainDriver;
-use crate::tui::theme::Role;
+use crate::tui::screens::stepper::Stepper;
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::prose;
 
@@ -31,99 +25,18 @@ const SEPARATE: char = 'S';
 /// A longer difference is left for the user to step through.
 const MOST_STEPS_MADE: usize = 2000;
 
-pub fn tool(desk: &Shared) -> Tool {
-    let desk = desk.clone();
-    Tool::new(NAME, || Box::new(Compare::new(desk)))
+pub fn tool(model: &Arc<Model>, open_machine: &Shared) -> Tool {
+    let (model, open_machine) = (model.clone(), open_machine.clone());
+    Tool::new(NAME, || Box::new(Compare::new(model, open_machine)))
 }
 
-struct Findings {
-    machines: [(String, Automaton); 2],
-    verdict: String,
-    word: Vec<String>,
-    steps_to_make: usize,
-    /// Where there is a choice, differing is not yet being separable.
-    with_choices: Option<Pair>,
-}
-
-/// A verdict, and the word that shows a difference.
-type Verdict = (String, Vec<String>);
-
-fn differ_on(word: &[InputId], inputs: &Names<InputId>) -> Verdict {
-    let verdict = match word {
-        [] => "They differ before any input, in their initial states.".to_owned(),
-        _ => format!(
-            "They differ. A shortest word that shows it: {}",
-            write_word(word, inputs)
-        ),
-    };
-    (
-        verdict,
-        inputs.spell(word).into_iter().map(str::to_owned).collect(),
+/// The search for a word that separates two machines, to be stepped through.
+pub fn separating_tree([left, right]: [Arc<Model>; 2]) -> impl View {
+    Preparing::new(
+        "Separating word",
+        move |budget| SearchTree::of_separation([&left, &right], budget),
+        Stepper::new,
     )
-}
-
-/// Nondeterministic machines are compared by the sets of answers that they may give.
-fn by_answers(machines: &[(String, Automaton); 2], budget: &mut Budget) -> Result<Option<Verdict>> {
-    let pair = Pair::of(&machines[0].1, &machines[1].1)?;
-    let machine = pair.machine(Side::Left);
-    Ok(pair.difference(budget).into_result()?.map(|trace| {
-        let (verdict, word) = differ_on(&trace.word, machine.inputs());
-        let [more, less] = [trace.only, trace.only.other()].map(|side| &machines[side as usize].0);
-        let answer = write_word(&trace.answer(), machine.outputs());
-        let reduction = match pair.is_reduction_without(&trace, budget) {
-            true => format!(", and {less} is a reduction of it"),
-            false => String::new(),
-        };
-        (
-            format!("{verdict}\nOnly {more} may answer {answer}{reduction}"),
-            word,
-        )
-    }))
-}
-
-fn findings([one, other]: [(String, Arc<Machine>); 2], budget: &mut Budget) -> Result<Findings> {
-    let other_name = if one.0 == other.0 {
-        format!("the other {}", other.0)
-    } else {
-        other.0
-    };
-    let machines = [
-        (one.0, plain(&observed(&one.1), budget)?),
-        (other_name, plain(&observed(&other.1), budget)?),
-    ];
-    let [(_, left), (_, right)] = &machines;
-    let by_language = left.kind() == Kind::Acceptor && right.kind() == Kind::Acceptor;
-    let has_one_answer = by_language || left.is_deterministic() && right.is_deterministic();
-    let found = match has_one_answer {
-        true => difference(left, right, budget)
-            .map(|found| found.map(|it| differ_on(&it.word, &it.inputs)))
-            .map_err(Into::into),
-        false => by_answers(&machines, budget),
-    };
-    let no_word = |verdict: &str| (verdict.to_owned(), Vec::new());
-    let (verdict, word) = match found {
-        Ok(Some(verdict)) => verdict,
-        Ok(None) if by_language => no_word("They are equivalent: they accept the same words."),
-        Ok(None) => no_word("They are equivalent: every word gets the same answers from both."),
-        Err(why) => no_word(&format!(
-            "No verdict: {why}. You can still drive them in step."
-        )),
-    };
-    // Where there is a choice of outputs, each step is the user's to make.
-    let steps_to_make = if has_one_answer && word.len() <= MOST_STEPS_MADE {
-        word.len()
-    } else {
-        0
-    };
-    Ok(Findings {
-        with_choices: (!has_one_answer)
-            .then(|| Pair::of(left, right).ok())
-            .flatten(),
-        machines,
-        verdict,
-        word,
-        steps_to_make,
-    })
 }
 
 /// The verdict over the two machines.
@@ -131,22 +44,35 @@ struct InStep {
     verdict: String,
     drive: Drive,
     steps_to_make: usize,
-    with_choices: Option<Pair>,
+    /// Where there is a choice, differing is not yet being separable.
+    with_choices: Option<[Arc<Model>; 2]>,
 }
 
+type Compared = ([Arc<Model>; 2], Result<CompareReport>);
+
 impl InStep {
-    fn new(findings: Findings) -> Self {
-        let seat = |(name, machine)| {
-            (
-                name,
-                Box::new(PlainDriver::new(Arc::new(machine), None)) as Box<dyn Driver>,
-            )
+    fn new((models, report): Compared) -> Self {
+        let has_choices = report.as_ref().is_ok_and(|report| report.has_choices);
+        let verdict = match &report {
+            Ok(report) => report.sentence(),
+            Err(why) => format!("No verdict: {why}. You can still drive them in step."),
         };
+        let word = report
+            .ok()
+            .and_then(|report| report.difference)
+            .map(|found| found.word)
+            .unwrap_or_default();
+        let labelled = models.clone().map(|model| (model.name().to_owned(), model));
         Self {
-            verdict: findings.verdict,
-            with_choices: findings.with_choices,
-            steps_to_make: findings.steps_to_make,
-            drive: Drive::new(NAME, findings.machines.map(seat)).scripted(findings.word),
+            verdict,
+            // Where there is a choice of outputs, each step is the user's to make.
+            steps_to_make: if has_choices || word.len() > MOST_STEPS_MADE {
+                0
+            } else {
+                word.len()
+            },
+            with_choices: has_choices.then_some(models),
+            drive: Drive::side_by_side(NAME, labelled).scripted(word),
         }
     }
 }
@@ -194,15 +120,17 @@ impl View for InStep {
 }
 
 struct Compare {
-    desk: Shared,
+    model: Arc<Model>,
+    open_machine: Shared,
     chooser: Option<Chooser>,
-    pair: Option<Preparing<Findings, InStep>>,
+    pair: Option<Preparing<Compared, InStep>>,
 }
 
 impl Compare {
-    fn new(desk: Shared) -> Self {
+    fn new(model: Arc<Model>, open_machine: Shared) -> Self {
         let mut compare = Self {
-            desk,
+            model,
+            open_machine,
             chooser: None,
             pair: None,
         };
@@ -211,21 +139,25 @@ impl Compare {
     }
 
     fn start(&mut self) {
-        let desk = self.desk.borrow();
-        self.pair = desk.rival.clone().map(|rival| {
-            let machines = [(desk.name.clone(), desk.machine().clone()), rival];
-            Preparing::new(
-                NAME,
-                Budget::default(),
-                |budget| findings(machines, budget),
-                InStep::new,
-            )
+        let (model, rival) = (self.model.clone(), self.open_machine.borrow().rival.clone());
+        self.pair = rival.map(|(name, machine)| {
+            let name = if name == model.name() {
+                format!("the other {name}")
+            } else {
+                name
+            };
+            let work = move |budget: &mut _| {
+                let other = Arc::new(Model::new(machine).named(name));
+                let report = compare([&model, &other], Relation::Equivalence, budget);
+                Ok(([model, other], report))
+            };
+            Preparing::new(NAME, work, InStep::new)
         });
     }
 
     fn choose(&mut self, context: &mut Context) {
-        let desk = self.desk.borrow();
-        let saved = desk.saved().filter(|_| desk.is_changed());
+        let open_machine = self.open_machine.borrow();
+        let saved = open_machine.saved().filter(|_| open_machine.is_changed());
         let saved = saved.map(|saved| {
             (
                 "before the edits".to_owned(),
@@ -285,7 +217,7 @@ impl View for Compare {
                     let edited = chosen
                         .unsaved
                         .and_then(|(_, unsaved)| unsaved.machine.machine().ok());
-                    self.desk.borrow_mut().rival =
+                    self.open_machine.borrow_mut().rival =
                         Some((chosen.name, edited.unwrap_or(chosen.machine)));
                     self.chooser = None;
                     self.start();

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
-use super::desk::Desk;
-use super::filing::{file_stem, typed_path};
-use super::overlay::{self, Laid};
+use super::file_sync::{file_stem, typed_path};
+use super::open_machine::{Laid, OpenMachine};
+use super::overlay;
 use crate::draw::{self, Charset, Diagram, Fit, Marks};
 use crate::engine::model::Machine;
 use crate::format::{self, Format};
@@ -29,6 +29,7 @@ const MOST_CELLS: usize = 1_000_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Subject {
     View,
+    Steps,
     Graph,
     Table,
 }
@@ -58,10 +59,17 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn new(desk: &Desk, view_name: &'static str, (size, charset): (Size, Charset)) -> Self {
+    pub fn new(
+        open_machine: &OpenMachine,
+        (view_name, has_steps): (&'static str, bool),
+        (size, charset): (Size, Charset),
+    ) -> Self {
         let (machine, laid) = (
-            desk.machine().clone(),
-            desk.laid.clone().filter(|_| view_name == overlay::NAME),
+            open_machine.machine().clone(),
+            open_machine
+                .laid
+                .clone()
+                .filter(|_| view_name == overlay::NAME),
         );
         let mut options = vec![(Subject::View, Form::Text), (Subject::View, Form::Svg)];
         let is_plain = machine.as_plain().is_some();
@@ -79,9 +87,15 @@ impl Export {
                 .into_iter()
                 .filter(|_| is_plain),
         );
+        options.extend(
+            [(Subject::Steps, Form::Text), (Subject::Steps, Form::Svg)]
+                .into_iter()
+                .filter(|_| has_steps),
+        );
         let names = options.iter().map(|&(subject, form)| {
             let subject = match subject {
                 Subject::View => "This view",
+                Subject::Steps => "All steps",
                 Subject::Graph => "The whole graph",
                 Subject::Table => "The whole table",
             };
@@ -94,7 +108,7 @@ impl Export {
         Self {
             machine,
             laid,
-            stem: file_stem(&desk.name),
+            stem: file_stem(&open_machine.name),
             view_name,
             size,
             charset,
@@ -114,6 +128,7 @@ impl Export {
         let (subject, form) = self.options[self.picked];
         let part = match subject {
             Subject::View => &file_stem(&self.view_name.to_lowercase()),
+            Subject::Steps => "steps",
             Subject::Graph => "graph",
             Subject::Table => "table",
         };
@@ -124,7 +139,7 @@ impl Export {
         )
     }
 
-    fn content(&self, view: &dyn View, theme: &Theme) -> Result<String> {
+    fn content(&self, view: &mut dyn View, theme: &Theme) -> Result<String> {
         let (subject, form) = self.options[self.picked];
         let bare = || {
             self.machine
@@ -139,6 +154,12 @@ impl Export {
         };
         let text = match (subject, self.machine.as_plain()) {
             (Subject::Table, Some(plain)) => draw::table(plain, self.charset),
+            (Subject::Steps, _) if let Some(stepper) = view.stepper() => {
+                match stepper.all_steps(MOST_CELLS) {
+                    Ok(text) => text,
+                    Err(_) => bail!("the steps have more than a million cells"),
+                }
+            }
             (Subject::Graph, _) => {
                 let Some((diagram, marks)) = graph() else {
                     return Ok(format::to_text(&self.machine, Format::Svg)?);
@@ -169,7 +190,7 @@ impl Export {
     }
 
     /// Says whether it worked. If not, it asks again.
-    fn write(&mut self, path: &Path, view: &dyn View, context: &mut Context) -> bool {
+    fn write(&mut self, path: &Path, view: &mut dyn View, context: &mut Context) -> bool {
         let written = self
             .content(view, &context.theme)
             .and_then(|text| Ok(write_text(path, &text)?));
@@ -183,7 +204,7 @@ impl Export {
     }
 
     /// Says whether the dialogue is over.
-    pub fn update(&mut self, action: &Action, view: &dyn View, context: &mut Context) -> bool {
+    pub fn update(&mut self, action: &Action, view: &mut dyn View, context: &mut Context) -> bool {
         match &mut self.stage {
             _ if *action == Action::Back => return true,
             Stage::What(menu) => {
@@ -233,16 +254,9 @@ impl Export {
 fn whole_view(view: &dyn View, mut size: Size, theme: &Theme, charset: Charset) -> String {
     let lines = loop {
         let mut buffer = Buffer::empty(Rect::from((Position::ORIGIN, size)));
-        view.draw(buffer.area, &mut Canvas::new(&mut buffer, theme, charset));
-        let lines = lines_of(&buffer);
-        let wants = |arrows: [char; 4]| {
-            let mut notes = lines.iter().flat_map(|line| line.split(" more ").skip(1));
-            notes.any(|note| {
-                note.chars()
-                    .take_while(|&c| "◄▲▼►<^v>".contains(c))
-                    .any(|c| arrows.contains(&c))
-            })
-        };
+        let mut canvas = Canvas::new(&mut buffer, theme, charset);
+        view.draw(Rect::from((Position::ORIGIN, size)), &mut canvas);
+        let [left, above, below, right] = canvas.out_of_sight;
         let grown = |length: u16, most: u16, wanted: bool| {
             if wanted {
                 length.saturating_mul(2).min(most).max(length)
@@ -250,13 +264,10 @@ fn whole_view(view: &dyn View, mut size: Size, theme: &Theme, charset: Charset) 
                 length
             }
         };
-        let width = grown(size.width, LARGEST.width, wants(['◄', '►', '<', '>']));
-        let next = Size::new(
-            width,
-            grown(size.height, LARGEST.height, wants(['▲', '▼', '^', 'v'])),
-        );
+        let width = grown(size.width, LARGEST.width, left || right);
+        let next = Size::new(width, grown(size.height, LARGEST.height, above || below));
         if next == size || usize::from(next.width) * usize::from(next.height) > MOST_CELLS {
-            break lines;
+            break lines_of(&buffer);
         }
         size = next;
     };

@@ -3,10 +3,10 @@
 use ratatui::layout::{Rect, Size};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::draw::Role;
 use crate::engine::model::{Names, StateId};
 use crate::tui::canvas::{Canvas, padded, span, split_top};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::list::List;
 use crate::tui::widgets::menu::Reply;

@@ -1,27 +1,28 @@
 //! One machine, and the views that can be opened on it.
 
-mod charts;
+mod alternatives;
+mod black_box;
 mod chooser;
 mod chosen;
 mod compare;
-mod desk;
+mod costs;
 mod edit;
 mod export;
-mod extended;
-mod filing;
+mod faults;
+mod file_sync;
 mod find;
-mod identify;
-mod kinds;
-mod minimize;
-mod nondet;
+mod mutants;
 mod open;
+mod open_machine;
 mod overlay;
+mod paths;
 mod preparing;
-mod suites;
-mod summary;
+mod slices;
 #[cfg(test)]
 mod tests;
 mod tool;
+mod tools;
+mod uios;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -30,7 +31,7 @@ use std::time::Duration;
 
 use ratatui::layout::{Rect, Size};
 
-use super::drive::Drive;
+use crate::analysis::{Model, summary};
 use crate::draw::Charset;
 use crate::engine::budget::Budget;
 use crate::engine::model::Machine;
@@ -43,40 +44,16 @@ use crate::tui::keys::{Action, Offer, is_offered};
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::menu::{Menu, Reply};
 use chosen::Chosen;
-use desk::{Desk, Shared};
 use export::Export;
-use filing::Filing;
+use file_sync::FileSync;
 use find::Finder;
 use open::Open;
-use summary::summary;
-use tool::{Tool, observed};
+use open_machine::{OpenMachine, Shared};
+use tool::Tool;
+use tools::tools;
 
 const OPEN: char = 'O';
 const SAVE_AS: char = 'S';
-
-/// The views that suit the machine, with driving first.
-fn tools(desk: &Shared) -> Vec<Tool> {
-    let machine = &observed(desk.borrow().machine());
-    let driven = machine.clone();
-    let drive = Tool::new("Drive", move || Box::new(Drive::single(&driven)));
-    let areas = [
-        charts::tools,
-        extended::tools,
-        minimize::tools,
-        kinds::tools,
-        identify::tools,
-        suites::tools,
-        nondet::tools,
-    ];
-    let others = areas.iter().flat_map(|tools| tools(machine));
-    let own = [overlay::tool(desk), compare::tool(desk)];
-    [drive]
-        .into_iter()
-        .chain(others)
-        .chain(own)
-        .chain(edit::tool(desk))
-        .collect()
-}
 
 /// Opens the list of machines.
 pub fn choose_machine(context: &mut Context) {
@@ -91,8 +68,8 @@ enum Dialog {
 }
 
 pub struct Workbench {
-    desk: Shared,
-    filing: Filing,
+    open_machine: Shared,
+    file_sync: FileSync,
     /// The machine that the tools and the summary were made for.
     machine: Arc<Machine>,
     summary: String,
@@ -103,20 +80,30 @@ pub struct Workbench {
     drawn: Cell<(Size, Charset)>,
 }
 
-fn sum_up(machine: &Arc<Machine>) -> Option<Job<String>> {
-    let machine = machine.clone();
-    Some(Job::start(Budget::unlimited(), move |_| summary(&machine)))
+/// The views on the desk's machine, and the work on its summary.
+fn tools_for(open_machine: &Shared) -> (Vec<Tool>, Option<Job<String>>) {
+    let model = Arc::new(
+        Model::new(open_machine.borrow().machine().clone()).named(&open_machine.borrow().name),
+    );
+    (
+        tools(&model, open_machine),
+        Some(Job::start(Budget::unlimited(), move |_| summary(&model))),
+    )
 }
 
 impl Workbench {
-    fn on(desk: Desk) -> Self {
-        let (machine, desk) = (desk.machine().clone(), Rc::new(RefCell::new(desk)));
+    fn on(open_machine: OpenMachine) -> Self {
+        let (machine, open_machine) = (
+            open_machine.machine().clone(),
+            Rc::new(RefCell::new(open_machine)),
+        );
+        let (tools, summing_up) = tools_for(&open_machine);
         Self {
-            filing: Filing::new(&desk),
-            tools: tools(&desk),
+            file_sync: FileSync::new(&open_machine),
+            tools,
             summary: String::new(),
-            summing_up: sum_up(&machine),
-            desk,
+            summing_up,
+            open_machine,
             machine,
             current: 0,
             dialog: None,
@@ -125,7 +112,7 @@ impl Workbench {
     }
 
     pub fn on_machine(name: String, machine: Arc<Machine>) -> Self {
-        Self::on(Desk::new(name, machine, None))
+        Self::on(OpenMachine::new(name, machine, None))
     }
 
     pub fn on_file(opened: Opened, context: &mut Context) -> Self {
@@ -144,10 +131,10 @@ impl Workbench {
         if chosen.machine.lacks_outputs() {
             context.say(STATE_IS_OUTPUT);
         }
-        let mut desk = Desk::new(chosen.name, chosen.machine, chosen.file);
-        desk.recover(chosen.unsaved, context);
-        let starts_in_editor = desk.has_unsaved_work() || chosen.is_new;
-        let mut workbench = Self::on(desk);
+        let mut open_machine = OpenMachine::new(chosen.name, chosen.machine, chosen.file);
+        open_machine.recover(chosen.unsaved, context);
+        let starts_in_editor = open_machine.has_unsaved_work() || chosen.is_new;
+        let mut workbench = Self::on(open_machine);
         if starts_in_editor {
             workbench.current = workbench.position(edit::NAME).unwrap_or(0);
         }
@@ -169,16 +156,17 @@ impl Workbench {
 
     /// After an edit or a reload, makes the views afresh. The editor keeps its place.
     fn follow_machine(&mut self, context: &mut Context) {
-        let machine = self.desk.borrow().machine().clone();
+        let machine = self.open_machine.borrow().machine().clone();
         if Arc::ptr_eq(&machine, &self.machine) {
             return;
         }
         let (name, editor) = (self.tools[self.current].name, self.position(edit::NAME));
-        let mut old = std::mem::replace(&mut self.tools, tools(&self.desk));
+        let (tools, summing_up) = tools_for(&self.open_machine);
+        let mut old = std::mem::replace(&mut self.tools, tools);
         if let (Some(from), Some(to)) = (editor, self.position(edit::NAME)) {
             std::mem::swap(&mut old[from], &mut self.tools[to]);
         }
-        (self.summing_up, self.machine, self.dialog) = (sum_up(&machine), machine, None);
+        (self.summing_up, self.machine, self.dialog) = (summing_up, machine, None);
         self.switch_to(self.position(name).unwrap_or(0), context);
     }
 
@@ -186,7 +174,7 @@ impl Workbench {
     fn own_offers(&self) -> Vec<Offer> {
         let can_find = self.machine.as_plain().is_some();
         let mut save = Offer::new(Action::Save, "save");
-        save.in_bar = self.desk.borrow().is_changed();
+        save.in_bar = self.open_machine.borrow().is_changed();
         let mut offers = vec![
             save,
             Offer::new(Action::Views, "views"),
@@ -216,7 +204,7 @@ impl Workbench {
             Dialog::Views(menu) => menu.update(action),
             Dialog::Find(finder) => finder.update(action).map(|reply| match reply {
                 Reply::Given(state) => {
-                    self.desk.borrow_mut().found = Some(state);
+                    self.open_machine.borrow_mut().found = Some(state);
                     let stays = self.tools[self.current].name == edit::NAME;
                     let graph = self.position(overlay::NAME).filter(|_| !stays);
                     Reply::Given(graph.unwrap_or(self.current))
@@ -224,7 +212,7 @@ impl Workbench {
                 Reply::Cancelled => Reply::Cancelled,
             }),
             Dialog::Export(export) => {
-                let is_over = export.update(action, self.view(), context);
+                let is_over = export.update(action, self.tools[self.current].view_mut(), context);
                 is_over.then_some(Reply::Cancelled)
             }
         };
@@ -241,18 +229,19 @@ impl Workbench {
             _ if !is_ours => self.tools[self.current].view_mut().update(action, context),
             Action::Next => self.switch_to(self.current + 1, context),
             Action::Previous => self.switch_to(self.current + self.tools.len() - 1, context),
-            Action::Save => self.filing.save(context),
-            Action::Text(SAVE_AS) => self.filing.ask_for_name(""),
+            Action::Save => self.file_sync.save(context),
+            Action::Text(SAVE_AS) => self.file_sync.ask_for_name(""),
             Action::Text(OPEN) => choose_machine(context),
             Action::Find => {
                 let states = self.machine.as_plain().map(|plain| plain.states().clone());
                 self.dialog = states.map(|states| Dialog::Find(Finder::new(states)));
             }
             Action::Export => {
-                let tool = self.tools[self.current].name;
+                let tool = &mut self.tools[self.current];
+                let view = (tool.name, tool.view_mut().stepper().is_some());
                 self.dialog = Some(Dialog::Export(Export::new(
-                    &self.desk.borrow(),
-                    tool,
+                    &self.open_machine.borrow(),
+                    view,
                     self.drawn.get(),
                 )));
             }
@@ -268,22 +257,26 @@ impl Workbench {
 
 impl View for Workbench {
     fn title(&self) -> String {
-        let desk = self.desk.borrow();
-        let standing = if desk.is_changed() { " (unsaved)" } else { "" };
-        format!("{}{standing} › {}", desk.name, self.view().title())
+        let open_machine = self.open_machine.borrow();
+        let standing = if open_machine.is_changed() {
+            " (unsaved)"
+        } else {
+            ""
+        };
+        format!("{}{standing} › {}", open_machine.name, self.view().title())
     }
 
     fn status(&self) -> String {
-        let own = Some(self.view().status()).filter(|status| !status.is_empty());
-        self.filing
+        let of_view = Some(self.view().status()).filter(|status| !status.is_empty());
+        self.file_sync
             .status()
-            .or(own)
+            .or(of_view)
             .unwrap_or_else(|| self.summary.clone())
     }
 
     fn offers(&self) -> Vec<Offer> {
         match &self.dialog {
-            _ if self.filing.is_asking() => self.filing.offers(),
+            _ if self.file_sync.is_asking() => self.file_sync.offers(),
             Some(Dialog::Views(menu)) => menu.offers(),
             Some(Dialog::Find(finder)) => finder.offers(),
             Some(Dialog::Export(export)) => export.offers(),
@@ -302,7 +295,7 @@ impl View for Workbench {
 
     fn typing(&self) -> bool {
         match &self.dialog {
-            _ if self.filing.is_asking() => self.filing.typing(),
+            _ if self.file_sync.is_asking() => self.file_sync.typing(),
             Some(Dialog::Views(_)) => false,
             Some(Dialog::Find(_)) => true,
             Some(Dialog::Export(export)) => export.typing(),
@@ -311,11 +304,12 @@ impl View for Workbench {
     }
 
     fn poll_every(&self) -> Option<Duration> {
-        let own = [
+        let waits = [
             self.summing_up.as_ref().map(|_| POLL),
-            self.filing.poll_every(),
+            self.file_sync.poll_every(),
         ];
-        own.into_iter()
+        waits
+            .into_iter()
             .flatten()
             .chain(self.view().poll_every())
             .min()
@@ -330,12 +324,12 @@ impl View for Workbench {
             if let Some(summary) = self.summing_up.as_ref().and_then(Job::poll) {
                 (self.summary, self.summing_up) = (summary, None);
             }
-            self.filing.tick(context);
+            self.file_sync.tick(context);
             if self.view().poll_every().is_some() {
                 self.tools[self.current].view_mut().update(action, context);
             }
-        } else if self.filing.is_asking() {
-            self.filing.answer(&action);
+        } else if self.file_sync.is_asking() {
+            self.file_sync.answer(&action);
         } else if let Some(dialog) = self.dialog.take() {
             self.answer_dialog(dialog, &action, context);
         } else {
@@ -353,6 +347,6 @@ impl View for Workbench {
             Some(Dialog::Export(export)) => export.draw(area, canvas),
             None => {}
         }
-        self.filing.draw(area, canvas);
+        self.file_sync.draw(area, canvas);
     }
 }

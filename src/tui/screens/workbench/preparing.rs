@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use ratatui::layout::Rect;
 
+use crate::analysis::Result;
+use crate::draw::Role;
 use crate::engine::budget::Budget;
 use crate::tui::canvas::{Canvas, padded, span};
 use crate::tui::job::{Job, POLL};
 use crate::tui::keys::{Action, Offer};
-use crate::tui::theme::Role;
-use crate::tui::view::{Context, View};
+use crate::tui::view::{Context, Stepped, View};
 use crate::tui::widgets::{bar, prose};
 
 enum Stage<T, V> {
-    Working(Job<anyhow::Result<T>>, Box<dyn FnOnce(T) -> V>),
+    Working(Job<Result<T>>, Box<dyn FnOnce(T) -> V>),
     Failed(String),
     Ready(V),
 }
@@ -26,13 +27,12 @@ pub struct Preparing<T, V> {
 impl<T: Send + 'static, V: View> Preparing<T, V> {
     pub fn new(
         title: &str,
-        budget: Budget,
-        work: impl FnOnce(&mut Budget) -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Budget) -> Result<T> + Send + 'static,
         open: impl FnOnce(T) -> V + 'static,
     ) -> Self {
         Self {
             title: title.to_owned(),
-            stage: Stage::Working(Job::start(budget, work), Box::new(open)),
+            stage: Stage::Working(Job::start(Budget::default(), work), Box::new(open)),
         }
     }
 
@@ -47,7 +47,7 @@ impl<T: Send + 'static, V: View> Preparing<T, V> {
         self.stage = match std::mem::replace(&mut self.stage, Stage::Failed(String::new())) {
             Stage::Working(job, open) => match job.poll() {
                 Some(Ok(result)) => Stage::Ready(open(result)),
-                Some(Err(why)) => Stage::Failed(format!("This cannot be shown: {why:#}.")),
+                Some(Err(why)) => Stage::Failed(format!("This cannot be shown: {why}.")),
                 None => Stage::Working(job, open),
             },
             settled => settled,
@@ -87,6 +87,13 @@ impl<T: Send + 'static, V: View> View for Preparing<T, V> {
         self.collect();
         if let Stage::Ready(view) = &mut self.stage {
             view.shown(context);
+        }
+    }
+
+    fn stepper(&mut self) -> Option<&mut dyn Stepped> {
+        match &mut self.stage {
+            Stage::Ready(view) => view.stepper(),
+            Stage::Working(..) | Stage::Failed(_) => None,
         }
     }
 

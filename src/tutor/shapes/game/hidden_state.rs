@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::{Opponent, Play};
+use crate::analysis::prose::sequences::listed;
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::identify::{DecisionTree, Game, Position, best_strategy};
 use crate::engine::model::{InputId, Mealy, Names, StateId, Word};
-use crate::format::sequences::listed;
 use crate::format::words::write_word;
-use crate::tutor::{Checked, Mistake, Pass, Witness};
+use crate::tutor::{Checked, Code, Mistake, Pass, Witness};
 
 #[derive(Clone, Debug)]
 pub struct BlackBox {
@@ -148,7 +148,7 @@ impl BlackBox {
             run: inputs, guess, ..
         } = Play::read(text, self)?;
         if let Some((_, why)) = self.refusal(&inputs) {
-            return Mistake::new("undefined-input", why).fail();
+            return Mistake::new(Code::UndefinedInput, why).fail();
         }
         let (position, _) = self.follow(&inputs);
         let guess = guess.and_then(|name| self.machine.states().find(&name));
@@ -158,7 +158,7 @@ impl BlackBox {
             (_, None) => {
                 let outputs = self.shown(&inputs).join(" ");
                 let reason = format!("The box answers {outputs}. No state is named yet.");
-                return Mistake::new("blank", reason).fail();
+                return Mistake::new(Code::Blank, reason).fail();
             }
         };
         let Some((start, now)) = position.rival(self.game, guess) else {
@@ -178,19 +178,19 @@ impl BlackBox {
         let (rival, now, claimed) = (self.name(start), self.name(now), self.name(guess));
         let (code, reason) = match (self.game, believed) {
             (Game::NameStart, Some(_)) => (
-                "not-proved",
+                Code::NotProved,
                 format!("That is not proved: a start in {rival} fits as well."),
             ),
             (Game::NameStart, None) => (
-                "ruled-out",
+                Code::RuledOut,
                 format!("From {claimed} the answer to {word} would be another."),
             ),
             (_, Some(_)) => (
-                "not-proved",
+                Code::NotProved,
                 format!("That is not proved: a start in {rival} fits as well, and ends in {now}."),
             ),
             (_, None) => (
-                "ruled-out",
+                Code::RuledOut,
                 format!("It is not in {claimed}. A start in {rival} fits, and ends in {now}."),
             ),
         };

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Edge, Growth, Node, Reason, Sketch};
+use crate::analysis::prose::sequences::Legend;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::identify::{End, NodeId, Tree, Vector};
 use crate::engine::model::{InputId, Names, Word, ids};
 use crate::format::ReadError;
-use crate::format::sequences::Legend;
 use crate::format::words::write_word;
-use crate::tutor::{Checked, Mistake, Pass, Unfit, Worked};
+use crate::tutor::{Checked, Code, Mistake, Pass, Unfit, Worked};
 
 pub struct SuccessorGrowth {
     legend: Arc<dyn Legend + Send + Sync>,
@@ -122,7 +122,7 @@ impl SuccessorGrowth {
             let parent = sketch.nodes.get(above);
             if !above.is_empty() && parent.is_none_or(|parent| parent.ending.is_some()) {
                 let reason = format!("Node {name} hangs under a node that is missing or ended.");
-                return Mistake::new("node-without-parent", reason)
+                return Mistake::new(Code::NodeWithoutParent, reason)
                     .at_cell(&name, "")
                     .fail();
             }
@@ -138,7 +138,7 @@ impl SuccessorGrowth {
             let typed = typed.filter(|typed| !self.legend.same(typed, &truth));
             let mistake = match typed {
                 Some(_) => Some(Mistake::new(
-                    "wrong-vector",
+                    Code::WrongVector,
                     format!("Node {name} is not right."),
                 )),
                 None => self.wrong_ending(&tree, &name, end, node),
@@ -153,7 +153,9 @@ impl SuccessorGrowth {
         if let Some(word) = self.first_missing(&sketch).filter(is_needed) {
             let name = self.spell(&word);
             let reason = format!("Right so far. Go on with node {name}.");
-            return Mistake::new("empty-cell", reason).at_cell(&name, "").fail();
+            return Mistake::new(Code::EmptyCell, reason)
+                .at_cell(&name, "")
+                .fail();
         }
         Ok(Pass::plain().remarking(match goal {
             Some(word) => format!("The way to the goal, {word}, is a shortest such word."),
@@ -171,20 +173,20 @@ impl SuccessorGrowth {
         let (code, reason) = match (&node.ending, end) {
             (given, end) if given.as_ref().map(|r| r.keyword) == end.map(keyword) => return None,
             (None, Some(end)) => (
-                "leaf-not-ended",
+                Code::LeafNotEnded,
                 format!("Node {name} must end: {}.", self.why(tree, end)),
             ),
             (Some(_), Some(end)) => {
                 let why = self.why(tree, end);
                 (
-                    "wrong-reason",
+                    Code::WrongReason,
                     format!("Node {name} does end, but for another reason: {why}."),
                 )
             }
             (given, None) => {
                 let claim = &given.as_ref()?.meaning;
                 (
-                    "ended-too-soon",
+                    Code::EndedTooSoon,
                     format!("Node {name} goes on: it is not so that {claim}."),
                 )
             }

@@ -15,23 +15,27 @@ use crate::tutor::shapes::game::BlackBox;
 use crate::tutor::shapes::tree::decisions::{Choice, Decisions, edge};
 use crate::tutor::shapes::tree::{Edge, Node, Sketch};
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const NO_PRESET: Setting<bool> = Setting::new(
+    "no-preset",
+    "whether a drawn machine has no distinguishing sequence",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "adaptive-tree",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[(
-        "no-preset",
-        "whether a drawn machine has no distinguishing sequence",
-    )],
+    disclosure: Disclosure::Shown,
+    settings: &[NO_PRESET.private()],
     deal,
     pose: |instance| Ok(Box::new(AdaptiveTree::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = deal_with(Wanted::Adaptive, Some(true), deal)?;
-    if deal.instance.optional("no-preset")? != Some(true) {
+    if deal.instance.optional(NO_PRESET)? != Some(true) {
         return Ok(());
     }
     let preset = shortest(&machine, Sequence::Distinguishing, deal.budget).found();
@@ -74,7 +78,7 @@ impl AdaptiveTree {
                 let reason =
                     format!("{symbol} merges the starts {pair}, and nothing can part them again.");
                 let word = [word, &[input]].concat();
-                Mistake::new("merges-two-states", reason).shown_by(runs(
+                Mistake::new(Code::MergesTwoStates, reason).shown_by(runs(
                     machine,
                     &word,
                     &[one, other],
@@ -85,12 +89,13 @@ impl AdaptiveTree {
                 let (name, other) = (&machine.states()[state], &machine.states()[rival]);
                 let mistake = match position.candidates().iter().any(|c| c.0 == state) {
                     true => Mistake::new(
-                        "confuses-two-states",
+                        Code::ConfusesTwoStates,
                         format!("{other} fits as well as {name}."),
                     ),
-                    false => {
-                        Mistake::new("ruled-out", format!("{name} does not fit; {other} does."))
-                    }
+                    false => Mistake::new(
+                        Code::RuledOut,
+                        format!("{name} does not fit; {other} does."),
+                    ),
                 };
                 mistake.shown_by(runs(machine, word, &[state, rival]))
             }
@@ -133,7 +138,7 @@ impl Task for AdaptiveTree {
                 "No mistake so far. {}, a node is still empty.",
                 self.place(path)
             );
-            return Mistake::new("empty-cell", reason)
+            return Mistake::new(Code::EmptyCell, reason)
                 .at_cell(&label(path), "")
                 .fail();
         }

@@ -10,21 +10,24 @@ use crate::format::words::read_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::{Entry, Grid};
 use crate::tutor::tasks::machines::path;
-use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Mistake, Pass, Question, Setting, Task, TaskKind,
+    Turn, Unfit, Worked,
+};
+
+const WORDS: Setting<Vec<String>> = Setting::new(
+    "words",
+    "the list of words; a characterization set unless given",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "answer-table",
-    disclosure: Disclosure::Shown(&["words"]),
-    settings: &[(
-        "words",
-        "the list of words; a characterization set unless given",
-    )],
+    disclosure: Disclosure::Shown,
+    settings: &[WORDS.stated()],
     deal,
     pose: |instance| {
         let machine = complete_mealy(instance)?;
-        let words = words_of(instance, "words", &machine)?;
+        let words = words_of(instance, WORDS, &machine)?;
         let is_usable = !words.is_empty() && words.iter().all_unique();
         Unfit::unless(is_usable, "`words` needs one or more different words")?;
         Ok(Box::new(AnswerTable { machine, words }))
@@ -34,7 +37,7 @@ pub const KIND: TaskKind = TaskKind {
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = deal.mealy()?;
     let words = Separators::of(&machine, deal.budget)?.characterization_set(deal.budget)?;
-    deal.choose("words", |_| {
+    deal.choose(WORDS, |_| {
         words.iter().map(|w| spell(&machine, w)).collect_vec()
     });
     Ok(())
@@ -51,11 +54,7 @@ pub(super) fn check_answer(
     let run = machine.run(state, word);
     let (name, spelled) = (&machine.states()[state], spell(machine, word));
     let mistake = match given.iter().zip(&run.outputs).position(|(a, b)| a != b) {
-        _ if given.len() != word.len() => {
-            let count = counted(word.len(), "output");
-            let reason = format!("The answer to {spelled} has {count}, one for each input.");
-            Mistake::new("wrong-length", reason)
-        }
+        _ if given.len() != word.len() => Mistake::wrong_length(given.len(), word.len()),
         Some(at) => {
             let (now, input) = (
                 &machine.states()[run.states[at]],
@@ -66,7 +65,7 @@ pub(super) fn check_answer(
                 "From {name}, output number {number} for {spelled} is wrong: the machine is then \
                  in {now} and reads {input}."
             );
-            let mistake = Mistake::new("wrong-output", reason).at_cell(now, input);
+            let mistake = Mistake::new(Code::WrongOutput, reason).at_cell(now, input);
             mistake.shown_by(runs(machine, word, &[state]))
         }
         None => return Ok(Pass::plain()),

@@ -15,33 +15,34 @@ use crate::tutor::shapes::game::BlackBox;
 use crate::tutor::tasks::machines::path;
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Deal, Disclosure, Exhibit, Instance, Question, Task, TaskKind, Turn, Unfit, Worked,
+    Checked, Deal, Disclosure, Exhibit, Instance, Question, Setting, Task, TaskKind, Turn, Unfit,
+    Worked,
 };
+
+const GAME: Setting<Named> = Setting::new(
+    "game",
+    "start, current, reach (the initial state) or blindfold",
+);
+const HIDDEN: Setting<String> = Setting::new(
+    "hidden",
+    "the state that the box starts in; one of the hardest unless given; not used in labs",
+);
+const PAR: Setting<[usize; 2]> = Setting::new(
+    "par",
+    "the least and the most par of a drawn machine; [2, 6] unless given",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "black-box",
-    disclosure: Disclosure::Game(&["game"]),
-    settings: &[
-        (
-            "game",
-            "start, current, reach (the initial state) or blindfold",
-        ),
-        (
-            "hidden",
-            "the state that the box starts in; one of the hardest unless given; not used in labs",
-        ),
-        (
-            "par",
-            "the least and the most par of a drawn machine; [2, 6] unless given",
-        ),
-    ],
+    disclosure: Disclosure::Game,
+    settings: &[GAME.stated(), HIDDEN.private(), PAR.private()],
     deal,
     pose: |instance| {
         let machine = mealy(instance)?;
         let (game, strategy) = solved(instance, &machine)?;
-        let has_secret = instance.settings.contains_key("hidden");
+        let has_secret = instance.has(HIDDEN);
         let hidden = has_secret
-            .then(|| instance.name("hidden", machine.states()))
+            .then(|| instance.name(HIDDEN, machine.states()))
             .transpose()?;
         let black_box = Arc::new(BlackBox {
             machine,
@@ -66,7 +67,7 @@ enum Named {
 
 fn solved(instance: &Instance, machine: &Mealy) -> Result<(Game, DecisionTree), Unfit> {
     const WORK: u64 = 50_000_000;
-    let game = match instance.setting("game")? {
+    let game = match instance.setting(GAME)? {
         Named::Start => Game::NameStart,
         Named::Current => Game::NameCurrent,
         Named::Reach => Game::Reach(machine.initial()),
@@ -86,12 +87,12 @@ fn solved(instance: &Instance, machine: &Mealy) -> Result<(Game, DecisionTree), 
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let is_drawn = deal.instance.machines.is_empty();
-    let machine = match deal.instance.setting("game")? {
+    let machine = match deal.instance.setting(GAME)? {
         Named::Start => deal_with(Wanted::Adaptive, Some(true), deal)?,
         Named::Current | Named::Reach | Named::Blindfold => deal.mealy()?,
     };
     let (game, strategy) = solved(&deal.instance, &machine)?;
-    let [least, most] = deal.instance.optional("par")?.unwrap_or([2, 6]);
+    let [least, most] = deal.instance.optional(PAR)?.unwrap_or([2, 6]);
     let suits = !is_drawn || (least..=most).contains(&strategy.height());
     Unfit::unless(suits, "no game has such a par")?;
     // A lucky start would end the game before it taught anything.
@@ -108,7 +109,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     };
     let hardest = machine.states().ids().max_set_by_key(length);
     let hidden = deal.random.pick(&hardest).copied().unwrap_or_default();
-    deal.choose("hidden", |_| machine.states()[hidden].to_owned());
+    deal.choose(HIDDEN, |_| machine.states()[hidden].to_owned());
     Ok(())
 }
 

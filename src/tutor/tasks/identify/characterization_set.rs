@@ -8,31 +8,34 @@ use super::answer_table::{self, check_answer};
 use super::separate_states::mistake_in;
 use super::{answer, both, complete_mealy, exhibits, runs, spell, spell_set};
 use crate::engine::budget::Budget;
-use crate::engine::identify::{Separators, all_pairs, cheapest_characterization_set};
-use crate::engine::identify::{classes_by_answers, drop_prefixes};
+use crate::engine::identify::{
+    Separators, all_pairs, cheapest_characterization_set, classes_by_answers, drop_prefixes,
+};
 use crate::engine::minimize::equivalent_states;
 use crate::engine::model::{Mealy, StateId, Word};
 use crate::format::words::{read_set, read_word};
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::shapes::{Shape, groups, word};
 use crate::tutor::tasks::machines::deal_machine;
-use crate::tutor::{Checked, Exhibit, Instance, Mistake, Part, Pass, Question, Row};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Row, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
+};
+
+const SMALL: Setting<bool> = Setting::new("small", "whether the set's cost is scored");
+const PAIRS: Setting<bool> = Setting::new(
+    "pairs",
+    "whether a separating word for each pair is asked for first",
+);
+const ANSWERS: Setting<bool> = Setting::new(
+    "answers",
+    "whether the table of answers to the student's set is asked for after it",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "characterization-set",
-    disclosure: Disclosure::Shown(&["small", "pairs", "answers"]),
-    settings: &[
-        ("small", "whether the set's cost is scored"),
-        (
-            "pairs",
-            "whether a separating word for each pair is asked for first",
-        ),
-        (
-            "answers",
-            "whether the table of answers to the student's set is asked for after it",
-        ),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[SMALL.stated(), PAIRS.stated(), ANSWERS.stated()],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(CharacterizationSet::new(instance)?)),
 };
@@ -67,7 +70,7 @@ impl CharacterizationSet {
         let differ = equivalent_states(&machine).is_discrete();
         Unfit::unless(differ, "the task needs a machine without equivalent states")?;
         let is_set = |key| instance.optional(key).map(|set| set == Some(true));
-        let (before, after) = (is_set("pairs")?, is_set("answers")?);
+        let (before, after) = (is_set(PAIRS)?, is_set(ANSWERS)?);
         let parts = [
             before.then_some(Asked::Pairs),
             Some(Asked::Set),
@@ -78,7 +81,7 @@ impl CharacterizationSet {
         let with_word = |(a, b)| ((a, b), separators.word(a, b).unwrap_or_default());
         Ok(Self {
             parts: parts.into_iter().flatten().collect(),
-            is_scored: is_set("small")?,
+            is_scored: is_set(SMALL)?,
             pairs: all_pairs(&machine).sorted().map(with_word).collect(),
             reduced: separators.characterization_set(budget)?,
             best: OnceLock::new(),
@@ -168,7 +171,7 @@ impl CharacterizationSet {
                 both(machine, (one, other))
             );
             let longest = words.iter().max_by_key(|word| word.len());
-            let mut mistake = Mistake::new("confuses-two-states", reason);
+            let mut mistake = Mistake::new(Code::ConfusesTwoStates, reason);
             mistake.witness = longest.map(|word| runs(machine, word, &[one, other]));
             return mistake.fail();
         }
@@ -204,7 +207,7 @@ impl CharacterizationSet {
                 let place @ (row, column) = (line.label.text, &machine.states()[state]);
                 if cell.text.is_empty() {
                     let reason = format!("The answer of {column} to {row} is still missing.");
-                    return Mistake::new("empty-cell", reason)
+                    return Mistake::new(Code::EmptyCell, reason)
                         .at_cell(row, column)
                         .fail();
                 }
@@ -215,15 +218,15 @@ impl CharacterizationSet {
         // A set with a slip in it still tells most states apart.
         let told_apart = classes_by_answers(machine, &words).class_count();
         match missing.first() {
-            _ if lines.is_empty() => Mistake::new("blank", "The table has no rows yet.").fail(),
+            _ if lines.is_empty() => Mistake::new(Code::Blank, "The table has no rows yet.").fail(),
             Some(word) => {
                 let reason = format!("Your word {} has no row.", spell(machine, word));
-                Mistake::new("missing-row", reason).fail()
+                Mistake::new(Code::MissingRow, reason).fail()
             }
             None if 2 * told_apart <= machine.states().len() => {
                 let reason = "These words leave most states together, so their table shows \
                               little. It builds on your W: put that right first.";
-                Mistake::new("earlier-part-wrong", reason).fail()
+                Mistake::new(Code::EarlierPartWrong, reason).fail()
             }
             None => Ok(Pass::plain()),
         }
@@ -274,7 +277,7 @@ impl Task for CharacterizationSet {
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {
-        let (machine, own) = (&self.machine, self.own_set(turn));
+        let (machine, students_set) = (&self.machine, self.own_set(turn));
         let hardest = self.pairs.iter().max_by_key(|(_, word)| word.len());
         let example = |pair: Option<&((StateId, StateId), Word)>| {
             let tell = |(pair, word): &(_, Word)| {
@@ -289,15 +292,15 @@ impl Task for CharacterizationSet {
         let rounds = "Do the rounds of minimization. For a pair, find the round that first parts \
                       it, take an input that does so, follow it, and repeat.";
         match self.parts[turn.part] {
-            Asked::Answers => answer_table::hints(machine, &own),
+            Asked::Answers => answer_table::hints(machine, &students_set),
             Asked::Pairs => {
                 let easy =
                     "Start with the pairs whose rows differ in an output: one input does it.";
                 [rounds.to_owned(), easy.to_owned(), example(hardest)]
             }
-            Asked::Set => match self.missed(&own) {
+            Asked::Set => match self.missed(&students_set) {
                 Some(missed) => {
-                    let alike = classes_by_answers(machine, &own);
+                    let alike = classes_by_answers(machine, &students_set);
                     let alike = groups::write(&alike, machine.states());
                     [
                         rounds.to_owned(),

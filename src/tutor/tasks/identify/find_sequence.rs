@@ -2,19 +2,21 @@
 
 use super::{EXISTS, SEQUENCE, STATE, answer, deal_sequence, exhibits, flaw_in, mealy};
 use super::{sequence_of, spell};
+use crate::analysis::prose::sequences::{Legend, reasons};
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::identify::{Obstacle, Rule, Sequence, Successors, shortest};
 use crate::engine::model::{InputId, Mealy, Word};
-use crate::format::sequences::{Legend, reasons};
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::wording::{counted, listed};
-use crate::tutor::{Checked, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit,
+    Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "find-sequence",
-    disclosure: Disclosure::Shown(&["sequence", "state"]),
-    settings: &[SEQUENCE, STATE, EXISTS],
+    disclosure: Disclosure::Shown,
+    settings: &[SEQUENCE.stated(), STATE.stated(), EXISTS.private()],
     deal: deal_sequence,
     pose: |instance| Ok(Box::new(FindSequence::new(instance)?)),
 };
@@ -79,10 +81,7 @@ impl Task for FindSequence {
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         match (word::read(turn.text(), self.rule.inputs())?, &self.shortest) {
             (None, Err(obstacle)) => Ok(Pass::plain().remarking(self.why_none(obstacle))),
-            (None, Ok(word)) => {
-                let reason = format!("There is one, of {}.", counted(word.len(), "input"));
-                Mistake::new("wrongly-none", reason).fail()
-            }
+            (None, Ok(word)) => Mistake::wrongly_none("will do", word.len()).fail(),
             (Some(given), shortest) => {
                 flaw_in(self.rule.machine(), self.rule.sequence(), &given).map_or(Ok(()), Err)?;
                 let par = shortest.as_ref().map_or(given.len(), Vec::len);

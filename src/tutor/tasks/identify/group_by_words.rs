@@ -8,23 +8,25 @@ use crate::engine::identify::{classes_by_answers, separated_after};
 use crate::engine::model::{InputId, Mealy, Partition, StateId, Word};
 use crate::tutor::shapes::{Shape, groups};
 use crate::tutor::wording::listed;
-use crate::tutor::{Checked, Deal, Exhibit, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Mistake, Pass, Question, Setting, Task, TaskKind,
+    Turn, Unfit, Worked,
+};
+
+const WORDS: Setting<Vec<String>> = Setting::new("words", "the list of words; drawn unless given");
+const LENGTHS: Setting<Vec<u8>> = Setting::new(
+    "lengths",
+    "the lengths of the words to draw; [1, 2] unless given",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "group-by-words",
-    disclosure: Disclosure::Shown(&["words"]),
-    settings: &[
-        ("words", "the list of words; drawn unless given"),
-        (
-            "lengths",
-            "the lengths of the words to draw; [1, 2] unless given",
-        ),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[WORDS.stated(), LENGTHS.private()],
     deal,
     pose: |instance| {
         let machine = complete_mealy(instance)?;
-        let words = words_of(instance, "words", &machine)?;
+        let words = words_of(instance, WORDS, &machine)?;
         let classes = classes_by_answers(&machine, &words);
         Ok(Box::new(GroupByWords {
             machine,
@@ -36,10 +38,10 @@ pub const KIND: TaskKind = TaskKind {
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = deal.mealy()?;
-    if deal.instance.settings.contains_key("words") {
+    if deal.instance.has(WORDS) {
         return Ok(());
     }
-    let lengths: Vec<u8> = deal.instance.optional("lengths")?.unwrap_or(vec![1, 2]);
+    let lengths: Vec<u8> = deal.instance.optional(LENGTHS)?.unwrap_or(vec![1, 2]);
     let mut input = || InputId::new(deal.random.below(machine.inputs().len()));
     let words: Vec<Word> = (lengths.iter().map(|&n| (0..n).map(|_| input()).collect())).collect();
     let count = |words: &[Word]| classes_by_answers(&machine, words).class_count();
@@ -51,7 +53,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
         each_helps && leaves_a_pair,
         "no such words split only some of the states",
     )?;
-    deal.choose("words", |_| {
+    deal.choose(WORDS, |_| {
         words.iter().map(|w| spell(&machine, w)).collect_vec()
     });
     Ok(())
@@ -104,15 +106,17 @@ impl Task for GroupByWords {
             let parts = |word: &&Word| separated_after(machine, word, one, other).is_some();
             let word = self.words.iter().find(parts).map_or(&[][..], |word| word);
             let (spelled, pair) = (spell(machine, word), both(machine, (one, other)));
-            let mistake =
-                Mistake::new("not-split", format!("The word {spelled} separates {pair}."));
+            let mistake = Mistake::new(
+                Code::NotSplit,
+                format!("The word {spelled} separates {pair}."),
+            );
             return mistake.shown_by(runs(machine, word, &[one, other])).fail();
         }
         if let Some((one, other)) = self.classes.pair_split_by(&given) {
             let (pair, answers) = (both(machine, (one, other)), self.answers(one));
             let reason = format!("{pair} belong together: both answer ({answers}). Only V counts.");
             let longest = self.words.iter().max_by_key(|word| word.len());
-            let mut mistake = Mistake::new("split-too-far", reason);
+            let mut mistake = Mistake::new(Code::SplitTooFar, reason);
             mistake.witness = longest.map(|word| runs(machine, word, &[one, other]));
             return mistake.fail();
         }

@@ -6,28 +6,32 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{EXISTS, SEQUENCE, STATE, both, deal_sequence, exhibits, mealy, runs, sequence_of};
+use crate::analysis::prose::sequences::{Legend, reasons};
 use crate::engine::budget::Budget;
 use crate::engine::identify::{
     End, Rule, Sequence, Successors, Vector, all_pairs, separated_after,
 };
 use crate::engine::model::{InputId, Mealy, StateId, ids};
-use crate::format::sequences::{Legend, reasons};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::tree::{Edge, Sketch, Slip, SuccessorGrowth};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Deal, Disclosure, Exhibit, Instance, Mistake, Question, Setting, Task, TaskKind, Turn,
+    Unfit, Worked,
+};
+
+const NODES: Setting<[usize; 2]> = Setting::new(
+    "nodes",
+    "the least and the most nodes of a drawn machine's tree; [6, 12] unless given",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "grow-tree",
-    disclosure: Disclosure::Shown(&["sequence", "state"]),
+    disclosure: Disclosure::Shown,
     settings: &[
-        SEQUENCE,
-        STATE,
-        EXISTS,
-        (
-            "nodes",
-            "the least and the most nodes of a drawn machine's tree; [6, 12] unless given",
-        ),
+        SEQUENCE.stated(),
+        STATE.stated(),
+        EXISTS.private(),
+        NODES.private(),
     ],
     deal,
     pose: |instance| Ok(Box::new(GrowTree::new(instance)?)),
@@ -38,7 +42,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
         return Ok(());
     }
     deal_sequence(deal)?;
-    let [least, most] = deal.instance.optional("nodes")?.unwrap_or([6, 12]);
+    let [least, most] = deal.instance.optional(NODES)?.unwrap_or([6, 12]);
     let task = GrowTree::new(&deal.instance)?;
     let tree = task.growth.tree();
     let fails = |node| tree.end(node).is_some_and(|end| end != End::Goal);
@@ -153,7 +157,8 @@ impl GrowTree {
             let heard = sequence != Sequence::Synchronizing;
             let alike = !heard || separated_after(machine, word, one, other).is_none();
             let merged = machine.after(one, word) == machine.after(other, word);
-            let counts = !matches!(sequence, Sequence::Uio(own) if own != one && own != other);
+            let counts =
+                !matches!(sequence, Sequence::Uio(owner) if owner != one && owner != other);
             counts && alike && merged == is_dead
         })
     }

@@ -15,7 +15,7 @@ use crate::engine::generate::{Profile, Wanted};
 use crate::engine::identify::{Flaw, Sequence};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::format::words::{read_word, write_word};
-use crate::tutor::{Deal, Exhibit, Instance, Mistake, TaskKind, Unfit, Witness};
+use crate::tutor::{Code, Deal, Exhibit, Instance, Mistake, Setting, TaskKind, Unfit, Witness};
 
 pub(super) const TASKS: &[TaskKind] = &[
     separate_states::KIND,
@@ -28,9 +28,11 @@ pub(super) const TASKS: &[TaskKind] = &[
     black_box::KIND,
 ];
 
-const SEQUENCE: (&str, &str) = ("sequence", "distinguishing, homing, synchronizing or uio");
-const STATE: (&str, &str) = ("state", "whose UIO it is; the initial state unless given");
-const EXISTS: (&str, &str) = (
+const SEQUENCE: Setting<Wanted> =
+    Setting::new("sequence", "distinguishing, homing, synchronizing or uio");
+const STATE: Setting<String> =
+    Setting::new("state", "whose UIO it is; the initial state unless given");
+const EXISTS: Setting<bool> = Setting::new(
     "exists",
     "whether a drawn machine has the sequence; two in three do unless given",
 );
@@ -50,17 +52,17 @@ fn deal_with(wanted: Wanted, exists: Option<bool>, deal: &mut Deal) -> Result<Me
 /// For a task with the settings [`SEQUENCE`], [`STATE`] and [`EXISTS`].
 fn deal_sequence(deal: &mut Deal) -> Result<(), Unfit> {
     let (wanted, exists) = (
-        deal.instance.setting("sequence")?,
-        deal.instance.optional("exists")?,
+        deal.instance.setting(SEQUENCE)?,
+        deal.instance.optional(EXISTS)?,
     );
     deal_with(wanted, exists, deal).map(drop)
 }
 
 fn sequence_of(instance: &Instance, machine: &Mealy) -> Result<Sequence, Unfit> {
-    let preset = instance.setting::<Wanted>("sequence")?.preset(machine);
+    let preset = instance.setting(SEQUENCE)?.preset(machine);
     match preset.ok_or_else(|| Unfit::because("the task `adaptive-tree` is for that sequence"))? {
-        Sequence::Uio(_) if instance.settings.contains_key("state") => {
-            Ok(Sequence::Uio(instance.name("state", machine.states())?))
+        Sequence::Uio(_) if instance.has(STATE) => {
+            Ok(Sequence::Uio(instance.name(STATE, machine.states())?))
         }
         sequence => Ok(sequence),
     }
@@ -80,7 +82,11 @@ fn complete_mealy(instance: &Instance) -> Result<Mealy, Unfit> {
 }
 
 /// A setting that is a list of words.
-fn words_of(instance: &Instance, key: &str, machine: &Mealy) -> Result<Vec<Word>, Unfit> {
+fn words_of(
+    instance: &Instance,
+    key: Setting<Vec<String>>,
+    machine: &Mealy,
+) -> Result<Vec<Word>, Unfit> {
     let texts: Vec<String> = instance.setting(key)?;
     let words = texts.iter().map(|text| read_word(text, machine.inputs()));
     words
@@ -128,7 +134,7 @@ fn flaw_in(machine: &Mealy, sequence: Sequence, word: &[InputId]) -> Option<Mist
         Flaw::Undefined(state, defined) => {
             let (number, state_name) = (defined + 1, name(state));
             let reason = format!("From {state_name}, input number {number} is undefined.");
-            Mistake::new("undefined-input", reason).shown_by(runs(machine, word, &[state]))
+            Mistake::new(Code::UndefinedInput, reason).shown_by(runs(machine, word, &[state]))
         }
         Flaw::Confuses(one, other) => {
             let end = |state| machine.after(state, word).unwrap_or(state);
@@ -146,7 +152,11 @@ fn flaw_in(machine: &Mealy, sequence: Sequence, word: &[InputId]) -> Option<Mist
                 ),
                 _ => format!("{pair} answer it alike."),
             };
-            Mistake::new("confuses-two-states", reason).shown_by(runs(machine, word, &[one, other]))
+            Mistake::new(Code::ConfusesTwoStates, reason).shown_by(runs(
+                machine,
+                word,
+                &[one, other],
+            ))
         }
     })
 }

@@ -7,38 +7,39 @@ use crate::engine::budget::Budget;
 use crate::engine::identify::{Separators, all_pairs, separated_after};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::tutor::shapes::{Shape, word};
-use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const ONE: Setting<String> = Setting::new("one", "a state; drawn with the other unless given");
+const OTHER: Setting<String> = Setting::new("other", "the state to tell it from");
+const AT_LEAST: Setting<usize> = Setting::new(
+    "at-least",
+    "the least length of a drawn pair's shortest word, if it has one",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "separate-states",
-    disclosure: Disclosure::Shown(&["one", "other"]),
-    settings: &[
-        ("one", "a state; drawn with the other unless given"),
-        ("other", "the state to tell it from"),
-        (
-            "at-least",
-            "the least length of a drawn pair's shortest word, if it has one",
-        ),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[ONE.stated(), OTHER.stated(), AT_LEAST.private()],
     deal,
     pose: |instance| Ok(Box::new(SeparateStates::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = deal.mealy()?;
-    if deal.instance.settings.contains_key("one") {
+    if deal.instance.has(ONE) {
         return Ok(());
     }
-    let at_least = deal.instance.optional("at-least")?.unwrap_or(1);
+    let at_least = deal.instance.optional(AT_LEAST)?.unwrap_or(1);
     let separators = Separators::of(&machine, deal.budget)?;
     let is_hard = |&(a, b): &_| separators.word(a, b).is_none_or(|w| w.len() >= at_least);
     let pairs = all_pairs(&machine).filter(is_hard).collect_vec();
     let pair = deal.random.pick(&pairs);
     let &(one, other) = pair.ok_or_else(|| Unfit::because("no pair needs so long a word"))?;
-    deal.choose("one", |_| machine.states()[one].to_owned());
-    deal.choose("other", |_| machine.states()[other].to_owned());
+    deal.choose(ONE, |_| machine.states()[one].to_owned());
+    deal.choose(OTHER, |_| machine.states()[other].to_owned());
     Ok(())
 }
 
@@ -51,15 +52,16 @@ pub(super) fn mistake_in(
 ) -> Option<Mistake> {
     let pair = both(machine, (one, other));
     let Some(word) = given else {
-        let length = counted(shortest?.len(), "input");
-        let reason = format!("A word of {length} separates {pair}.");
-        return Some(Mistake::new("wrongly-none", reason));
+        return Some(Mistake::wrongly_none(
+            &format!("separates {pair}"),
+            shortest?.len(),
+        ));
     };
     let [one_end, other_end] = [one, other].map(|state| machine.after(state, word));
     let spelled = spell(machine, word);
     let (code, reason) = match one_end.zip(other_end) {
         None => (
-            "undefined-input",
+            Code::UndefinedInput,
             format!("The word {spelled} must be defined in both {pair}."),
         ),
         _ if separated_after(machine, word, one, other).is_some() => return None,
@@ -67,12 +69,12 @@ pub(super) fn mistake_in(
             let end = &machine.states()[end];
             let reason =
                 format!("{pair} answer {spelled} alike and merge in {end}: begin differently.");
-            ("confuses-two-states", reason)
+            (Code::ConfusesTwoStates, reason)
         }
         Some(ends) => {
             let ends = both(machine, ends);
             (
-                "confuses-two-states",
+                Code::ConfusesTwoStates,
                 format!("{pair} answer {spelled} alike, and end in {ends}."),
             )
         }
@@ -90,10 +92,7 @@ impl SeparateStates {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = mealy(instance)?;
         let states = machine.states();
-        let pair = (
-            instance.name("one", states)?,
-            instance.name("other", states)?,
-        );
+        let pair = (instance.name(ONE, states)?, instance.name(OTHER, states)?);
         Unfit::unless(pair.0 != pair.1, "the two states are the same")?;
         let shortest = Separators::of(&machine, &mut Budget::default())?.word(pair.0, pair.1);
         Ok(Self {

@@ -22,7 +22,7 @@ fn expect(posed: &Posed, cases: &[(&str, &str, &str)]) {
         let answer = AnswerFile::read(text, posed.parts()).unwrap().answer;
         let verdict = posed.check(&answer, &mut Budget::default());
         let (part, found) = match verdict.first_failure() {
-            Some((part, Fail::Wrong(mistake))) => (part, mistake.code),
+            Some((part, Fail::Wrong(mistake))) => (part, mistake.code.name()),
             Some((part, Fail::Undecided(_))) => (part, "undecided"),
             None => (0, if verdict.is_at_par() { "par" } else { "right" }),
         };
@@ -92,7 +92,7 @@ fn the_table_of_answers_follows_the_students_own_set() {
             (
                 &table("1 0 0 | 100 | 101 | 001 | 11"),
                 "wrong-length",
-                "3 outputs",
+                "there are 3",
             ),
             (&table("1 | 1 | 1 | 0 | 1"), "missing-row", "1 0 0"),
         ],

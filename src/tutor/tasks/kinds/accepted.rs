@@ -9,17 +9,21 @@ use crate::engine::model::{Automaton, Kind, StateId, Word};
 use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const WORDS: Setting<Vec<String>> = Setting::new("words", "the list of words to choose from");
 
 pub const KIND: TaskKind = TaskKind {
     name: "accepted-words",
-    disclosure: Disclosure::Shown(&["words"]),
+    disclosure: Disclosure::Shown,
     settings: &[
-        ("words", "the list of words to choose from"),
-        dealing::CHOICES,
-        dealing::EMPTY_MOVES,
-        dealing::SUBSETS,
+        WORDS.stated(),
+        dealing::CHOICES.private(),
+        dealing::EMPTY_MOVES.private(),
+        dealing::SUBSETS.private(),
     ],
     deal,
     pose: |instance| Ok(Box::new(Accepted::new(instance)?)),
@@ -28,8 +32,8 @@ pub const KIND: TaskKind = TaskKind {
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     const LENGTHS: [usize; 6] = [0, 2, 3, 3, 4, 5];
     let machine = dealing::machine(deal, Kind::Acceptor)?;
-    let is_drawn = !deal.instance.settings.contains_key("words");
-    deal.choose("words", |random| {
+    let is_drawn = !deal.instance.has(WORDS);
+    deal.choose(WORDS, |random| {
         LENGTHS
             .map(|length| dealing::random_word(&machine, length, random))
             .to_vec()
@@ -55,7 +59,7 @@ impl Accepted {
             machine.kind() == Kind::Acceptor,
             "the task needs an acceptor",
         )?;
-        let texts: Vec<String> = instance.setting("words")?;
+        let texts: Vec<String> = instance.setting(WORDS)?;
         let words: Vec<_> = texts
             .iter()
             .map(|text| read_word(text, machine.inputs()))
@@ -133,9 +137,9 @@ impl Task for Accepted {
         match (0..self.words.len()).find(is_wrong) {
             None => Ok(Pass::plain()),
             Some(option) if chosen.contains(&option) => {
-                Mistake::new("word-not-accepted", self.why(option)).fail()
+                Mistake::new(Code::WordNotAccepted, self.why(option)).fail()
             }
-            Some(option) => Mistake::new("accepted-word-missed", self.why(option)).fail(),
+            Some(option) => Mistake::new(Code::AcceptedWordMissed, self.why(option)).fail(),
         }
     }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::descriptions::Family;
-use super::{marked_along, parting_word};
+use super::{marked_along, separating_word};
 use crate::engine::budget::Budget;
 use crate::engine::minimize::Minimization;
 use crate::engine::model::{Automaton, InputId, Kind, Machine, Mealy, Word};
@@ -11,29 +11,32 @@ use crate::engine::suite::StateCover;
 use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::{counted, listed};
-use crate::tutor::{Body, Checked, Deal, Exhibit, Instance, Mistake, Pass, Question, Row, Sheet};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{
+    Body, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Row,
+    Setting, Sheet, Task, TaskKind, Turn, Unfit, Witness, Worked,
+};
+
+const FAMILY: Setting<Family> =
+    Setting::new("family", "what is drawn: counter, pattern or detector");
+const DESCRIPTION: Setting<String> = Setting::new(
+    "description",
+    "what the exercise's own machine does; it is not shown",
+);
+const IDEA: Setting<String> = Setting::new("idea", "the first hint");
 
 pub const KIND: TaskKind = TaskKind {
     name: "build",
     disclosure: Disclosure::QuestionOnly,
-    settings: &[
-        ("family", "what is drawn: counter, pattern or detector"),
-        (
-            "description",
-            "what the exercise's own machine does; it is not shown",
-        ),
-        ("idea", "the first hint"),
-    ],
+    settings: &[FAMILY.private(), DESCRIPTION.private(), IDEA.private()],
     deal,
     pose: |instance| Ok(Box::new(Build::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal.machine_or(0, |deal| {
-        let drawn = deal.instance.setting::<Family>("family")?.draw(deal.random);
-        deal.choose("description", |_| drawn.description);
-        deal.choose("idea", |_| drawn.idea);
+        let drawn = deal.instance.setting(FAMILY)?.draw(deal.random);
+        deal.choose(DESCRIPTION, |_| drawn.description);
+        deal.choose(IDEA, |_| drawn.idea);
         Ok(Machine::Plain(drawn.machine))
     })
 }
@@ -72,8 +75,8 @@ impl Build {
         Ok(Self {
             table: wanted.to_mealy()?,
             wanted,
-            description: instance.setting("description")?,
-            idea: instance.optional("idea")?,
+            description: instance.setting(DESCRIPTION)?,
+            idea: instance.optional(IDEA)?,
         })
     }
 
@@ -136,7 +139,7 @@ impl Task for Build {
 
     fn check(&self, turn: Turn, budget: &mut Budget) -> Checked {
         let theirs = machine::read(turn.text(), self.wanted.kind(), self.wanted.inputs())?;
-        let Some(word) = parting_word(&self.wanted, &theirs, budget)? else {
+        let Some(word) = separating_word(&self.wanted, &theirs, budget)? else {
             return Ok(Pass::sized(
                 "number of states",
                 theirs.states().len(),
@@ -153,7 +156,7 @@ impl Task for Build {
             answer(&self.wanted, &word),
             answer(&theirs, &word)
         );
-        let mistake = marked_along(Mistake::new("not-as-described", reason), &theirs, &word);
+        let mistake = marked_along(Mistake::new(Code::NotAsDescribed, reason), &theirs, &word);
         // Replaying the wanted machine too would give it away.
         match theirs.to_mealy() {
             Ok(table) if !word.is_empty() => mistake

@@ -1,27 +1,31 @@
 //! Turn a Moore machine into a Mealy machine, or the other way round.
 
-use super::{Conversion, dealing, marked_along, parting_word};
+use super::{Conversion, dealing, marked_along, separating_word};
 use crate::engine::budget::Budget;
 use crate::engine::minimize::Minimization;
 use crate::engine::model::Kind;
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::{counted, listed};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Witness, Worked,
+};
+
+const COPIES: Setting<usize> = Setting::new(
+    "copies",
+    "draws a Mealy machine whose Moore machine has this many more states",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "convert",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[(
-        "copies",
-        "draws a Mealy machine whose Moore machine has this many more states",
-    )],
+    disclosure: Disclosure::Shown,
+    settings: &[COPIES.private()],
     deal,
     pose: |instance| Ok(Box::new(Convert::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
-    let Some(copies) = deal.instance.optional::<usize>("copies")? else {
+    let Some(copies) = deal.instance.optional(COPIES)? else {
         return dealing::machine(deal, Kind::Moore).map(drop);
     };
     deal.mealy()?;
@@ -67,7 +71,7 @@ impl Task for Convert {
     fn check(&self, turn: Turn, budget: &mut Budget) -> Checked {
         let Conversion { given, result, .. } = &self.0;
         let theirs = machine::read(turn.text(), result.kind(), given.inputs())?;
-        let Some(word) = parting_word(given, &theirs, budget)? else {
+        let Some(word) = separating_word(given, &theirs, budget)? else {
             return Ok(Pass::sized(
                 "number of states",
                 theirs.states().len(),
@@ -82,7 +86,7 @@ impl Task for Convert {
             "Your machine answers {} differently. {advice}",
             word.join(" ")
         );
-        let mut mistake = marked_along(Mistake::new("not-equivalent", reason), &theirs, &word);
+        let mut mistake = marked_along(Mistake::new(Code::NotEquivalent, reason), &theirs, &word);
         if let (Ok(given), Ok(theirs)) = (given.to_mealy(), theirs.to_mealy()) {
             mistake = mistake.shown_by(Witness::of(word).on("given", &given).on("yours", &theirs));
         }

@@ -11,34 +11,33 @@ use crate::engine::model::{
 use crate::engine::random::Random;
 use crate::format::kind_named;
 use crate::format::words::write_word;
-use crate::tutor::{Deal, Unfit};
+use crate::tutor::tasks::WORD;
+use crate::tutor::{Deal, Setting, Unfit};
 
-type Setting = (&'static str, &'static str);
-
-pub const KIND: Setting = (
+pub const KIND: Setting<String> = Setting::new(
     "kind",
     "of a drawn machine: moore, or acceptor unless given",
 );
-pub const ROUNDS: Setting = (
+pub const ROUNDS: Setting<u8> = Setting::new(
     "rounds",
     "the number of rounds that minimize a drawn machine",
 );
-pub const CHOICES: Setting = (
+pub const CHOICES: Setting<u8> = Setting::new(
     "choices",
     "transitions added to make a drawn acceptor nondeterministic",
 );
-pub const EMPTY_MOVES: Setting = (
+pub const EMPTY_MOVES: Setting<u8> = Setting::new(
     "empty-moves",
     "the number of empty moves of a drawn acceptor",
 );
-pub const SUBSETS: Setting = (
+pub const SUBSETS: Setting<u8> = Setting::new(
     "subsets",
     "the number of sets of states that a drawn acceptor can be in",
 );
 
 /// For a task that needs nothing but its machine.
 pub fn machine_only(deal: &mut Deal) -> Result<(), Unfit> {
-    let named = deal.instance.optional::<String>("kind")?;
+    let named = deal.instance.optional(KIND)?;
     let kind = named.map_or(Some(Kind::Acceptor), |name| kind_named(&name));
     let kind = kind.filter(|&kind| kind != Kind::Mealy);
     machine(
@@ -62,16 +61,21 @@ pub fn machine(deal: &mut Deal, kind: Kind) -> Result<Automaton, Unfit> {
             profile.outputs
         };
         for _ in 0..TRIES_PER_GRAPH {
-            let own = (0..alike.class_count())
+            let own_outputs = (0..alike.class_count())
                 .map(|_| deal.random.below(outputs))
                 .collect_vec();
             let mut builder = graph.to_automaton().into_builder();
             builder.kind = kind;
             for state in builder.states.ids() {
-                builder.set_state_output(state, OutputId::new(own[alike.class_of(state).index()]));
+                builder.set_state_output(
+                    state,
+                    OutputId::new(own_outputs[alike.class_of(state).index()]),
+                );
             }
             let machine = with_choices(builder, deal)?;
-            if own.iter().unique().count() == outputs && is_as_asked(&machine, &profile, deal)? {
+            if own_outputs.iter().unique().count() == outputs
+                && is_as_asked(&machine, &profile, deal)?
+            {
                 return Ok(Machine::Plain(machine));
             }
         }
@@ -82,8 +86,8 @@ pub fn machine(deal: &mut Deal, kind: Kind) -> Result<Automaton, Unfit> {
 
 /// Draws the setting `word`, and tells whether the exercise left that open.
 pub fn word(deal: &mut Deal, machine: &Automaton, length: usize) -> bool {
-    let is_open = !deal.instance.settings.contains_key("word");
-    deal.choose("word", |random| random_word(machine, length, random));
+    let is_open = !deal.instance.has(WORD);
+    deal.choose(WORD, |random| random_word(machine, length, random));
     is_open
 }
 
@@ -93,8 +97,8 @@ pub fn random_word(machine: &Automaton, length: usize, random: &mut Random) -> S
     write_word(&word.collect_vec(), machine.inputs())
 }
 
-fn count(deal: &Deal, (key, _): Setting) -> Result<Option<usize>, Unfit> {
-    Ok(deal.instance.optional::<u8>(key)?.map(usize::from))
+fn count(deal: &Deal, key: Setting<u8>) -> Result<Option<usize>, Unfit> {
+    Ok(deal.instance.optional(key)?.map(usize::from))
 }
 
 fn with_choices(mut builder: Builder, deal: &mut Deal) -> Result<Automaton, Unfit> {
@@ -136,7 +140,9 @@ fn is_as_asked(machine: &Automaton, profile: &Profile, deal: &mut Deal) -> Resul
         let is_sized = count(deal, SUBSETS)?.is_none_or(|wanted| wanted == sets.states().len());
         return Ok(!machine.is_deterministic() && is_choosy && has_both_answers && is_sized);
     }
-    let Minimization { reachable, classes } = Minimization::of(machine)?;
+    let Minimization {
+        reachable, classes, ..
+    } = Minimization::of(machine)?;
     let merges = classes.state_count() - classes.class_count();
     let taken = rounds(&reachable.to_mealy()?, &reachable.by_state_output()).count();
     Ok(profile.merges.is_none_or(|wanted| wanted == merges)

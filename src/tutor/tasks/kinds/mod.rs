@@ -2,7 +2,6 @@
 
 mod accepted;
 mod build;
-mod conversion;
 mod convert;
 mod dealing;
 mod descriptions;
@@ -11,7 +10,7 @@ mod sets;
 mod state_sets;
 mod subsets;
 
-pub use conversion::Conversion;
+use crate::analysis::walkthrough::Conversion;
 
 use crate::engine::budget::Budget;
 use crate::engine::kinds::{NotCompared, difference};
@@ -28,15 +27,15 @@ pub(super) const TASKS: &[TaskKind] = &[
     // The questions of the chapter on minimization, dealt on machines whose states give outputs.
     TaskKind {
         name: "rounds-by-states",
-        disclosure: Disclosure::Shown(&[]),
-        settings: &[dealing::KIND, dealing::ROUNDS],
+        disclosure: Disclosure::Shown,
+        settings: &[dealing::KIND.private(), dealing::ROUNDS.private()],
         deal: dealing::machine_only,
         pose: |instance| (super::named("rounds")?.pose)(instance),
     },
     TaskKind {
         name: "minimal-table-by-states",
-        disclosure: Disclosure::Shown(&[]),
-        settings: &[dealing::KIND, dealing::ROUNDS],
+        disclosure: Disclosure::Shown,
+        settings: &[dealing::KIND.private(), dealing::ROUNDS.private()],
         deal: dealing::machine_only,
         pose: |instance| (super::named("minimal-table")?.pose)(instance),
     },
@@ -47,7 +46,7 @@ fn graph_first(machine: &Automaton) -> Vec<Exhibit> {
 }
 
 /// A shortest word on which the student's machine differs from `wanted`.
-fn parting_word(
+fn separating_word(
     wanted: &Automaton,
     theirs: &Automaton,
     budget: &mut Budget,
@@ -61,9 +60,7 @@ fn parting_word(
                 .collect()
         })),
         Err(NotCompared::GaveUp(why)) => Err(why.into()),
-        Err(NotCompared::NoTable(why)) => {
-            Mistake::new("too-large", format!("In your answer {why}.")).fail()
-        }
+        Err(NotCompared::NoTable(why)) => Mistake::too_large(why).fail(),
     }
 }
 

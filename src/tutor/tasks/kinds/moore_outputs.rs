@@ -7,14 +7,17 @@ use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, Kind, OutputId, StateId, Word};
 use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::Shape;
+use crate::tutor::tasks::WORD;
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind,
+    Turn, Unfit, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "moore-outputs",
-    disclosure: Disclosure::Shown(&["word"]),
-    settings: &[("word", "the input word")],
+    disclosure: Disclosure::Shown,
+    settings: &[WORD.stated()],
     deal,
     pose: |instance| Ok(Box::new(MooreOutputs::new(instance)?)),
 };
@@ -45,7 +48,7 @@ impl MooreOutputs {
             machine.kind() == Kind::Moore,
             "the task needs a Moore machine",
         )?;
-        let word = instance.word("word", machine.inputs())?;
+        let word = instance.word(WORD, machine.inputs())?;
         let states = machine.to_mealy()?.run(machine.initial(), &word).states;
         Unfit::unless(
             states.len() > word.len(),
@@ -100,7 +103,7 @@ impl Task for MooreOutputs {
                 "One is missing at the front: {} shows its output before any input.",
                 &machine.states()[machine.initial()]
             );
-            return Mistake::new("first-output-missing", reason).fail();
+            return Mistake::new(Code::FirstOutputMissing, reason).fail();
         }
         if let Some(at) = given
             .iter()
@@ -113,7 +116,7 @@ impl Task for MooreOutputs {
                 at + 1,
                 &machine.outputs()[given[at]]
             );
-            return Mistake::new("wrong-output", reason)
+            return Mistake::new(Code::WrongOutput, reason)
                 .at_cell(state, "output")
                 .fail();
         }
@@ -123,7 +126,7 @@ impl Task for MooreOutputs {
                 counted(given.len(), "output"),
                 self.outputs.len()
             );
-            return Mistake::new("wrong-length", reason).fail();
+            return Mistake::new(Code::WrongLength, reason).fail();
         }
         Ok(Pass::plain())
     }

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use crate::engine::kinds::StateSets;
 use crate::engine::model::{Automaton, InputId, StateId};
 use crate::format::ReadError;
+pub use crate::format::wording::braced;
 use crate::format::words::{read_word, write_word};
-use crate::tutor::Mistake;
 use crate::tutor::shapes::grid::Entry;
+use crate::tutor::{Code, Mistake};
 
 pub const FORM: &str = "states, like AB or A B; - for none";
 
@@ -27,11 +28,6 @@ pub fn write(set: &[StateId], machine: &Automaton) -> String {
         [] if machine.states().find("-").is_none() => "-".to_owned(),
         _ => write_word(set, machine.states()),
     }
-}
-
-/// `{A,B}`, for a sentence.
-pub fn braced(set: &[StateId], machine: &Automaton) -> String {
-    format!("{{{}}}", machine.states().spell(set).join(","))
 }
 
 /// A set and an input; `None` is the start, before any input.
@@ -65,8 +61,8 @@ pub fn mistake(theirs: &[StateId], step: Step, machine: &Automaton) -> Option<Mi
     if let Some(missed) = ways.find(|transition| !theirs.contains(&transition.target)) {
         let (source, target) = (name(missed.source), name(missed.target));
         let (code, by, column) = match missed.input.map(|input| &machine.inputs()[input]) {
-            Some(input) => ("state-missing", input, input),
-            None => ("empty-move-missed", "an empty move", "ε"),
+            Some(input) => (Code::StateMissing, input, input),
+            None => (Code::EmptyMoveMissed, "an empty move", "ε"),
         };
         let reason = format!("{place} you left out {target}: {by} leads there from {source}.");
         return Some(Mistake::new(code, reason).at_cell(source, column));
@@ -76,7 +72,7 @@ pub fn mistake(theirs: &[StateId], step: Step, machine: &Automaton) -> Option<Mi
         .find(|state| !theirs.contains(state) && machine.initial_states().contains(state))
     {
         return Some(Mistake::new(
-            "state-missing",
+            Code::StateMissing,
             format!("{place} the acceptor is in {}.", name(initial)),
         ));
     }
@@ -85,5 +81,5 @@ pub fn mistake(theirs: &[StateId], step: Step, machine: &Automaton) -> Option<Mi
         "{place} the acceptor cannot be in {}: no arrow takes it there.",
         name(extra)
     );
-    Some(Mistake::new("state-too-many", reason))
+    Some(Mistake::new(Code::StateTooMany, reason))
 }

@@ -9,17 +9,20 @@ use crate::engine::model::{Automaton, InputId, Kind, StateId, Word};
 use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::tasks::WORD;
+use crate::tutor::{
+    Checked, Deal, Disclosure, Exhibit, Instance, Pass, Question, Task, TaskKind, Turn, Unfit,
+    Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "state-sets",
-    disclosure: Disclosure::Shown(&["word"]),
+    disclosure: Disclosure::Shown,
     settings: &[
-        ("word", "the input word"),
-        dealing::CHOICES,
-        dealing::EMPTY_MOVES,
-        dealing::SUBSETS,
+        WORD.stated(),
+        dealing::CHOICES.private(),
+        dealing::EMPTY_MOVES.private(),
+        dealing::SUBSETS.private(),
     ],
     deal,
     pose: |instance| Ok(Box::new(Follow::new(instance)?)),
@@ -50,7 +53,7 @@ struct Follow {
 impl Follow {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = instance.automaton(0)?.clone();
-        let word = instance.word("word", machine.inputs())?;
+        let word = instance.word(WORD, machine.inputs())?;
         Unfit::unless(!word.is_empty(), "the word is empty")?;
         let sets = StateSets::of(&machine).along(&word);
         Ok(Self {

@@ -8,13 +8,19 @@ use crate::engine::model::{Automaton, Kind, StateId};
 use crate::tutor::shapes::grid::{Grid, Line, empty_cell};
 use crate::tutor::shapes::{Shape, choice, machine};
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Exhibit, Fail, Instance, Mistake, Pass, Question, Row};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Row, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "subsets",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[dealing::CHOICES, dealing::EMPTY_MOVES, dealing::SUBSETS],
+    disclosure: Disclosure::Shown,
+    settings: &[
+        dealing::CHOICES.private(),
+        dealing::EMPTY_MOVES.private(),
+        dealing::SUBSETS.private(),
+    ],
     deal: |deal| dealing::machine(deal, Kind::Acceptor).map(drop),
     pose: |instance| Ok(Box::new(Subsets::new(instance)?)),
 };
@@ -59,7 +65,7 @@ impl Subsets {
                     "{} is right, and it is a new set: give it a row of its own.",
                     sets::braced(&theirs, machine)
                 );
-                return Mistake::new("row-missing", reason)
+                return Mistake::new(Code::RowMissing, reason)
                     .at_cell(label, column)
                     .fail();
             }
@@ -75,7 +81,7 @@ impl Subsets {
             None if accepts => format!("{name} does not accept, since none of its members does."),
             _ => return Ok(()),
         };
-        Mistake::new("wrong-accepting", reason)
+        Mistake::new(Code::WrongAccepting, reason)
             .at_cell(label, &grid.columns[last])
             .fail()
     }
@@ -100,7 +106,7 @@ impl Task for Subsets {
             .map(|line| sets::read(&line.label, machine))
             .try_collect()?;
         let Some(first) = rows.first() else {
-            return Mistake::new("blank", "The table has no rows yet.").fail();
+            return Mistake::new(Code::Blank, "The table has no rows yet.").fail();
         };
         if let Some(mistake) = sets::mistake(first, None, machine) {
             return mistake.at_cell(lines[0].label.text, "").fail();

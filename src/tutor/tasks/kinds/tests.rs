@@ -24,7 +24,7 @@ fn finding(task: &str, machine: &str, settings: &str, answer: &str) -> &'static 
     ) {
         Ok(pass) if pass.size.is_some_and(|size| !size.is_at_par()) => "over-par",
         Ok(_) => "right",
-        Err(Fail::Wrong(mistake)) => mistake.code,
+        Err(Fail::Wrong(mistake)) => mistake.code.name(),
         Err(Fail::Undecided(_)) => "undecided",
     }
 }

@@ -5,19 +5,21 @@ use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, Completed, Completion, InputId, StateId};
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Question, Setting, Task, TaskKind,
+    Turn, Unfit, Worked,
+};
+
+const SINK: Setting<bool> = Setting::new("sink", "true for an error state; loops unless given");
+const OUTPUT: Setting<String> = Setting::new(
+    "output",
+    "the output of the new transitions; x unless given",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "complete",
-    disclosure: Disclosure::Shown(&["sink", "output"]),
-    settings: &[
-        ("sink", "true for an error state; loops unless given"),
-        (
-            "output",
-            "the output of the new transitions; x unless given",
-        ),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[SINK.stated(), OUTPUT.stated()],
     deal,
     pose: |instance| Ok(Box::new(Complete::new(instance)?)),
 };
@@ -37,11 +39,11 @@ struct Complete {
 impl Complete {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let partial = instance.mealy(0)?.to_automaton();
-        let how = match instance.optional("sink")? {
+        let how = match instance.optional(SINK)? {
             Some(true) => Completion::Sink,
             Some(false) | None => Completion::Loop,
         };
-        let output: String = instance.optional("output")?.unwrap_or("x".to_owned());
+        let output: String = instance.optional(OUTPUT)?.unwrap_or("x".to_owned());
         let done = partial.completed(how, Some(&output))?;
         let first_gap = done.added.first().copied();
         Ok(Self {
@@ -75,15 +77,15 @@ impl Complete {
         );
         if !self.is_new(state, input) {
             let reason = format!("{cell} was defined, and completion leaves such cells alone.");
-            return Mistake::new("changed-transition", reason);
+            return Mistake::new(Code::ChangedTransition, reason);
         }
         let Some((target, output)) = given else {
             let reason = format!("{cell} is still undefined; a complete machine has no dash.");
-            return Mistake::new("left-undefined", reason);
+            return Mistake::new(Code::LeftUndefined, reason);
         };
         if real.is_some_and(|real| real.0 == target) {
             let reason = format!("{cell} is new, so it gives {}, not {output}.", self.output);
-            return Mistake::new("wrong-output", reason);
+            return Mistake::new(Code::WrongOutput, reason);
         }
         let rule = match self.sink() {
             None => "a loop stays in the state of its own row".to_owned(),
@@ -91,7 +93,7 @@ impl Complete {
             Some(sink) => format!("every missing transition leads to {sink}"),
         };
         Mistake::new(
-            "wrong-target",
+            Code::WrongTarget,
             format!("{cell} cannot go to {target}: {rule}."),
         )
     }

@@ -7,12 +7,12 @@ use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+    Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "degrees",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal: deal_machine,
     pose: |instance| {
@@ -74,7 +74,7 @@ impl Task for Degrees {
                 if given != self.degree(state.index(), column) {
                     let reason = format!("Not {given}. {}", self.counted_in(state, column));
                     let row = &self.machine.states()[state];
-                    return Mistake::new("wrong-degree", reason)
+                    return Mistake::new(Code::WrongDegree, reason)
                         .at_cell(row, COLUMNS[column])
                         .fail();
                 }

@@ -9,12 +9,12 @@ use crate::engine::model::{Automaton, InputId, StateId};
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::{
-    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+    Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "fill-table",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(FillTable(instance.mealy(0)?.to_automaton()))),
@@ -77,28 +77,29 @@ impl FillTable {
         let arrow = format!("The arrow that leaves {state} on {input}");
         let (code, reason) = match (given, real) {
             (None, _) => (
-                "missed-transition",
+                Code::MissedTransition,
                 format!("An arrow does leave {state} on {input}."),
             ),
             (_, None) => (
-                "invented-transition",
+                Code::InventedTransition,
                 format!("No arrow leaves {state} on {input}, so that cell holds a dash."),
             ),
             (Some((first, second)), Some(real)) if (&second, &first) == (&real.0, &real.1) => (
-                "swapped-halves",
+                Code::SwappedHalves,
                 format!("In a cell the target comes first: {second}/{first}."),
             ),
             (Some((first, _)), Some(real)) if first == input && first != real.0 => (
-                "label-copied",
+                Code::LabelCopied,
                 format!(
                     "A cell is target/output, not input/output: where does {input} lead from {state}?"
                 ),
             ),
-            (Some((target, _)), Some(real)) if target != real.0 => {
-                ("wrong-target", format!("{arrow} does not go to {target}."))
-            }
+            (Some((target, _)), Some(real)) if target != real.0 => (
+                Code::WrongTarget,
+                format!("{arrow} does not go to {target}."),
+            ),
             (Some((_, output)), _) => (
-                "wrong-output",
+                Code::WrongOutput,
                 format!("{arrow} goes where you say, but its output is not {output}."),
             ),
         };

@@ -7,29 +7,25 @@ use crate::engine::budget::Budget;
 use crate::engine::model::{Mealy, Run, Word};
 use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::{Shape, choice};
-use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::tasks::{LENGTH, WORD};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Task,
+    TaskKind, Turn, Unfit, Witness, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "predict-outputs",
-    disclosure: Disclosure::Shown(&["word"]),
-    settings: &[
-        ("word", "the input word"),
-        (
-            "length",
-            "the length of a word that is drawn; 4 unless given",
-        ),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[WORD.stated(), LENGTH.private()],
     deal,
     pose: |instance| Ok(Box::new(Predict::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = deal.mealy()?;
-    let length = deal.instance.optional::<u8>("length")?.unwrap_or(4);
-    let is_drawn = !deal.instance.settings.contains_key("word");
-    deal.choose("word", |random| {
+    let length = deal.instance.optional(LENGTH)?.unwrap_or(4);
+    let is_drawn = !deal.instance.has(WORD);
+    deal.choose(WORD, |random| {
         let inputs = machine.inputs().ids().collect_vec();
         let word = (0..length).filter_map(|_| random.pick(&inputs).copied());
         write_word(&word.collect_vec(), machine.inputs())
@@ -51,7 +47,7 @@ struct Predict {
 impl Predict {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = instance.mealy(0)?;
-        let word = instance.word("word", machine.inputs())?;
+        let word = instance.word(WORD, machine.inputs())?;
         let run = machine.run(machine.initial(), &word);
         let is_defined = !word.is_empty() && run.outputs.len() == word.len();
         Unfit::unless(is_defined, "the word is empty or not defined to its end")?;
@@ -80,13 +76,11 @@ impl Predict {
                 &machine.outputs()[run.outputs[step]],
             );
             let so_far = Witness::of(machine.inputs().spell(&self.word[..=step]));
-            let mistake = Mistake::new("wrong-output", reason).at_cell(state, input);
+            let mistake = Mistake::new(Code::WrongOutput, reason).at_cell(state, input);
             return mistake.shown_by(so_far.on("output", machine)).fail();
         }
         if given.len() != self.word.len() {
-            let (yours, inputs) = (counted(given.len(), "output"), self.word.len());
-            let reason = format!("You gave {yours}. Each input gives one, so there are {inputs}.");
-            return Mistake::new("wrong-length", reason).fail();
+            return Mistake::wrong_length(given.len(), self.word.len()).fail();
         }
         Ok(Pass::plain())
     }
@@ -104,7 +98,7 @@ impl Predict {
              there.",
             self.state_names()[given]
         );
-        Mistake::new("wrong-state", reason)
+        Mistake::new(Code::WrongState, reason)
             .at_cell(state, input)
             .fail()
     }

@@ -9,16 +9,20 @@ use crate::engine::minimize::equivalent_states;
 use crate::engine::model::{Automaton, Machine, StateId, Transition};
 use crate::engine::random::Random;
 use crate::tutor::shapes::{Shape, choice};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const ASK: Setting<Vec<Property>> = Setting::new(
+    "ask",
+    "a list of: deterministic, complete, connected, strongly-connected, loop, cycle, minimal",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "properties",
-    disclosure: Disclosure::Shown(&["ask"]),
-    settings: &[(
-        "ask",
-        "a list of: deterministic, complete, connected, strongly-connected, loop, cycle, minimal",
-    )],
+    disclosure: Disclosure::Shown,
+    settings: &[ASK.stated()],
     deal,
     pose: |instance| Ok(Box::new(Properties::new(instance)?)),
 };
@@ -37,7 +41,7 @@ enum Property {
 
 /// Spoils a generated machine at random in each way that is asked about.
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
-    let asked: Vec<Property> = deal.instance.setting("ask")?;
+    let asked: Vec<Property> = deal.instance.setting(ASK)?;
     deal.machine_or(0, |deal| {
         let mut profile: Profile = deal.profile()?;
         let mut spoils = |property| asked.contains(&property) && deal.random.one_in(3);
@@ -161,7 +165,7 @@ struct Properties {
 impl Properties {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = instance.automaton(0)?.clone();
-        let asked: Vec<Property> = instance.setting("ask")?;
+        let asked: Vec<Property> = instance.setting(ASK)?;
         Unfit::unless(!asked.is_empty(), "`ask` names no property")?;
         let findings = asked.iter().map(|p| p.find(&machine)).try_collect()?;
         Ok(Self { machine, findings })
@@ -189,9 +193,9 @@ impl Task for Properties {
             None => Ok(Pass::plain()),
             Some((_, finding)) => {
                 let code = if finding.holds {
-                    "property-missed"
+                    Code::PropertyMissed
                 } else {
-                    "property-claimed"
+                    Code::PropertyClaimed
                 };
                 Mistake::new(code, finding.sentence()).fail()
             }

@@ -9,17 +9,25 @@ use crate::engine::suite::StateCover;
 use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Witness, Worked,
+};
+
+const STATE: Setting<String> = Setting::new("state", "the state to reach");
+const OUTPUTS: Setting<String> = Setting::new("outputs", "the outputs to end with");
+const OUTPUT_COUNT: Setting<u8> =
+    Setting::new("output-count", "draw this many outputs, not a state");
+const AT_LEAST: Setting<usize> = Setting::new("at-least", "the least length of a shortest answer");
 
 pub const KIND: TaskKind = TaskKind {
     name: "steer",
-    disclosure: Disclosure::Shown(&["state", "outputs"]),
+    disclosure: Disclosure::Shown,
     settings: &[
-        ("state", "the state to reach"),
-        ("outputs", "the outputs to end with"),
-        ("output-count", "draw this many outputs, not a state"),
-        ("at-least", "the least length of a shortest answer"),
+        STATE.stated(),
+        OUTPUTS.stated(),
+        OUTPUT_COUNT.private(),
+        AT_LEAST.private(),
     ],
     deal,
     pose: |instance| Ok(Box::new(Steer::new(instance)?)),
@@ -27,17 +35,17 @@ pub const KIND: TaskKind = TaskKind {
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = deal.mealy()?;
-    match deal.instance.optional::<u8>("output-count")? {
-        Some(count) => deal.choose("outputs", |random| {
+    match deal.instance.optional(OUTPUT_COUNT)? {
+        Some(count) => deal.choose(OUTPUTS, |random| {
             let outputs = machine.outputs().ids().collect_vec();
             let drawn = (0..count).filter_map(|_| random.pick(&outputs).copied());
             write_word(&drawn.collect_vec(), machine.outputs())
         }),
-        None => deal.choose("state", |random| {
-            &machine.states()[StateId::new(random.below(machine.states().len()))]
+        None => deal.choose(STATE, |random| {
+            machine.states()[StateId::new(random.below(machine.states().len()))].to_owned()
         }),
     }
-    let at_least = deal.instance.optional("at-least")?.unwrap_or(1);
+    let at_least = deal.instance.optional(AT_LEAST)?.unwrap_or(1);
     let length = Steer::new(&deal.instance)?.shortest.len();
     Unfit::unless(length >= at_least, "the goal is too near")
 }
@@ -70,9 +78,9 @@ fn words_giving(machine: &Mealy, outputs: &[OutputId]) -> Vec<Option<Word>> {
 impl Steer {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = instance.mealy(0)?;
-        let goal = match instance.settings.contains_key("outputs") {
-            true => Goal::Outputs(instance.word("outputs", machine.outputs())?),
-            false => Goal::State(instance.name("state", machine.states())?),
+        let goal = match instance.has(OUTPUTS) {
+            true => Goal::Outputs(instance.word(OUTPUTS, machine.outputs())?),
+            false => Goal::State(instance.name(STATE, machine.states())?),
         };
         let cover = StateCover::of(&machine);
         let shortest = match &goal {
@@ -105,10 +113,7 @@ pub fn follow(machine: &Mealy, word: &[InputId]) -> Result<StateId, Fail> {
         return Ok(state);
     };
     let (state, input) = (&machine.states()[state], &machine.inputs()[undefined]);
-    let reason = format!("Your word gets to {state}, which has no transition on {input}.");
-    Mistake::new("undefined-input", reason)
-        .at_cell(state, input)
-        .fail()
+    Mistake::undefined_input("Your word", "gets", state, input).fail()
 }
 
 impl Task for Steer {
@@ -140,12 +145,12 @@ impl Task for Steer {
             Goal::State(goal) if end != *goal => {
                 let (end, goal) = (&states[end], &states[*goal]);
                 let reason = format!("That ends in {end}, not in {goal}: {}.", self.path(&word));
-                Mistake::new("wrong-state", reason)
+                Mistake::new(Code::WrongState, reason)
             }
             Goal::Outputs(goal) if !outputs.ends_with(goal) => {
                 let [given, goal] = [&outputs, goal].map(|w| write_word(w, machine.outputs()));
                 let reason = format!("That gives {given}, which does not end with {goal}.");
-                Mistake::new("wrong-output", reason)
+                Mistake::new(Code::WrongOutput, reason)
             }
             _ => return Ok(Pass::sized("length", word.len(), self.shortest.len())),
         };

@@ -9,12 +9,13 @@ use crate::engine::suite::StateCover;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Witness, Worked,
+    Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Witness,
+    Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "unreachable",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal: super::deal_machine,
     pose: |instance| {
@@ -47,14 +48,14 @@ impl Unreachable {
         let name = &machine.states()[state];
         if word.is_empty() {
             let reason = format!("{name} is the initial state: the empty word reaches it.");
-            return Mistake::new("initial-state-picked", reason);
+            return Mistake::new(Code::InitialStatePicked, reason);
         }
         let reason = format!(
             "{name} can be reached: {}.",
             path(machine, machine.initial(), &word)
         );
         let witness = Witness::of(machine.inputs().spell(&word)).on("output", machine);
-        Mistake::new("reachable-state-picked", reason).shown_by(witness)
+        Mistake::new(Code::ReachableStatePicked, reason).shown_by(witness)
     }
 
     fn missed(&self, state: StateId) -> Mistake {
@@ -64,11 +65,11 @@ impl Unreachable {
         let name = &self.machine.states()[state];
         if sources.is_empty() {
             let reason = format!("No other state leads to {name}, so no word reaches it.");
-            return Mistake::new("unreachable-state-missed", reason);
+            return Mistake::new(Code::UnreachableStateMissed, reason);
         }
         let sources = self.named(sources.into_iter());
         let reason = format!("{name} is entered only from {sources}, where no word ever gets.");
-        Mistake::new("isolated-state-missed", reason)
+        Mistake::new(Code::IsolatedStateMissed, reason)
     }
 }
 

@@ -1,17 +1,17 @@
 //! Group the equivalent states, with the rounds left to the student.
 
-use super::{parting_run, subject};
+use super::{separating_run, subject};
+use crate::analysis::walkthrough::minimization::{Round, Subject};
 use crate::engine::budget::Budget;
 use crate::engine::model::Partition;
 use crate::tutor::shapes::{Shape, groups};
-use crate::tutor::walkthrough::{Round, Subject};
 use crate::tutor::{
-    Checked, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+    Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "equivalent-states",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal: crate::tutor::tasks::machines::deal_machine,
     pose: |instance| {
@@ -67,13 +67,13 @@ impl Task for EquivalentStates {
         let given = groups::read(turn.text(), states)?;
         let pair = |(one, other)| format!("{} and {}", &states[one], &states[other]);
         if let Some((one, other)) = given.pair_split_by(&self.classes) {
-            let witness = parting_run(&self.subject, one, other);
+            let witness = separating_run(&self.subject, one, other);
             let cause = match &witness {
                 Some(witness) => format!("they answer {} differently", witness.word.join(" ")),
                 None => "their own outputs differ".to_owned(),
             };
             let reason = format!("{} are not equivalent: {cause}.", pair((one, other)));
-            let mut mistake = Mistake::new("not-split", reason);
+            let mut mistake = Mistake::new(Code::NotSplit, reason);
             mistake.witness = witness;
             return mistake.fail();
         }
@@ -83,7 +83,7 @@ impl Task for EquivalentStates {
                  equivalent states.",
                 pair(parted)
             );
-            return Mistake::new("equivalent-states-parted", reason).fail();
+            return Mistake::new(Code::EquivalentStatesParted, reason).fail();
         }
         Ok(Pass::plain())
     }

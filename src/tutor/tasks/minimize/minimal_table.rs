@@ -1,27 +1,32 @@
 //! Build the table of the minimal machine.
 
 use super::subject;
+use crate::analysis::walkthrough::minimization::Subject;
 use crate::engine::budget::Budget;
 use crate::engine::compare::shortest_difference;
 use crate::engine::minimize::Minimization;
 use crate::engine::model::{Automaton, StateId};
 use crate::tutor::shapes::{Shape, groups, machine};
-use crate::tutor::walkthrough::Subject;
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{
+    Checked, Code, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Witness, Worked,
+};
+
+const GROUPS: Setting<bool> =
+    Setting::new("groups", "true gives the groups of equivalent states away");
 
 pub const KIND: TaskKind = TaskKind {
     name: "minimal-table",
-    disclosure: Disclosure::Shown(&["groups"]),
-    settings: &[("groups", "true gives the groups of equivalent states away")],
+    disclosure: Disclosure::Shown,
+    settings: &[GROUPS.stated()],
     deal: crate::tutor::tasks::machines::deal_machine,
     pose: |instance| Ok(Box::new(MinimalTable::new(instance)?)),
 };
 
 struct MinimalTable {
     given: Subject,
-    minimization: Minimization,
+    minimization: Minimization<'static>,
     shows_groups: bool,
 }
 
@@ -30,13 +35,15 @@ impl MinimalTable {
         let given = subject(instance)?;
         Ok(Self {
             minimization: Minimization::of(&given.automaton)?,
-            shows_groups: instance.optional("groups")?.unwrap_or(false),
+            shows_groups: instance.optional(GROUPS)?.unwrap_or(false),
             given,
         })
     }
 
     fn groups(&self) -> String {
-        let Minimization { reachable, classes } = &self.minimization;
+        let Minimization {
+            reachable, classes, ..
+        } = &self.minimization;
         groups::write(classes, reachable.states())
     }
 }
@@ -50,10 +57,9 @@ fn own_output(machine: &Automaton) -> Option<&str> {
 pub(crate) fn check_equivalent(given: &Subject, theirs: &Automaton) -> Result<(), Fail> {
     if own_output(theirs) != own_output(&given.automaton) {
         let reason = "The initial states differ in their own output. Your first row is initial.";
-        return Mistake::new("not-equivalent", reason).fail();
+        return Mistake::new(Code::NotEquivalent, reason).fail();
     }
-    let too_large = |why| Mistake::new("too-large", format!("In your answer {why}."));
-    let theirs = theirs.to_mealy().map_err(too_large)?;
+    let theirs = theirs.to_mealy().map_err(Mistake::too_large)?;
     let Some(difference) = shortest_difference(&given.table, &theirs) else {
         return Ok(());
     };
@@ -63,7 +69,7 @@ pub(crate) fn check_equivalent(given: &Subject, theirs: &Automaton) -> Result<()
          row on.",
         word.join(" ")
     );
-    let mut mistake = Mistake::new("not-equivalent", reason);
+    let mut mistake = Mistake::new(Code::NotEquivalent, reason);
     let known: Vec<_> = word.iter().map_while(|i| theirs.inputs().find(i)).collect();
     for (&state, input) in theirs
         .run(theirs.initial(), &known)
@@ -87,7 +93,7 @@ pub(crate) fn check_minimal(theirs: &Automaton) -> Result<(), Fail> {
             "It is equivalent, but no word reaches {}: drop it.",
             &states[state]
         );
-        return Mistake::new("unreachable-state-kept", reason)
+        return Mistake::new(Code::UnreachableStateKept, reason)
             .at_cell(&states[state], "")
             .fail();
     }
@@ -103,7 +109,7 @@ pub(crate) fn check_minimal(theirs: &Automaton) -> Result<(), Fail> {
     };
     let reason =
         format!("It is equivalent but not minimal: {one} and {other} behave alike. Keep only one.");
-    Mistake::new("not-minimal", reason)
+    Mistake::new(Code::NotMinimal, reason)
         .at_cell(one, "")
         .at_cell(other, "")
         .fail()

@@ -5,9 +5,9 @@ mod minimal_table;
 mod rounds;
 mod tell_apart;
 
+use crate::analysis::walkthrough::minimization::Subject;
 use crate::engine::compare::difference_between;
 use crate::engine::model::StateId;
-use crate::tutor::walkthrough::Subject;
 use crate::tutor::{Instance, TaskKind, Unfit, Witness};
 
 pub(super) const TASKS: &[TaskKind] = &[
@@ -22,7 +22,7 @@ fn subject(instance: &Instance) -> Result<Subject, Unfit> {
 }
 
 /// A shortest word that the two states answer differently, run from both.
-fn parting_run(subject: &Subject, one: StateId, other: StateId) -> Option<Witness> {
+fn separating_run(subject: &Subject, one: StateId, other: StateId) -> Option<Witness> {
     let machine = &*subject.table;
     let word = difference_between((machine, one), (machine, other))?.word;
     Some(Witness::of(machine.inputs().spell(&word)).from_states(machine, &[one, other]))

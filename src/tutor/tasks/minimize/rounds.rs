@@ -2,26 +2,30 @@
 
 use itertools::Itertools;
 
-use super::{parting_run, subject};
+use super::{separating_run, subject};
+use crate::analysis::walkthrough::minimization::{Basis, Round, group_of};
+use crate::draw::TransitionTable;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Partition, StateId};
 use crate::tutor::shapes::{Shape, groups};
-use crate::tutor::walkthrough::{Basis, Round, group_of};
 use crate::tutor::wording::listed;
-use crate::tutor::{Body, Checked, Exhibit, Fail, Instance, Mistake, Part, Pass, Question, Sheet};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Body, Checked, Code, Disclosure, Exhibit, Fail, Instance, Mistake, Part, Pass, Question,
+    Setting, Sheet, Task, TaskKind, Turn, Unfit, Worked,
+};
+
+const FIRST: Setting<usize> = Setting::new(
+    "first",
+    "the first round that is asked; earlier ones are given",
+);
+const LAST: Setting<usize> = Setting::new("last", "the last round that is asked");
+const REWRITTEN: Setting<bool> =
+    Setting::new("rewritten", "false hides the table of each target's group");
 
 pub const KIND: TaskKind = TaskKind {
     name: "rounds",
-    disclosure: Disclosure::Shown(&["first", "last", "rewritten"]),
-    settings: &[
-        (
-            "first",
-            "the first round that is asked; earlier ones are given",
-        ),
-        ("last", "the last round that is asked"),
-        ("rewritten", "false hides the table of each target's group"),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[FIRST.stated(), LAST.stated(), REWRITTEN.stated()],
     deal: |deal| {
         deal.mealy()?;
         Rounds::new(&deal.instance).map(drop)
@@ -38,8 +42,8 @@ struct Rounds {
 impl Rounds {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         const MOST_PARTS: usize = 50;
-        let first = instance.optional("first")?.unwrap_or(0);
-        let last = instance.optional("last")?.unwrap_or(usize::MAX);
+        let first = instance.optional(FIRST)?.unwrap_or(0);
+        let last = instance.optional(LAST)?.unwrap_or(usize::MAX);
         let all = std::iter::successors(Some(subject(instance)?.first_round()), Round::next);
         let asked = all.skip_while(|round| round.number < first);
         let asked = asked.take_while(|round| round.number <= last);
@@ -49,7 +53,7 @@ impl Rounds {
             asked.len() <= MOST_PARTS,
             "the machine needs over 50 rounds",
         )?;
-        let rewritten = instance.optional("rewritten")?.unwrap_or(true);
+        let rewritten = instance.optional(REWRITTEN)?.unwrap_or(true);
         Ok(Self { asked, rewritten })
     }
 
@@ -92,11 +96,11 @@ impl Rounds {
                 is_sound
             };
             let shows_work = !is_extreme || is_backed || any_earned;
-            let own = self.own_round(turn, part);
-            let follows = own.as_ref().is_some_and(|own| {
-                given == own.after && (is_sound || own.splits_something() && !is_extreme)
+            let students_round = self.own_round(turn, part);
+            let follows = students_round.as_ref().is_some_and(|round| {
+                given == round.after && (is_sound || round.splits_something() && !is_extreme)
             });
-            let is_slip = own.is_some_and(|own| is_slip(&given, &own.after));
+            let is_slip = students_round.is_some_and(|round| is_slip(&given, &round.after));
             earned = shows_work && (follows || given == right.after && (is_sound || !is_extreme));
             is_sound = earned || is_sound && shows_work && is_slip;
             any_earned |= earned;
@@ -106,7 +110,7 @@ impl Rounds {
 
     /// The transition table, with the groups so far beside the names.
     fn grouped_table(round: &Round) -> Sheet {
-        let mut sheet = Sheet::of(&round.subject.automaton);
+        let mut sheet = TransitionTable::of(&round.subject.automaton).sheet();
         let row = |state: StateId| crate::tutor::Row {
             marker: round.marker(state),
             ..sheet.rows[state.index()].clone()
@@ -139,15 +143,15 @@ fn kept_together(round: &Round, one: StateId, other: StateId) -> Mistake {
             group_of(&round.before, one),
             group_of(&round.before, other)
         );
-        return Mistake::new("groups-merged", reason);
+        return Mistake::new(Code::GroupsMerged, reason);
     }
-    let mut mistake = Mistake::new("not-split", round.why(one, other));
+    let mut mistake = Mistake::new(Code::NotSplit, round.why(one, other));
     if let Some(column) = round.differing_column(one, other) {
         let column = round.heading(column);
         mistake = mistake.at_cell(&states[one], column);
         mistake = mistake.at_cell(&states[other], column);
     }
-    mistake.witness = parting_run(&round.subject, one, other);
+    mistake.witness = separating_run(&round.subject, one, other);
     mistake
 }
 
@@ -158,7 +162,7 @@ fn parted(round: &Round, one: StateId, other: StateId) -> Mistake {
     };
     let states = round.subject.table.states();
     let mistake = Mistake::new(
-        "split-too-soon",
+        Code::SplitTooSoon,
         format!("{} {caveat}", round.why(one, other)),
     );
     let cells = itertools::iproduct!([one, other], 0..round.column_count());
@@ -233,7 +237,7 @@ impl Task for Rounds {
         }
         let reason = "This round builds on the one before, which is missing or far from right. \
                       Put that right first.";
-        Mistake::new("earlier-part-wrong", reason).fail()
+        Mistake::new(Code::EarlierPartWrong, reason).fail()
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {

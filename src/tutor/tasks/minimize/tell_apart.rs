@@ -9,23 +9,30 @@ use crate::engine::model::{Mealy, StateId, Step, Word};
 use crate::engine::random::Random;
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::tasks::machines::path;
-use crate::tutor::wording::{counted, listed};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::wording::listed;
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Witness, Worked,
+};
+
+const EQUIVALENT: Setting<bool> = Setting::new(
+    "equivalent",
+    "whether a drawn pair is equivalent; one in three unless given",
+);
+const EXTRA_STATES: Setting<u8> = Setting::new(
+    "extra-states",
+    "how many more states a drawn second machine has",
+);
+const AT_LEAST: Setting<usize> =
+    Setting::new("at-least", "the least length of a shortest difference");
 
 pub const KIND: TaskKind = TaskKind {
     name: "tell-apart",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[
-        (
-            "equivalent",
-            "whether a drawn pair is equivalent; one in three unless given",
-        ),
-        (
-            "extra-states",
-            "how many more states a drawn second machine has",
-        ),
-        ("at-least", "the least length of a shortest difference"),
+        EQUIVALENT.private(),
+        EXTRA_STATES.private(),
+        AT_LEAST.private(),
     ],
     deal,
     pose: |instance| Ok(Box::new(TellApart::new(instance)?)),
@@ -33,12 +40,12 @@ pub const KIND: TaskKind = TaskKind {
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let first = deal.mealy()?;
-    let at_least = deal.instance.optional("at-least")?.unwrap_or(1);
+    let at_least = deal.instance.optional(AT_LEAST)?.unwrap_or(1);
     deal.machine_or(1, |deal| {
-        let extra = deal.instance.optional::<u8>("extra-states")?.unwrap_or(0);
+        let extra = deal.instance.optional(EXTRA_STATES)?.unwrap_or(0);
         let twin = disguised(&first, extra.into(), deal.random)?;
         let twin = twin.ok_or_else(|| Unfit::because("the machine has no room for more states"))?;
-        let equivalent = deal.instance.optional("equivalent")?;
+        let equivalent = deal.instance.optional(EQUIVALENT)?;
         if equivalent.unwrap_or_else(|| deal.random.one_in(3)) {
             return Ok((&twin).into());
         }
@@ -129,11 +136,11 @@ impl Task for TellApart {
             let Some(shortest) = &self.shortest else {
                 return Ok(Pass::plain().remarking("They are equivalent."));
             };
-            let reason = format!(
-                "They are not equivalent: a word of {} tells them apart.",
-                counted(shortest.len(), "input")
-            );
-            return Mistake::new("wrongly-none", reason).fail();
+            return Mistake::wrongly_none(
+                "tells them apart, so they are not equivalent",
+                shortest.len(),
+            )
+            .fail();
         };
         let [first, second] = self.machines().map(|machine| {
             let outputs = machine.run(machine.initial(), &given).outputs;
@@ -141,7 +148,7 @@ impl Task for TellApart {
         });
         if first == second {
             let reason = "Both machines answer that word alike.";
-            return Mistake::new("same-answer", reason)
+            return Mistake::new(Code::SameAnswer, reason)
                 .shown_by(self.witness(&given))
                 .fail();
         }

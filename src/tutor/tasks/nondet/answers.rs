@@ -3,24 +3,25 @@
 use itertools::Itertools;
 
 use super::{deal_word, exhibits, machine, one_of};
+use crate::analysis::prose::nondet::write_answers;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, OutputId, Word};
 use crate::engine::nondet::{Answers, states_after};
-use crate::format::nondet::write_answers;
 use crate::format::words::{read_set, write_word};
 use crate::tutor::shapes::Shape;
+use crate::tutor::tasks::{LENGTH, WORD};
 use crate::tutor::wording::{counted, listed};
-use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
+};
+
+const ANSWERS: Setting<usize> = Setting::new("answers", "how many answers a drawn word has");
 
 pub const KIND: TaskKind = TaskKind {
     name: "list-answers",
-    disclosure: Disclosure::Shown(&["word"]),
-    settings: &[
-        ("word", "the inputs"),
-        ("length", "the length of a drawn word"),
-        ("answers", "how many answers a drawn word has"),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[WORD.stated(), LENGTH.private(), ANSWERS.private()],
     deal,
     pose: |instance| Ok(Box::new(ListAnswers::new(instance)?)),
 };
@@ -30,7 +31,7 @@ const MOST_ANSWERS: usize = 32;
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal_word(deal)?;
     let count = ListAnswers::new(&deal.instance)?.answers.len();
-    let wanted = deal.instance.optional("answers")?;
+    let wanted = deal.instance.optional(ANSWERS)?;
     Unfit::unless(
         wanted.map_or(count > 1, |wanted: usize| wanted == count),
         "the word has another number of answers",
@@ -46,7 +47,7 @@ struct ListAnswers {
 impl ListAnswers {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = machine(instance, 0)?;
-        let word = instance.word("word", machine.inputs())?;
+        let word = instance.word(WORD, machine.inputs())?;
         let all = Answers::of(&machine, &word);
         let answers = all
             .iter()
@@ -76,7 +77,7 @@ impl ListAnswers {
             let wanted = counted(self.word.len(), "output");
             let reason =
                 format!("{text} is no answer: an answer has {wanted}, one for each input.");
-            return Mistake::new("wrong-length", reason).fail();
+            return Mistake::new(Code::WrongLength, reason).fail();
         }
         let mut states = machine.initial_states().to_vec();
         for (step, (&input, &output)) in (1..).zip(self.word.iter().zip(given)) {
@@ -88,7 +89,7 @@ impl ListAnswers {
                     one_of(machine, &states)
                 );
                 let marked = |mistake: Mistake, state| mistake.at_cell(state, input);
-                let mistake = Mistake::new("impossible-answer", reason);
+                let mistake = Mistake::new(Code::ImpossibleAnswer, reason);
                 return machine
                     .states()
                     .spell(&states)
@@ -152,7 +153,7 @@ impl Task for ListAnswers {
             shared => format!("after the outputs {}", self.spell(&missing[..shared])),
         };
         let reason = format!("Those are answers, but there are more: you miss a choice {start}.");
-        Mistake::new("missing-answer", reason).fail()
+        Mistake::new(Code::MissingAnswer, reason).fail()
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {

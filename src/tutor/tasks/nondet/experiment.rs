@@ -3,21 +3,25 @@
 use itertools::Itertools;
 
 use super::{deal_machine, exhibits, machine, moment};
+use crate::analysis::prose::nondet::{write_mutant, write_transition};
 use crate::engine::budget::Budget;
 use crate::engine::fault::TestTree;
 use crate::engine::model::{Automaton, InputId, Word};
 use crate::engine::nondet::{Experiment, Fate, Strategy, Tally, survivor, undefined_at};
-use crate::format::nondet::{write_mutant, write_transition};
 use crate::format::words::{read_set, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const TESTS: Setting<usize> = Setting::new("tests", "how many tests a drawn machine needs");
 
 pub const KIND: TaskKind = TaskKind {
     name: "checking-experiment",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[("tests", "how many tests a drawn machine needs")],
+    disclosure: Disclosure::Shown,
+    settings: &[TESTS.private()],
     deal,
     pose: |instance| Ok(Box::new(Checking::new(instance)?)),
 };
@@ -25,7 +29,7 @@ pub const KIND: TaskKind = TaskKind {
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal_machine(deal)?;
     let tests = Checking::new(&deal.instance)?.tests.len();
-    let wanted = deal.instance.optional("tests")?.unwrap_or(tests);
+    let wanted = deal.instance.optional(TESTS)?.unwrap_or(tests);
     Unfit::unless(tests == wanted, "the machine needs another number of tests")
 }
 
@@ -84,11 +88,13 @@ impl Task for Checking {
         for test in &given {
             if let Some((after, state)) = undefined_at(machine, test) {
                 let (state, input) = (&machine.states()[state], &machine.inputs()[test[after]]);
-                let reason = format!(
-                    "The test {} may get to {state}, which has no transition on {input}.",
-                    self.text(test)
-                );
-                return Mistake::new("undefined-input", reason).fail();
+                return Mistake::undefined_input(
+                    &format!("The test {}", self.text(test)),
+                    "may get",
+                    state,
+                    input,
+                )
+                .fail();
             }
         }
         let Some(missed) = survivor(machine, &given.iter().collect(), budget)? else {
@@ -101,7 +107,7 @@ impl Task for Checking {
             counted(missed.word.len(), "input")
         );
         let input = original.input.map_or("", |input| &machine.inputs()[input]);
-        Mistake::new("mutant-survives", reason)
+        Mistake::new(Code::MutantSurvives, reason)
             .at_cell(&machine.states()[original.source], input)
             .fail()
     }

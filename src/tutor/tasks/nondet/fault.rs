@@ -6,17 +6,17 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{deal_machine, machine};
+use crate::analysis::prose::nondet::{write_answers, write_mutant};
 use crate::engine::model::{Automaton, InputId, Machine, Transition};
 use crate::engine::nondet::{Mutant, Separation, Shortfall, Side};
-use crate::format::nondet::{write_answers, write_mutant};
 use crate::format::words::{quote, split_symbols, write_word};
-use crate::tutor::{Deal, Fail, Instance, Mistake, Replay, Unfit, Witness};
+use crate::tutor::{Code, Deal, Fail, Instance, Mistake, Replay, Setting, Unfit, Witness};
 
-pub const TRANSITION: (&str, &str) = (
+pub const TRANSITION: Setting<String> = Setting::new(
     "transition",
     "the faulty transition, as: source input output target",
 );
-pub const BECOMES: (&str, &str) = ("becomes", "what the mutant has in its place");
+pub const BECOMES: Setting<String> = Setting::new("becomes", "what the mutant has in its place");
 
 fn write_setting(machine: &Automaton, t: Transition) -> String {
     let input = t.input.map_or("", |input| &machine.inputs()[input]);
@@ -29,7 +29,11 @@ fn write_setting(machine: &Automaton, t: Transition) -> String {
     names.map(quote).join(" ")
 }
 
-fn read_setting(instance: &Instance, key: &str, machine: &Automaton) -> Result<Transition, Unfit> {
+fn read_setting(
+    instance: &Instance,
+    key: Setting<String>,
+    machine: &Automaton,
+) -> Result<Transition, Unfit> {
     let text: String = instance.setting(key)?;
     let names = split_symbols(&text)?;
     let known = || {
@@ -59,7 +63,7 @@ impl Faulty {
     pub fn deal(deal: &mut Deal, suits: impl Fn(&Faulty) -> bool) -> Result<(), Unfit> {
         const MOST_TRIED: usize = 60;
         let machine = deal_machine(deal)?;
-        if deal.instance.settings.contains_key(TRANSITION.0) {
+        if deal.instance.has(TRANSITION) {
             return Ok(());
         }
         let mut mutants = Mutant::all(&machine).take(100_000).collect_vec();
@@ -70,16 +74,16 @@ impl Faulty {
         };
         let found = mutants.into_iter().take(MOST_TRIED).map(faulty).find(suits);
         let Faulty { mutant, .. } = found.ok_or_else(|| Unfit::because("no mutant suits"))?;
-        deal.choose(TRANSITION.0, |_| write_setting(&machine, mutant.original));
-        deal.choose(BECOMES.0, |_| write_setting(&machine, mutant.changed));
+        deal.choose(TRANSITION, |_| write_setting(&machine, mutant.original));
+        deal.choose(BECOMES, |_| write_setting(&machine, mutant.changed));
         Ok(())
     }
 
     pub fn of(instance: &Instance) -> Result<Self, Unfit> {
         let machine = machine(instance, 0)?;
         let mutant = Mutant {
-            original: read_setting(instance, TRANSITION.0, &machine)?,
-            changed: read_setting(instance, BECOMES.0, &machine)?,
+            original: read_setting(instance, TRANSITION, &machine)?,
+            changed: read_setting(instance, BECOMES, &machine)?,
         };
         let is_single = machine.transitions().contains(&mutant.original)
             && Mutant::of(&machine, mutant.original).contains(&mutant);
@@ -138,7 +142,7 @@ pub fn check_separates(
                 text(&word[..after]),
                 titles[side as usize]
             );
-            Mistake::new("undefined-input", reason).fail()
+            Mistake::new(Code::UndefinedInput, reason).fail()
         }
         Some(Shortfall::Common(outputs)) => {
             let answer = write_word(&outputs, first.outputs());
@@ -158,7 +162,7 @@ pub fn check_separates(
                         .collect(),
                 }
             }));
-            Mistake::new("common-answer", reason)
+            Mistake::new(Code::CommonAnswer, reason)
                 .shown_by(witness)
                 .fail()
         }

@@ -12,22 +12,26 @@ use crate::engine::model::{Automaton, StateId, Transition};
 use crate::engine::nondet::{Pair, Separation, Side, direct_sum};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::tree::{Slip, SuccessorGrowth};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Deal, Disclosure, Exhibit, Instance, Question, Setting, Task, TaskKind, Turn, Unfit,
+    Worked,
+};
+
+const NODES: Setting<[usize; 2]> = Setting::new(
+    "nodes",
+    "the least and the most nodes in a drawn tree, like [5, 7]",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "separating-tree",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[(
-        "nodes",
-        "the least and the most nodes in a drawn tree, like [5, 7]",
-    )],
+    disclosure: Disclosure::Shown,
+    settings: &[NODES.private()],
     deal,
     pose: |instance| Ok(Box::new(GrowTree::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
-    let (least, most) = deal.instance.optional("nodes")?.unwrap_or((5, 7));
+    let [least, most] = deal.instance.optional(NODES)?.unwrap_or([5, 7]);
     deal_second(deal, |pair| {
         GrowTree::of(pair).is_ok_and(|task| {
             let tree = task.growth.tree();
@@ -76,16 +80,17 @@ impl GrowTree {
         let symbol = &left.inputs()[input];
         let story = |both: &[&Transition; 2]| {
             let [one, other] = Side::BOTH.map(|side| {
-                let (machine, own) = (self.rule.machine(side), both[side as usize]);
-                let [source, target] = [own.source, own.target].map(|s| &machine.states()[s]);
+                let (machine, transition) = (self.rule.machine(side), both[side as usize]);
+                let [source, target] =
+                    [transition.source, transition.target].map(|s| &machine.states()[s]);
                 format!(
                     "{source} goes to {target} with output {}",
-                    &machine.outputs()[own.output]
+                    &machine.outputs()[transition.output]
                 )
             });
             format!("On {symbol}, {one}, and {other}.")
         };
-        let targets = |both: &[&Transition; 2]| both.map(|own| own.target);
+        let targets = |both: &[&Transition; 2]| both.map(|transition| transition.target);
         let Some(&extra) = typed.iter().find(|pair| !truth.contains(pair)) else {
             let mut common = moves.iter().filter(is_common);
             let missed = common.find(|both| !typed.contains(&targets(both)))?;

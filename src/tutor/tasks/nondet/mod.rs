@@ -12,12 +12,14 @@ mod separate;
 
 use serde::Deserialize;
 
+use crate::draw::TransitionTable;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, InputId, Kind, Machine, Names, StateId};
 use crate::engine::nondet::{EmptyMove, random_machine, random_tree};
 use crate::engine::random::Random;
 use crate::format::words::write_word;
-use crate::tutor::{Body, Deal, Exhibit, Instance, Sheet, TaskKind, Unfit};
+use crate::tutor::tasks::{LENGTH, WORD};
+use crate::tutor::{Body, Deal, Exhibit, Instance, TaskKind, Unfit};
 
 pub(super) const TASKS: &[TaskKind] = &[
     answers::KIND,
@@ -94,8 +96,8 @@ fn deal_machine(deal: &mut Deal) -> Result<Automaton, Unfit> {
 /// The first machine, and a random `word` of the `length` that the exercise asks for.
 fn deal_word(deal: &mut Deal) -> Result<Automaton, Unfit> {
     let machine = deal_machine(deal)?;
-    let length: u8 = deal.instance.optional("length")?.unwrap_or(3);
-    deal.choose("word", |random| {
+    let length: u8 = deal.instance.optional(LENGTH)?.unwrap_or(3);
+    deal.choose(WORD, |random| {
         let inputs = machine.inputs();
         let drawn = (0..length).filter(|_| !inputs.is_empty());
         let word: Vec<_> = drawn
@@ -123,7 +125,7 @@ pub(super) fn moment() -> Budget {
 
 /// The table, without the empty rows of a tree's leaves.
 fn table(title: &str, machine: &Automaton) -> Exhibit {
-    let mut sheet = Sheet::of(machine);
+    let mut sheet = TransitionTable::of(machine).sheet();
     let mut states = machine.states().ids();
     sheet.rows.retain(|_| {
         states

@@ -3,18 +3,20 @@
 use itertools::Itertools;
 
 use super::{deal_machine, exhibits, machine};
+use crate::analysis::prose::nondet::write_hidden_choice;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, StateId, Transition};
 use crate::engine::nondet::hidden_choices;
-use crate::format::nondet::write_hidden_choice;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind,
+    Turn, Unfit, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "observable",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal,
     pose: |instance| Ok(Box::new(Observable::new(instance)?)),
@@ -84,7 +86,7 @@ impl Task for Observable {
             let reason = format!(
                 "In {name}, input and output always fix the target. A choice between different outputs is seen from outside."
             );
-            return Mistake::new("visible-choice", reason)
+            return Mistake::new(Code::VisibleChoice, reason)
                 .at_cell(name, "")
                 .fail();
         }
@@ -100,7 +102,7 @@ impl Task for Observable {
                 let reason = format!(
                     "You miss one: some state has two arrows on {input} with the same output."
                 );
-                Mistake::new("missed-hidden-choice", reason).fail()
+                Mistake::new(Code::MissedHiddenChoice, reason).fail()
             }
             None => Ok(Pass::plain().remarking(self.reasons())),
         }

@@ -8,25 +8,26 @@ use crate::engine::model::{Automaton, OutputId, StateId, Word};
 use crate::engine::nondet::{Answers, states_after};
 use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, choice};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::tasks::{LENGTH, WORD};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const ANSWER: Setting<String> = Setting::new("answer", "the outputs that they got");
 
 pub const KIND: TaskKind = TaskKind {
     name: "possible-states",
-    disclosure: Disclosure::Shown(&["word", "answer"]),
-    settings: &[
-        ("word", "the inputs"),
-        ("answer", "the outputs that they got"),
-        ("length", "the length of a drawn word"),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[WORD.stated(), ANSWER.stated(), LENGTH.private()],
     deal,
     pose: |instance| Ok(Box::new(PossibleStates::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let machine = deal_word(deal)?;
-    if !deal.instance.settings.contains_key("answer") {
-        let word = deal.instance.word("word", machine.inputs())?;
+    if !deal.instance.has(ANSWER) {
+        let word = deal.instance.word(WORD, machine.inputs())?;
         let answers = Answers::of(&machine, &word);
         let answers = answers.iter().take(64).collect_vec();
         // The outputs must leave some doubt, and must rule some state out.
@@ -43,7 +44,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
             .pick(&telling.collect_vec())
             .map(|answer| &answer.outputs);
         let answer = answer.ok_or_else(|| Unfit::because("no answer leaves the state in doubt"))?;
-        deal.choose("answer", |_| write_word(answer, machine.outputs()));
+        deal.choose(ANSWER, |_| write_word(answer, machine.outputs()));
     }
     PossibleStates::new(&deal.instance).map(drop)
 }
@@ -59,8 +60,8 @@ struct PossibleStates {
 impl PossibleStates {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let machine = machine(instance, 0)?;
-        let word = instance.word("word", machine.inputs())?;
-        let answer = instance.word("answer", machine.outputs())?;
+        let word = instance.word(WORD, machine.inputs())?;
+        let answer = instance.word(ANSWER, machine.outputs())?;
         let mut sets = vec![machine.initial_states().to_vec()];
         for (done, (&input, &output)) in word.iter().zip(&answer).enumerate() {
             sets.push(states_after(&machine, &sets[done], input, output));
@@ -134,13 +135,13 @@ impl Task for PossibleStates {
             let reason = format!(
                 "Before the last step it is in {before}, and from there {label} never leads to {extra}."
             );
-            return Mistake::new("impossible-state", reason).fail();
+            return Mistake::new(Code::ImpossibleState, reason).fail();
         }
         if given.len() < after.len() {
             let reason = format!(
                 "A state is missing. Before the last step it is in {before}: follow every arrow {label} from there."
             );
-            return Mistake::new("missing-state", reason).fail();
+            return Mistake::new(Code::MissingState, reason).fail();
         }
         Ok(Pass::plain())
     }

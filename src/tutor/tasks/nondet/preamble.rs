@@ -2,30 +2,32 @@
 
 use super::fault::{AGAINST_MUTANT, BECOMES, Faulty, TRANSITION, both_answers, check_separates};
 use super::{exhibits, moment, one_of};
+use crate::analysis::prose::nondet::write_transition;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, InputId, Word};
-use crate::engine::nondet::{Answers, Guess, Hunt, Pair, Separation, by_preamble, undefined_at};
-use crate::format::nondet::write_transition;
+use crate::engine::nondet::{
+    Answers, Guess, MutantSeparator, Pair, Separation, by_preamble, undefined_at,
+};
 use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
+};
+
+const AT_LEAST: Setting<usize> = Setting::new("at-least", "the least length of the whole word");
 
 pub const KIND: TaskKind = TaskKind {
     name: "preamble-postamble",
-    disclosure: Disclosure::Shown(&["transition", "becomes"]),
-    settings: &[
-        TRANSITION,
-        BECOMES,
-        ("at-least", "the least length of the whole word"),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[TRANSITION.stated(), BECOMES.stated(), AT_LEAST.private()],
     deal,
     pose: |instance| Ok(Box::new(Preamble::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
-    let at_least = deal.instance.optional("at-least")?.unwrap_or(2);
+    let at_least = deal.instance.optional(AT_LEAST)?.unwrap_or(2);
     Faulty::deal(deal, |faulty| {
         words(faulty).is_ok_and(|words| words.concat().len() >= at_least)
     })?;
@@ -38,7 +40,7 @@ fn words(faulty: &Faulty) -> Result<[Word; 2], Unfit> {
         !faulty.mutant.is_output_fault(),
         "an output fault needs no postamble",
     )?;
-    let preamble = Hunt::of(&faulty.machine).preamble(faulty.mutant.original);
+    let preamble = MutantSeparator::of(&faulty.machine).preamble(faulty.mutant.original);
     let preamble =
         preamble.ok_or_else(|| Unfit::because("the faulty transition is unreachable"))?;
     match by_preamble(&faulty.rule(), faulty.mutant, &preamble, &mut moment())? {
@@ -80,7 +82,7 @@ impl Preamble {
             .filter(|(last, _)| Some(**last) == mutant.original.input);
         let Some((_, approach)) = ending else {
             let reason = format!("A preamble ends with the input of {transition}.");
-            return Mistake::new("stops-elsewhere", reason).fail();
+            return Mistake::new(Code::StopsElsewhere, reason).fail();
         };
         let states = Answers::of(machine, approach).final_states().to_vec();
         if states != [source] || undefined_at(machine, word).is_some() {
@@ -93,7 +95,7 @@ impl Preamble {
                 "After {} the machine {place}; it must surely be in {source}.",
                 self.text(approach)
             );
-            return Mistake::new("fault-not-forced", reason).fail();
+            return Mistake::new(Code::FaultNotForced, reason).fail();
         }
         Ok(Pass::sized("length", word.len(), self.words[0].len()))
     }
@@ -130,10 +132,10 @@ impl Task for Preamble {
             return self.check_preamble(&given);
         }
         // A postamble is not marked down for a wrong preamble.
-        let own = read_word(turn.text_of(0), inputs)
+        let preamble = read_word(turn.text_of(0), inputs)
             .ok()
-            .filter(|own| self.check_preamble(own).is_ok());
-        let whole = [own.as_ref().unwrap_or(&self.words[0]), &given]
+            .filter(|word| self.check_preamble(word).is_ok());
+        let whole = [preamble.as_ref().unwrap_or(&self.words[0]), &given]
             .map(Vec::as_slice)
             .concat();
         check_separates(&self.rule, &whole, AGAINST_MUTANT)?;

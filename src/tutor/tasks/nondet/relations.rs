@@ -10,12 +10,14 @@ use crate::engine::nondet::{Mutant, Pair, Separation, Side, Trace};
 use crate::engine::random::Random;
 use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, choice};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind,
+    Turn, Unfit, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "relations",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal,
     pose: |instance| Ok(Box::new(Relations::new(instance)?)),
@@ -137,15 +139,15 @@ impl Relations {
     }
 
     fn about(&self, side: Side) -> String {
-        let [own, other] = [side, side.other()].map(|side| FIRST_AND_SECOND[side as usize]);
+        let [this, other] = [side, side.other()].map(|side| FIRST_AND_SECOND[side as usize]);
         let machine = self.rule.machine(side);
         match &self.extra[side as usize] {
             Some(trace) => format!(
-                "The {own} may answer {} with {}, and the {other} cannot.",
+                "The {this} may answer {} with {}, and the {other} cannot.",
                 write_word(&trace.word, machine.inputs()),
                 write_word(&trace.outputs, machine.outputs())
             ),
-            None => format!("Every answer of the {own} is an answer of the {other}."),
+            None => format!("Every answer of the {this} is an answer of the {other}."),
         }
     }
 
@@ -179,14 +181,14 @@ impl Task for Relations {
         }
         if !self.holding()[given] {
             let reason = format!("That does not hold. {}", self.evidence(given));
-            return Mistake::new("relation-fails", reason).fail();
+            return Mistake::new(Code::RelationFails, reason).fail();
         }
         let reason = format!(
             "That holds, but so does the earlier line \"{}\". {}",
             OPTIONS[right],
             self.evidence(right)
         );
-        Mistake::new("earlier-relation-holds", reason).fail()
+        Mistake::new(Code::EarlierRelationHolds, reason).fail()
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
@@ -220,7 +222,7 @@ mod tests {
         let machine = |outputs: &[u8]| {
             let edges = outputs
                 .iter()
-                .map(|own| format!("s -> s [label=\"a/{own}\"];"));
+                .map(|output| format!("s -> s [label=\"a/{output}\"];"));
             let text = format!("digraph {{ {} }}", edges.format(" "));
             crate::format::read(&text, None).unwrap().machine.into()
         };

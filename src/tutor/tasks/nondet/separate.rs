@@ -1,39 +1,49 @@
 //! Separate two machines, or a machine and its mutant, or claim that no word does.
 
-use super::fault::{AGAINST_MUTANT, BECOMES, FIRST_AND_SECOND, Faulty, TRANSITION, Titles};
-use super::fault::{both_answers, check_separates};
+use super::fault::{
+    AGAINST_MUTANT, BECOMES, FIRST_AND_SECOND, Faulty, TRANSITION, Titles, both_answers,
+    check_separates,
+};
 use super::relations::deal_second;
 use super::{exhibits, machine, moment, two_exhibits};
+use crate::analysis::prose::nondet::write_transition;
+use crate::analysis::prose::sequences::Legend;
 use crate::engine::budget::Budget;
 use crate::engine::identify::Rule;
 use crate::engine::model::{Automaton, InputId, Word};
-use crate::engine::nondet::{Answers, Hunt, Pair, Separation, Side, Trace};
-use crate::format::nondet::write_transition;
-use crate::format::sequences::Legend;
+use crate::engine::nondet::{Answers, MutantSeparator, Pair, Separation, Side, Trace};
 use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
+};
 
-const SEPARABLE: (&str, &str) = (
+const SEPARABLE: Setting<bool> = Setting::new(
     "separable",
     "whether a drawn pair is separable; two in three unless given",
 );
-const AT_LEAST: (&str, &str) = ("at-least", "the least length of a shortest separating word");
+const AT_LEAST: Setting<usize> =
+    Setting::new("at-least", "the least length of a shortest separating word");
 
 pub const MACHINES: TaskKind = TaskKind {
     name: "separate-machines",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[SEPARABLE, AT_LEAST],
+    disclosure: Disclosure::Shown,
+    settings: &[SEPARABLE.private(), AT_LEAST.private()],
     deal: deal_machines,
     pose: |instance| Ok(Box::new(Separate::of_machines(instance)?)),
 };
 
 pub const MUTANT: TaskKind = TaskKind {
     name: "separate-mutant",
-    disclosure: Disclosure::Shown(&["transition", "becomes"]),
-    settings: &[TRANSITION, BECOMES, SEPARABLE, AT_LEAST],
+    disclosure: Disclosure::Shown,
+    settings: &[
+        TRANSITION.stated(),
+        BECOMES.stated(),
+        SEPARABLE.private(),
+        AT_LEAST.private(),
+    ],
     deal: deal_mutant,
     pose: |instance| Ok(Box::new(Separate::of_mutant(instance)?)),
 };
@@ -42,8 +52,8 @@ pub const MUTANT: TaskKind = TaskKind {
 fn wanted(deal: &mut Deal) -> Result<impl Fn(Option<Word>) -> bool + use<>, Unfit> {
     /// A longer word is too hard to find by hand.
     const SPARE: usize = 1;
-    let at_least: usize = deal.instance.optional(AT_LEAST.0)?.unwrap_or(1);
-    let separable = deal.instance.optional(SEPARABLE.0)?;
+    let at_least: usize = deal.instance.optional(AT_LEAST)?.unwrap_or(1);
+    let separable = deal.instance.optional(SEPARABLE)?;
     let separable = separable.unwrap_or_else(|| !deal.random.one_in(3));
     Ok(move |word: Option<Word>| match word {
         Some(word) => {
@@ -160,12 +170,12 @@ impl Separate {
             "The two sets are the same. {}",
             both_answers(&self.rule, word, self.titles())
         );
-        Mistake::new("same-answers", reason).fail()
+        Mistake::new(Code::SameAnswers, reason).fail()
     }
 
     fn why_none(&self) -> String {
         if let Subject::Mutant(Faulty { machine, mutant }) = &self.subject
-            && Hunt::of(machine).forcing_word(mutant.original, &mut moment()) == Ok(None)
+            && MutantSeparator::of(machine).forcing_word(mutant.original, &mut moment()) == Ok(None)
         {
             let transition = write_transition(machine, mutant.original);
             return format!(
@@ -227,11 +237,7 @@ impl Task for Separate {
         let (solution, asks_difference) = (self.solution(turn), self.difference_in(turn).is_some());
         let Some(given) = word::read(turn.text(), self.first().inputs())? else {
             return match solution {
-                Some(word) => {
-                    let reason =
-                        format!("There is such a word, of {}.", counted(word.len(), "input"));
-                    Mistake::new("wrongly-none", reason).fail()
-                }
+                Some(word) => Mistake::wrongly_none("will do", word.len()).fail(),
                 None if asks_difference => Ok(Pass::plain().remarking("They are equivalent.")),
                 None => Ok(Pass::plain().remarking(self.why_none())),
             };

@@ -31,7 +31,7 @@ fn first_mistake(id: &str, texts: &[&str]) -> Option<Mistake> {
 
 /// The code of the first mistake, or `right`.
 pub fn code(id: &str, texts: &[&str]) -> &'static str {
-    first_mistake(id, texts).map_or("right", |mistake| mistake.code)
+    first_mistake(id, texts).map_or("right", |mistake| mistake.code.name())
 }
 
 pub fn reason(id: &str, texts: &[&str]) -> String {

@@ -11,19 +11,22 @@ use crate::engine::paths::switch_cover;
 use crate::format::words::{read_set, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
-use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
+};
+
+const SWITCHES: Setting<u8> = Setting::new(
+    "switches",
+    "cover each run of one event more than this; 0 unless given",
+);
+const AT_MOST: Setting<usize> =
+    Setting::new("at-most", "the most steps in the cover of a drawn graph");
 
 pub const KIND: TaskKind = TaskKind {
     name: "cheapest-cover",
-    disclosure: Disclosure::Shown(&["switches"]),
-    settings: &[
-        (
-            "switches",
-            "cover each run of one event more than this; 0 unless given",
-        ),
-        ("at-most", "the most steps in the cover of a drawn graph"),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[SWITCHES.stated(), AT_MOST.private()],
     deal,
     pose: |instance| Ok(Box::new(CheapestCover::new(instance)?)),
 };
@@ -32,7 +35,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let is_drawn = deal.instance.machines.is_empty();
     let events = Map::deal(deal)?.machine.transitions().len();
     let steps = steps(&CheapestCover::new(&deal.instance)?.best);
-    let at_most = deal.instance.optional("at-most")?.unwrap_or(usize::MAX);
+    let at_most = deal.instance.optional(AT_MOST)?.unwrap_or(usize::MAX);
     Unfit::unless(
         !is_drawn || (events + 2..=at_most).contains(&steps),
         "the cover is too plain or too long",
@@ -53,7 +56,7 @@ struct CheapestCover {
 impl CheapestCover {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let map = Map::new(instance)?;
-        let switches = usize::from(instance.optional::<u8>("switches")?.unwrap_or(0));
+        let switches = usize::from(instance.optional(SWITCHES)?.unwrap_or(0));
         let best = map.with_route(|route, _| {
             Unfit::unless(
                 route.stranded().is_empty(),
@@ -89,7 +92,7 @@ impl CheapestCover {
                     _ => format!("After {} you are in {state}", self.text(&word[..done])),
                 };
                 return Mistake::new(
-                    "not-a-walk",
+                    Code::NotAWalk,
                     format!("{place}, and {event} does not leave it."),
                 )
                 .fail();
@@ -99,7 +102,7 @@ impl CheapestCover {
         let [end, goal] = [state, self.map.goal].map(|state| &machine.states()[state]);
         if end != goal {
             return Mistake::new(
-                "wrong-end",
+                Code::WrongEnd,
                 format!("{} ends in {end}, not in {goal}.", self.text(word)),
             )
             .fail();
@@ -146,7 +149,7 @@ impl Task for CheapestCover {
             .chain(all.difference(&taken).copied());
         if let Some(run) = lacking.next() {
             return Mistake::new(
-                "event-lacking",
+                Code::EventLacking,
                 format!("None of your walks takes {}.", self.text(run)),
             )
             .fail();

@@ -3,30 +3,31 @@
 use itertools::Itertools;
 
 use super::{Map, moment};
-use crate::engine::budget::Budget;
-use crate::engine::budget::GaveUp;
+use crate::analysis::prose::paths::{read_expression, write_expression};
+use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::kinds::{NotCompared, difference};
 use crate::engine::paths::{Eliminated, Expression, path_expression};
-use crate::format::paths::{read_expression, write_expression};
 use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::listed;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const LOOPS: Setting<usize> = Setting::new(
+    "loops",
+    "how many states of a drawn graph have a loop when they are eliminated",
+);
+const AT_MOST: Setting<usize> = Setting::new(
+    "at-most",
+    "the most events in the expression of a drawn graph",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "path-expression",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[
-        (
-            "loops",
-            "how many states of a drawn graph have a loop when they are eliminated",
-        ),
-        (
-            "at-most",
-            "the most events in the expression of a drawn graph",
-        ),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[LOOPS.private(), AT_MOST.private()],
     deal,
     pose: |instance| Ok(Box::new(PathExpression::new(instance)?)),
 };
@@ -35,9 +36,13 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let is_drawn = deal.instance.machines.is_empty();
     Map::deal(deal)?;
     let found = PathExpression::new(&deal.instance)?.found;
-    let loops = found.order.iter().filter(|(_, own)| own.is_some()).count();
-    let suits = loops == deal.instance.optional("loops")?.unwrap_or(loops)
-        && found.expression.size() <= deal.instance.optional("at-most")?.unwrap_or(usize::MAX);
+    let loops = found
+        .order
+        .iter()
+        .filter(|(_, self_loop)| self_loop.is_some())
+        .count();
+    let suits = loops == deal.instance.optional(LOOPS)?.unwrap_or(loops)
+        && found.expression.size() <= deal.instance.optional(AT_MOST)?.unwrap_or(usize::MAX);
     Unfit::unless(
         suits || !is_drawn,
         "the expression is too plain or too long",
@@ -71,11 +76,11 @@ impl PathExpression {
 
     /// The loops met on the way, each in a sentence.
     fn loops(&self) -> impl Iterator<Item = String> {
-        self.found.order.iter().filter_map(|(state, own)| {
+        self.found.order.iter().filter_map(|(state, self_loop)| {
             let state = &self.map.machine.states()[*state];
             Some(format!(
                 "When {state} goes, its loop gives {}.",
-                self.text(&own.as_ref()?.star())
+                self.text(&self_loop.as_ref()?.star())
             ))
         })
     }
@@ -122,11 +127,11 @@ impl Task for PathExpression {
         let between = self.map.between();
         match is_walk {
             true => Mistake::new(
-                "missing-walk",
+                Code::MissingWalk,
                 format!("Your expression lacks {word}, which leads {between}."),
             ),
             false => Mistake::new(
-                "not-a-walk",
+                Code::NotAWalk,
                 format!("Your expression holds {word}, which does not lead {between}."),
             ),
         }

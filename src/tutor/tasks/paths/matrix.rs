@@ -3,27 +3,29 @@
 use itertools::Itertools;
 
 use super::{Map, moment};
+use crate::analysis::prose::paths::{read_expression, write_expression, write_power};
 use crate::engine::budget::Budget;
 use crate::engine::model::{StateId, Word};
 use crate::engine::paths::{Column, Expression};
-use crate::format::paths::{read_expression, write_expression, write_power};
 use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::wording::{counted, listed};
-use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
+};
+
+const POWER: Setting<u8> = Setting::new("power", "the power of the matrix; 1 unless given");
+const ROWS: Setting<usize> = Setting::new(
+    "rows",
+    "how many of its first rows to fill; all unless given",
+);
 
 pub const KIND: TaskKind = TaskKind {
     name: "fill-matrix",
-    disclosure: Disclosure::Shown(&["power", "rows"]),
-    settings: &[
-        ("power", "the power of the matrix; 1 unless given"),
-        (
-            "rows",
-            "how many of its first rows to fill; all unless given",
-        ),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[POWER.stated(), ROWS.stated()],
     deal,
     pose: |instance| Ok(Box::new(FillMatrix::new(instance)?)),
 };
@@ -57,10 +59,10 @@ struct FillMatrix {
 impl FillMatrix {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let map = Map::new(instance)?;
-        let power: u8 = instance.optional("power")?.unwrap_or(1);
+        let power: u8 = instance.optional(POWER)?.unwrap_or(1);
         let (power, states) = (usize::from(power), map.machine.states());
         let rows = instance
-            .optional("rows")?
+            .optional(ROWS)?
             .unwrap_or(states.len())
             .min(states.len());
         let mut cells = vec![Vec::new(); rows];
@@ -114,20 +116,20 @@ impl FillMatrix {
         let steps = counted(self.power, "step");
         let (code, reason) = match given.words(4 * MOST_WALKS) {
             None => (
-                "not-a-sum",
+                Code::NotASum,
                 format!("A cell lists its walks of {steps}, without stars."),
             ),
             Some(words) => match words.iter().find(|word| !truth.contains(word)) {
                 Some(word) => {
                     let word = write_word(word, self.map.machine.inputs());
                     (
-                        "not-a-walk",
+                        Code::NotAWalk,
                         format!("{word} is not a walk of {steps} from {from} to {to}."),
                     )
                 }
                 None if truth.iter().all(|word| words.contains(word)) => return Ok(()),
                 None => (
-                    "missing-walk",
+                    Code::MissingWalk,
                     format!("A walk of {steps} from {from} to {to} is missing."),
                 ),
             },

@@ -9,10 +9,10 @@ mod smallest;
 use itertools::Itertools;
 use serde::Deserialize;
 
+use crate::analysis::prose::paths::Speller;
 use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, Machine, StateId};
 use crate::engine::paths::{Graph, Route};
 use crate::engine::random::Random;
-use crate::format::paths::Speller;
 use crate::tutor::{Body, Deal, Exhibit, Instance, Row, Sheet, TaskKind, Unfit};
 
 use super::nondet::moment;

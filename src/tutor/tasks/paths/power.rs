@@ -1,19 +1,23 @@
 //! Find the first power whose cell takes every event, or see that there is none.
 
 use super::{Map, moment};
+use crate::analysis::prose::paths::write_power;
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::model::{InputId, Names};
 use crate::engine::paths::Study;
 use crate::format::ReadError;
-use crate::format::paths::write_power;
 use crate::tutor::shapes::{Shape, word};
-use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
+};
+
+const EXISTS: Setting<bool> = Setting::new("exists", "whether a drawn graph has such a power");
 
 pub const KIND: TaskKind = TaskKind {
     name: "covering-power",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[("exists", "whether a drawn graph has such a power")],
+    disclosure: Disclosure::Shown,
+    settings: &[EXISTS.private()],
     deal,
     pose: |instance| Ok(Box::new(CoveringPower::new(instance)?)),
 };
@@ -21,7 +25,7 @@ pub const KIND: TaskKind = TaskKind {
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let is_drawn = deal.instance.machines.is_empty();
     Map::deal(deal)?;
-    let wanted = deal.instance.optional("exists")?;
+    let wanted = deal.instance.optional(EXISTS)?;
     let suits = match CoveringPower::new(&deal.instance)?.power {
         Ok(power) => (4..=6).contains(&power) && wanted != Some(false),
         // Graphs with no such power are the commoner, so half of them are passed over.
@@ -103,7 +107,7 @@ impl Task for CoveringPower {
         let Some(given) = read(turn.text())?.map(usize::from) else {
             return match &self.power {
                 Ok(_) => Mistake::new(
-                    "wrongly-none",
+                    Code::WronglyNone,
                     "There is one: some length suits every event.",
                 )
                 .fail(),
@@ -111,14 +115,14 @@ impl Task for CoveringPower {
             };
         };
         if let Some(lack) = self.lack(given, budget)? {
-            return Mistake::new("event-lacking", lack).fail();
+            return Mistake::new(Code::EventLacking, lack).fail();
         }
         if self.power != Ok(given) {
             let reason = format!(
                 "{} takes every event, but so does a lower power.",
                 write_power(given)
             );
-            return Mistake::new("not-first", reason).fail();
+            return Mistake::new(Code::NotFirst, reason).fail();
         }
         Ok(Pass::plain())
     }

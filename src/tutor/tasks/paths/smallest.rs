@@ -3,17 +3,19 @@
 use itertools::Itertools;
 
 use super::{Map, moment};
+use crate::analysis::prose::paths::write_power;
 use crate::engine::budget::Budget;
 use crate::engine::paths::{Study, Walk, missed};
-use crate::format::paths::write_power;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::counted;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind,
+    Turn, Unfit, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "smallest-cover",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal,
     pose: |instance| Ok(Box::new(SmallestCover::new(instance)?)),
@@ -119,14 +121,14 @@ impl Task for SmallestCover {
             .with_route(|route, speller| match &missed(route.graph, &walks)[..] {
                 [] => Ok(()),
                 missed => Mistake::new(
-                    "event-lacking",
+                    Code::EventLacking,
                     format!("Your walks leave out {}.", speller.events(missed)),
                 )
                 .fail(),
             })?;
         if given.len() > self.best.len() {
             let reason = format!("Those {} take every event, but fewer will do.", given.len());
-            return Mistake::new("not-smallest", reason).fail();
+            return Mistake::new(Code::NotSmallest, reason).fail();
         }
         Ok(Pass::plain())
     }

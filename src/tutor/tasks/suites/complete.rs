@@ -11,20 +11,26 @@ use crate::engine::model::{Mealy, Word};
 use crate::engine::suite::{Guarantee, Method, Specification};
 use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
 
-const SOLUTION: (&str, &str) = (
+const SOLUTION: Setting<Vec<String>> = Setting::new(
     "solution",
     "a right answer, as a list of tests; it sets the par",
 );
 
-const PAR: (&str, &str) = ("par", "the cost to meet; that of the solution unless given");
+const PAR: Setting<usize> =
+    Setting::new("par", "the cost to meet; that of the solution unless given");
+
+const SUITE: Setting<Vec<String>> =
+    Setting::new("suite", "the incomplete suite, as a list of tests");
 
 pub const KIND: TaskKind = TaskKind {
     name: "complete-suite",
-    disclosure: Disclosure::Shown(&["extra-states", "par"]),
-    settings: &[EXTRA_STATES, SOLUTION, PAR],
+    disclosure: Disclosure::Shown,
+    settings: &[EXTRA_STATES.stated(), SOLUTION.private(), PAR.stated()],
     deal: |deal| {
         deal.mealy()?;
         settle_solution(deal, Vec::new())
@@ -34,16 +40,16 @@ pub const KIND: TaskKind = TaskKind {
 
 pub const REPAIR: TaskKind = TaskKind {
     name: "repair-suite",
-    disclosure: Disclosure::Shown(&["extra-states", "suite", "par"]),
+    disclosure: Disclosure::Shown,
     settings: &[
-        EXTRA_STATES,
-        SOLUTION,
-        PAR,
-        ("suite", "the incomplete suite, as a list of tests"),
+        EXTRA_STATES.stated(),
+        SOLUTION.private(),
+        PAR.stated(),
+        SUITE.stated(),
     ],
     deal: deal_repair,
     pose: |instance| {
-        let given = words_setting(instance, "suite", &instance.mealy(0)?)?;
+        let given = words_setting(instance, SUITE, &instance.mealy(0)?)?;
         Ok(Box::new(Complete::new(instance, given)?))
     },
 };
@@ -108,25 +114,25 @@ fn solve(
 fn settle_solution(deal: &mut Deal, given: Vec<Word>) -> Result<(), Unfit> {
     let (machine, extra) = (deal.instance.mealy(0)?, extra_states(&deal.instance)?);
     let tests = solve(&machine, &given, extra, deal.budget)?;
-    deal.choose(SOLUTION.0, |_| as_setting(&machine, &tests));
+    deal.choose(SOLUTION, |_| as_setting(&machine, &tests));
     let par = Complete::new(&deal.instance, given)?.par;
-    deal.choose(PAR.0, |_| par as i64);
+    deal.choose(PAR, |_| par);
     Ok(())
 }
 
 /// A complete suite loses a test and the end of another.
 fn deal_repair(deal: &mut Deal) -> Result<(), Unfit> {
     let (machine, extra) = (deal.mealy()?, extra_states(&deal.instance)?);
-    if !deal.instance.settings.contains_key("suite") {
+    if !deal.instance.has(SUITE) {
         let mut tests = built(Method::Hsi, &machine, extra, deal.budget)?;
         Unfit::unless(tests.len() > 2, "the suite is too small to damage")?;
         tests.remove(deal.random.below(tests.len()));
         let cut = deal.random.below(tests.len());
         tests[cut].pop();
         tests.retain(|test| !test.is_empty());
-        deal.choose("suite", |_| as_setting(&machine, &tests));
+        deal.choose(SUITE, |_| as_setting(&machine, &tests));
     }
-    let given = words_setting(&deal.instance, "suite", &machine)?;
+    let given = words_setting(&deal.instance, SUITE, &machine)?;
     settle_solution(deal, given)
 }
 
@@ -156,11 +162,11 @@ struct Complete {
 impl Complete {
     fn new(instance: &Instance, given: Vec<Word>) -> Result<Self, Unfit> {
         let machine = instance.mealy(0)?;
-        let has_solution = instance.settings.contains_key(SOLUTION.0);
-        let solution = has_solution.then(|| words_setting(instance, SOLUTION.0, &machine));
+        let has_solution = instance.has(SOLUTION);
+        let solution = has_solution.then(|| words_setting(instance, SOLUTION, &machine));
         let solution = solution.transpose()?;
         let cost_of = |solution: &Vec<Word>| cost(given.iter().chain(solution));
-        let par = instance.optional(PAR.0)?.or(solution.as_ref().map(cost_of));
+        let par = instance.optional(PAR)?.or(solution.as_ref().map(cost_of));
         Ok(Self {
             par: par.ok_or_else(|| Unfit::because("the setting `par` is missing"))?,
             solution: solution.map(OnceLock::from).unwrap_or_default(),
@@ -205,18 +211,18 @@ impl Complete {
                 let reason = format!(
                     "A machine in which {changes} {passes}. No test takes that transition."
                 );
-                mistake_at(&self.machine, cell, "transition-missed", reason)
+                mistake_at(&self.machine, cell, Code::TransitionMissed, reason)
             }
             Some(cell) => {
                 let reason = format!(
                     "A machine in which {changes} {passes}. You take that transition, but never check where it leads."
                 );
-                mistake_at(&self.machine, cell, "target-not-checked", reason)
+                mistake_at(&self.machine, cell, Code::TargetNotChecked, reason)
             }
             None => {
                 let states = counted(states, "state");
                 Mistake::new(
-                    "faults-hide-each-other",
+                    Code::FaultsHideEachOther,
                     format!(
                         "No single fault survives, but a machine of {states} {passes}. In it, {changes}."
                     ),

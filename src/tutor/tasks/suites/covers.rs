@@ -11,12 +11,14 @@ use crate::engine::model::{Mealy, StateId, Word};
 use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{deal_machine, graph_then_table};
-use crate::tutor::{Checked, Exhibit, Fail, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Task, TaskKind,
+    Turn, Unfit, Worked,
+};
 
 pub const STATE_COVER: TaskKind = TaskKind {
     name: "state-cover",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(States::of(instance.mealy(0)?))),
@@ -24,7 +26,7 @@ pub const STATE_COVER: TaskKind = TaskKind {
 
 pub const TRANSITION_COVER: TaskKind = TaskKind {
     name: "transition-cover",
-    disclosure: Disclosure::Shown(&[]),
+    disclosure: Disclosure::Shown,
     settings: &[],
     deal: deal_machine,
     pose: pose_transitions,
@@ -66,7 +68,7 @@ impl States {
                  without it, no test checks the state that a reset gives.",
                 &states[machine.initial()]
             );
-            return Mistake::new("no-empty-word", reason).fail();
+            return Mistake::new(Code::NoEmptyWord, reason).fail();
         }
         let by_state = self.by_state(words);
         let is_missed = |state: &&StateId| by_state[state.index()].is_empty();
@@ -88,7 +90,7 @@ impl States {
             &states[missed],
             twice.unwrap_or_default()
         );
-        Mistake::new("state-missed", reason).fail()
+        Mistake::new(Code::StateMissed, reason).fail()
     }
 }
 
@@ -175,7 +177,7 @@ impl Task for Transitions {
                     spelled(machine, &word),
                     named(machine, (state, input))
                 );
-                return mistake_at(machine, (state, input), "transition-missed", reason).fail();
+                return mistake_at(machine, (state, input), Code::TransitionMissed, reason).fail();
             }
         }
         Ok(Pass::sized(

@@ -9,9 +9,10 @@ use crate::engine::model::{InputId, Mealy, StateId, Step, Word};
 use crate::engine::random::Random;
 use crate::engine::suite::{Method, Specification};
 use crate::format::wording::listed;
-use crate::tutor::{Deal, Instance, Unfit, Witness};
+use crate::tutor::{Code, Deal, Instance, Setting, Unfit, Witness};
 
-pub const FAULT: (&str, &str) = ("fault", "what to put in: output, transfer or hidden-state");
+pub const FAULT: Setting<FaultKind> =
+    Setting::new("fault", "what to put in: output, transfer or hidden-state");
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -24,7 +25,7 @@ pub enum FaultKind {
 
 impl FaultKind {
     pub fn of(instance: &Instance) -> Result<Self, Unfit> {
-        Ok(instance.optional(FAULT.0)?.unwrap_or(Self::Transfer))
+        Ok(instance.optional(FAULT)?.unwrap_or(Self::Transfer))
     }
 
     pub fn includes(self, fault: &Fault) -> bool {
@@ -158,7 +159,7 @@ impl Faulty {
     }
 
     /// Why a word that does not reveal the fault fails to: a code, and the words for it.
-    pub fn why_missed(&self, word: &[InputId]) -> (&'static str, &'static str) {
+    pub fn why_missed(&self, word: &[InputId]) -> (Code, &'static str) {
         let specification = &self.specification;
         let right = specification
             .after(specification.initial(), word)
@@ -168,13 +169,13 @@ impl Faulty {
             .last()
             .map(|step| &self.implementation.states()[step.target]);
         match self.reached_after(word) {
-            None => ("fault-not-reached", "never takes the faulty transition"),
+            None => (Code::FaultNotReached, "never takes the faulty transition"),
             Some(_) if right == wrong => (
-                "fault-masked",
+                Code::FaultMasked,
                 "takes the faulty transition, but the two machines meet again before an output differs",
             ),
             Some(_) => (
-                "fault-not-shown",
+                Code::FaultNotShown,
                 "takes the faulty transition, but stops before the wrong state gives a wrong output",
             ),
         }

@@ -7,23 +7,25 @@ use itertools::Itertools;
 use super::faulty::{FAULT, FaultKind, Faulty};
 use super::faulty_box::FaultyBox;
 use super::{cost, mistake_at, named, spelled};
+use crate::analysis::prose::faults::describe_fault;
 use crate::engine::budget::Budget;
 use crate::engine::compare::shortest_difference;
 use crate::engine::fault::{Fault, single_faults};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::engine::suite::{Method, Specification};
-use crate::format::faults::describe_fault;
 use crate::format::wording::{counted, listed};
 use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::game::Play;
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Witness, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind,
+    Turn, Unfit, Witness, Worked,
+};
 
 pub const KIND: TaskKind = TaskKind {
     name: "find-the-fault",
-    disclosure: Disclosure::Game(&["fault"]),
-    settings: &[FAULT],
+    disclosure: Disclosure::Game,
+    settings: &[FAULT.stated()],
     deal,
     pose: |instance| Ok(Box::new(FindFault::new(instance)?)),
 };
@@ -200,7 +202,7 @@ impl Task for FindFault {
                 .into_iter()
                 .map(|seen| seen + ". ")
                 .join("");
-            return Mistake::new("blank", seen + "No transition is named yet.").fail();
+            return Mistake::new(Code::Blank, seen + "No transition is named yet.").fail();
         };
         let suspects = self.suspects(&tests);
         let Some(&rival) = suspects.iter().find(|fault| transition(fault) != accused) else {
@@ -215,13 +217,13 @@ impl Task for FindFault {
                 "No fault of {} would give the outputs that you have seen.",
                 named(machine, accused)
             );
-            return mistake_at(machine, accused, "ruled-out", reason).fail();
+            return mistake_at(machine, accused, Code::RuledOut, reason).fail();
         }
         let reason = format!(
             "That is not proved. Your outputs would be the same if {}.",
             describe_fault(machine, rival)
         );
-        let mut mistake = mistake_at(machine, transition(&rival), "not-proved", reason);
+        let mut mistake = mistake_at(machine, transition(&rival), Code::NotProved, reason);
         let fails = |test: &&Word| {
             machine.answer(machine.initial(), test) != Some(self.black_box.answer(rival, test))
         };

@@ -12,17 +12,18 @@ use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::engine::suite::{Method, Specification};
 use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
-use crate::tutor::{Checked, Deal, Exhibit, Fail, Instance, Mistake, Part, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Part, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
+};
+
+const METHOD: Setting<Asked> = Setting::new("method", "w or wp");
+const W_SIZE: Setting<usize> = Setting::new("w-size", "how many words W has");
 
 pub const KIND: TaskKind = TaskKind {
     name: "method-suite",
-    disclosure: Disclosure::Shown(&["method", "extra-states"]),
-    settings: &[
-        ("method", "w or wp"),
-        EXTRA_STATES,
-        ("w-size", "how many words W has"),
-    ],
+    disclosure: Disclosure::Shown,
+    settings: &[METHOD.stated(), EXTRA_STATES.stated(), W_SIZE.private()],
     deal,
     pose: |instance| Ok(Box::new(ByMethod::new(instance)?)),
 };
@@ -30,7 +31,7 @@ pub const KIND: TaskKind = TaskKind {
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal.mealy()?;
     let size = ByMethod::new(&deal.instance)?.set.len();
-    let wanted = deal.instance.optional("w-size")?.unwrap_or(size);
+    let wanted = deal.instance.optional(W_SIZE)?.unwrap_or(size);
     Unfit::unless(
         size == wanted,
         format_args!("W has {}", counted(size, "word")),
@@ -66,7 +67,7 @@ impl ByMethod {
         )?;
         Unfit::unless(specification.is_minimal(), "the machine is not minimal")?;
         let (asked, extra_states) = (
-            instance.optional("method")?.unwrap_or(Asked::W),
+            instance.optional(METHOD)?.unwrap_or(Asked::W),
             extra_states(instance)?,
         );
         let method = if asked == Asked::W {
@@ -145,12 +146,12 @@ impl ByMethod {
             };
             let (code, purpose) = match rival {
                 Some(rival) => (
-                    "target-not-identified",
+                    Code::TargetNotIdentified,
                     format!("to tell {} from {}", &names[reached], &names[rival]),
                 ),
-                None if middle.is_empty() => ("state-not-checked", "from W".into()),
-                None if middle.len() == 1 => ("transition-not-checked", "from W".into()),
-                None => ("hidden-state-not-checked", "from W".into()),
+                None if middle.is_empty() => (Code::StateNotChecked, "from W".into()),
+                None if middle.len() == 1 => (Code::TransitionNotChecked, "from W".into()),
+                None => (Code::HiddenStateNotChecked, "from W".into()),
             };
             let reason = format!(
                 "No test begins with {test}. That is {access}, your word for {},{between} then {check} {purpose}.",
@@ -227,7 +228,7 @@ impl Task for ByMethod {
         }
         let Some(cover) = self.usable_cover(turn) else {
             return Mistake::new(
-                "earlier-part-wrong",
+                Code::EarlierPartWrong,
                 "The tests build on your state cover. Put that right first.",
             )
             .fail();

@@ -16,7 +16,7 @@ use super::machines::follow;
 use crate::engine::fault::TestTree;
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::format::words::{read_set, read_words, write_word};
-use crate::tutor::{Body, Exhibit, Fail, Instance, Mistake, TaskKind, Unfit};
+use crate::tutor::{Body, Code, Exhibit, Fail, Instance, Mistake, Setting, TaskKind, Unfit};
 
 pub(super) const TASKS: &[TaskKind] = &[
     which_test::KIND,
@@ -30,13 +30,13 @@ pub(super) const TASKS: &[TaskKind] = &[
     find_fault::KIND,
 ];
 
-const EXTRA_STATES: (&str, &str) = (
+const EXTRA_STATES: Setting<usize> = Setting::new(
     "extra-states",
     "how many hidden states to allow for, up to 3",
 );
 
 fn extra_states(instance: &Instance) -> Result<usize, Unfit> {
-    let extra = instance.optional(EXTRA_STATES.0)?.unwrap_or(0);
+    let extra = instance.optional(EXTRA_STATES)?.unwrap_or(0);
     Unfit::unless(extra <= 3, "`extra-states` is at most 3")?;
     Ok(extra)
 }
@@ -64,12 +64,7 @@ fn named(machine: &Mealy, (state, input): (StateId, InputId)) -> String {
 }
 
 /// A mistake that marks a transition in the table.
-fn mistake_at(
-    machine: &Mealy,
-    cell: (StateId, InputId),
-    code: &'static str,
-    reason: String,
-) -> Mistake {
+fn mistake_at(machine: &Mealy, cell: (StateId, InputId), code: Code, reason: String) -> Mistake {
     Mistake::new(code, reason).at_cell(&machine.states()[cell.0], &machine.inputs()[cell.1])
 }
 
@@ -82,8 +77,12 @@ fn lines<W: AsRef<[InputId]>>(machine: &Mealy, words: impl IntoIterator<Item = W
 }
 
 /// A setting that is a list of words, each of which the machine defines.
-fn words_setting(instance: &Instance, key: &str, machine: &Mealy) -> Result<Vec<Word>, Unfit> {
-    let text = instance.setting::<Vec<String>>(key)?.join("\n");
+fn words_setting(
+    instance: &Instance,
+    key: Setting<Vec<String>>,
+    machine: &Mealy,
+) -> Result<Vec<Word>, Unfit> {
+    let text = instance.setting(key)?.join("\n");
     let words = read_words(&text, machine.inputs());
     let words = words.map_err(|error| Unfit(format!("`{key}`: {error}")))?;
     let is_defined = |word: &Word| machine.after(machine.initial(), word).is_some();

@@ -7,20 +7,24 @@ use crate::format::wording::counted;
 use crate::format::words::read_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{follow, path};
-use crate::tutor::{Checked, Deal, Exhibit, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Deal, Disclosure, Exhibit, Mistake, Pass, Question, Setting, Task, TaskKind, Turn,
+    Unfit, Worked,
+};
+
+const AT_LEAST: Setting<usize> = Setting::new("at-least", "the least length of a shortest answer");
 
 pub const KIND: TaskKind = TaskKind {
     name: "reveal-fault",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[FAULT, ("at-least", "the least length of a shortest answer")],
+    disclosure: Disclosure::Shown,
+    settings: &[FAULT.private(), AT_LEAST.private()],
     deal,
     pose: |instance| Ok(Box::new(Reveal(Faulty::of(instance)?))),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let length = Faulty::deal(deal)?.shortest.len();
-    let at_least = deal.instance.optional("at-least")?.unwrap_or(1);
+    let at_least = deal.instance.optional(AT_LEAST)?.unwrap_or(1);
     Unfit::unless(length >= at_least, "the fault shows too soon")
 }
 

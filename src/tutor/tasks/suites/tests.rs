@@ -58,7 +58,7 @@ fn each_mistake_gets_its_own_code_and_other_right_answers_pass() {
     for (id, file, expected) in cases {
         let verdict = verdict(id, file);
         let code = match verdict.first_failure() {
-            Some((_, Fail::Wrong(mistake))) => mistake.code,
+            Some((_, Fail::Wrong(mistake))) => mistake.code.name(),
             Some((_, Fail::Undecided(_))) => "undecided",
             None => "right",
         };

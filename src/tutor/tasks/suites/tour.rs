@@ -8,13 +8,17 @@ use crate::engine::suite::shortest_tour;
 use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{graph_then_table, path};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const RESETS: Setting<usize> = Setting::new("resets", "how many resets the shortest tour needs");
 
 pub const KIND: TaskKind = TaskKind {
     name: "tour",
-    disclosure: Disclosure::Shown(&[]),
-    settings: &[("resets", "how many resets the shortest tour needs")],
+    disclosure: Disclosure::Shown,
+    settings: &[RESETS.private()],
     deal,
     pose: |instance| Ok(Box::new(Tour::new(instance)?)),
 };
@@ -22,7 +26,7 @@ pub const KIND: TaskKind = TaskKind {
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal.mealy()?;
     let resets = Tour::new(&deal.instance)?.shortest.len() - 1;
-    let wanted = deal.instance.optional("resets")?.unwrap_or(resets);
+    let wanted = deal.instance.optional(RESETS)?.unwrap_or(resets);
     Unfit::unless(
         resets == wanted,
         format_args!("the tour needs {}", counted(resets, "reset")),
@@ -69,7 +73,7 @@ impl Task for Tour {
                 "Your tour never takes {}.",
                 listed(missed.iter().map(|&cell| named(machine, cell)))
             );
-            return mistake_at(machine, first, "transition-missed", reason).fail();
+            return mistake_at(machine, first, Code::TransitionMissed, reason).fail();
         }
         if words.len() > self.shortest.len() {
             let reason = format!(
@@ -77,7 +81,7 @@ impl Task for Tour {
                 counted(words.len(), "word"),
                 self.shortest.len()
             );
-            return Mistake::new("needless-reset", reason).fail();
+            return Mistake::new(Code::NeedlessReset, reason).fail();
         }
         Ok(Pass::sized(
             "length",

@@ -10,20 +10,24 @@ use crate::engine::model::{InputId, Word};
 use crate::engine::random::Random;
 use crate::format::wording::listed;
 use crate::tutor::shapes::{Shape, choice};
-use crate::tutor::{Checked, Deal, Exhibit, Instance, Mistake, Pass, Question};
-use crate::tutor::{Disclosure, Task, TaskKind, Turn, Unfit, Worked};
+use crate::tutor::{
+    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
+};
+
+const TESTS: Setting<Vec<String>> = Setting::new("tests", "the tests to choose from, as a list");
 
 pub const KIND: TaskKind = TaskKind {
     name: "which-test",
-    disclosure: Disclosure::Shown(&["tests"]),
-    settings: &[FAULT, ("tests", "the tests to choose from, as a list")],
+    disclosure: Disclosure::Shown,
+    settings: &[FAULT.private(), TESTS.stated()],
     deal,
     pose: |instance| Ok(Box::new(WhichTest::new(instance)?)),
 };
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let faulty = Faulty::deal(deal)?;
-    if deal.instance.settings.contains_key("tests") {
+    if deal.instance.has(TESTS) {
         return WhichTest::new(&deal.instance).map(drop);
     }
     let tests = draw_tests(&faulty, deal.random);
@@ -34,7 +38,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
         tests.len() >= 4 && revealing.count() > 0,
         "the tests are too much alike",
     )?;
-    deal.choose("tests", |_| as_setting(&faulty.specification, &tests));
+    deal.choose(TESTS, |_| as_setting(&faulty.specification, &tests));
     Ok(())
 }
 
@@ -81,7 +85,7 @@ struct WhichTest {
 impl WhichTest {
     fn new(instance: &Instance) -> Result<Self, Unfit> {
         let faulty = Faulty::of(instance)?;
-        let tests = words_setting(instance, "tests", &faulty.specification)?;
+        let tests = words_setting(instance, TESTS, &faulty.specification)?;
         Unfit::unless(!tests.is_empty(), "there are no tests to choose from")?;
         let labels = (1..=tests.len())
             .map(|number| format!("T{number}"))
@@ -132,7 +136,7 @@ impl Task for WhichTest {
         };
         let word = &self.tests[test];
         let code = if self.reveals(test) {
-            "revealing-test-left-out"
+            Code::RevealingTestLeftOut
         } else {
             self.faulty.why_missed(word).0
         };

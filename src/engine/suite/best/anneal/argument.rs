@@ -1,6 +1,6 @@
 //! What the search needs from a proof of completeness.
 //!
-//! A proof is a list of duties. Each is to show that a word from a state leads where it should,
+//! A proof is a list of obligations. Each is to show that a word from a state leads where it should,
 //! by ruling out every rival state with the words that follow it in the tests.
 
 use super::table::{Expected, Stretch};
@@ -8,21 +8,21 @@ use crate::engine::model::{InputId, StateId, Word};
 use crate::engine::random::Random;
 use crate::engine::suite::best::plan::Test;
 
-pub(super) type DutyId = usize;
+pub(super) type ObligationId = usize;
 pub(super) type TestId = usize;
 
 /// Transitions are shown to be right in the order of their ranks. Those of the cover have rank 0.
 pub(super) type Rank = u32;
 
 #[derive(Clone, Copy)]
-pub(super) struct Duty {
+pub(super) struct Obligation {
     pub source: StateId,
-    /// Its inputs. With none, the duty is to tell `source` from `target` in the state cover.
+    /// Its inputs. With none, the obligation is to tell `source` from `target` in the state cover.
     pub inputs: Stretch,
     pub target: StateId,
 }
 
-impl Duty {
+impl Obligation {
     pub fn word(&self) -> Word {
         self.inputs.inputs().collect()
     }
@@ -36,70 +36,77 @@ impl Duty {
     }
 }
 
-/// A place where a test applies a duty's inputs, and is sure to be in its state.
+/// A place where a test applies an obligation's inputs, and is sure to be in its state.
 #[derive(Clone, Copy)]
-pub(super) struct Sighting {
-    /// What follows the duty's inputs.
+pub(super) struct Occurrence {
+    /// What follows the obligation's inputs.
     pub word: Stretch,
-    pub duty: u32,
+    pub obligation: u32,
     pub test: u32,
     pub at: u32,
     /// The highest rank before it in the test.
     pub anchor: Rank,
 }
 
-/// The sightings in the tests that are in the suite now.
-pub(super) struct Sightings {
-    pub by_duty: Vec<Vec<Sighting>>,
-    /// By test. A change leaves the sightings of the tests that it drops until it is kept.
+/// The occurrences in the tests that are in the suite now.
+pub(super) struct Occurrences {
+    pub by_obligation: Vec<Vec<Occurrence>>,
+    /// By test. A change leaves the occurrences of the tests that it drops until it is kept.
     pub present: Vec<bool>,
 }
 
-impl Sightings {
+impl Occurrences {
     /// The newest first.
     #[inline]
-    pub fn of(&self, duty: DutyId) -> impl Iterator<Item = &Sighting> {
-        (self.by_duty[duty].iter().rev()).filter(|sighting| self.present[sighting.test as usize])
+    pub fn of(&self, obligation: ObligationId) -> impl Iterator<Item = &Occurrence> {
+        (self.by_obligation[obligation].iter().rev())
+            .filter(|occurrence| self.present[occurrence.test as usize])
     }
 }
 
 pub(super) trait Argument {
-    fn duties(&self) -> &[Duty];
+    fn obligations(&self) -> &[Obligation];
 
     /// How many of them have inputs. They come first.
-    fn checked_duties(&self) -> usize {
-        self.duties().len()
+    fn checked_obligations(&self) -> usize {
+        self.obligations().len()
     }
 
-    /// Adds the sightings in a test, in order.
-    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Sighting>);
+    /// Adds the occurrences in a test, in order.
+    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Occurrence>);
 
-    /// Drops the rivals that `expected` rules out when it follows the duty's inputs. Returns how
+    /// Drops the rivals that `expected` rules out when it follows the obligation's inputs. Returns how
     /// many of its inputs that takes.
     fn rule_out(
         &mut self,
-        duty: DutyId,
+        obligation: ObligationId,
         expected: &Expected,
         rivals: &mut Vec<StateId>,
-        sightings: &Sightings,
+        occurrences: &Occurrences,
     ) -> usize;
 
-    /// Whether the two states of a duty with no inputs are told apart.
-    fn separates(&mut self, _pair: DutyId, _sightings: &Sightings) -> bool {
+    /// Whether the two states of an obligation with no inputs are told apart.
+    fn separates(&mut self, _pair: ObligationId, _occurrences: &Occurrences) -> bool {
         true
     }
 
-    /// Takes what the proofs since the last call have relied on, beside their own sightings.
+    /// Takes what the proofs since the last call have relied on, beside their own occurrences.
     fn take_grounds(&mut self, _grounds: &mut Vec<u32>) {}
 
-    /// Records that a duty's proof now has these grounds.
-    fn rest_on(&mut self, _duty: DutyId, _grounds: &[u32]) {}
+    /// Records that an obligation's proof now has these grounds.
+    fn rest_on(&mut self, _obligation: ObligationId, _grounds: &[u32]) {}
 
-    /// Names the other duties whose proofs may have relied on a sighting that is gone.
-    fn dependents(&self, _lost: &Sighting, _sightings: &Sightings, _name: impl FnMut(DutyId)) {}
+    /// Names the other obligations whose proofs may have relied on an occurrence that is gone.
+    fn dependents(
+        &self,
+        _lost: &Occurrence,
+        _occurrences: &Occurrences,
+        _name: impl FnMut(ObligationId),
+    ) {
+    }
 
-    /// Whether a new sighting may help a duty that is not its own.
-    fn may_help(&self, _new: &Sighting, _duty: DutyId) -> bool {
+    /// Whether a new occurrence may help an obligation that is not its own.
+    fn may_help(&self, _new: &Occurrence, _obligation: ObligationId) -> bool {
         false
     }
 
@@ -113,8 +120,14 @@ pub(super) trait Argument {
         self.rank(test.states[at], test.inputs[at])
     }
 
-    /// Changes the rank of a duty's transition, and names the duties whose proofs that may spoil.
-    fn set_rank(&mut self, _duty: DutyId, _rank: Rank, _name: impl FnMut(DutyId)) {}
+    /// Changes the rank of an obligation's transition, and names the obligations whose proofs that may spoil.
+    fn set_rank(
+        &mut self,
+        _obligation: ObligationId,
+        _rank: Rank,
+        _name: impl FnMut(ObligationId),
+    ) {
+    }
 
     /// A random rank, likely near the given one.
     fn nearby_rank(&self, _rank: Rank, _random: &mut Random) -> Rank {

@@ -1,6 +1,6 @@
-//! The argument for extra states: each input of the last state of each chain is a duty.
+//! The argument for extra states: each input of the last state of each chain is an obligation.
 
-use super::argument::{Argument, Duty, DutyId, Sighting, Sightings, TestId};
+use super::argument::{Argument, Obligation, ObligationId, Occurrence, Occurrences, TestId};
 use super::table::{Expected, Stretch, Table};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{StateId, Word};
@@ -11,9 +11,9 @@ pub(super) struct Chained<'a> {
     table: &'a Table<'a>,
     words: Numbering<'a>,
     /// By the number of a word. None is needed for one that starts in the state cover.
-    duty_of: Vec<u32>,
-    duties: Vec<Duty>,
-    /// By duty, its k + 1 inputs and the states before them.
+    obligation_of: Vec<u32>,
+    obligations: Vec<Obligation>,
+    /// By obligation, its k + 1 inputs and the states before them.
     inputs: Word,
     states: Vec<StateId>,
     work: usize,
@@ -23,15 +23,15 @@ impl<'a> Chained<'a> {
     pub fn new(table: &'a Table<'a>, budget: &mut Budget) -> Result<Self, GaveUp> {
         let plan = table.plan;
         let words = Numbering::new(plan.machine, plan.k + 1, |_| 1, budget)?;
-        let (mut duty_of, mut duties) = (Vec::new(), Vec::new());
+        let (mut obligation_of, mut obligations) = (Vec::new(), Vec::new());
         let (mut inputs, mut states, mut word) = (Word::new(), Vec::new(), Word::new());
         for number in 0..words.count() {
             word.clear();
             let (source, _) = words.spell(number, &mut word);
             let run = plan.machine.run(source, &word).states;
-            duty_of.push(duties.len() as u32);
+            obligation_of.push(obligations.len() as u32);
             if !plan.cover.takes(source, word[0], run[1]) {
-                duties.push(Duty {
+                obligations.push(Obligation {
                     source,
                     inputs: Stretch::of(&word),
                     target: run[word.len()],
@@ -43,8 +43,8 @@ impl<'a> Chained<'a> {
         Ok(Self {
             table,
             words,
-            duty_of,
-            duties,
+            obligation_of,
+            obligations,
             inputs,
             states,
             work: 0,
@@ -53,10 +53,15 @@ impl<'a> Chained<'a> {
 
     /// How many inputs it takes to rule out every state of the colour `rival`.
     #[inline]
-    fn refutes(&self, duty: DutyId, expected: &Expected, rival: StateId) -> Option<usize> {
+    fn refutes(
+        &self,
+        obligation: ObligationId,
+        expected: &Expected,
+        rival: StateId,
+    ) -> Option<usize> {
         let (table, plan) = (self.table, self.table.plan);
         let length = table.parts_after(expected, 0, rival)?;
-        let start = duty * (plan.k + 1);
+        let start = obligation * (plan.k + 1);
         let chain = plan.chain(&self.states[start..], &self.inputs[start..]);
         let checked = self.inputs[start + plan.k];
         let (mut state, mut copies) = (rival, chain.copies_of(rival));
@@ -77,19 +82,19 @@ impl<'a> Chained<'a> {
 }
 
 impl Argument for Chained<'_> {
-    fn duties(&self) -> &[Duty] {
-        &self.duties
+    fn obligations(&self) -> &[Obligation] {
+        &self.obligations
     }
 
-    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Sighting>) {
+    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Occurrence>) {
         let plan = self.table.plan;
         let (mut word, start) = (Stretch::default(), found.len());
         for at in (0..test.inputs.len().saturating_sub(plan.k)).rev() {
             if !plan.is_covers(test, at) && plan.enters_chain(test, at) {
                 let number = self.words.starting(&test.states[at..], &test.inputs[at..]);
-                found.push(Sighting {
+                found.push(Occurrence {
                     word,
-                    duty: self.duty_of[number.start],
+                    obligation: self.obligation_of[number.start],
                     test: id as u32,
                     at: at as u32,
                     anchor: 0,
@@ -102,15 +107,15 @@ impl Argument for Chained<'_> {
 
     fn rule_out(
         &mut self,
-        duty: DutyId,
+        obligation: ObligationId,
         expected: &Expected,
         rivals: &mut Vec<StateId>,
-        _: &Sightings,
+        _: &Occurrences,
     ) -> usize {
         let mut reach = 0;
         self.work += 3 * rivals.len();
         rivals.retain(|&rival| {
-            let length = self.refutes(duty, expected, rival);
+            let length = self.refutes(obligation, expected, rival);
             length
                 .inspect(|&length| reach = reach.max(length))
                 .is_none()

@@ -22,10 +22,10 @@ impl<A: Argument> Editor<'_, A> {
         let Ledger {
             places,
             entries,
-            sightings,
+            occurrences,
             ..
         } = &mut self.ledger;
-        let test = |id: TestId| sightings.present[id].then(|| &entries[id].test);
+        let test = |id: TestId| occurrences.present[id].then(|| &entries[id].test);
         places.draw(state, at_end, &mut self.random, test)
     }
 
@@ -51,12 +51,12 @@ impl<A: Argument> Editor<'_, A> {
         None
     }
 
-    /// A place before some duty's inputs, or anywhere in some test.
+    /// A place before some obligation's inputs, or anywhere in some test.
     pub fn any_place(&mut self) -> Option<Place> {
         let id = *self.random.pick(&self.ledger.tests.items)?;
         let entry = &self.ledger.entries[id];
-        let at = match self.random.pick(&entry.sightings) {
-            Some(sighting) if self.random.one_in(2) => sighting.at as usize,
+        let at = match self.random.pick(&entry.occurrences) {
+            Some(occurrence) if self.random.one_in(2) => occurrence.at as usize,
             _ => self
                 .random
                 .between(entry.test.ground, entry.test.inputs.len()),
@@ -110,14 +110,14 @@ impl<A: Argument> Editor<'_, A> {
         self.resume(draft, (id, at))
     }
 
-    /// The start of one of the next sightings from `place` on, or else the end of the test.
+    /// The start of one of the next occurrences from `place` on, or else the end of the test.
     pub fn later_place(&mut self, (id, at): Place) -> Place {
         let (skipped, length) = (self.few() / 3, self.ledger.test(id).inputs.len());
         if self.random.one_in(3) {
             return (id, length.min(at + self.few()));
         }
         let starts = self.ledger.entries[id]
-            .sightings
+            .occurrences
             .iter()
             .map(|s| s.at as usize);
         (
@@ -151,8 +151,8 @@ impl<A: Argument> Editor<'_, A> {
 
     /// The highest rank that a test takes before `place`.
     pub fn anchor(&self, (id, at): Place) -> Rank {
-        let sightings = self.ledger.entries[id].sightings.iter();
-        let last = sightings.take_while(|s| (s.at as usize) < at).last();
+        let occurrences = self.ledger.entries[id].occurrences.iter();
+        let last = occurrences.take_while(|s| (s.at as usize) < at).last();
         let test = self.ledger.test(id);
         last.map_or(0, |s| self.ledger.argument.rank_at(test, s.at as usize))
     }

@@ -1,79 +1,79 @@
-//! A suite under change, with what each duty still lacks. A change is made, then kept or undone.
+//! A suite under change, with what each obligation still lacks. A change is made, then kept or undone.
 
 use std::ops::Range;
 
-use super::argument::{Argument, DutyId, Rank, Sighting, Sightings, TestId};
+use super::argument::{Argument, ObligationId, Occurrence, Occurrences, Rank, TestId};
 use super::places::{Bag, Places};
+use super::standing::{Missing, Price, Standing};
 use super::table::Table;
-use super::weigh::{Lack, Price, Standing};
 use crate::engine::model::{InputId, StateId};
 use crate::engine::suite::best::plan::Test;
 
 #[derive(Default)]
 pub(super) struct Entry {
     pub test: Test,
-    pub sightings: Vec<Sighting>,
+    pub occurrences: Vec<Occurrence>,
 }
 
 pub(super) struct Ledger<'a, A> {
     pub table: &'a Table<'a>,
     pub argument: A,
     pub entries: Vec<Entry>,
-    pub sightings: Sightings,
+    pub occurrences: Occurrences,
     pub tests: Bag,
     pub places: Places,
-    pub lacking: Bag,
-    pub lacking_pairs: Bag,
+    pub unmet: Bag,
+    pub unmet_pairs: Bag,
     spare: Vec<TestId>,
     /// By test, a bit for each transition that it takes. Transitions share bits.
     taken: Vec<u128>,
     pub standings: Vec<Standing>,
-    /// By duty, what a missing check is charged, beside its inputs.
+    /// By obligation, what a missing check is charged, beside its inputs.
     pub prices: Vec<Price>,
     /// The rivals that the last proof left.
     pub rivals: Vec<StateId>,
-    /// By duty, the rival that spoiled a change last. It is likely to spoil the next.
+    /// By obligation, the rival that spoiled a change last. It is likely to spoil the next.
     pub hardest: Vec<Option<StateId>>,
     pub work: usize,
     // The change in hand.
     pub dropped: Vec<TestId>,
     pub added: Vec<TestId>,
-    reranked: Option<(DutyId, Rank)>,
-    pub doubted: Vec<DutyId>,
-    /// By duty, the number of the last change that had it proved again.
+    reranked: Option<(ObligationId, Rank)>,
+    pub stale: Vec<ObligationId>,
+    /// By obligation, the number of the last change that had it proved again.
     pub proved_in: Vec<u64>,
     pub change: u64,
-    pub proofs: Vec<(DutyId, Standing, Range<usize>)>,
+    pub proofs: Vec<(ObligationId, Standing, Range<usize>)>,
     pub grounds: Vec<u32>,
 }
 
 impl<'a, A: Argument> Ledger<'a, A> {
     pub fn new(table: &'a Table<'a>, argument: A) -> Self {
-        let duties = argument.duties().len();
+        let obligations = argument.obligations().len();
         Self {
             table,
             argument,
             entries: Vec::new(),
-            sightings: Sightings {
-                by_duty: vec![Vec::new(); duties],
+            occurrences: Occurrences {
+                by_obligation: vec![Vec::new(); obligations],
                 present: Vec::new(),
             },
             tests: Bag::default(),
             places: Places::new(table.states),
-            lacking: Bag::default(),
-            lacking_pairs: Bag::default(),
+            unmet: Bag::default(),
+            unmet_pairs: Bag::default(),
             spare: Vec::new(),
             taken: Vec::new(),
-            standings: vec![Standing::default(); duties],
-            prices: vec![0; duties],
+            standings: vec![Standing::default(); obligations],
+            prices: vec![0; obligations],
             rivals: Vec::new(),
-            hardest: vec![None; duties],
+            hardest: vec![None; obligations],
             work: 0,
             dropped: Vec::new(),
             added: Vec::new(),
             reranked: None,
-            doubted: Vec::new(),
-            proved_in: vec![0; duties],
+            stale: Vec::new(),
+            proved_in: vec![0; obligations],
             change: 0,
             proofs: Vec::new(),
             grounds: Vec::new(),
@@ -83,12 +83,15 @@ impl<'a, A: Argument> Ledger<'a, A> {
     /// Starts again from `tests`, with every proof made afresh.
     pub fn load(&mut self, tests: &[Test]) {
         self.argument.restart();
-        self.sightings.by_duty.iter_mut().for_each(Vec::clear);
-        self.sightings.present.fill(false);
+        self.occurrences
+            .by_obligation
+            .iter_mut()
+            .for_each(Vec::clear);
+        self.occurrences.present.fill(false);
         self.spare = (0..self.entries.len()).collect();
         (self.tests, self.places) = (Bag::default(), Places::new(self.table.states));
         tests.iter().for_each(|test| self.add(test));
-        (0..self.standings.len()).for_each(|duty| _ = self.weigh(duty));
+        (0..self.standings.len()).for_each(|obligation| _ = self.weigh(obligation));
         self.keep();
     }
 
@@ -106,7 +109,7 @@ impl<'a, A: Argument> Ledger<'a, A> {
     }
 
     pub fn drop_test(&mut self, id: TestId) {
-        if std::mem::take(&mut self.sightings.present[id]) {
+        if std::mem::take(&mut self.occurrences.present[id]) {
             self.dropped.push(id);
         }
     }
@@ -117,7 +120,7 @@ impl<'a, A: Argument> Ledger<'a, A> {
         }
         let id = self.spare.pop().unwrap_or_else(|| {
             self.entries.push(Entry::default());
-            self.sightings.present.push(false);
+            self.occurrences.present.push(false);
             self.taken.push(0);
             self.entries.len() - 1
         });
@@ -125,33 +128,33 @@ impl<'a, A: Argument> Ledger<'a, A> {
         entry.test.inputs.clone_from(&test.inputs);
         entry.test.states.clone_from(&test.states);
         entry.test.ground = test.ground;
-        entry.sightings.clear();
-        self.argument.scan(test, id, &mut entry.sightings);
-        for &sighting in &entry.sightings {
-            self.sightings.by_duty[sighting.duty as DutyId].push(sighting);
+        entry.occurrences.clear();
+        self.argument.scan(test, id, &mut entry.occurrences);
+        for &occurrence in &entry.occurrences {
+            self.occurrences.by_obligation[occurrence.obligation as ObligationId].push(occurrence);
         }
-        self.work += 16 + 2 * test.inputs.len() + 6 * entry.sightings.len();
-        self.sightings.present[id] = true;
+        self.work += 16 + 2 * test.inputs.len() + 6 * entry.occurrences.len();
+        self.occurrences.present[id] = true;
         self.added.push(id);
     }
 
-    /// Changes the rank of a duty's transition. A change may do so once, before it adds any test.
-    pub fn rerank(&mut self, duty: DutyId, new: Rank) {
-        let (state, input) = self.argument.duties()[duty].first_step();
+    /// Changes the rank of an obligation's transition. A change may do so once, before it adds any test.
+    pub fn rerank(&mut self, obligation: ObligationId, new: Rank) {
+        let (state, input) = self.argument.obligations()[obligation].first_step();
         let old = self.argument.rank(state, input);
-        self.reranked = Some((duty, old));
+        self.reranked = Some((obligation, old));
         self.argument
-            .set_rank(duty, new, |duty| self.doubted.push(duty));
+            .set_rank(obligation, new, |obligation| self.stale.push(obligation));
         let bit = self.bit_of(state, input);
         self.work += self.tests.items.len();
         for place in 0..self.tests.items.len() {
             let id = self.tests.items[place];
-            if self.taken[id] & bit == 0 || !self.sightings.present[id] {
+            if self.taken[id] & bit == 0 || !self.occurrences.present[id] {
                 continue;
             }
-            // After a higher rank than both, the transition changes no sighting.
-            let Entry { test, sightings } = &self.entries[id];
-            let mut starts = sightings.iter().map(|sighting| sighting.at as usize);
+            // After a higher rank than both, the transition changes no occurrence.
+            let Entry { test, occurrences } = &self.entries[id];
+            let mut starts = occurrences.iter().map(|occurrence| occurrence.at as usize);
             let higher = starts.find(|&at| self.argument.rank_at(test, at) > old.max(new));
             let end = higher.unwrap_or(test.inputs.len());
             self.work += end;
@@ -170,8 +173,9 @@ impl<'a, A: Argument> Ledger<'a, A> {
 
     pub fn keep(&mut self) {
         for id in self.dropped.drain(..) {
-            for sighting in &self.entries[id].sightings {
-                let list = &mut self.sightings.by_duty[sighting.duty as DutyId];
+            for occurrence in &self.entries[id].occurrences {
+                let list =
+                    &mut self.occurrences.by_obligation[occurrence.obligation as ObligationId];
                 self.work += list.len();
                 let place = list.iter().rposition(|other| other.test as TestId == id);
                 if let Some(place) = place {
@@ -189,13 +193,15 @@ impl<'a, A: Argument> Ledger<'a, A> {
             self.tests.set(id, true);
             self.places.add(self.table.plan, id, test);
         }
-        for (duty, standing, grounds) in self.proofs.drain(..) {
-            self.standings[duty] = standing;
-            self.argument.rest_on(duty, &self.grounds[grounds]);
-            let lacks = standing.lack != Lack::default();
-            self.lacking.set(duty, lacks);
-            self.lacking_pairs
-                .set(duty, lacks && self.argument.duties()[duty].is_pair());
+        for (obligation, standing, grounds) in self.proofs.drain(..) {
+            self.standings[obligation] = standing;
+            self.argument.rest_on(obligation, &self.grounds[grounds]);
+            let is_unmet = standing.missing != Missing::default();
+            self.unmet.set(obligation, is_unmet);
+            self.unmet_pairs.set(
+                obligation,
+                is_unmet && self.argument.obligations()[obligation].is_pair(),
+            );
         }
         self.grounds.clear();
         self.reranked = None;
@@ -203,19 +209,19 @@ impl<'a, A: Argument> Ledger<'a, A> {
 
     pub fn undo(&mut self) {
         for id in self.added.drain(..) {
-            for sighting in &self.entries[id].sightings {
-                self.sightings.by_duty[sighting.duty as DutyId].pop();
+            for occurrence in &self.entries[id].occurrences {
+                self.occurrences.by_obligation[occurrence.obligation as ObligationId].pop();
             }
-            self.sightings.present[id] = false;
+            self.occurrences.present[id] = false;
             self.spare.push(id);
         }
         self.dropped
             .drain(..)
-            .for_each(|id| self.sightings.present[id] = true);
-        if let Some((duty, rank)) = self.reranked.take() {
-            self.argument.set_rank(duty, rank, |_| {});
+            .for_each(|id| self.occurrences.present[id] = true);
+        if let Some((obligation, rank)) = self.reranked.take() {
+            self.argument.set_rank(obligation, rank, |_| {});
         }
-        self.doubted.clear();
+        self.stale.clear();
         self.proofs.clear();
         self.grounds.clear();
     }

@@ -1,6 +1,6 @@
 //! Improves a complete suite by simulated annealing.
 //!
-//! The search may leave a duty unfinished, at a price that rises for as long as it does so. What
+//! The search may leave an obligation unfinished, at a price that rises for as long as it does so. What
 //! is still lacking when it stops is added then.
 
 mod argument;
@@ -11,18 +11,20 @@ mod ledger;
 mod moves;
 mod places;
 mod ranked;
+mod standing;
 mod table;
 mod weigh;
 mod words;
 
-use self::argument::{Argument, Duty};
+use self::argument::{Argument, Obligation};
 use self::chained::Chained;
 use self::editor::Editor;
 use self::ledger::Ledger;
 use self::moves::Drafts;
 use self::ranked::Ranked;
+use self::standing::{Missing, Price};
 use self::table::{Stretch, Table};
-use self::weigh::{Lack, Price, SYMBOL};
+use self::weigh::SYMBOL;
 use super::Effort;
 use super::plan::Plan;
 use super::route::Routed;
@@ -42,9 +44,9 @@ const MOST_STATES: usize = 1000;
 const STEPS: Price = 1000;
 const FIRST_HEAT: Price = SYMBOL * 15 / 32;
 const LAST_HEAT: Price = SYMBOL / 8;
-/// What each step adds to the price of an unfinished duty, and in the last tenth to all.
+/// What each step adds to the price of an unfinished obligation, and in the last tenth to all.
 const RISE: Price = SYMBOL / 4;
-/// After this much work for each duty, ranks are spread out and stale places dropped.
+/// After this much work for each obligation, ranks are spread out and stale places dropped.
 const RELOAD: u64 = 20_000;
 
 /// The suites that the search ends with, first at the quick effort and then at any greater one.
@@ -125,19 +127,21 @@ fn luck(random: &mut Random) -> Price {
 /// One run from hot to cold.
 fn cool<A: Argument>(editor: &mut Editor<A>, work: u64, budget: &mut Budget) -> Result<(), GaveUp> {
     let plan = editor.ledger.table.plan;
-    // What a test of its own costs a duty, but for the identifier.
-    let alone = |duty: &Duty| match duty.is_pair() {
-        true => plan.depth(duty.source) + plan.depth(duty.target) + 4,
-        false => plan.depth(duty.source) + plan.k + 2,
+    // What a test of its own costs an obligation, but for the identifier.
+    let alone = |obligation: &Obligation| match obligation.is_pair() {
+        true => plan.depth(obligation.source) + plan.depth(obligation.target) + 4,
+        false => plan.depth(obligation.source) + plan.k + 2,
     };
-    // With extra states duties depend little on each other, so a lost one is easy to make up.
+    // With extra states obligations depend little on each other, so a lost one is easy to make up.
     let unit = if plan.k == 0 {
         SYMBOL * 9 / 8
     } else {
         SYMBOL * 7 / 8
     };
-    let duties = editor.ledger.argument.duties().iter();
-    let prices: Vec<_> = duties.map(|duty| alone(duty) as Price * unit).collect();
+    let obligations = editor.ledger.argument.obligations().iter();
+    let prices: Vec<_> = obligations
+        .map(|obligation| alone(obligation) as Price * unit)
+        .collect();
     editor.ledger.prices.clone_from(&prices);
     let (mut drafts, start) = (Drafts::default(), budget.spent());
     let mut loaded = start;
@@ -152,8 +156,8 @@ fn cool<A: Argument>(editor: &mut Editor<A>, work: u64, budget: &mut Budget) -> 
         }
         let ledger = &mut editor.ledger;
         let ending = step > STEPS * 9 / 10;
-        for (duty, (price, &least)) in ledger.prices.iter_mut().zip(&prices).enumerate() {
-            *price = match ledger.standings[duty].lack == Lack::default() && !ending {
+        for (obligation, (price, &least)) in ledger.prices.iter_mut().zip(&prices).enumerate() {
+            *price = match ledger.standings[obligation].missing == Missing::default() && !ending {
                 true => least.max(*price - RISE / 8),
                 false => *price + RISE,
             };
@@ -166,25 +170,25 @@ fn cool<A: Argument>(editor: &mut Editor<A>, work: u64, budget: &mut Budget) -> 
     Ok(())
 }
 
-/// The tests, with a check of its own for each rival that a duty has left.
+/// The tests, with a check of its own for each rival that an obligation has left.
 fn finished<A: Argument>(ledger: &mut Ledger<A>) -> TestTree {
     let table = ledger.table;
     let access = |state: StateId| &table.accesses[state.index()][..];
     let tests = ledger.tests.items.iter().map(|&id| &ledger.test(id).inputs);
     let mut suite: TestTree = tests.collect();
-    for id in ledger.lacking.items.clone() {
-        if ledger.review(id) == Lack::default() {
+    for id in ledger.unmet.items.clone() {
+        if ledger.review(id) == Missing::default() {
             continue;
         }
-        let duty = ledger.argument.duties()[id];
-        let start = suite.insert(access(if duty.is_pair() {
-            duty.target
+        let obligation = ledger.argument.obligations()[id];
+        let start = suite.insert(access(if obligation.is_pair() {
+            obligation.target
         } else {
-            duty.source
+            obligation.source
         }));
-        let checked = suite.extend(start, &duty.word());
+        let checked = suite.extend(start, &obligation.word());
         for &rival in &ledger.rivals {
-            let word = table.shared_identifier(duty.target, rival);
+            let word = table.shared_identifier(obligation.target, rival);
             suite.extend(checked, &word);
             suite.insert(&[access(rival), &word].concat());
         }

@@ -1,8 +1,8 @@
 //! The changes that the search tries. Each drops some tests and drafts others; the ledger weighs it.
 
-use super::argument::{Argument, DutyId};
+use super::argument::{Argument, ObligationId};
 use super::editor::Editor;
-use super::weigh::{Lack, Price};
+use super::standing::{Missing, Price};
 use crate::engine::suite::best::plan::Test;
 
 /// The tests that a change adds. Those that it leaves empty do not count.
@@ -114,17 +114,22 @@ impl<A: Argument> Editor<'_, A> {
 
     fn rerank(&mut self) -> Option<()> {
         let id = *self.random.pick(&self.ledger.tests.items)?;
-        let duty = match self.random.pick(&self.ledger.lacking.items) {
-            Some(&duty) if self.random.one_in(4) => duty,
-            _ => self.random.pick(&self.ledger.entries[id].sightings)?.duty as DutyId,
+        let obligation = match self.random.pick(&self.ledger.unmet.items) {
+            Some(&obligation) if self.random.one_in(4) => obligation,
+            _ => {
+                self.random
+                    .pick(&self.ledger.entries[id].occurrences)?
+                    .obligation as ObligationId
+            }
         };
-        let own = Some(self.ledger.argument.duties()[duty]).filter(|duty| !duty.is_pair())?;
-        let (state, input) = own.first_step();
+        let open_obligation = Some(self.ledger.argument.obligations()[obligation])
+            .filter(|obligation| !obligation.is_pair())?;
+        let (state, input) = open_obligation.first_step();
         let rank = Some(self.ledger.argument.rank(state, input)).filter(|&rank| rank > 0)?;
         let new = self.ledger.argument.nearby_rank(rank, &mut self.random);
-        self.ledger.rerank(duty, new);
-        if self.ledger.lack(duty) != Lack::default() {
-            self.ledger.doubted.push(duty);
+        self.ledger.rerank(obligation, new);
+        if self.ledger.missing(obligation) != Missing::default() {
+            self.ledger.stale.push(obligation);
         }
         Some(())
     }

@@ -195,7 +195,7 @@ impl<'a> Table<'a> {
     /// Whether an identifier of `state` starts with `length` inputs of `word`.
     #[inline]
     pub fn is_identifier(&self, state: StateId, word: Stretch, length: usize) -> bool {
-        (self.identifiers[state.index()].iter()).any(|own| own.shared(word) >= length)
+        (self.identifiers[state.index()].iter()).any(|identifier| identifier.shared(word) >= length)
     }
 
     #[inline]

@@ -1,9 +1,10 @@
 //! Words to put into tests: ways between states, and words that rule out rivals.
 
-use super::argument::{Argument, DutyId};
+use super::argument::{Argument, ObligationId};
 use super::editor::Editor;
+use super::standing::Price;
 use super::table::{FAR, Stretch};
-use super::weigh::{Price, SYMBOL};
+use super::weigh::SYMBOL;
 use crate::engine::model::{InputId, StateId, Word};
 use crate::engine::suite::best::plan::Test;
 
@@ -31,11 +32,11 @@ impl<A: Argument> Editor<'_, A> {
         Some(())
     }
 
-    /// The best of a few words for ruling out the rivals in the ledger after a duty's inputs.
-    pub fn identifier(&mut self, duty: DutyId) -> Word {
+    /// The best of a few words for ruling out the rivals in the ledger after an obligation's inputs.
+    pub fn identifier(&mut self, obligation: ObligationId) -> Word {
         let (table, target) = (
             self.ledger.table,
-            self.ledger.argument.duties()[duty].target,
+            self.ledger.argument.obligations()[obligation].target,
         );
         let mut best: Option<(Price, Stretch, usize)> = None;
         for _ in 0..WORDS_TRIED {
@@ -54,10 +55,14 @@ impl<A: Argument> Editor<'_, A> {
             let ledger = &mut self.ledger;
             self.left.clone_from(&ledger.rivals);
             let expected = table.expect(target, word);
-            let length =
-                (ledger.argument).rule_out(duty, &expected, &mut self.left, &ledger.sightings);
-            let cost =
-                ledger.charge(duty, ledger.lack_of(target, &self.left)) + length as Price * SYMBOL;
+            let length = (ledger.argument).rule_out(
+                obligation,
+                &expected,
+                &mut self.left,
+                &ledger.occurrences,
+            );
+            let cost = ledger.charge(obligation, ledger.missing_of(target, &self.left))
+                + length as Price * SYMBOL;
             if length > 0 && best.is_none_or(|(least, ..)| cost < least) {
                 best = Some((cost, word, length));
             }

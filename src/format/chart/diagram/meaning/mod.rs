@@ -10,7 +10,7 @@ use super::drawing::{Drawing, Link, NodeKind};
 use super::label::{Label, without_markup};
 use super::states::States;
 use crate::engine::model::StateId;
-use crate::engine::model::chart::{Arrow, BadTargets, Chart};
+use crate::engine::model::chart::{BadTargets, Chart, ChartTransition};
 use crate::engine::model::efsm::{Expr, Reference};
 use crate::format::ReadError;
 use crate::format::chart::outside_condition;
@@ -296,7 +296,7 @@ impl Reader<'_> {
         for route in self.routes_by(link, label, guard, 0)? {
             let conditions = [&given[..], &route.conditions].concat();
             let targets = self.chart.targets(route.targets);
-            self.chart.arrows.push(Arrow {
+            self.chart.transitions.push(ChartTransition {
                 source,
                 targets: targets
                     .map_err(|why| ReadError::at(link.span.clone(), why.to_string()))?,
@@ -311,31 +311,36 @@ impl Reader<'_> {
 
     /// A diagram has no order of priority, so no arrow may hide another that has the same event.
     fn let_user_pick_among_equals(&mut self) {
-        let mut arrows = std::mem::take(&mut self.chart.arrows);
-        let rivals = (0..arrows.len())
-            .into_group_map_by(|&at| (arrows[at].source, arrows[at].events.clone()));
+        let mut transitions = std::mem::take(&mut self.chart.transitions);
+        let rivals = (0..transitions.len())
+            .into_group_map_by(|&at| (transitions[at].source, transitions[at].events.clone()));
         for places in rivals.into_values().sorted() {
-            let ordered = places.iter().map(|&at| arrows[at].clone());
+            let ordered = places.iter().map(|&at| transitions[at].clone());
             let mut ordered = ordered
-                .sorted_by_key(|arrow| arrow.guard.is_none())
+                .sorted_by_key(|transition| transition.guard.is_none())
                 .collect_vec();
-            for arrow in ordered
+            for transition in ordered
                 .iter_mut()
                 .rev()
                 .skip(1)
                 .filter(|a| a.guard.is_none())
             {
-                let events = self.chart.vocabulary.events.spell(&arrow.events).join(" ");
-                let targets = self.chart.tree.names().spell(&arrow.targets).join(" ");
-                arrow.guard = Some(outside_condition(
+                let events = self
+                    .chart
+                    .vocabulary
+                    .events
+                    .spell(&transition.events)
+                    .join(" ");
+                let targets = self.chart.tree.names().spell(&transition.targets).join(" ");
+                transition.guard = Some(outside_condition(
                     &mut self.chart,
                     &format!("{events}: to {targets}"),
                 ));
             }
-            for (at, arrow) in places.into_iter().zip(ordered) {
-                arrows[at] = arrow;
+            for (at, transition) in places.into_iter().zip(ordered) {
+                transitions[at] = transition;
             }
         }
-        self.chart.arrows = arrows;
+        self.chart.transitions = transitions;
     }
 }

@@ -9,7 +9,6 @@ mod value;
 
 use rustc_hash::FxHashMap;
 
-use super::survey::Language;
 use crate::engine::model::MAX_NESTING;
 use crate::engine::model::chart::Chart;
 use crate::engine::model::efsm::{Expr, Operator, Reference, VariableId};
@@ -373,4 +372,14 @@ fn lack(asked: &Term, answer: &Term, is_strict: bool) -> Option<Expr> {
         }
         _ => None,
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    EcmaScript,
+    Jexl,
+    /// Each processor has its own default, so ECMAScript is read with JEXL's words.
+    Unstated,
+    /// The data lives in the application, as with Qt's C++, or there is none.
+    WithoutData,
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Edit, Spot, changes};
+use super::{Edit, Spot};
+use crate::analysis::edits;
 use crate::engine::model::Automaton;
 use crate::store::edits::HalfTyped;
 use crate::tui::keys::Action;
@@ -14,21 +15,21 @@ impl Edit {
     pub(super) fn begin_typing(&mut self, context: &mut Context) {
         let machine = &*self.machine;
         let text = match self.spot() {
-            Spot::State(state) => changes::typed(&machine.states()[state]).into_owned(),
-            Spot::Input(input) => changes::typed(&machine.inputs()[input]).into_owned(),
-            Spot::Cell(state, input) => changes::typed_cell(machine, state, input),
+            Spot::State(state) => edits::typed(&machine.states()[state]).into_owned(),
+            Spot::Input(input) => edits::typed(&machine.inputs()[input]).into_owned(),
+            Spot::Cell(state, input) => edits::typed_cell(machine, state, input),
             Spot::Output(state) => {
                 let output = machine
                     .state_output(state)
                     .map(|output| &machine.outputs()[output]);
                 output
                     .filter(|name| !name.is_empty())
-                    .map(changes::typed)
+                    .map(edits::typed)
                     .unwrap_or_default()
                     .into_owned()
             }
             Spot::Accepting(state) => {
-                return self.apply(Ok(changes::toggle_accepting(machine, state)), context);
+                return self.apply(Ok(edits::toggle_accepting(machine, state)), context);
             }
             Spot::Fixed => return,
         };
@@ -37,7 +38,7 @@ impl Edit {
 
     /// Opens the cell that an earlier sitting left half-typed.
     pub(super) fn resume_typing(&mut self) {
-        let Some(left) = self.desk.borrow().half_typed().cloned() else {
+        let Some(left) = self.open_machine.borrow().half_typed().cloned() else {
             return;
         };
         (self.wants_empty_moves, self.cursor) = (left.empty_moves, left.place);
@@ -52,15 +53,17 @@ impl Edit {
             empty_moves: self.wants_empty_moves,
             text: field.text().to_owned(),
         });
-        self.desk.borrow_mut().set_half_typed(half_typed, context);
+        self.open_machine
+            .borrow_mut()
+            .set_half_typed(half_typed, context);
     }
 
     pub(super) fn with_text(&self, text: &str) -> Result<Automaton> {
         match self.spot() {
-            Spot::State(state) => changes::rename_state(&self.machine, state, text),
-            Spot::Input(input) => changes::rename_input(&self.machine, input, text),
-            Spot::Cell(state, input) => changes::set_cell(&self.machine, state, input, text),
-            Spot::Output(state) => Ok(changes::set_output(&self.machine, state, text)),
+            Spot::State(state) => edits::rename_state(&self.machine, state, text),
+            Spot::Input(input) => edits::rename_input(&self.machine, input, text),
+            Spot::Cell(state, input) => edits::set_cell(&self.machine, state, input, text),
+            Spot::Output(state) => Ok(edits::set_output(&self.machine, state, text)),
             Spot::Accepting(_) | Spot::Fixed => Ok((*self.machine).clone()),
         }
     }

@@ -1,6 +1,5 @@
 //! Editing the table in place, with the graph following.
 
-mod changes;
 mod entry;
 mod panes;
 
@@ -9,16 +8,17 @@ use std::sync::Arc;
 use anyhow::Result;
 use ratatui::layout::Rect;
 
-use super::desk::Shared;
+use super::open_machine::Shared;
 use super::tool::Tool;
-use crate::draw::{Column, Columns};
+use crate::analysis::edits;
+use crate::draw::{Cells, Column, Columns, Place};
 use crate::engine::model::{Automaton, Builder, InputId, Kind, Machine, StateId};
 use crate::tui::canvas::Canvas;
 use crate::tui::keys::{Action, Offer};
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::graph::GraphPane;
-use crate::tui::widgets::grid::{Cells, Grid, Place};
+use crate::tui::widgets::grid::Grid;
 use crate::tui::widgets::list;
 
 pub const NAME: &str = "Edit";
@@ -27,10 +27,10 @@ const ALSO_INITIAL: char = 'I';
 const EMPTY_MOVES: char = 'e';
 
 /// Only a machine without variables or nesting has a table.
-pub fn tool(desk: &Shared) -> Option<Tool> {
-    let has_table = desk.borrow().machine().as_plain().is_some();
-    let desk = desk.clone();
-    has_table.then(|| Tool::new(NAME, || Box::new(Edit::new(desk))))
+pub fn tool(open_machine: &Shared) -> Option<Tool> {
+    let has_table = open_machine.borrow().machine().as_plain().is_some();
+    let open_machine = open_machine.clone();
+    has_table.then(|| Tool::new(NAME, || Box::new(Edit::new(open_machine))))
 }
 
 /// What the cursor is on.
@@ -46,7 +46,7 @@ enum Spot {
 }
 
 struct Edit {
-    desk: Shared,
+    open_machine: Shared,
     /// The desk's machine, and its table.
     followed: Option<Arc<Machine>>,
     machine: Arc<Automaton>,
@@ -62,10 +62,10 @@ struct Edit {
 }
 
 impl Edit {
-    fn new(desk: Shared) -> Self {
+    fn new(open_machine: Shared) -> Self {
         let machine = Arc::new(Builder::new(Kind::Mealy).build());
         let mut edit = Self {
-            desk,
+            open_machine,
             followed: None,
             columns: Columns::of(&machine),
             graph: GraphPane::of(&machine),
@@ -83,7 +83,7 @@ impl Edit {
 
     /// Catches up with the desk.
     fn follow(&mut self) {
-        let current = self.desk.borrow().machine().clone();
+        let current = self.open_machine.borrow().machine().clone();
         let is_known = self
             .followed
             .as_ref()
@@ -97,7 +97,7 @@ impl Edit {
         if self.wants_empty_moves {
             self.columns = self.columns.with_empty_moves();
         }
-        let found = self.desk.borrow_mut().found.take();
+        let found = self.open_machine.borrow_mut().found.take();
         self.move_to(found.map_or(self.cursor, |state| (state.index() + 1, 0)));
     }
 
@@ -134,13 +134,13 @@ impl Edit {
     fn apply(&mut self, changed: Result<Automaton>, context: &mut Context) {
         match changed {
             Ok(machine) => {
-                let mut desk = self.desk.borrow_mut();
-                let saved = desk.saved().and_then(|saved| saved.as_plain());
+                let mut open_machine = self.open_machine.borrow_mut();
+                let saved = open_machine.saved().and_then(|saved| saved.as_plain());
                 let declared = saved
                     .map(|saved| saved.outputs().clone())
                     .unwrap_or_default();
-                desk.change_to(
-                    Arc::new(Machine::Plain(changes::tidied(machine, &declared))),
+                open_machine.change_to(
+                    Arc::new(Machine::Plain(edits::tidied(machine, &declared))),
                     context,
                 );
             }
@@ -179,24 +179,24 @@ impl Edit {
                 self.apply(self.with_text(""), context)
             }
             (Action::Toggle, _, Some(state)) => {
-                self.apply(changes::mark_initial(&machine, state, false), context)
+                self.apply(edits::mark_initial(&machine, state, false), context)
             }
             (Action::Text(ALSO_INITIAL), _, Some(state)) => {
-                self.apply(changes::mark_initial(&machine, state, true), context)
+                self.apply(edits::mark_initial(&machine, state, true), context)
             }
             (Action::Remove, Spot::Input(input), _) => {
-                self.apply(Ok(changes::remove_input(&machine, input)), context)
+                self.apply(Ok(edits::remove_input(&machine, input)), context)
             }
             (Action::Remove, _, Some(state)) => {
-                self.apply(changes::remove_state(&machine, state), context)
+                self.apply(edits::remove_state(&machine, state), context)
             }
             (Action::Add, ..) => {
-                self.apply(Ok(changes::add_state(&machine)), context);
+                self.apply(Ok(edits::add_state(&machine)), context);
                 self.move_to((machine.states().len() + 1, 0));
                 self.begin_typing(context);
             }
             (Action::Text(ADD_INPUT), ..) => {
-                self.apply(Ok(changes::add_input(&machine)), context);
+                self.apply(Ok(edits::add_input(&machine)), context);
                 self.move_to((0, machine.inputs().len() + 1));
                 self.begin_typing(context);
             }
@@ -204,13 +204,13 @@ impl Edit {
                 (self.wants_empty_moves, self.columns) =
                     (!self.wants_empty_moves, Columns::of(&machine));
             }
-            (Action::Undo, ..) => self.desk.borrow_mut().undo(context),
-            (Action::Redo, ..) => self.desk.borrow_mut().redo(context),
+            (Action::Undo, ..) => self.open_machine.borrow_mut().undo(context),
+            (Action::Redo, ..) => self.open_machine.borrow_mut().redo(context),
             (Action::Reset, ..) => {
-                let saved = self.desk.borrow().saved().cloned();
+                let saved = self.open_machine.borrow().saved().cloned();
                 saved
                     .into_iter()
-                    .for_each(|saved| self.desk.borrow_mut().change_to(saved, context));
+                    .for_each(|saved| self.open_machine.borrow_mut().change_to(saved, context));
             }
             _ => self.navigate(action),
         }
@@ -230,7 +230,7 @@ impl View for Edit {
                 Offer::new(Action::Back, "cancel"),
             ];
         }
-        let desk = self.desk.borrow();
+        let open_machine = self.open_machine.borrow();
         let removal = match self.spot() {
             Spot::Input(_) => Some("delete input"),
             Spot::Fixed => None,
@@ -238,13 +238,17 @@ impl View for Edit {
         };
         let offers = [
             Some(Offer::new(Action::Confirm, "edit")),
-            desk.can_undo().then(|| Offer::new(Action::Undo, "undo")),
+            open_machine
+                .can_undo()
+                .then(|| Offer::new(Action::Undo, "undo")),
             Some(Offer::new(Action::Add, "state")),
             Some(Offer::letter(ADD_INPUT, "input")),
             removal.map(|label| Offer::new(Action::Remove, label)),
-            desk.can_redo().then(|| Offer::new(Action::Redo, "redo")),
+            open_machine
+                .can_redo()
+                .then(|| Offer::new(Action::Redo, "redo")),
             self.state().map(|_| Offer::new(Action::Toggle, "initial")),
-            (desk.is_changed() && desk.saved().is_some())
+            (open_machine.is_changed() && open_machine.saved().is_some())
                 .then(|| Offer::new(Action::Reset, "return to the saved machine").quiet()),
             Some(Offer::arrows("cell").quiet()),
             Some(Offer::new(Action::Delete, "clear the cell").quiet()),

@@ -3,12 +3,10 @@
 use ratatui::layout::{Rect, Size};
 
 use super::{Edit, Spot};
-use crate::draw::Marks;
+use crate::draw::{Cells, Marks, Place, Role, TransitionTable};
 use crate::engine::model::{Kind, StateId};
 use crate::tui::canvas::{Canvas, cells, padded, span, split_bottom, split_top};
-use crate::tui::theme::Role;
 use crate::tui::widgets::graph::fit;
-use crate::tui::widgets::grid::{Cells, Place};
 use crate::tui::widgets::prose;
 
 /// The graph is shown if the table leaves it this many rows.
@@ -54,17 +52,13 @@ impl Edit {
     }
 
     fn marks(&self) -> Marks {
-        let all = self.machine.transitions();
         let lit = match self.spot() {
-            Spot::Cell(state, input) => self.machine.on(state, input),
-            _ => &[],
+            Spot::Cell(state, input) => self.machine.indices_on(state, input),
+            _ => 0..0,
         };
         Marks {
             nodes: self.state().map(StateId::index).into_iter().collect(),
-            edges: lit
-                .iter()
-                .filter_map(|transition| all.binary_search(transition).ok())
-                .collect(),
+            edges: lit.collect(),
         }
     }
 
@@ -95,30 +89,21 @@ impl Cells for Edit {
         (self.machine.states().len() + 1, self.columns.len() + 1)
     }
 
-    fn text(&self, (row, column): Place) -> String {
-        let machine = &*self.machine;
-        match (row.checked_sub(1).map(StateId::new), column.checked_sub(1)) {
-            (None, None) => String::new(),
-            (None, Some(column)) => self.columns.heading(machine, column).to_owned(),
-            (Some(state), Some(column)) => {
-                format!("{:4}", self.columns.cell(machine, state, column))
-            }
-            (Some(state), None) => {
-                let mark = if machine.initial_states().contains(&state) {
-                    '►'
-                } else {
-                    ' '
-                };
-                format!("{mark}{}", &machine.states()[state])
-            }
+    fn text(&self, place: Place) -> String {
+        let text = TransitionTable {
+            machine: &self.machine,
+            columns: self.columns,
+        }
+        .text(place);
+        // An empty cell leaves room to type in.
+        if place.0.min(place.1) > 0 {
+            format!("{text:4}")
+        } else {
+            text
         }
     }
 
     fn role(&self, place: Place) -> Role {
-        if place == self.cursor {
-            Role::Marked
-        } else {
-            Role::Text
-        }
+        Role::marked_if(place == self.cursor)
     }
 }

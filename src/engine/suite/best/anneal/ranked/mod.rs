@@ -7,13 +7,13 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use self::proofs::Case;
-use super::argument::{Argument, Duty, DutyId, Rank, Sighting, Sightings, TestId};
+use super::argument::{Argument, Obligation, ObligationId, Occurrence, Occurrences, Rank, TestId};
 use super::table::{Expected, Stretch, Table};
 use crate::engine::model::{InputId, StateId, Step};
 use crate::engine::random::Random;
 use crate::engine::suite::best::plan::Test;
 
-/// A proof may rely on a transition's target, or on a sighting of it with 0, 1, 2 or more further
+/// A proof may rely on a transition's target, or on an occurrence of it with 0, 1, 2 or more further
 /// inputs. Each of those five is a *ground*.
 const GROUNDS: usize = 5;
 const TARGET: usize = GROUNDS - 1;
@@ -27,19 +27,19 @@ struct Cell {
     step: Option<Step>,
     rank: Rank,
     /// Only if the rank is not 0.
-    duty: u32,
+    obligation: u32,
 }
 
 pub(super) struct Ranked<'a> {
     table: &'a Table<'a>,
     /// Transitions, then pairs.
-    duties: Vec<Duty>,
+    obligations: Vec<Obligation>,
     transitions: usize,
     /// By input, then state.
     cells: Vec<Cell>,
-    /// By duty.
+    /// By obligation.
     ranks: Vec<Rank>,
-    /// By ground, the duties that rest on it; and the other way round.
+    /// By ground, the obligations that rest on it; and the other way round.
     users: Vec<FixedBitSet>,
     grounds: Vec<Vec<u32>>,
     /// Those of the proof in hand.
@@ -55,34 +55,34 @@ impl<'a> Ranked<'a> {
         let cells = cells.map(|(input, state)| Cell {
             step: machine.step(state, input),
             rank: 0,
-            duty: 0,
+            obligation: 0,
         });
-        let (mut cells, mut duties) = (cells.collect_vec(), Vec::new());
+        let (mut cells, mut obligations) = (cells.collect_vec(), Vec::new());
         let mut ranks = (PAIRS + 1..).take(verified.len()).collect_vec();
         for (&(source, input), &rank) in verified.iter().zip(&ranks) {
             let cell = &mut cells[input.index() * table.states + source.index()];
-            (cell.rank, cell.duty) = (rank, duties.len() as u32);
-            duties.push(Duty {
+            (cell.rank, cell.obligation) = (rank, obligations.len() as u32);
+            obligations.push(Obligation {
                 source,
                 inputs: Stretch::of(&[input]),
                 target: cell.step.map_or(source, |step| step.target),
             });
         }
         let pairs = machine.states().ids().array_combinations();
-        duties.extend(pairs.map(|[source, target]| Duty {
+        obligations.extend(pairs.map(|[source, target]| Obligation {
             source,
             inputs: Stretch::default(),
             target,
         }));
-        ranks.resize(duties.len(), PAIRS);
+        ranks.resize(obligations.len(), PAIRS);
         Self {
-            users: vec![FixedBitSet::with_capacity(duties.len()); verified.len() * GROUNDS],
-            grounds: vec![Vec::new(); duties.len()],
+            users: vec![FixedBitSet::with_capacity(obligations.len()); verified.len() * GROUNDS],
+            grounds: vec![Vec::new(); obligations.len()],
             transitions: verified.len(),
             used: Vec::new(),
             work: 0,
             table,
-            duties,
+            obligations,
             cells,
             ranks,
         }
@@ -90,8 +90,8 @@ impl<'a> Ranked<'a> {
 
     /// The memory that it takes to know what rests on what.
     pub fn bytes(states: usize, transitions: usize) -> usize {
-        let duties = transitions + states.saturating_mul(states) / 2;
-        (GROUNDS * transitions).saturating_mul(duties / 8)
+        let obligations = transitions + states.saturating_mul(states) / 2;
+        (GROUNDS * transitions).saturating_mul(obligations / 8)
     }
 
     #[inline]
@@ -100,14 +100,20 @@ impl<'a> Ranked<'a> {
     }
 
     /// Returns the rank before.
-    fn replace_rank(&mut self, duty: DutyId, rank: Rank) -> Rank {
-        let (state, input) = self.duties[duty].first_step();
+    fn replace_rank(&mut self, obligation: ObligationId, rank: Rank) -> Rank {
+        let (state, input) = self.obligations[obligation].first_step();
         self.cells[input.index() * self.table.states + state.index()].rank = rank;
-        std::mem::replace(&mut self.ranks[duty], rank)
+        std::mem::replace(&mut self.ranks[obligation], rank)
     }
 
-    fn name_users(&self, ground: usize, above: Rank, up_to: Rank, mut name: impl FnMut(DutyId)) {
-        let within = |&user: &DutyId| self.ranks[user] > above && self.ranks[user] <= up_to;
+    fn name_users(
+        &self,
+        ground: usize,
+        above: Rank,
+        up_to: Rank,
+        mut name: impl FnMut(ObligationId),
+    ) {
+        let within = |&user: &ObligationId| self.ranks[user] > above && self.ranks[user] <= up_to;
         self.users[ground].ones().filter(within).for_each(&mut name);
     }
 
@@ -119,22 +125,24 @@ impl<'a> Ranked<'a> {
 }
 
 impl Argument for Ranked<'_> {
-    fn duties(&self) -> &[Duty] {
-        &self.duties
+    fn obligations(&self) -> &[Obligation] {
+        &self.obligations
     }
 
-    fn checked_duties(&self) -> usize {
+    fn checked_obligations(&self) -> usize {
         self.transitions
     }
 
-    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Sighting>) {
+    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Occurrence>) {
         let (mut anchor, start) = (0, found.len());
         for (at, (&state, &input)) in test.states.iter().zip(&test.inputs).enumerate() {
-            let Cell { rank, duty, .. } = self.cell(state, input);
+            let Cell {
+                rank, obligation, ..
+            } = self.cell(state, input);
             if rank > anchor {
-                found.push(Sighting {
+                found.push(Occurrence {
                     word: Stretch::default(),
-                    duty,
+                    obligation,
                     test: id as u32,
                     at: at as u32,
                     anchor,
@@ -143,34 +151,34 @@ impl Argument for Ranked<'_> {
             }
         }
         let (mut word, mut end) = (Stretch::default(), test.inputs.len());
-        for sighting in found[start..].iter_mut().rev() {
-            let next = sighting.at as usize + 1;
+        for occurrence in found[start..].iter_mut().rev() {
+            let next = occurrence.at as usize + 1;
             word = test.inputs[next..end]
                 .iter()
                 .rfold(word, |rest, &input| rest.after(input));
-            (sighting.word, end) = (word, next);
+            (occurrence.word, end) = (word, next);
         }
     }
 
     fn rule_out(
         &mut self,
-        duty: DutyId,
+        obligation: ObligationId,
         expected: &Expected,
         rivals: &mut Vec<StateId>,
-        sightings: &Sightings,
+        occurrences: &Occurrences,
     ) -> usize {
-        let (rank, mut reach) = (self.ranks[duty], 0);
-        let (source, input) = self.duties[duty].first_step();
+        let (rank, mut reach) = (self.ranks[obligation], 0);
+        let (source, input) = self.obligations[obligation].first_step();
         let mut pairs = expected.steps().windows(2);
         let again = pairs.rposition(|pair| (pair[0].2, pair[1].0) == (source, input));
         let again = again.map_or(0, |before| before + 1);
         rivals.retain(|&rival| {
             let case = Case {
-                duty,
+                obligation,
                 rank,
                 rival,
                 again,
-                sightings,
+                occurrences,
             };
             let before = self.used.len();
             let length = self.refutes(case, expected, (0, rival), true);
@@ -183,11 +191,11 @@ impl Argument for Ranked<'_> {
         reach
     }
 
-    fn separates(&mut self, pair: DutyId, sightings: &Sightings) -> bool {
+    fn separates(&mut self, pair: ObligationId, occurrences: &Occurrences) -> bool {
         self.are_apart(
-            self.duties[pair].source,
-            self.duties[pair].target,
-            sightings,
+            self.obligations[pair].source,
+            self.obligations[pair].target,
+            occurrences,
         )
     }
 
@@ -195,23 +203,28 @@ impl Argument for Ranked<'_> {
         grounds.append(&mut self.used);
     }
 
-    fn rest_on(&mut self, duty: DutyId, grounds: &[u32]) {
-        let own = &mut self.grounds[duty];
-        own.drain(..)
-            .for_each(|ground| self.users[ground as usize].remove(duty));
-        own.extend(
+    fn rest_on(&mut self, obligation: ObligationId, grounds: &[u32]) {
+        let held = &mut self.grounds[obligation];
+        held.drain(..)
+            .for_each(|ground| self.users[ground as usize].remove(obligation));
+        held.extend(
             grounds
                 .iter()
-                .filter(|&&ground| !self.users[ground as usize].put(duty)),
+                .filter(|&&ground| !self.users[ground as usize].put(obligation)),
         );
         self.work += 2 * grounds.len();
     }
 
-    fn dependents(&self, lost: &Sighting, sightings: &Sightings, mut name: impl FnMut(DutyId)) {
-        let duty = lost.duty as DutyId;
-        // By the inputs needed, the rank above which another sighting does as well.
+    fn dependents(
+        &self,
+        lost: &Occurrence,
+        occurrences: &Occurrences,
+        mut name: impl FnMut(ObligationId),
+    ) {
+        let obligation = lost.obligation as ObligationId;
+        // By the inputs needed, the rank above which another occurrence does as well.
         let mut replaced = [Rank::MAX; TARGET];
-        for other in sightings.of(duty) {
+        for other in occurrences.of(obligation) {
             let shared = other.word.shared(lost.word);
             let levels = if shared >= lost.word.len() {
                 TARGET
@@ -224,13 +237,16 @@ impl Argument for Ranked<'_> {
         }
         for (level, up_to) in replaced.into_iter().enumerate().take(lost.word.len() + 1) {
             if up_to > lost.anchor {
-                self.name_users(duty * GROUNDS + level, lost.anchor, up_to, &mut name);
+                self.name_users(obligation * GROUNDS + level, lost.anchor, up_to, &mut name);
             }
         }
     }
 
-    fn may_help(&self, new: &Sighting, duty: DutyId) -> bool {
-        let (state, pair) = (self.duties[new.duty as DutyId].source, &self.duties[duty]);
+    fn may_help(&self, new: &Occurrence, obligation: ObligationId) -> bool {
+        let (state, pair) = (
+            self.obligations[new.obligation as ObligationId].source,
+            &self.obligations[obligation],
+        );
         new.anchor == 0
             && (self.lies_below(state, pair.source) || self.lies_below(state, pair.target))
     }
@@ -240,13 +256,18 @@ impl Argument for Ranked<'_> {
         self.cell(state, input).rank
     }
 
-    fn set_rank(&mut self, duty: DutyId, rank: Rank, mut name: impl FnMut(DutyId)) {
+    fn set_rank(
+        &mut self,
+        obligation: ObligationId,
+        rank: Rank,
+        mut name: impl FnMut(ObligationId),
+    ) {
         let rank = rank.max(PAIRS + 1);
-        let old = self.replace_rank(duty, rank);
+        let old = self.replace_rank(obligation, rank);
         if rank > old {
-            self.name_users(duty * GROUNDS + TARGET, old, rank, name);
+            self.name_users(obligation * GROUNDS + TARGET, old, rank, name);
         } else {
-            name(duty);
+            name(obligation);
         }
     }
 
@@ -262,9 +283,9 @@ impl Argument for Ranked<'_> {
     }
 
     fn restart(&mut self) {
-        let order = (0..self.transitions).sorted_by_key(|&duty| self.ranks[duty]);
-        for (place, duty) in (self.transitions as Rank / 2 + 1..).zip(order) {
-            self.replace_rank(duty, place * SPACING);
+        let order = (0..self.transitions).sorted_by_key(|&obligation| self.ranks[obligation]);
+        for (place, obligation) in (self.transitions as Rank / 2 + 1..).zip(order) {
+            self.replace_rank(obligation, place * SPACING);
         }
     }
 

@@ -2,29 +2,29 @@
 
 use super::{Cell, GROUNDS, PAIRS, Ranked, TARGET};
 use crate::engine::model::StateId;
-use crate::engine::suite::best::anneal::argument::{DutyId, Rank, Sighting, Sightings};
+use crate::engine::suite::best::anneal::argument::{ObligationId, Occurrence, Occurrences, Rank};
 use crate::engine::suite::best::anneal::table::{Expected, Stretch};
 
-/// The supposition that a duty's transition is the wrong one of lowest rank, and leads to `rival`.
+/// The supposition that an obligation's transition is the wrong one of lowest rank, and leads to `rival`.
 #[derive(Clone, Copy)]
 pub(super) struct Case<'a> {
-    pub duty: DutyId,
+    pub obligation: ObligationId,
     pub rank: Rank,
     pub rival: StateId,
     /// Where the word last takes that transition again, which parts states that had joined.
     pub again: usize,
-    pub sightings: &'a Sightings,
+    pub occurrences: &'a Occurrences,
 }
 
 impl Ranked<'_> {
     #[inline]
-    fn use_sighting(&mut self, duty: DutyId, inputs: usize) {
+    fn use_occurrence(&mut self, obligation: ObligationId, inputs: usize) {
         self.used
-            .push((duty * GROUNDS + inputs.min(TARGET - 1)) as u32);
+            .push((obligation * GROUNDS + inputs.min(TARGET - 1)) as u32);
     }
 
     /// How many inputs it takes to show that the implementation is not in `state` after `from` of
-    /// them. That relies on transitions of lower rank, then on one sighting, or else on cases.
+    /// them. That relies on transitions of lower rank, then on one occurrence, or else on cases.
     #[inline]
     pub(super) fn refutes(
         &mut self,
@@ -35,9 +35,13 @@ impl Ranked<'_> {
     ) -> Option<usize> {
         for (at, &(input, output, right)) in expected.steps().iter().enumerate().skip(from) {
             self.work += 2;
-            let Cell { step, rank, duty } = self.cell(state, input);
-            let (step, duty) = (step?, duty as DutyId);
-            if rank >= case.rank && duty != case.duty {
+            let Cell {
+                step,
+                rank,
+                obligation,
+            } = self.cell(state, input);
+            let (step, obligation) = (step?, obligation as ObligationId);
+            if rank >= case.rank && obligation != case.obligation {
                 let length = if step.output == output {
                     self.table.parts_after(expected, at, state)?
                 } else {
@@ -45,18 +49,18 @@ impl Ranked<'_> {
                 };
                 let word = expected.word.skip(at + 1);
                 let shows =
-                    |s: &Sighting| s.anchor < case.rank && s.word.shared(word) + 1 >= length;
+                    |s: &Occurrence| s.anchor < case.rank && s.word.shared(word) + 1 >= length;
                 self.work += 4;
-                if case.sightings.of(duty).any(shows) {
-                    self.use_sighting(duty, length - 1);
+                if case.occurrences.of(obligation).any(shows) {
+                    self.use_occurrence(obligation, length - 1);
                     return Some(at + length);
                 }
                 let by_cases = by_cases && length > 1;
-                return by_cases.then(|| self.strands(case, expected, at, duty))?;
+                return by_cases.then(|| self.strands(case, expected, at, obligation))?;
             }
             // A transition whose target is right has been seen, so its output is right too.
             if rank > 0 && rank < case.rank {
-                self.used.push((duty * GROUNDS + TARGET) as u32);
+                self.used.push((obligation * GROUNDS + TARGET) as u32);
             }
             if step.output != output {
                 return Some(at + 1);
@@ -74,15 +78,15 @@ impl Ranked<'_> {
     }
 
     /// Rules out each target of the transition `open`, which the input at `at` takes: by the rest
-    /// of the word, or by that transition's own sightings.
+    /// of the word, or by that transition's own occurrences.
     fn strands(
         &mut self,
         case: Case,
         expected: &Expected,
         at: usize,
-        open: DutyId,
+        open: ObligationId,
     ) -> Option<usize> {
-        let (target, right) = (self.duties[open].target, expected.steps()[at].2);
+        let (target, right) = (self.obligations[open].target, expected.steps()[at].2);
         let case = Case { again: 0, ..case };
         let mut reach = self.refutes(case, expected, (at + 1, target), false)?;
         let others = self.table.plan.machine.states().ids();
@@ -97,18 +101,18 @@ impl Ranked<'_> {
                 reach = reach.max(length);
                 continue;
             }
-            let mut own = case.sightings.of(open).filter(|s| s.anchor < case.rank);
-            let length = own.find_map(|sighting| {
+            let mut earlier = case.occurrences.of(open).filter(|s| s.anchor < case.rank);
+            let length = earlier.find_map(|occurrence| {
                 self.used.truncate(before);
                 self.work += 16;
                 self.refutes(
                     case,
-                    &self.table.expect(target, sighting.word),
+                    &self.table.expect(target, occurrence.word),
                     (0, state),
                     false,
                 )
             })?;
-            self.use_sighting(open, length);
+            self.use_occurrence(open, length);
         }
         Some(reach)
     }
@@ -118,22 +122,22 @@ impl Ranked<'_> {
         &mut self,
         one: StateId,
         other: StateId,
-        sightings: &Sightings,
+        occurrences: &Occurrences,
     ) -> bool {
         let (table, plan) = (self.table, self.table.plan);
         let case = Case {
-            duty: DutyId::MAX,
+            obligation: ObligationId::MAX,
             rank: PAIRS,
             rival: other,
             again: 0,
-            sightings,
+            occurrences,
         };
         let mut pending = vec![(one, other)];
         while let Some((one, other)) = pending.pop() {
             for input in plan.machine.inputs().ids() {
                 self.work += 2;
                 let [a, b] = [one, other].map(|state| self.cell(state, input));
-                let ((own, state), rival) = match (a.rank, b.rank) {
+                let ((ranked_lower, state), rival) = match (a.rank, b.rank) {
                     _ if table.separation_by(one, other, input) > Stretch::LONGEST => continue,
                     (0, 0) => {
                         match [a.step, b.step] {
@@ -144,14 +148,17 @@ impl Ranked<'_> {
                         }
                         continue;
                     }
-                    (0, _) => ((b.duty as DutyId, other), one),
-                    _ => ((a.duty as DutyId, one), other),
+                    (0, _) => ((b.obligation as ObligationId, other), one),
+                    _ => ((a.obligation as ObligationId, one), other),
                 };
-                for sighting in sightings.of(own).filter(|sighting| sighting.anchor == 0) {
+                for occurrence in occurrences
+                    .of(ranked_lower)
+                    .filter(|occurrence| occurrence.anchor == 0)
+                {
                     self.work += 16;
-                    let expected = table.expect(state, sighting.word.after(input));
+                    let expected = table.expect(state, occurrence.word.after(input));
                     if let Some(length) = self.refutes(case, &expected, (0, rival), false) {
-                        self.use_sighting(own, length - 1);
+                        self.use_occurrence(ranked_lower, length - 1);
                         return true;
                     }
                 }

@@ -1,0 +1,159 @@
+//! `run`: test a real program against the machine.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::consts::signal::SIGHUP;
+
+use super::limits::seconds;
+use super::{Limits, MachineAndSuite, Output, Result};
+use crate::analysis::{Oracle, Report, Tests};
+use crate::engine::model::Word;
+use crate::runner::{Program, Reset, Results, RunReport, is_junit, write_junit};
+use crate::store::files::write_atomically;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Reset the program by sending this line, not by starting it again
+    #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
+    reset: Option<String>,
+    /// The line that answers the reset line, if the program prints one
+    #[arg(
+        long,
+        value_name = "LINE",
+        requires = "reset",
+        allow_hyphen_values = true
+    )]
+    reset_answer: Option<String>,
+    /// How long one answer may take
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "5")]
+    timeout: Duration,
+    /// Run the other tests even after one has hung
+    #[arg(long)]
+    keep_going: bool,
+    /// Write a JUnit XML report; only an earlier report is replaced
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Give up flattening a statechart after this many steps of work
+    #[arg(long, value_name = "WORK")]
+    budget: Option<u64>,
+    #[command(flatten)]
+    files: MachineAndSuite,
+    /// The program and its arguments. It reads an input a line and prints an output a line
+    #[arg(last = true, required = true, help_heading = None::<&str>)]
+    program: Vec<OsString>,
+}
+
+impl Arguments {
+    pub fn run(self, output: &mut Output) -> Result {
+        self.junit.as_deref().map(check_replaceable).transpose()?;
+        let (model, suite) = self.files.read()?;
+        output.promise(RunReport::KEYS);
+        let limits = Limits {
+            budget: self.budget,
+            timeout: None,
+        };
+        let prepared = limits.spend([&model], |budget| {
+            Oracle::for_tests(&model, &Tests::read(&suite.text, &model, budget)?, budget)
+        });
+        let (mut oracle, tests) = prepared.map_err(|error| suite.blame(error.into()))?;
+        ensure!(
+            tests.iter().any(|test| !test.is_empty()),
+            "the suite has no tests"
+        );
+
+        let (program, inputs) = (self.program()?, oracle.inputs().clone());
+        let save = |results: &Results| -> Result<()> {
+            let Some(path) = &self.junit else {
+                return Ok(());
+            };
+            let saved = write_atomically(path, |file| {
+                write_junit(model.name(), &inputs, &tests, results, file)
+            });
+            saved.with_context(|| format!("cannot write {}", path.display()))
+        };
+        // A wrong path then comes to light at once, and a run that is cut short leaves no old report.
+        save(&Results {
+            results: Vec::new(),
+            skipped: tests.len(),
+        })?;
+        let results = drive(&program, &mut oracle, &tests)?;
+        save(&results)?;
+        output.report(&RunReport {
+            results: &results,
+            inputs: &inputs,
+            program: &program,
+        })
+    }
+
+    fn program(&self) -> Result<Program> {
+        let (command, arguments) = self.program.split_first().context("no program is named")?;
+        let answer = self.reset_answer.clone();
+        Ok(Program {
+            command: command.clone(),
+            arguments: arguments.to_vec(),
+            reset: (self.reset.clone()).map_or(Reset::Restart, |line| Reset::Line { line, answer }),
+            patience: self.timeout,
+            go_on_after_hang: self.keep_going,
+        })
+    }
+}
+
+fn drive(program: &Program, oracle: &mut Oracle, tests: &[Word]) -> Result<Results> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} tests{msg}, {eta} left")?;
+    let bar = ProgressBar::new(tests.len() as u64).with_style(style);
+    let bar = bar.with_finish(ProgressFinish::AndClear);
+    let mut failed = 0;
+    let report = holding_signals(move |stop| {
+        program.run(oracle, tests, stop, |result| {
+            if result.failure.is_some() {
+                failed += 1;
+                bar.set_message(format!(", {failed} failed"));
+            }
+            bar.inc(1);
+        })
+    });
+    Ok(report??)
+}
+
+/// A slip such as `--junit suite.txt` must not cost the user a file. A device or a pipe holds none.
+fn check_replaceable(path: &Path) -> Result<()> {
+    const ENOUGH: u64 = 1 << 16;
+    if path.is_file() {
+        let mut start = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(ENOUGH).read_to_end(&mut start));
+        read.with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(
+            start.is_empty() || is_junit(&String::from_utf8_lossy(&start)),
+            "{} is not a JUnit report, so `--junit` will not replace it",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// Runs `job` with a flag that is set when we are told to quit, and only then quits. The program
+/// under test has a process group of its own, so Ctrl-C would not reach it.
+fn holding_signals<T>(job: impl FnOnce(&AtomicBool) -> T) -> Result<T> {
+    let [stop, finished] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    let received = Arc::new(AtomicUsize::new(0));
+    for &signal in TERM_SIGNALS.iter().chain(&[SIGHUP]) {
+        signal_hook::flag::register_conditional_default(signal, finished.clone())?;
+        signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
+        signal_hook::flag::register(signal, stop.clone())?;
+    }
+    let result = job(&stop);
+    finished.store(true, Ordering::SeqCst);
+    if let signal @ 1.. = received.load(Ordering::SeqCst) {
+        signal_hook::low_level::emulate_default_handler(signal as i32)?;
+    }
+    Ok(result)
+}
