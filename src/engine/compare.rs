@@ -1,4 +1,9 @@
 //! Whether two machines are equivalent (Hopcroft and Karp, 1971), with a shortest difference.
+//!
+//! The machines are run side by side, breadth first, and each pair of states that is met is joined
+//! in a union-find. All joined states answer alike on the words tried so far. There are fewer joins
+//! than states, so the time is almost linear in the two tables, where trying each pair would take
+//! their product.
 
 use super::model::{InputId, Mealy, Names, StateId, Step, Word};
 use crate::engine::model::traced_word;

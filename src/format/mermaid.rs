@@ -3,6 +3,7 @@
 //! A comment names the kind, which the diagram alone does not tell, so that it reads back the same.
 
 use std::borrow::Cow;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use super::error::span_of;
@@ -16,7 +17,7 @@ use crate::engine::model::{ACCEPT, Automaton, Builder, Kind, OutputId, Transitio
 /// Marks a diagram whose labels would be misread as the names of events.
 pub(super) const PICTURE_ONLY: &str = "%% a picture of an extended machine";
 
-const HEADER: &str = "stateDiagram-v2";
+pub(super) const HEADER: &str = "stateDiagram-v2";
 const KIND: &str = "%% kind: ";
 /// A space of no width, for a name of no characters.
 const EMPTY_NAME: &str = "#8203;";
@@ -74,6 +75,30 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
         .into()
 }
 
+/// The line that names a state. Here and below, text is [escaped](escape) already.
+pub(super) fn state_line(state: usize, text: impl Display) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "state \"{text}\" as n{state}"))
+}
+
+pub(super) fn start_line(state: usize) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "[*] --> n{state}"))
+}
+
+pub(super) fn end_line(state: usize) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "n{state} --> [*]"))
+}
+
+pub(super) fn arrow_line(
+    source: usize,
+    target: usize,
+    label: Option<impl Display>,
+) -> impl Display {
+    fmt::from_fn(move |f| {
+        write!(f, "n{source} --> n{target}")?;
+        label.iter().try_for_each(|label| write!(f, " : {label}"))
+    })
+}
+
 pub(super) fn write(machine: &Automaton, out: &mut impl Write) -> io::Result<()> {
     let inputs: Vec<_> = machine.inputs().iter().map(escape).collect();
     let outputs: Vec<_> = machine.outputs().iter().map(escape).collect();
@@ -92,15 +117,19 @@ pub(super) fn write(machine: &Automaton, out: &mut impl Write) -> io::Result<()>
         let shown = shown
             .map(|output| format!(" / {}", outputs[output.index()]))
             .unwrap_or_default();
-        writeln!(out, "  state \"{name}{shown}\" as n{}", state.index())?;
+        writeln!(
+            out,
+            "  {}",
+            state_line(state.index(), format_args!("{name}{shown}"))
+        )?;
     }
     for state in machine.initial_states() {
-        writeln!(out, "  [*] --> n{}", state.index())?;
+        writeln!(out, "  {}", start_line(state.index()))?;
     }
     for transition in machine.transitions() {
         let (source, target) = (transition.source.index(), transition.target.index());
         let input = (transition.input).map_or(EMPTY_MOVE[0], |input| &inputs[input.index()]);
-        write!(out, "  n{source} --> n{target} : {input}")?;
+        write!(out, "  {}", arrow_line(source, target, Some(input)))?;
         match machine.kind() {
             Kind::Mealy => writeln!(out, " / {}", outputs[transition.output.index()])?,
             Kind::Moore | Kind::Acceptor => writeln!(out)?,
@@ -110,7 +139,7 @@ pub(super) fn write(machine: &Automaton, out: &mut impl Write) -> io::Result<()>
         .states()
         .ids()
         .filter(|&state| machine.is_accepting(state));
-    accepting.try_for_each(|state| writeln!(out, "  n{} --> [*]", state.index()))
+    accepting.try_for_each(|state| writeln!(out, "  {}", end_line(state.index())))
 }
 
 /// Whether the diagram names one of our plain kinds under its header.

@@ -196,16 +196,27 @@ pub fn unquoted(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The bytes of `text` that lie outside all quotes and brackets, with their offsets.
-pub fn outer_characters(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let (mut depth, mut quoted, mut escaped) = (0usize, false, false);
+/// The bytes of `text` that lie outside double quotes, with their offsets. An opening quote does.
+pub fn unquoted_bytes(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut quoted, mut escaped) = (false, false);
     text.bytes().enumerate().filter(move |&(_, byte)| {
-        let outside = depth == 0 && !quoted;
+        let outside = !quoted;
         match byte {
             _ if escaped => escaped = false,
             b'\\' => escaped = quoted,
             b'"' => quoted = !quoted,
-            _ if quoted => {}
+            _ => {}
+        }
+        outside
+    })
+}
+
+/// The bytes of `text` that lie outside all quotes and brackets, with their offsets.
+pub fn outer_characters(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let mut depth = 0usize;
+    unquoted_bytes(text).filter(move |&(_, byte)| {
+        let outside = depth == 0;
+        match byte {
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod charts;
+mod contract;
 mod course;
 mod extended;
 mod floors;
@@ -20,3 +21,4 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod version_1;
+mod wrong_answers;

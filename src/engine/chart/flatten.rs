@@ -1,4 +1,10 @@
 //! From a chart to an extended machine with a state for each configuration.
+//!
+//! From each configuration that has been found, each event is stepped on unknown values (see
+//! `symbolic`). Each way that the step can go becomes a transition, whose guard is the conditions
+//! met on that way. So the variables stay variables, and the flat machine fires one transition
+//! where the chart takes one whole step. Its size is the number of configurations, which is a
+//! product over parallel regions, times the ways of a step.
 
 use std::hash::BuildHasher;
 

@@ -1,4 +1,9 @@
 //! Shortest words that really fire given transitions or enter given states.
+//!
+//! It is a breadth-first search of the configurations of the R-slice, which has only the variables
+//! that guards depend on and takes the same transitions on every word. A goal is called unreachable
+//! only if no guard on the way to it can hold, or if the search has seen every configuration. The
+//! time grows with the configurations that lie nearer than the furthest goal.
 
 use fixedbitset::FixedBitSet;
 

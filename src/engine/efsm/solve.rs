@@ -1,4 +1,9 @@
 //! Finding values that make a condition true, by halving ranges and bounding each half.
+//!
+//! A region gives each name an interval, and interval arithmetic bounds the condition there. If the
+//! bounds settle it, the whole region is settled; else its widest interval is halved. Bounds never
+//! miss a value, so "true for none" is a proof. The worst case tries every value, so each question
+//! gets a fixed amount of work and may stay open.
 
 use itertools::Itertools;
 

@@ -1,4 +1,9 @@
 //! The Mealy machine whose states are the reachable configurations.
+//!
+//! A breadth-first search tries every input, with every choice of arguments, in each configuration.
+//! Configurations are numbered as they are met, so those below the one in hand are finished. The
+//! time is configurations times inputs, and both grow exponentially with the number of variables
+//! and parameters.
 
 use fixedbitset::FixedBitSet;
 

@@ -1,4 +1,9 @@
 //! Whether a suite is complete, and if not, the plainest machine that shows it.
+//!
+//! Deciding this is exponential at worst, so cheap stages come first: single faults, the certifier,
+//! copies of states and nearby machines, and only then the exact search. Each stage can prove one
+//! answer, and says nothing when it fails. If none succeeds, the judge has given up.
+//! `docs/completeness.md` has each stage with its cost.
 
 use std::cmp::Reverse;
 

@@ -1,5 +1,10 @@
 //! Homing and synchronizing words in polynomial time: settle some pair of states that may still
 //! be confused, and repeat (Ginsburg, 1958; Eppstein, 1990). They need not be shortest.
+//!
+//! The measure of progress is how many states are still too many. No input raises it and each piece
+//! of the word lowers it, so there are fewer than n pieces. A piece is an input that helps, else a
+//! short word that does, and only then a word for one pair, from a table that takes O(pn²) for p
+//! inputs.
 
 use itertools::Itertools;
 

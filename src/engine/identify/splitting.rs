@@ -1,5 +1,9 @@
 //! A splitting tree with a shortest word at every split, in O(m log n) (Smetsers, Moerman and
 //! Jansen, 2016). It is Hopcroft's refinement, taken first in, first out, with a record.
+//!
+//! Taking the splits in order of their words' lengths is what makes each word shortest: a block
+//! that a word of k inputs splits is split before any word of k + 1 is tried. Only the smaller half
+//! of a split is followed backwards, so a state is handled at most log n times.
 
 use std::ops::Range;
 

@@ -1,4 +1,9 @@
 //! Refinement in O(m log n) (Hopcroft, 1971): only the smaller half of a split is used again.
+//!
+//! For a block and an input, the states that enter the block are parted from the others of their
+//! own blocks. States that are parted are never equivalent. Once every block has had its turn,
+//! states that are still together agree on the block of each target, and so are equivalent. A state
+//! is in the smaller half at most log n times, and its entering transitions are read only then.
 
 use super::blocks::{Blocks, Entering, Heaps};
 use crate::engine::model::{ClassId, Mealy, Partition};

@@ -1,4 +1,8 @@
 //! The successor tree for a separating word (Spitsyna, El-Fakih and Yevtushenko, 2007).
+//!
+//! A word separates two machines if they have no common answer to it. A node keeps the pairs of
+//! states that the machines may be in after a common answer, so the goal is a node with no pair.
+//! There are up to 2^(mn) such sets for machines of m and n states.
 
 use std::borrow::Borrow;
 

@@ -85,7 +85,8 @@ pub(in crate::format) fn read(
     Ok(machine)
 }
 
-fn add_line(line: &str, machine: &mut Efsm) -> Result<(), ReadError> {
+/// Adds a transition that is written as in a file, with any new states, inputs and outputs.
+pub fn add_line(line: &str, machine: &mut Efsm) -> Result<(), ReadError> {
     let mut cursor = Cursor::new(line);
     let is_alternative = cursor.eat(ALTERNATIVE);
     let transition = transition(&mut cursor, machine)?;

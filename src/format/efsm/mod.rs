@@ -16,6 +16,7 @@ mod unfolded;
 pub use actions::{action, guard, read_label, trigger};
 pub use declarations::{Inputs, Variables, vocabulary, write_vocabulary};
 pub use expression::expression;
+pub use file::add_line;
 pub(super) use file::{is_meant, read, write};
 pub use picture::{HEADINGS, brief_diagram, cells, diagram, ranges};
 pub(super) use picture::{write_dot, write_mermaid, write_svg};

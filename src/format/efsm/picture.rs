@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Scope, label};
 use crate::draw::{self, Diagram, Edge, Node};
 use crate::engine::model::efsm::{Efsm, EfsmTransition};
-use crate::format::mermaid::{PICTURE_ONLY, escape};
+use crate::format::mermaid::{HEADER, PICTURE_ONLY, arrow_line, escape, start_line, state_line};
 use crate::format::notation::in_quotes;
 
 /// Node `i` is state `i`, and edge `j` is transition `j`.
@@ -104,19 +104,14 @@ pub(in crate::format) fn write_dot(machine: &Efsm, out: &mut impl Write) -> io::
 
 pub(in crate::format) fn write_mermaid(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
     let Diagram { nodes, edges } = diagram(machine);
-    writeln!(out, "stateDiagram-v2\n  {PICTURE_ONLY}")?;
+    writeln!(out, "{HEADER}\n  {PICTURE_ONLY}")?;
     for (index, node) in nodes.iter().enumerate() {
-        writeln!(out, "  state \"{}\" as n{index}", escape(&node.name))?;
+        writeln!(out, "  {}", state_line(index, escape(&node.name)))?;
     }
-    writeln!(out, "  [*] --> n{}", machine.initial.index())?;
+    writeln!(out, "  {}", start_line(machine.initial.index()))?;
     edges.iter().try_for_each(|edge| {
-        writeln!(
-            out,
-            "  n{} --> n{} : {}",
-            edge.source,
-            edge.target,
-            escape(&edge.label)
-        )
+        let line = arrow_line(edge.source, edge.target, Some(escape(&edge.label)));
+        writeln!(out, "  {line}")
     })
 }
 

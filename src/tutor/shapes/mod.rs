@@ -123,17 +123,13 @@ impl Shape {
 /// its offset.
 pub fn pieces<'a>(text: &'a str, separators: &[char]) -> Vec<(usize, &'a str)> {
     let (mut pieces, mut start) = (Vec::new(), 0);
-    let (mut quoted, mut escaped) = (false, false);
-    for (at, character) in text.char_indices() {
-        match character {
-            _ if escaped => escaped = false,
-            '\\' => escaped = quoted,
-            '"' => quoted = !quoted,
-            _ if !quoted && separators.contains(&character) => {
-                pieces.push((start, &text[start..at]));
-                start = at + character.len_utf8();
-            }
-            _ => {}
+    for (at, _) in crate::format::notation::unquoted_bytes(text) {
+        if let Some(rest) = text
+            .get(at..)
+            .and_then(|rest| rest.strip_prefix(separators))
+        {
+            pieces.push((start, &text[start..at]));
+            start = text.len() - rest.len();
         }
     }
     pieces.push((start, &text[start..]));

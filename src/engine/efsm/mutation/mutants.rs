@@ -1,4 +1,9 @@
 //! Running mutants beside their specification, and finding where they part.
+//!
+//! A set of mutants is run as one for as long as its members do the same. The search goes breadth
+//! first through pairs of configurations, the specification's and the set's, until an output
+//! differs, the members go different ways, or no new pair is left, which proves them equivalent. At
+//! worst it meets every pair of configurations.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,5 +1,11 @@
 //! The splitting tree of Lee and Yannakakis (1994), which never lets two states merge. An
 //! adaptive distinguishing sequence exists just if it splits the states down to single ones.
+//!
+//! An input is *safe* for a block of states if no two of them give one output and go to one state.
+//! A block is split by a safe input on which its outputs differ, or by one that moves it onto
+//! states that the tree has parted already, followed by their word. So each node's word splits its
+//! block and merges none of its states. There are fewer than n splits, which makes the time
+//! polynomial.
 
 use std::ops::Range;
 

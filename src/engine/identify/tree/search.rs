@@ -1,4 +1,10 @@
 //! The breadth-first search, whose record is the tree that people see.
+//!
+//! A node holds what is known after its word. Its *open part* is all that its future depends on, so
+//! a node whose open part has been met before ends its branch. Nodes are made level by level in the
+//! order of the inputs; the first goal is therefore the first of the shortest words, and a tree
+//! that closes without one proves that there is none. The open parts may be exponentially many, and
+//! each is kept once.
 
 use std::ops::Range;
 

@@ -11,7 +11,9 @@ use crate::engine::model::chart::{Chart, Shape, Tree};
 use crate::engine::model::{Machine, StateId};
 use crate::format::chart::{self, Detail, Words};
 use crate::format::lines::all_lines;
-use crate::format::mermaid::{PICTURE_ONLY, escape};
+use crate::format::mermaid::{
+    HEADER, PICTURE_ONLY, arrow_line, end_line, escape, start_line, state_line,
+};
 use crate::format::toml::Document;
 use crate::format::{ReadError, error::span_of};
 
@@ -67,7 +69,7 @@ pub(super) fn read_back(text: &str, notes: &mut Vec<String>) -> Result<Option<Ma
 }
 
 fn picture(chart: &Chart) -> Vec<String> {
-    let mut lines = vec!["stateDiagram-v2".to_owned()];
+    let mut lines = vec![HEADER.to_owned()];
     inside(chart, Tree::ROOT, "  ", &mut lines);
     for transition in &chart.transitions {
         let mut label = Words(chart).label(transition, Detail::Actions);
@@ -75,16 +77,11 @@ fn picture(chart: &Chart) -> Vec<String> {
             label += " (internal)";
         }
         let label = Some(label).filter(|label| !label.is_empty());
-        let label = label
-            .map(|label| format!(" : {}", escape(&label)))
-            .unwrap_or_default();
+        let label = label.as_deref().map(escape);
         let stays = transition.targets.is_empty().then_some(&transition.source);
         for target in transition.targets.iter().chain(stays) {
-            lines.push(format!(
-                "  n{} --> n{}{label}",
-                transition.source.index(),
-                target.index()
-            ));
+            let line = arrow_line(transition.source.index(), target.index(), label.as_ref());
+            lines.push(format!("  {line}"));
         }
     }
     lines
@@ -98,7 +95,7 @@ fn deep_default(chart: &Chart, holder: StateId) -> Option<&[StateId]> {
 }
 
 fn start(indent: &str, state: StateId) -> String {
-    format!("{indent}[*] --> n{}", state.index())
+    format!("{indent}{}", start_line(state.index()))
 }
 
 fn inside(chart: &Chart, holder: StateId, indent: &str, lines: &mut Vec<String>) {
@@ -122,14 +119,14 @@ fn inside(chart: &Chart, holder: StateId, indent: &str, lines: &mut Vec<String>)
             }
             _ => tree.name(state).to_owned(),
         };
-        lines.push(format!("{indent}state \"{}\" as n{id}", escape(&name)));
+        lines.push(format!("{indent}{}", state_line(id, escape(&name))));
         match tree.shape(state) {
             Shape::Or | Shape::And => {
                 lines.push(format!("{indent}state n{id} {{"));
                 inside(chart, state, &format!("{indent}  "), lines);
                 lines.push(format!("{indent}}}"));
             }
-            Shape::Final => lines.push(format!("{indent}n{id} --> [*]")),
+            Shape::Final => lines.push(format!("{indent}{}", end_line(id))),
             Shape::Basic | Shape::History { .. } => {}
         }
         for (word, block) in [("entry", &behaviour.entry), ("exit", &behaviour.exit)] {

@@ -1,12 +1,12 @@
 //! Small extended machines that can be read at a glance. Guards come in opposite pairs and every
 //! update stays in range, so none has an error.
 
-use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::engine::model::Machine;
+use crate::engine::model::efsm::{Domain, Efsm, Parameter, Variable};
 use crate::engine::random::Random;
-use crate::format::{self, Format};
+use crate::format::efsm::add_line;
 use crate::tutor::Unfit;
 
 const STATES: [&str; 5] = ["A", "B", "C", "D", "E"];
@@ -48,16 +48,27 @@ impl Profile {
             draw.actions(false)
         ));
         lines.sort_by_key(|line| line.chars().next());
-        let mut text = format!("kind = 'efsm'\ninitial = 'A'\ntransitions = {lines:?}\n");
-        text += &format!("states = {states:?}\n");
+        let mut machine = Efsm {
+            states: states.iter().copied().collect(),
+            ..Efsm::default()
+        };
+        let (vocabulary, domain) = (&mut machine.vocabulary, Domain::Range { low: 0, high: 2 });
         if lines.iter().any(|line| line.contains("put")) {
-            text += "inputs.put.p = [0, 2]\n";
+            let put = vocabulary.events.intern("put");
+            vocabulary.add_parameter(
+                put,
+                Parameter {
+                    name: "p".into(),
+                    domain,
+                },
+            );
         }
-        text += &variables
-            .iter()
-            .map(|name| format!("variables.{name}.range = [0, 2]"))
-            .join("\n");
-        Ok(format::read(&text, Some(Format::Toml))?.machine)
+        vocabulary.variable_names = variables.iter().copied().collect();
+        vocabulary.variables = vec![Variable { domain, initial: 0 }; variables.len()];
+        for line in &lines {
+            add_line(line, &mut machine)?;
+        }
+        Ok(Machine::Efsm(machine))
     }
 }
 

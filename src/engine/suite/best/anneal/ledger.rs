@@ -1,4 +1,4 @@
-//! A suite under change, with what each obligation still lacks. A change is made, then kept or undone.
+//! A suite under change, with the checks that each obligation still misses. A change is made, then kept or undone.
 
 use std::ops::Range;
 
@@ -39,6 +39,7 @@ pub(super) struct Ledger<'a, A> {
     pub dropped: Vec<TestId>,
     pub added: Vec<TestId>,
     reranked: Option<(ObligationId, Rank)>,
+    /// The obligations whose proofs it may have changed.
     pub stale: Vec<ObligationId>,
     /// By obligation, the number of the last change that had it proved again.
     pub proved_in: Vec<u64>,

@@ -1,7 +1,29 @@
 //! Improves a complete suite by simulated annealing.
 //!
-//! The search may leave an obligation unfinished, at a price that rises for as long as it does so. What
-//! is still lacking when it stops is added then.
+//! **Idea.** A suite is complete if it meets a list of *obligations*. With no extra states there is
+//! one for each transition: show that it leads to its target and to no *rival* state. An
+//! *occurrence* of an obligation is a place where a test is sure to be in its source, and takes it.
+//! The inputs that follow rule out each rival that would answer them otherwise.
+//!
+//! Say s1 should go to s2 on `b`, and `a` reaches s1. The test `a b a` holds an occurrence. If s2
+//! answers `a` with 1, s0 with 1 and s1 with 0, it rules out s1, and the rival s0 is left. The test
+//! `a b a b b` may rule out both, and its tail is an occurrence of further obligations. The search
+//! looks for such overlaps.
+//!
+//! **A step** drafts a small random change (`moves`, `editor`), proves again only the obligations
+//! that it may touch (`weigh`), and keeps or undoes it (`ledger`). The cost is the suite's symbols
+//! plus a price for each check that is still missing. That price rises for as long as an obligation
+//! stays unmet, so the search may pass through incomplete suites but does not stay there. What
+//! counts as a proof is an [`Argument`]: `ranked` with no extra states, and `chained` with some.
+//!
+//! **Invariant.** Between changes, the ledger's standing of an obligation rests only on occurrences
+//! in the tests that are present. What is missing at the end gets tests of its own, and the caller
+//! uses the result only if the certifier accepts it. So a slip here can cost symbols, but not
+//! completeness.
+//!
+//! **Cost.** A step takes time in proportion to the tests that it changes and the proofs that rest
+//! on them, not to the suite. The number of steps is set by the effort. The tables take space for
+//! each pair of states, hence the limits below.
 
 mod argument;
 mod chained;

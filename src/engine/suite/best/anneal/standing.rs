@@ -1,8 +1,9 @@
-//! How an obligation stands.
+//! How far an obligation is from being met.
 
-/// About what it would take to finish an obligation.
+/// About what it would take to meet an obligation.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Missing {
+    /// The further occurrences, each with an identifier after it.
     pub checks: u16,
     /// The inputs that must follow the obligation's own in them.
     pub inputs: u16,

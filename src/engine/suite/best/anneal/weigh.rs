@@ -118,7 +118,8 @@ impl<A: Argument> Ledger<'_, A> {
         if kept { self.keep() } else { self.undo() }
     }
 
-    /// Pays for the doubted obligations out of `slack`. Returns whether that is enough.
+    /// Proves the stale obligations again, and pays for what they miss out of `slack`. Returns
+    /// whether that is enough.
     fn weigh_stale(&mut self, slack: &mut Price) -> bool {
         let mut stale = std::mem::take(&mut self.stale);
         let change = self.change;
@@ -145,6 +146,7 @@ impl<A: Argument> Ledger<'_, A> {
         enough
     }
 
+    /// A quick test before a whole proof: whether the rival that spoiled the last change is out.
     fn beats_hardest(&mut self, obligation: ObligationId) -> bool {
         self.rivals.clear();
         self.rivals.extend(self.hardest[obligation]);
@@ -154,7 +156,8 @@ impl<A: Argument> Ledger<'_, A> {
         }
     }
 
-    /// Doubts the obligations that the change may help, and those that lose an occurrence that they need.
+    /// Marks for a new proof each unmet obligation that gains an occurrence, and each obligation
+    /// that loses one which no other can stand in for.
     fn mark_stale(&mut self) {
         for new in self
             .added
