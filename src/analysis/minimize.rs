@@ -7,7 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::model::no_table;
 use super::report::{Lines, Streamed};
-use super::walkthrough::{Minimizing, PrintedStep, printed};
+use super::walkthrough::{
+    DocumentFormat, DocumentReport, Minimizing, PrintedStep, document, printed,
+};
 use super::{Error, MachineReport, Model, Report, Result, Status};
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::minimize::Minimization;
@@ -59,6 +61,22 @@ pub fn minimize_in_steps(
         steps: Some(RefCell::new((steps, budget.clock()))),
         ..report
     })
+}
+
+/// Each step as it is taught, as one document.
+pub fn minimize_as_document(
+    mut steps: Minimizing,
+    format: DocumentFormat,
+    budget: &mut Budget,
+) -> Result<DocumentReport> {
+    let found = Minimization::smallest(steps.before())?;
+    let classes = found.classes.classes().into_iter();
+    let classes: Vec<_> = classes
+        .map(|class| found.reachable.states().spell_owned(&class))
+        .collect();
+    let mut report = document(&mut steps, format, budget)?;
+    report.keys["classes"] = classes.into();
+    Ok(report)
 }
 
 impl<'a> MinimizeReport<'a> {

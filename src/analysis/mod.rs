@@ -64,7 +64,7 @@ pub use flatten::flatten;
 pub use generate::{Nondeterminism, generate};
 pub use info::{InfoReport, info, summary};
 pub use judge::{JudgeOptions, JudgeReport, Survivor, judge};
-pub use minimize::{MinimizeReport, minimize, minimize_in_steps};
+pub use minimize::{MinimizeReport, minimize, minimize_as_document, minimize_in_steps};
 pub use model::Model;
 pub(crate) use report::Lines;
 pub use report::{Report, Status};

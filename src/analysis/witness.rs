@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::draw::aligned;
+use crate::draw::{Cells, Role, Row, Sheet};
 use crate::engine::model::{Machine, Mealy, StateId};
 
 /// One word on one or more machines. The screen can replay it step by step.
@@ -12,6 +12,8 @@ pub struct Witness {
     pub word: Vec<String>,
     /// What each machine makes of the word.
     pub replays: Vec<Replay>,
+    /// Whether the states that the runs go through are the point, and so are shown too.
+    pub shows_states: bool,
 }
 
 /// One machine's answer to a witness's word.
@@ -33,6 +35,7 @@ impl Witness {
         Self {
             word: word.into_iter().map(|input| input.to_string()).collect(),
             replays: Vec::new(),
+            shows_states: false,
         }
     }
 
@@ -63,23 +66,65 @@ impl Witness {
         self
     }
 
-    /// The inputs and, under them, each machine's outputs. The first that differs is in brackets.
-    pub fn table(&self) -> String {
+    /// The same, with the state after each input.
+    pub fn with_states(self) -> Self {
+        Self {
+            shows_states: true,
+            ..self
+        }
+    }
+
+    /// The inputs and, under them, each machine's outputs. The first that differs is marked.
+    pub(crate) fn sheet(&self) -> Sheet {
         let first = self.replays.first().map_or(&[][..], |first| &first.outputs);
-        let outputs = self.replays.iter().map(|replay| {
+        let row = |replay: &Replay| {
             let steps = 0..self.word.len().min(replay.outputs.len() + 1);
             let differs = (steps.clone()).find(|&step| replay.outputs.get(step) != first.get(step));
-            let cells = steps.map(move |step| {
-                let output = replay.outputs.get(step).map_or("undefined", String::as_str);
-                if differs == Some(step) {
-                    return format!("[{output}]");
-                }
-                format!(" {output}")
+            let mut states = self.states_of(replay).into_iter().skip(1);
+            let cells = steps
+                .clone()
+                .map(|step| match (replay.outputs.get(step), states.next()) {
+                    (None, _) => "undefined".to_owned(),
+                    (Some(output), Some(state)) => format!("{state}/{output}"),
+                    (Some(output), None) => output.clone(),
+                });
+            let marks = steps.clone().map(|step| {
+                (
+                    Role::marked_if(differs == Some(step) && !self.shows_states),
+                    None,
+                )
             });
-            [replay.label.clone()].into_iter().chain(cells).collect()
-        });
-        let inputs = self.word.iter().map(|input| format!(" {input}"));
-        let inputs: Vec<_> = ["input".to_owned()].into_iter().chain(inputs).collect();
-        aligned([inputs].into_iter().chain(outputs))
+            Row {
+                styles: [Default::default()].into_iter().chain(marks).collect(),
+                ..Row::new(&replay.label, cells)
+            }
+        };
+        Sheet {
+            corner: "input".to_owned(),
+            ..Sheet::new(self.word.clone(), self.replays.iter().map(row).collect())
+        }
+    }
+
+    /// Where a run is at the start and after each input, if that is to be shown.
+    fn states_of(&self, replay: &Replay) -> Vec<String> {
+        let Some(machine) = replay.machine.as_plain().filter(|_| self.shows_states) else {
+            return Vec::new();
+        };
+        let mut inputs = self.word.iter().map(|input| machine.inputs().find(input));
+        let next =
+            |&state: &StateId| Some(machine.on(state, Some(inputs.next()??)).first()?.target);
+        let states = std::iter::successors(Some(replay.start.unwrap_or(machine.initial())), next);
+        states
+            .map(|state| machine.states()[state].to_owned())
+            .collect()
+    }
+
+    /// The same table as text, with brackets for the marks.
+    pub fn table(&self) -> String {
+        let printed = self.sheet().printed_with_marks();
+        printed
+            .lines()
+            .map(|line| line.strip_prefix(' ').unwrap_or(line).to_owned() + "\n")
+            .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Input, Limits, Output, Result, TreeFlags};
 use crate::analysis::find::{self, CharacterizingOptions, SequenceOptions};
+use crate::analysis::walkthrough::{DocumentFormat, SearchTree, document};
 use crate::analysis::{self, Model, Report};
 use crate::engine::budget::Budget;
 use crate::engine::identify::Sequence;
@@ -90,10 +91,26 @@ impl Search {
         self.limits
             .run([&model], output, |budget| job(&model, budget))
     }
+
+    fn draw(
+        self,
+        format: DocumentFormat,
+        output: &mut Output,
+        tree: impl FnOnce(&Model, &mut Budget) -> analysis::Result<SearchTree>,
+    ) -> Result {
+        self.run(output, |model, budget| {
+            document(&mut tree(model, budget)?, format, budget)
+        })
+    }
 }
 
 impl Preset {
     fn run(self, wanted: Sequence, output: &mut Output) -> Result {
+        if let Some(format) = self.tree.to {
+            return self.search.draw(format, output, |model, budget| {
+                SearchTree::of_sequence(model, wanted, budget)
+            });
+        }
         let options = SequenceOptions {
             quick: self.quick,
             tree: self.tree.style(),
@@ -110,6 +127,21 @@ impl Command {
             Self::Distinguishing(preset) => preset.run(Sequence::Distinguishing, output),
             Self::Homing(preset) => preset.run(Sequence::Homing, output),
             Self::Synchronizing(preset) => preset.run(Sequence::Synchronizing, output),
+            Self::Uio {
+                state,
+                tree: TreeFlags {
+                    to: Some(format), ..
+                },
+                search,
+            } => search.draw(format, output, |model, budget| {
+                SearchTree::of_uio(model, state.as_deref(), budget)
+            }),
+            Self::Adaptive {
+                tree: TreeFlags {
+                    to: Some(format), ..
+                },
+                search,
+            } => search.draw(format, output, SearchTree::of_adaptive_sequence),
             Self::Uio {
                 state,
                 tree,

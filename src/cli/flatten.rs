@@ -1,7 +1,8 @@
 //! `flatten`: from a statechart to an extended machine.
 
-use super::{Input, Limits, Output, Printing, Result};
+use super::{Input, Limits, Output, PrintingSteps, Result, Target};
 use crate::analysis::flatten;
+use crate::analysis::walkthrough::{Flattening, document};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -9,7 +10,7 @@ pub struct Arguments {
     #[arg(long)]
     steps: bool,
     #[command(flatten)]
-    printing: Printing,
+    printing: PrintingSteps,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -18,9 +19,17 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
-        let model = self.input.model()?;
-        self.limits.run([&model], output, |budget| {
-            flatten(&model, self.steps, self.printing.to, budget)
-        })
+        let (target, model) = (
+            self.printing.target(self.steps)?,
+            std::sync::Arc::new(self.input.model()?),
+        );
+        match target {
+            Target::Machine(format) => self.limits.run([&*model], output, |budget| {
+                flatten(&model, self.steps, format, budget)
+            }),
+            Target::Document(format) => self.limits.run([&*model], output, |budget| {
+                document(&mut Flattening::of(&model, budget)?, format, budget)
+            }),
+        }
     }
 }

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::note;
 use super::{Result, Source};
+use crate::analysis::walkthrough::DocumentFormat;
 use crate::analysis::{Model, completed};
 use crate::engine::model::Completion;
 use crate::format::{self, Encoding, Format, Loaded};
@@ -49,6 +50,40 @@ pub struct Printing {
     #[arg(long, value_name = "FORMAT", default_value = "toml")]
     #[arg(ignore_case = true, value_parser = one_of(Format::WRITTEN))]
     pub to: Format,
+}
+
+/// For a command whose result is a machine, and whose steps can be a document.
+#[derive(clap::Args)]
+pub struct PrintingSteps {
+    /// The format in which to print the machine; with --steps, svg, html and tex give all steps as one document
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        default_value = "toml",
+        ignore_case = true
+    )]
+    #[arg(value_parser = PossibleValuesParser::new(Format::WRITTEN.iter().map(|format| format.keyword()).chain(["html", "tex"])))]
+    to: String,
+}
+
+pub enum Target {
+    Machine(Format),
+    Document(DocumentFormat),
+}
+
+impl PrintingSteps {
+    pub fn target(&self, has_steps: bool) -> Result<Target> {
+        let document = self.to.parse().ok().filter(|_| has_steps);
+        let target = document
+            .map(Target::Document)
+            .or(Format::for_extension(&self.to).map(Target::Machine));
+        target.with_context(|| {
+            format!(
+                "`--to {}` needs `--steps`; `--to tikz` draws a machine for LaTeX",
+                self.to
+            )
+        })
+    }
 }
 
 /// The flags alone, for a command that takes several files.

@@ -1,8 +1,8 @@
 //! `minimize`: the smallest equivalent machine.
 
-use super::{Input, Limits, Output, Printing, Result};
+use super::{Input, Limits, Output, PrintingSteps, Result, Target};
 use crate::analysis::walkthrough::Minimizing;
-use crate::analysis::{minimize, minimize_in_steps};
+use crate::analysis::{minimize, minimize_as_document, minimize_in_steps};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -10,7 +10,7 @@ pub struct Arguments {
     #[arg(long)]
     steps: bool,
     #[command(flatten)]
-    printing: Printing,
+    printing: PrintingSteps,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -19,23 +19,30 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, output: &mut Output) -> Result {
-        let (reading, format) = (&self.input.reading, self.printing.to);
-        if !self.steps {
+        let (reading, target) = (&self.input.reading, self.printing.target(self.steps)?);
+        if let (false, Target::Machine(format)) = (self.steps, &target) {
             let model = self.input.model()?;
             return self
                 .limits
-                .run([&model], output, |budget| minimize(&model, format, budget));
+                .run([&model], output, |budget| minimize(&model, *format, budget));
         }
         // Filling the gaps is one of the steps.
         let model = reading.uncompleted(&self.input.file)?;
-        self.limits.run([&model], output, |budget| {
-            let steps = Minimizing::of(
+        let steps = |budget: &mut _| {
+            Minimizing::of(
                 &model,
                 reading.completion(),
                 reading.complete_output.as_deref(),
                 budget,
-            )?;
-            minimize_in_steps(steps, format, budget)
-        })
+            )
+        };
+        match target {
+            Target::Machine(format) => self.limits.run([&model], output, |budget| {
+                minimize_in_steps(steps(budget)?, format, budget)
+            }),
+            Target::Document(format) => self.limits.run([&model], output, |budget| {
+                minimize_as_document(steps(budget)?, format, budget)
+            }),
+        }
     }
 }

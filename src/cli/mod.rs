@@ -52,7 +52,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::analysis::Status;
 use fault_flags::FaultFlags;
-use input::{Input, MachineAndSuite, Printing, Reading, TwoMachines};
+use input::{Input, MachineAndSuite, Printing, PrintingSteps, Reading, Target, TwoMachines};
 use limits::Limits;
 use output::Output;
 use source::Source;

@@ -2,7 +2,11 @@
 
 use std::io::{self, IsTerminal};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use strum::IntoEnumIterator;
+
 use crate::analysis::TreeStyle;
+use crate::analysis::walkthrough::DocumentFormat;
 use crate::draw::{Charset, Fit};
 
 pub fn charset(ascii: bool) -> Charset {
@@ -49,6 +53,21 @@ pub struct TreeFlags {
     /// Draw the tree with ASCII characters only
     #[arg(long, requires = "tree")]
     ascii: bool,
+    /// Draw the tree as a document
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        requires = "tree",
+        conflicts_with = "ascii",
+        ignore_case = true
+    )]
+    #[arg(value_parser = document_format())]
+    pub to: Option<DocumentFormat>,
+}
+
+fn document_format() -> impl TypedValueParser<Value = DocumentFormat> {
+    let keywords = PossibleValuesParser::new(DocumentFormat::iter().map(DocumentFormat::keyword));
+    keywords.try_map(|keyword| keyword.parse())
 }
 
 impl TreeFlags {

@@ -3,9 +3,10 @@
 use super::{Charset, aligned};
 
 /// What a piece of text is. No meaning may rest on its colour alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
+    #[default]
     Text,
     Dim,
     Border,
@@ -19,9 +20,27 @@ pub enum Role {
     Marked,
     Good,
     Bad,
+    /// The groups of states take these in turn. Their numerals say the same.
+    Group1,
+    Group2,
+    Group3,
+    Group4,
+    Group5,
+    Group6,
+    Group7,
+    Group8,
 }
 
 impl Role {
+    pub const GROUPS: usize = 8;
+
+    pub fn of_group(group: usize) -> Self {
+        use Role::*;
+        [
+            Group1, Group2, Group3, Group4, Group5, Group6, Group7, Group8,
+        ][group % Self::GROUPS]
+    }
+
     pub fn marked_if(is_marked: bool) -> Self {
         if is_marked { Role::Marked } else { Role::Text }
     }
@@ -41,16 +60,42 @@ pub trait Cells {
         Role::Text
     }
 
+    /// The number of the group of states that a cell speaks of, which gives it a colour.
+    fn group(&self, _place: Place) -> Option<usize> {
+        None
+    }
+
+    /// The same table, with the groups that `group` gives.
+    fn with_groups(self, group: impl Fn(Place) -> Option<usize>) -> impl Cells
+    where
+        Self: Sized,
+    {
+        Restyled(self, move |table: &Self, place| {
+            (table.role(place), group(place))
+        })
+    }
+
     /// The same table, with the roles that `role` gives.
     fn with_roles(self, role: impl Fn(Place) -> Role) -> impl Cells
     where
         Self: Sized,
     {
-        Lazy {
-            shape: self.shape(),
-            text: move |place| self.text(place),
-            role,
-        }
+        Restyled(self, move |table: &Self, place| {
+            (role(place), table.group(place))
+        })
+    }
+
+    /// The same table, with the pointer on the label of a row.
+    fn pointing_at(self, row: Option<usize>) -> impl Cells
+    where
+        Self: Sized,
+    {
+        Restyled(self, move |table: &Self, place| {
+            match row.map(|row| (row, 0)) == Some(place) {
+                true => (Role::Selected, None),
+                false => (table.role(place), table.group(place)),
+            }
+        })
     }
 
     /// The same table, cut off after so many rows under its headings.
@@ -96,6 +141,31 @@ impl<C: Cells + ?Sized> Cells for &C {
     fn role(&self, place: Place) -> Role {
         C::role(self, place)
     }
+
+    fn group(&self, place: Place) -> Option<usize> {
+        C::group(self, place)
+    }
+}
+
+/// A table, and what gives each cell's role and group.
+struct Restyled<C, S>(C, S);
+
+impl<C: Cells, S: Fn(&C, Place) -> (Role, Option<usize>)> Cells for Restyled<C, S> {
+    fn shape(&self) -> Place {
+        self.0.shape()
+    }
+
+    fn text(&self, place: Place) -> String {
+        self.0.text(place)
+    }
+
+    fn role(&self, place: Place) -> Role {
+        (self.1)(&self.0, place).0
+    }
+
+    fn group(&self, place: Place) -> Option<usize> {
+        (self.1)(&self.0, place).1
+    }
 }
 
 struct Lazy<T, R> {
@@ -134,6 +204,8 @@ pub fn table_of(
 /// A table whose cells are all made.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sheet {
+    /// What stands above the labels.
+    pub corner: String,
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
 }
@@ -144,6 +216,8 @@ pub struct Row {
     pub marker: String,
     pub label: String,
     pub cells: Vec<String>,
+    /// The role and the group of the label, and then of each cell, as far as any has one.
+    pub styles: Vec<(Role, Option<usize>)>,
 }
 
 impl Row {
@@ -152,11 +226,54 @@ impl Row {
             marker: String::new(),
             label: label.into(),
             cells: cells.into_iter().collect(),
+            styles: Vec::new(),
         }
     }
 }
 
+impl Sheet {
+    pub fn new(columns: Vec<String>, rows: Vec<Row>) -> Self {
+        Self {
+            corner: String::new(),
+            columns,
+            rows,
+        }
+    }
+
+    /// Makes every cell of a table.
+    pub fn of(table: &impl Cells) -> Self {
+        let (rows, columns) = table.shape();
+        let style = |place| (table.role(place), table.group(place));
+        let row = |row| Row {
+            styles: (0..columns).map(|column| style((row, column))).collect(),
+            ..Row::new(
+                table.text((row, 0)),
+                (1..columns).map(|column| table.text((row, column))),
+            )
+        };
+        Self {
+            corner: table.text((0, 0)),
+            columns: (1..columns).map(|column| table.text((0, column))).collect(),
+            rows: (1..rows).map(row).collect(),
+        }
+    }
+
+    fn style(&self, (row, column): Place) -> (Role, Option<usize>) {
+        let row = row.checked_sub(1).and_then(|row| self.rows.get(row));
+        row.and_then(|row| row.styles.get(column).copied())
+            .unwrap_or_default()
+    }
+}
+
 impl Cells for Sheet {
+    fn role(&self, place: Place) -> Role {
+        self.style(place).0
+    }
+
+    fn group(&self, place: Place) -> Option<usize> {
+        self.style(place).1
+    }
+
     fn shape(&self) -> Place {
         (self.rows.len() + 1, self.columns.len() + 1)
     }
@@ -164,7 +281,7 @@ impl Cells for Sheet {
     fn text(&self, (row, column): Place) -> String {
         let row = row.checked_sub(1).and_then(|row| self.rows.get(row));
         match (row, column.checked_sub(1)) {
-            (None, None) => None,
+            (None, None) => Some(self.corner.clone()),
             (None, Some(column)) => self.columns.get(column).cloned(),
             (Some(row), None) => Some(format!("{}{}", row.marker, row.label)),
             (Some(row), Some(column)) => row.cells.get(column).cloned(),

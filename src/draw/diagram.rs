@@ -8,6 +8,10 @@ pub struct Diagram {
     pub nodes: Vec<Node>,
     /// An edge whose end is not a node is not drawn.
     pub edges: Vec<Edge>,
+    /// The columns kept after each name for its [tag](super::Look::tag).
+    pub tag_width: usize,
+    /// A diagram whose places this one takes, node by node of the same name, if it can.
+    pub placed_like: Option<std::sync::Arc<Diagram>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,7 +50,15 @@ impl Diagram {
             label: transition_label(machine, transition),
         });
         let edges = edges.collect();
-        Self { nodes, edges }
+        Self::new(nodes, edges)
+    }
+
+    pub fn new(nodes: Vec<Node>, edges: Vec<Edge>) -> Self {
+        Self {
+            nodes,
+            edges,
+            ..Self::default()
+        }
     }
 
     /// As [`Diagram::of`], with a remark on some states.

@@ -18,6 +18,8 @@ pub(super) struct Stroke {
 pub(super) enum Fill {
     Glyph(Glyph),
     Text(String),
+    /// The tag of the node that owns it.
+    Tag,
 }
 
 /// What must be marked for a stroke to be lit.
@@ -73,12 +75,7 @@ impl Painting {
     }
 
     pub fn fill(&mut self, from: Point, to: Point, glyph: Glyph, owner: Owner) {
-        let bounds = Bounds {
-            x: from.0.min(to.0),
-            y: from.1.min(to.1),
-            width: from.0.abs_diff(to.0) + 1,
-            height: from.1.abs_diff(to.1) + 1,
-        };
+        let bounds = Bounds::between(from, to);
         let fill = Fill::Glyph(glyph);
         self.strokes.push(Stroke {
             bounds,
@@ -142,7 +139,22 @@ impl Painting {
             self.put((x - 1, y + 1), Glyph::HEAD_RIGHT, Owner::Nobody);
         }
         for (row, line) in (y + 1..).zip(&frame.state.title) {
-            self.write((x + (width - super::width(line)) / 2, row), line, owner);
+            let tag_room = if row == y + 1 {
+                frame.state.tag_room
+            } else {
+                0
+            };
+            let start = x + (width - super::width(line) - tag_room) / 2;
+            self.write((start, row), line, owner);
+            if tag_room > 0 {
+                let end = start + super::width(line);
+                let bounds = Bounds::between((end + 1, row), (end + tag_room - 1, row));
+                self.strokes.push(Stroke {
+                    bounds,
+                    fill: Fill::Tag,
+                    owner,
+                });
+            }
         }
         let (left, top) = frame.loops_at();
         for (y, row) in (top..).zip(&frame.loops.rows) {

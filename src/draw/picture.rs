@@ -15,6 +15,7 @@ pub struct Picture {
     charset: Charset,
     width: usize,
     height: usize,
+    crossings: usize,
 }
 
 /// The nodes and edges to light up.
@@ -22,6 +23,34 @@ pub struct Picture {
 pub struct Marks {
     pub nodes: Vec<usize>,
     pub edges: Vec<usize>,
+    /// By node, as far as any has a look of its own.
+    pub looks: Vec<Look>,
+    /// In order, the edges that are drawn faintly.
+    pub faded_edges: Vec<usize>,
+}
+
+/// How a node looks, whatever the layout.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Look {
+    /// The number of its group, which gives it a colour.
+    pub group: Option<usize>,
+    /// Stands after its name, where the diagram keeps room for that.
+    pub tag: String,
+    pub is_faded: bool,
+}
+
+impl Marks {
+    pub fn lit(nodes: Vec<usize>, edges: Vec<usize>) -> Self {
+        Self {
+            nodes,
+            edges,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn fades(&self, edge: usize) -> bool {
+        self.faded_edges.binary_search(&edge).is_ok()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +61,12 @@ pub enum Ink {
     Node,
     LitNode,
     LitEdge,
+    Faded,
+    /// A node of the group with this number.
+    InGroup {
+        group: usize,
+        is_lit: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +80,22 @@ impl Picture {
     pub(super) fn of(sketch: &Sketch, charset: Charset) -> Self {
         let frames = sketch.frames.iter();
         let nodes = frames.filter_map(|frame| Some((frame.state.node?, frame.bounds)));
-        Self::new(Painting::of(sketch), nodes.collect(), charset)
+        let picture = Self::new(Painting::of(sketch), nodes.collect(), charset);
+        Self {
+            width: picture.width.max(sketch.least_size.0),
+            height: picture.height.max(sketch.least_size.1),
+            crossings: sketch.crossings(),
+            ..picture
+        }
+    }
+
+    /// Keeps room for a picture.
+    pub fn blank(width: usize, height: usize) -> Self {
+        Self {
+            width,
+            height,
+            ..Self::default()
+        }
     }
 
     /// A line of ASCII text in place of a graph.
@@ -60,6 +110,7 @@ impl Picture {
         Self {
             width: all().map(|b| b.x + b.width).max().unwrap_or(0),
             height: all().map(|b| b.y + b.height).max().unwrap_or(0),
+            crossings: 0,
             painting,
             nodes,
             charset,
@@ -72,6 +123,11 @@ impl Picture {
 
     pub fn height(&self) -> usize {
         self.height
+    }
+
+    /// The places where one arrow of a graph passes over another.
+    pub fn crossings(&self) -> usize {
+        self.crossings
     }
 
     /// Where a node's box is, if the picture shows it.
@@ -90,20 +146,31 @@ impl Picture {
     pub fn row(&self, y: usize, columns: Range<usize>, marks: &Marks) -> Vec<(String, Ink)> {
         let (start, end) = (columns.start, columns.end.min(self.width));
         let mut cells = vec![(Cell::Character(' '), Ink::Line); end.saturating_sub(start)];
+        let look = |owner| match owner {
+            Owner::Node(Some(node)) => marks.looks.get(node),
+            _ => None,
+        };
         for stroke in &self.painting.strokes {
             let x = stroke.bounds.x;
             let shown = x.max(start)..(x + stroke.bounds.width).min(end);
             if !stroke.bounds.contains(x, y) || shown.is_empty() {
                 continue;
             }
-            let ink = self.ink(stroke.owner, marks);
+            let ink = self.ink(stroke.owner, look(stroke.owner), marks);
             let covered = &mut cells[shown.start - start..shown.end - start];
             match &stroke.fill {
                 Fill::Glyph(glyph) => {
-                    let lit = matches!(ink, Ink::LitNode | Ink::LitEdge);
+                    let lit = matches!(
+                        ink,
+                        Ink::LitNode | Ink::LitEdge | Ink::InGroup { is_lit: true, .. }
+                    );
                     covered.fill((Cell::Character(glyph.character(self.charset, lit)), ink));
                 }
                 Fill::Text(text) => write(covered, text, shown.start - x, ink),
+                Fill::Tag => {
+                    let tag = look(stroke.owner).map_or("", |look| &look.tag);
+                    write(covered, tag, shown.start - x, ink);
+                }
             }
         }
         let runs = cells.chunk_by(|a, b| a.1 == b.1).map(|run| {
@@ -131,15 +198,28 @@ impl Picture {
         text
     }
 
-    fn ink(&self, owner: Owner, marks: &Marks) -> Ink {
+    fn ink(&self, owner: Owner, look: Option<&Look>, marks: &Marks) -> Ink {
         let marked = |edge: &usize| marks.edges.contains(edge);
-        match owner {
-            Owner::Node(Some(node)) if marks.nodes.contains(&node) => Ink::LitNode,
-            Owner::Node(_) => Ink::Node,
-            Owner::Edge(Some(edge)) if marked(&edge) => Ink::LitEdge,
-            Owner::Edge(_) => Ink::Label,
-            Owner::Bundle(index) if self.painting.bundles[index].iter().any(marked) => Ink::LitEdge,
-            Owner::Bundle(_) | Owner::Nobody => Ink::Line,
+        let is_lit = matches!(owner, Owner::Node(Some(node)) if marks.nodes.contains(&node));
+        match (owner, look) {
+            (_, Some(Look { is_faded: true, .. })) => Ink::Faded,
+            (
+                _,
+                Some(&Look {
+                    group: Some(group), ..
+                }),
+            ) => Ink::InGroup { group, is_lit },
+            (Owner::Node(_), _) if is_lit => Ink::LitNode,
+            (Owner::Node(_), _) => Ink::Node,
+            (Owner::Edge(Some(edge)), _) if marked(&edge) => Ink::LitEdge,
+            (Owner::Edge(Some(edge)), _) if marks.fades(edge) => Ink::Faded,
+            (Owner::Edge(_), _) => Ink::Label,
+            (Owner::Bundle(index), _) => match &self.painting.bundles[index][..] {
+                edges if edges.iter().any(marked) => Ink::LitEdge,
+                edges @ [_, ..] if edges.iter().all(|&edge| marks.fades(edge)) => Ink::Faded,
+                _ => Ink::Line,
+            },
+            (Owner::Nobody, _) => Ink::Line,
         }
     }
 }

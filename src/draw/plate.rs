@@ -7,7 +7,7 @@ pub(super) const INDENT: usize = 2;
 /// Wider labels are easier to find with a row each.
 const WIDEST_PACKED: usize = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Setting {
     /// Labels share a row up to this many columns.
     pub pack: usize,
@@ -32,6 +32,7 @@ impl Setting {
 pub(super) struct Plate<'a> {
     pub rows: Vec<Row<'a>>,
     pub text_width: usize,
+    pub setting: Setting,
     padded: bool,
 }
 
@@ -94,6 +95,7 @@ impl<'a> Plate<'a> {
         let widths = rows.iter().map(|row| row.indent() + row.width.max(1));
         Self {
             text_width: widths.max().unwrap_or(0),
+            setting,
             padded: setting.padded || rows.len() > 1,
             rows,
         }

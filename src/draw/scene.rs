@@ -18,6 +18,8 @@ pub(super) struct State {
     pub node: Option<usize>,
     /// The name, then the note if there is one.
     pub title: Vec<String>,
+    /// The columns after the name that are kept for a tag, with the space before it.
+    pub tag_room: usize,
     pub initial: bool,
     pub accepting: bool,
     pub loops: Vec<Label>,
@@ -58,6 +60,7 @@ impl State {
         Self {
             node: number,
             title: std::iter::once(name).chain(note).collect(),
+            tag_room: 0,
             initial: node.initial,
             accepting: node.accepting,
             loops: Vec::new(),
@@ -66,14 +69,20 @@ impl State {
 
     pub fn title_width(&self) -> usize {
         let widths = self.title.iter().map(|line| super::width(line));
-        widths.max().unwrap_or(0)
+        widths
+            .max()
+            .unwrap_or(0)
+            .max(super::width(&self.title[0]) + self.tag_room)
     }
 }
 
 impl Scene {
     pub fn of(diagram: &Diagram, charset: Charset) -> Self {
         let states = diagram.nodes.iter().enumerate();
-        let states = states.map(|(number, node)| State::new(Some(number), node, charset));
+        let states = states.map(|(number, node)| State {
+            tag_room: diagram.tag_width + usize::from(diagram.tag_width > 0),
+            ..State::new(Some(number), node, charset)
+        });
         let links = diagram.numbered_edges().map(|(number, edge)| Link {
             source: edge.source,
             target: edge.target,

@@ -16,6 +16,16 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The rectangle with these opposite corners.
+    pub(super) fn between(from: Point, to: Point) -> Self {
+        Self {
+            x: from.0.min(to.0),
+            y: from.1.min(to.1),
+            width: from.0.abs_diff(to.0) + 1,
+            height: from.1.abs_diff(to.1) + 1,
+        }
+    }
+
     pub(super) fn right(self) -> usize {
         self.x + self.width - 1
     }
@@ -75,6 +85,8 @@ pub(super) const ENTRY_WIDTH: usize = 2;
 pub(super) struct Sketch<'a> {
     pub frames: Vec<Frame<'a>>,
     pub wires: Vec<Wire<'a>>,
+    /// The columns and rows that it keeps, however little is in them.
+    pub least_size: (usize, usize),
 }
 
 /// A state's box.
@@ -86,6 +98,7 @@ pub(super) struct Frame<'a> {
     pub loops: Plate<'a>,
 }
 
+#[derive(Clone)]
 pub(super) struct Wire<'a> {
     /// The frame that it leaves.
     pub source: usize,
@@ -178,17 +191,55 @@ impl Sketch<'_> {
         }
     }
 
+    /// The columns and rows from the top left corner that it needs.
+    pub fn size(&self) -> (usize, usize) {
+        let Bounds {
+            x,
+            y,
+            width,
+            height,
+        } = self.extent();
+        (
+            (x + width).max(self.least_size.0),
+            (y + height).max(self.least_size.1),
+        )
+    }
+
     /// The same, with no empty rows above or columns to the left.
-    pub fn trimmed(mut self) -> Self {
+    pub fn trimmed(self) -> Self {
         let Bounds { x, y, .. } = self.extent();
+        self.moved(|point| (point.0 - x, point.1 - y))
+    }
+
+    pub fn moved(mut self, to: impl Fn(Point) -> Point) -> Self {
         for Frame { bounds, .. } in &mut self.frames {
-            (bounds.x, bounds.y) = (bounds.x - x, bounds.y - y);
+            (bounds.x, bounds.y) = to((bounds.x, bounds.y));
         }
         for wire in &mut self.wires {
             for point in wire.path.iter_mut().chain([&mut wire.plate_at]) {
-                *point = (point.0 - x, point.1 - y);
+                *point = to(*point);
             }
         }
         self
+    }
+
+    /// The places where one line passes over another.
+    pub fn crossings(&self) -> usize {
+        let stretches = self
+            .wires
+            .iter()
+            .flat_map(|wire| wire.path.iter().copied().tuple_windows());
+        let (level, upright): (Vec<(Point, Point)>, Vec<_>) =
+            stretches.partition(|(from, to)| from.1 == to.1);
+        let is_between =
+            |at: usize, one: usize, other: usize| one.min(other) < at && at < one.max(other);
+        let crosses = |((a, b), (c, d)): &(&(Point, Point), &(Point, Point))| {
+            is_between(c.0, a.0, b.0) && is_between(a.1, c.1, d.1)
+        };
+        level
+            .iter()
+            .cartesian_product(&upright)
+            .filter(crosses)
+            .count()
     }
 }

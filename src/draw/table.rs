@@ -125,6 +125,7 @@ impl<'a> TransitionTable<'a> {
             }
         };
         Sheet {
+            corner: String::new(),
             columns: (1..columns).map(|column| self.text((0, column))).collect(),
             rows: (1..rows).map(row).collect(),
         }

@@ -10,7 +10,7 @@ const SAMPLE: usize = 20;
 const FORMATS: &str =
     "TOML, DOT, tables, JFLAP, Mermaid, PlantUML, SCXML, `.fsm`, `s -- i / o -> t`";
 
-pub(super) const SVG_IS_NOT_READ: &str = "an SVG picture can be written, but not read";
+pub(super) const SVG_IS_NOT_READ: &str = "a picture can be written, but not read";
 
 pub(super) fn format_of(text: &str) -> Result<Format, ReadError> {
     let lines: Vec<_> = content_lines(text).take(SAMPLE).collect();

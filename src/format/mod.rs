@@ -67,6 +67,8 @@ pub enum Format {
     Tomsk,
     /// A drawing, which is only written.
     Svg,
+    /// A drawing for LaTeX, which is only written.
+    Tikz,
 }
 
 impl Format {
@@ -94,6 +96,7 @@ impl Format {
         Self::Jff,
         Self::Mermaid,
         Self::Svg,
+        Self::Tikz,
     ];
 
     /// The word that `--format` and `--to` take.
@@ -112,12 +115,13 @@ impl Format {
             Self::Fsmlib => "fsmlib",
             Self::Tomsk => "tomsk",
             Self::Svg => "svg",
+            Self::Tikz => "tikz",
         }
     }
 
     /// Whether it can say all that a machine has: its nested states, or its guards and variables.
     pub fn holds(self, machine: &Machine) -> bool {
-        let holds_nesting = matches!(self, Self::Toml | Self::Mermaid | Self::Svg);
+        let holds_nesting = matches!(self, Self::Toml | Self::Mermaid | Self::Svg | Self::Tikz);
         match machine {
             Machine::Plain(_) => true,
             Machine::Efsm(_) => holds_nesting || self == Self::Dot,
@@ -203,7 +207,7 @@ pub fn read(text: &str, format: Option<Format>) -> Result<Loaded, ReadError> {
         Format::Scxml => chart::scxml::read(text, &mut notes)?.into(),
         Format::Fsmlib => Machine::Plain(fsmlib::read(text, &mut notes)?),
         Format::Tomsk => Machine::Plain(tomsk::read(text, &mut notes)?),
-        Format::Svg => return Err(ReadError::at(0..0, detect::SVG_IS_NOT_READ)),
+        Format::Svg | Format::Tikz => return Err(ReadError::at(0..0, detect::SVG_IS_NOT_READ)),
     };
     Ok(Loaded {
         machine,
@@ -227,6 +231,8 @@ pub fn read_diagram(text: &str, number: usize) -> Result<Loaded, ReadError> {
 /// is written; `analysis::convert` flattens or unfolds it first.
 pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io::Result<()> {
     match machine {
+        _ if format == Format::Svg => out.write_all(figure(machine).svg().as_bytes()),
+        _ if format == Format::Tikz => out.write_all(figure(machine).tikz().as_bytes()),
         Machine::Plain(automaton) => write_plain(automaton, format, out),
         _ if !format.holds(machine) => Err(unsupported(format!(
             "the format {format} cannot hold this machine; `convert` writes it flat"
@@ -235,9 +241,16 @@ pub fn write(machine: &Machine, format: Format, out: &mut impl io::Write) -> io:
         Machine::Efsm(machine) => match format {
             Format::Dot => efsm::write_dot(machine, out),
             Format::Mermaid => efsm::write_mermaid(machine, out),
-            Format::Svg => efsm::write_svg(machine, out),
             _ => efsm::write(machine, out),
         },
+    }
+}
+
+fn figure(machine: &Machine) -> draw::Figure {
+    match machine {
+        Machine::Plain(machine) => draw::slide(&Diagram::of(machine), &Default::default()),
+        Machine::Efsm(machine) => draw::slide(&efsm::diagram(machine), &Default::default()),
+        Machine::Chart(machine) => chart::figure(machine),
     }
 }
 
@@ -249,8 +262,9 @@ fn write_plain(machine: &Automaton, format: Format, out: &mut impl io::Write) ->
         Format::Tsv => table::write(machine, b'\t', out),
         Format::Jff => jflap::write(machine, out),
         Format::Mermaid => mermaid::write(machine, out),
-        Format::Svg => out.write_all(draw::svg(&Diagram::of(machine)).as_bytes()),
-        Format::Plantuml
+        Format::Svg
+        | Format::Tikz
+        | Format::Plantuml
         | Format::Scxml
         | Format::Arrow
         | Format::Prague

@@ -46,6 +46,24 @@ pub fn split_left(area: Rect, columns: u16) -> (Rect, Rect) {
     (Rect { width, ..area }, rest)
 }
 
+/// Shares a length out. Each part gets what it wants, and an equal share of what is over. If that
+/// is too much, the largest give way.
+pub fn shares(length: u16, wanted: impl IntoIterator<Item = u16>) -> Vec<u16> {
+    let mut parts: Vec<u16> = wanted.into_iter().collect();
+    let mut by_size: Vec<usize> = (0..parts.len()).collect();
+    by_size.sort_by_key(|&part| parts[part]);
+    let mut left = length;
+    for (count, &part) in (1..=cells(parts.len())).rev().zip(&by_size) {
+        parts[part] = parts[part].min(left / count);
+        left -= parts[part];
+    }
+    for (count, part) in (1..=cells(parts.len())).rev().zip(&mut parts) {
+        *part += left / count;
+        left -= left / count;
+    }
+    parts
+}
+
 /// The area without a column on each side.
 pub fn padded(area: Rect) -> Rect {
     area.inner(Margin::new(1, 0))

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, ensure};
 
@@ -10,7 +10,11 @@ use super::app::{App, Next};
 use super::events::{self, Event};
 use super::launch::Launch;
 use super::terminal::Terminal;
+use super::widgets::layouts::in_a_hurry;
 use crate::store::Saver;
+
+/// How soon a frame that lacks a graph is drawn again.
+const LAYOUT_POLL: Duration = Duration::from_millis(4);
 
 /// Runs the tutor until the user quits.
 pub fn run(launch: Launch) -> anyhow::Result<()> {
@@ -37,8 +41,13 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
 
 fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io::Result<()> {
     loop {
-        terminal.draw(|buffer| app.draw(buffer))?;
-        let first = match app.poll_every() {
+        let (drawn, lacks_layout) = in_a_hurry(|| terminal.draw(|buffer| app.draw(buffer)));
+        drawn?;
+        let waits = app
+            .poll_every()
+            .into_iter()
+            .chain(lacks_layout.then_some(LAYOUT_POLL));
+        let first = match waits.min() {
             Some(wait) => events.recv_timeout(wait).ok(),
             None => Some(events.recv().map_err(io::Error::other)?),
         };

@@ -22,7 +22,7 @@ pub const COLOURLESS: &str = "mono";
 #[derive(Clone, Debug, Default)]
 pub struct Theme {
     pub name: String,
-    styles: [Style; Role::Bad as usize + 1],
+    styles: [Style; Role::Group8 as usize + 1],
 }
 
 /// The name of the theme that the user picked.

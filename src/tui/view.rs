@@ -14,8 +14,12 @@ use crate::tutor::course::Course;
 
 /// A view of a walkthrough.
 pub trait Stepped {
-    /// Every step as text, if they have no more than so many cells together.
-    fn all_steps(&mut self, most_cells: usize) -> crate::analysis::Result<String>;
+    /// Every step as a document or else as text, if they have no more than so many cells together.
+    fn all_steps(
+        &mut self,
+        format: Option<crate::analysis::walkthrough::DocumentFormat>,
+        most_cells: usize,
+    ) -> crate::analysis::Result<String>;
 }
 
 /// A screen, or one of the workbench's views.

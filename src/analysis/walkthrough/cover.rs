@@ -150,13 +150,12 @@ impl Walkthrough for CoverSearch {
                 .filter_map(|&state| self.cover.entry(state))
                 .collect(),
         };
-        let marks = Marks {
-            nodes: vec![order[now.map_or(0, |now| now.place)].index()],
-            edges: lit
-                .into_iter()
+        let marks = Marks::lit(
+            vec![order[now.map_or(0, |now| now.place)].index()],
+            lit.into_iter()
                 .flat_map(|(source, input)| self.machine.indices_on(source, Some(input)))
                 .collect(),
-        };
+        );
         Step {
             name: format!("{} of {} tried", index.min(all), counted(all, "transition")),
             panels: vec![

@@ -270,10 +270,10 @@ impl Flattening {
             .into_iter()
             .rev()
             .flat_map(|state| self.chart.tree.lineage(state));
-        Marks {
-            nodes: nodes.map(StateId::index).unique().collect(),
-            edges: edges.into_iter().map(ChartTransitionId::index).collect(),
-        }
+        Marks::lit(
+            nodes.map(StateId::index).unique().collect(),
+            edges.into_iter().map(ChartTransitionId::index).collect(),
+        )
     }
 }
 

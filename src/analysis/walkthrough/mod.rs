@@ -3,8 +3,10 @@
 
 mod conversion;
 mod cover;
+mod document;
 mod flattening;
 pub(crate) mod minimization;
+mod pair_search;
 mod product;
 mod read_back;
 mod search_tree;
@@ -14,16 +16,18 @@ use std::sync::Arc;
 
 pub use conversion::Conversion;
 pub use cover::CoverSearch;
+pub use document::{DocumentFormat, DocumentReport, document};
 pub use flattening::Flattening;
 pub use minimization::Minimizing;
+pub use pair_search::PairSearch;
 pub use product::Product;
 pub use read_back::ReadBack;
 pub use search_tree::SearchTree;
 pub use unfolding::Unfolding;
 
-use super::{Model, Result};
+use super::{Error, Model, Result, Status, Witness};
 use crate::analysis::prose::sequences::{Detailed, FirstNodes, write_outline};
-use crate::draw::{Cells, Marks, Place};
+use crate::draw::{Cells, Diagram, Marks, Place};
 use crate::engine::budget::Budget;
 use crate::engine::model::Automaton;
 use crate::engine::model::chart::Chart;
@@ -54,7 +58,30 @@ pub trait Walkthrough: Send {
         None
     }
 
-    /// Whether [`before_and_after`](Self::before_and_after) has machines.
+    /// Whether [`prepare_question`](Self::prepare_question) has questions.
+    fn can_ask(&self) -> bool {
+        false
+    }
+
+    /// As [`prepare`](Self::prepare), but the step holds its result back and asks for it, if it
+    /// has one that can be guessed. Says whether it does.
+    fn prepare_question(&mut self, index: usize) -> bool {
+        self.prepare(index);
+        false
+    }
+
+    /// What the reader may ask about at a step.
+    fn enquiry(&self, _index: usize, _picked: Option<usize>) -> Option<Enquiry> {
+        None
+    }
+
+    /// The answer to what the reader has typed, as steps of its own.
+    fn enquire(&self, _text: &str) -> Result<Box<dyn Walkthrough>> {
+        Err(Error::Unsuitable("there is nothing to ask here".into()))
+    }
+
+    /// Whether [`before_and_after`](Self::before_and_after) or [`witness`](Self::witness) has
+    /// something to drive.
     fn drives_at_the_end(&self) -> bool {
         false
     }
@@ -64,15 +91,41 @@ pub trait Walkthrough: Send {
         None
     }
 
-    /// Another way to go about it: a key, and a few words on what [`vary`](Self::vary) does.
-    fn variation(&self) -> Option<(char, &'static str)> {
+    /// The word that the method has found, to be run at the end.
+    fn witness(&self) -> Option<Witness> {
         None
     }
 
-    /// Takes that other way, and returns the step that shows the change.
-    fn vary(&mut self) -> Result<usize> {
-        Ok(0)
+    /// Whether each step only adds to the one before, so that a document needs just the last.
+    fn last_step_holds_all(&self) -> bool {
+        false
     }
+
+    /// How the method ends, where it is a search.
+    fn status(&self) -> Status {
+        Status::Yes
+    }
+
+    /// Other ways to go about it: a key, and a few words on what [`vary`](Self::vary) does.
+    fn variations(&self) -> Vec<(char, &'static str)> {
+        Vec::new()
+    }
+
+    /// Takes the way of this key at a step, and returns the step that shows the change.
+    fn vary(&mut self, _key: char, index: usize) -> Result<usize> {
+        Ok(index)
+    }
+}
+
+/// A question that the reader completes by typing.
+#[derive(Clone, Debug)]
+pub struct Enquiry {
+    /// A few words for its key.
+    pub label: &'static str,
+    /// What to type.
+    pub prompt: &'static str,
+    /// The text to start from.
+    pub suggestion: String,
 }
 
 /// One step: what to look at, and why it is so.
@@ -100,6 +153,10 @@ pub struct Panel<'a> {
     pub body: Body<'a>,
     /// Where it stands, if it is not the main one.
     pub side: Side,
+    /// The node of a tree that the step is about, unless it is the main panel.
+    pub focus: Option<usize>,
+    /// Whether a table's labels are those of the one [before](Side::Before) it, and so may be left out.
+    pub repeats_labels: bool,
 }
 
 /// Where a panel stands beside the main one.
@@ -113,6 +170,12 @@ pub enum Side {
     Below,
     /// Wherever it fits whole, and else out of sight until it is asked for.
     WhereItFits,
+    /// First in a row of tables that ends with the main one. They all have the same rows.
+    Before,
+    /// In that row too, as far as there is room. The one that is listed first stands last.
+    Earlier,
+    /// In the room that the row leaves.
+    Aside,
 }
 
 /// What a panel holds.
@@ -121,6 +184,8 @@ pub enum Body<'a> {
     Table(Box<dyn Cells + 'a>, Option<Place>),
     /// A graph with some states and transitions lit.
     Graph(&'a Arc<Automaton>, Marks),
+    /// A graph that is more than a machine: it may have tags, or keep the places of another.
+    Diagram(&'a Arc<Diagram>, Marks),
     /// A statechart's boxes, with some lit.
     Chart(&'a Arc<Chart>, Marks),
     /// A tree, as far as it has grown.
@@ -133,6 +198,8 @@ impl<'a> Panel<'a> {
             title: title.into(),
             body,
             side: Side::WhereItFits,
+            focus: None,
+            repeats_labels: false,
         }
     }
 
@@ -172,7 +239,9 @@ pub fn printed<'a>(
             walkthrough.prepare(index);
             let step = walkthrough.step(index, None);
             let mut tables = Vec::new();
-            for Panel { title, body, .. } in &step.panels {
+            let repeats =
+                |panel: &&Panel| matches!(panel.side, Side::Before | Side::Earlier | Side::Aside);
+            for Panel { title, body, .. } in step.panels.iter().filter(|panel| !repeats(panel)) {
                 tables.push((
                     title,
                     match body {
@@ -187,7 +256,7 @@ pub fn printed<'a>(
                             write_outline(outline, Default::default(), &mut bytes)?;
                             String::from_utf8_lossy(&bytes).into_owned()
                         }
-                        Body::Graph(..) | Body::Chart(..) => continue,
+                        Body::Graph(..) | Body::Diagram(..) | Body::Chart(..) => continue,
                     },
                 ));
             }

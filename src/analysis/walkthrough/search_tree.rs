@@ -6,7 +6,7 @@ use crate::analysis::find::{self, SequenceOptions};
 use crate::analysis::prose::sequences::FirstNodes;
 use crate::analysis::prose::sequences::reasons::{name, why_none};
 use crate::analysis::tree::ShownTree;
-use crate::analysis::{Error, Model, Result, TreeStyle, separate};
+use crate::analysis::{Error, Model, Report, Result, Status, TreeStyle, separate};
 use crate::draw::{Charset, table_of};
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::identify::Sequence;
@@ -24,10 +24,16 @@ pub struct SearchTree {
     tree: ShownTree,
     result: String,
     opens_whole: bool,
+    status: Status,
 }
 
 impl SearchTree {
-    fn new(title: impl Into<String>, tree: Option<ShownTree>, mut result: String) -> Result<Self> {
+    fn new(
+        title: impl Into<String>,
+        tree: Option<ShownTree>,
+        mut result: String,
+        status: Status,
+    ) -> Result<Self> {
         let tree = tree.ok_or_else(|| Error::Unsuitable(result.clone()))?;
         if tree.is_cut {
             result += &format!(
@@ -40,6 +46,7 @@ impl SearchTree {
             tree,
             result,
             opens_whole: false,
+            status,
         })
     }
 
@@ -98,7 +105,19 @@ impl SearchTree {
             Sequence::Synchronizing => "Synchronizing tree",
             Sequence::Uio(_) => &name,
         };
-        Self::new(title, found.tree, result)
+        let status = Status::from(&found.outcome);
+        Self::new(title, found.tree, result, status)
+    }
+
+    /// The tree of the UIO of the state of this name, or else of the initial state.
+    pub fn of_uio(model: &Model, state: Option<&str>, budget: &mut Budget) -> Result<Self> {
+        let machine = model.automaton(budget)?;
+        let named = state.map(|name| crate::format::known_state(machine.states(), name, 0..0));
+        Self::of_sequence(
+            model,
+            Sequence::Uio(named.transpose()?.unwrap_or(machine.initial())),
+            budget,
+        )
     }
 
     /// The decision tree of an adaptive distinguishing sequence.
@@ -112,13 +131,14 @@ impl SearchTree {
             }
             _ => found.refusal().unwrap_or_default(),
         };
+        let status = found.status();
         let tree = found.tree.map(|tree| ShownTree {
             rule: Some(RULE.to_owned()),
             ..tree
         });
         Ok(Self {
             opens_whole: true,
-            ..Self::new("Adaptive sequence", tree, result)?
+            ..Self::new("Adaptive sequence", tree, result, status)?
         })
     }
 
@@ -130,7 +150,8 @@ impl SearchTree {
             Outcome::Absent(()) => "No word separates the two machines.".to_owned(),
             Outcome::GaveUp(why) => format!("The search {why}; there may still be a word."),
         };
-        Self::new("Separating word", found.tree, result)
+        let status = Status::from(&found.outcome);
+        Self::new("Separating word", found.tree, result, status)
     }
 }
 
@@ -141,6 +162,14 @@ impl Walkthrough for SearchTree {
 
     fn step_count(&self) -> usize {
         self.tree.outline.node_count()
+    }
+
+    fn last_step_holds_all(&self) -> bool {
+        true
+    }
+
+    fn status(&self) -> Status {
+        self.status
     }
 
     fn first_index(&self) -> usize {

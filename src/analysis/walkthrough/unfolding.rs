@@ -115,6 +115,7 @@ impl Walkthrough for Unfolding {
             Row::new(&table.inputs()[input], cells)
         });
         self.moves = Sheet {
+            corner: String::new(),
             rows: rows.collect(),
             columns: ["by", "output", "to", ""].map(String::from).into(),
         };

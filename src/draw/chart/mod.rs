@@ -9,7 +9,7 @@ mod column;
 mod outline;
 mod paint;
 mod row;
-mod svg;
+mod slide;
 
 pub use outline::outline;
 
@@ -61,16 +61,16 @@ pub fn boxes(chart: &Chart, captions: &Captions, fit: Fit) -> Picture {
     }
 }
 
-/// The boxes as a whole SVG document.
-pub fn boxes_svg(chart: &Chart, captions: &Captions) -> String {
+/// The boxes as a figure.
+pub fn boxes_slide(chart: &Chart, captions: &Captions) -> super::Figure {
     let fit = Fit {
-        width: super::svg::SLIDE_COLUMNS,
+        width: super::slide::SLIDE_COLUMNS,
         height: usize::MAX,
         charset: super::Charset::Unicode,
     };
     arranged(chart, captions, fit).map_or_else(
-        |refusal| super::text_svg(&refusal),
-        |block| svg::whole(&block),
+        |refusal| super::Figure::of_text(&refusal, super::Font::PLAIN),
+        |block| slide::whole(&block),
     )
 }
 

@@ -1,6 +1,6 @@
 //! The cells that wires are routed over, and what already lies on each.
 
-use crate::draw::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side};
+use crate::draw::sketch::{Bounds, ENTRY_WIDTH, Frame, Point, Side, Wire};
 
 /// A level line, which an upright one may cross.
 pub const ACROSS: u8 = 1;
@@ -91,6 +91,29 @@ impl Board {
             let cells = self.cells.get(start..start.wrapping_add(width));
             cells.is_some_and(|cells| cells.iter().all(|held| held & SOLID == 0))
         })
+    }
+
+    /// Marks a wire's lines, which others may cross, and its corners, ends and labels.
+    pub fn cover_wire(&mut self, wire: &Wire) {
+        for stretch in wire.path.windows(2) {
+            let [from, to] = [stretch[0], stretch[1]];
+            let line = if from.1 == to.1 { ACROSS } else { UPRIGHT };
+            self.cover(Bounds::between(from, to), line);
+            self.cover(
+                Bounds::between(from, Side::of(from, to).beside(from)),
+                SOLID,
+            );
+            self.cover(Bounds::between(to, Side::of(to, from).beside(to)), SOLID);
+        }
+        let plate = wire.plate_bounds();
+        self.cover(
+            Bounds {
+                x: plate.x - 1,
+                width: plate.width + 2,
+                ..plate
+            },
+            SOLID,
+        );
     }
 
     pub fn cover(&mut self, bounds: Bounds, what: u8) {

@@ -71,6 +71,7 @@ pub fn lay_out(scene: &Scene, width: usize) -> Sketch<'_> {
     Sketch {
         frames,
         wires: wires.collect(),
+        ..Sketch::default()
     }
     .trimmed()
 }

@@ -139,6 +139,7 @@ impl<'a> Fan<'a> {
         Sketch {
             frames: self.frames,
             wires,
+            ..Sketch::default()
         }
         .trimmed()
     }

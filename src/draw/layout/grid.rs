@@ -137,7 +137,7 @@ impl<'a> Contest<'a> {
                 let cost =
                     cost + look + extent.width * COLUMN_COST / 2 + extent.height * ROW_COST * 2;
                 if best.is_none_or(|best| cost < best) {
-                    self.best = Some((sketch, cost));
+                    self.best = Some((sketch.trimmed(), cost));
                 }
                 (0, cost)
             }

@@ -4,6 +4,7 @@ mod board;
 mod column;
 pub(super) mod fan;
 mod grid;
+mod rewiring;
 mod route;
 mod seating;
 mod spacing;
@@ -70,13 +71,13 @@ pub fn graph_is_practical(states: usize, transitions: usize) -> bool {
 pub fn graph(diagram: &Diagram, fit: Fit) -> Picture {
     match refusal(diagram) {
         Some(reason) => Picture::note(&reason),
-        None => {
-            let scene = Scene::of(diagram, fit.charset);
-            Picture::of(
-                &lay_out(&scene, Room::of(fit), Medium::Terminal),
-                fit.charset,
-            )
-        }
+        None => with_sketch(
+            diagram,
+            fit.charset,
+            Room::of(fit),
+            Medium::Terminal,
+            |sketch| Picture::of(sketch, fit.charset),
+        ),
     }
 }
 
@@ -88,8 +89,28 @@ pub fn refusal(diagram: &Diagram) -> Option<String> {
     (states + transitions > MAX_PARTS).then(reason)
 }
 
+/// Lays a diagram out for `draw`, in the places of its model if it has one and they serve.
+pub(super) fn with_sketch<T>(
+    diagram: &Diagram,
+    charset: Charset,
+    room: Room,
+    medium: Medium,
+    draw: impl FnOnce(&Sketch) -> T,
+) -> T {
+    let scene = Scene::of(diagram, charset);
+    let like = diagram
+        .placed_like
+        .as_ref()
+        .filter(|model| refusal(model).is_none());
+    let placed = like.and_then(|model| {
+        let model = Scene::of(model, charset);
+        rewiring::lay_out(&scene, &lay_out(&model, room, medium), room, medium)
+    });
+    draw(&placed.unwrap_or_else(|| lay_out(&scene, room, medium)))
+}
+
 /// The best layout that fits. Failing that, one that needs panning only up and down.
-pub(super) fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Sketch<'_> {
+fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Sketch<'_> {
     if scene.states.is_empty() {
         return Sketch::default();
     }

@@ -195,7 +195,12 @@ impl<'a> Tree<'a> {
                 });
             }
         }
-        let sketch = Sketch { frames, wires }.trimmed();
+        let sketch = Sketch {
+            frames,
+            wires,
+            ..Sketch::default()
+        }
+        .trimmed();
         (sketch.extent().width <= width).then_some(sketch)
     }
 
@@ -256,7 +261,12 @@ impl<'a> Tree<'a> {
                 wires.push(Wire::level(state, path, plate, (from.right() + 2, y)));
             }
         }
-        Sketch { frames, wires }.trimmed()
+        Sketch {
+            frames,
+            wires,
+            ..Sketch::default()
+        }
+        .trimmed()
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Plan<'a> {
     height: usize,
     frames: Vec<Frame<'a>>,
     arrows: Vec<(usize, usize, Plate<'a>)>,
+    /// Wires that lie on the board already, and its columns at the left that stay empty.
+    fixed: (Vec<Wire<'a>>, usize),
 }
 
 /// With more arrows than this, speed counts for more than the very best route.
@@ -37,6 +39,15 @@ impl<'a> Plan<'a> {
             height,
             frames,
             arrows,
+            fixed: Default::default(),
+        }
+    }
+
+    /// The same, with these wires in its way, and nothing in the first `margin` columns.
+    pub fn around(self, wires: Vec<Wire<'a>>, margin: usize) -> Self {
+        Self {
+            fixed: (wires, margin),
+            ..self
         }
     }
 
@@ -60,6 +71,16 @@ impl<'a> Plan<'a> {
         let bounds = |state: usize| self.frames[state].bounds;
         let least = |arrow: &(usize, usize, _)| least_cost(bounds(arrow.0), bounds(arrow.1));
         let mut board = Board::new(self.width, self.height, &self.frames);
+        board.cover(
+            Bounds {
+                x: 0,
+                y: 0,
+                width: self.fixed.1,
+                height: self.height,
+            },
+            SOLID,
+        );
+        self.fixed.0.iter().for_each(|wire| board.cover_wire(wire));
         let mut cost: usize = self.arrows.iter().map(least).sum();
         let (mut wires, mut worst) = (Vec::new(), (0, 0));
         for (index, arrow @ &(source, target, ref plate)) in self.arrows.iter().enumerate() {
@@ -98,7 +119,15 @@ impl<'a> Plan<'a> {
             return Err(self.arrows.len() - wires.len());
         }
         let frames = self.frames.clone();
-        Ok((Sketch { frames, wires }.trimmed(), cost))
+        wires.extend(self.fixed.0.iter().cloned());
+        Ok((
+            Sketch {
+                frames,
+                wires,
+                ..Sketch::default()
+            },
+            cost,
+        ))
     }
 }
 

@@ -65,10 +65,7 @@ fn odd_diagram(random: &mut Random, states: usize, edges: usize) -> Diagram {
         target: random.below(states),
         label: format!("{}{index}/{}", random.pick(words).unwrap(), random.below(2)),
     });
-    Diagram {
-        nodes,
-        edges: edges.collect(),
-    }
+    Diagram::new(nodes, edges.collect())
 }
 
 fn random_tree(random: &mut Random, states: usize) -> Diagram {
@@ -285,14 +282,11 @@ fn marks_change_characters_but_move_nothing() {
             text.replace(|c: char| c != '\n' && c != ' ' && !c.is_ascii_digit(), "#")
         };
         for (nodes, edges) in [(vec![*target], vec![]), (vec![], vec![edge])] {
-            let marked = picture.marked_text(&Marks { nodes, edges });
+            let marked = picture.marked_text(&Marks::lit(nodes, edges));
             assert_ne!(marked, picture.to_string());
             assert_eq!(outline(marked), outline(picture.to_string()));
         }
-        let marks = Marks {
-            nodes: vec![],
-            edges: vec![edge],
-        };
+        let marks = Marks::lit(vec![], vec![edge]);
         let runs = (0..picture.height()).flat_map(|y| picture.row(y, 0..78, &marks));
         let lit: String = runs
             .filter(|run| run.1 == Ink::LitEdge)
@@ -322,10 +316,7 @@ fn a_slice_of_a_row_is_as_wide_as_asked_even_through_a_wide_character() {
 #[test]
 fn empty_broken_and_huge_diagrams_are_harmless() {
     assert_eq!(graph(&Diagram::default(), fit(78, 20)).to_string(), "");
-    let mut diagram = Diagram {
-        nodes: vec![Node::default(); 2],
-        edges: Vec::new(),
-    };
+    let mut diagram = Diagram::new(vec![Node::default(); 2], Vec::new());
     diagram.edges = [0, 1, 1, 7]
         .map(|target| Edge {
             target,
@@ -348,7 +339,7 @@ fn an_svg_holds_each_name_and_label_as_text() {
         let mut diagram = odd_diagram(&mut Random::new(seed), 4, 7);
         diagram.nodes[0].name = "</text><script>&".to_owned();
         diagram.nodes[1].note = Some("\u{ffff}".to_owned());
-        let text = svg(&diagram);
+        let text = slide(&diagram, &Marks::default()).svg();
         let document = roxmltree::Document::parse(&text).unwrap();
         let texts = document
             .descendants()

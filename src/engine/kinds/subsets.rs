@@ -75,6 +75,8 @@ pub struct Determinized {
 pub fn determinize(machine: &Automaton, budget: &mut Budget) -> Result<Determinized, GaveUp> {
     /// What a set will cost beside its members: its entries in the tables, and its allocation.
     const SET_BYTES: usize = 128;
+    /// Finding a set among millions misses the cache.
+    const LOOKUP_WORK: usize = 150;
     let (mut sets, mut found) = (StateSets::of(machine), Arena::default());
     let mut builder = Builder::new(Kind::Acceptor);
     builder.inputs = machine.inputs().clone();
@@ -89,6 +91,8 @@ pub fn determinize(machine: &Automaton, budget: &mut Budget) -> Result<Determini
         packed.extend(set.iter().map(|state| state.index() as u32));
         StateId::new(found.intern(&packed).0)
     };
+    let has_empty_moves = machine.transitions().iter().any(|t| t.input.is_none());
+    let mut next = Vec::new();
     let mut source = number(&sets.start(), &mut found);
     while source.index() < found.len() {
         let set = members(&found, source.index());
@@ -100,8 +104,13 @@ pub fn determinize(machine: &Automaton, budget: &mut Budget) -> Result<Determini
         moves.sort_unstable();
         budget.spend(name + moves.len())?;
         for group in moves.chunk_by(|one, other| one.0 == other.0) {
-            let next = sets.closure(group.iter().map(|&(_, target)| target));
-            budget.spend(next.iter().map(|&s| 1 + machine.on(s, None).len()).sum())?;
+            next.clear();
+            next.extend(group.iter().map(|&(_, target)| target).dedup());
+            if has_empty_moves {
+                next = sets.closure(next);
+                budget.spend(next.iter().map(|&s| machine.on(s, None).len()).sum())?;
+            }
+            budget.spend(LOOKUP_WORK + next.len())?;
             builder.transitions.push(Transition {
                 source,
                 input: Some(group[0].0),

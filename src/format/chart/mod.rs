@@ -22,18 +22,20 @@ pub use print::{Detail, Words};
 use write::write;
 
 use super::{Format, ReadError};
-use crate::draw::chart::boxes_svg;
+use crate::draw::chart::boxes_slide;
 use crate::engine::model::chart::{Chart, Tree};
 use crate::engine::model::efsm::{Expr, Reference};
 
 pub(super) fn write_as(chart: &Chart, format: Format, out: &mut impl io::Write) -> io::Result<()> {
     match format {
         Format::Mermaid => diagram::write(chart, out),
-        Format::Svg => out.write_all(
-            boxes_svg(chart, &picture::captions(chart, Detail::Actions, false)).as_bytes(),
-        ),
         _ => write(chart, out),
     }
+}
+
+/// The chart's boxes, for SVG or TikZ.
+pub fn figure(chart: &Chart) -> crate::draw::Figure {
+    boxes_slide(chart, &picture::captions(chart, Detail::Actions, false))
 }
 
 /// Makes a state the initial one, or several joined by `+` as in a configuration's name.

@@ -19,7 +19,7 @@ pub use expression::expression;
 pub use file::add_line;
 pub(super) use file::{is_meant, read, write};
 pub use picture::{HEADINGS, brief_diagram, cells, diagram, ranges};
-pub(super) use picture::{write_dot, write_mermaid, write_svg};
+pub(super) use picture::{write_dot, write_mermaid};
 pub use print::{label, write_transition};
 pub use python::python;
 pub use scope::Scope;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::{Scope, label};
-use crate::draw::{self, Diagram, Edge, Node};
+use crate::draw::{Diagram, Edge, Node};
 use crate::engine::model::efsm::{Efsm, EfsmTransition};
 use crate::format::mermaid::{HEADER, PICTURE_ONLY, arrow_line, escape, start_line, state_line};
 use crate::format::notation::in_quotes;
@@ -22,10 +22,7 @@ pub fn diagram(machine: &Efsm) -> Diagram {
         target: transition.target.index(),
         label: label(machine, transition),
     });
-    Diagram {
-        nodes: nodes.collect(),
-        edges: edges.collect(),
-    }
+    Diagram::new(nodes.collect(), edges.collect())
 }
 
 /// As [`diagram`], with only its number and input on each edge, to go beside a list of them.
@@ -81,7 +78,7 @@ pub fn ranges(machine: &Efsm) -> Vec<String> {
 pub(in crate::format) fn write_dot(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
     // Graphviz reads entities inside quotes, but leaves a lone ampersand alone.
     let text = |text: &str| in_quotes(&text.replace('&', "&amp;").replace("&amp;&amp; ", "&& "));
-    let Diagram { nodes, edges } = diagram(machine);
+    let Diagram { nodes, edges, .. } = diagram(machine);
     writeln!(
         out,
         "digraph g {{\n  label={};",
@@ -103,7 +100,7 @@ pub(in crate::format) fn write_dot(machine: &Efsm, out: &mut impl Write) -> io::
 }
 
 pub(in crate::format) fn write_mermaid(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
-    let Diagram { nodes, edges } = diagram(machine);
+    let Diagram { nodes, edges, .. } = diagram(machine);
     writeln!(out, "{HEADER}\n  {PICTURE_ONLY}")?;
     for (index, node) in nodes.iter().enumerate() {
         writeln!(out, "  {}", state_line(index, escape(&node.name)))?;
@@ -113,8 +110,4 @@ pub(in crate::format) fn write_mermaid(machine: &Efsm, out: &mut impl Write) -> 
         let line = arrow_line(edge.source, edge.target, Some(escape(&edge.label)));
         writeln!(out, "  {line}")
     })
-}
-
-pub(in crate::format) fn write_svg(machine: &Efsm, out: &mut impl Write) -> io::Result<()> {
-    out.write_all(draw::svg(&diagram(machine)).as_bytes())
 }

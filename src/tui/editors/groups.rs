@@ -135,7 +135,11 @@ impl Editor for GroupsEditor {
             vec![
                 span(
                     format!("{name}{gap}{:NUMERAL_WIDTH$}", numeral(group)),
-                    Role::Text,
+                    if index == self.list.cursor {
+                        Role::Text
+                    } else {
+                        Role::of_group(group)
+                    },
                 ),
                 span(format!(" {mates}"), Role::Dim),
             ]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use ratatui::layout::{Position, Rect, Size};
 
+use super::layouts::Layout;
 use super::scroll::Scroll;
 use crate::draw::{self, Charset, Diagram, Fit, Ink, Marks, Picture, Remarks, Role};
 use crate::engine::model::{Automaton, StateId};
@@ -27,30 +28,30 @@ pub fn fit_in(pane: Size, charset: Charset) -> Fit {
 }
 
 enum Source {
-    Diagram(Diagram),
+    Diagram(Arc<Diagram>),
     /// Too large to be drawn whole.
     Large(Arc<Automaton>, Remarks),
     /// Laid out by its owner, and always shown whole.
-    Own(Box<dyn Fn(Fit) -> Picture>),
+    Own(Arc<dyn Fn(Fit) -> Picture + Send + Sync>),
 }
 
 /// What a picture was laid out for: the room, and the node in the middle if it is not the whole.
-type Layout = (Fit, Option<usize>);
+type Purpose = (Fit, Option<usize>);
 
 pub struct GraphPane {
     source: Source,
     /// The user's choice between one state and the whole. Without it, the room decides.
     wants_one: Option<bool>,
     shows_one: Cell<bool>,
-    pictures: RefCell<Vec<(Layout, Rc<Picture>)>>,
+    pictures: RefCell<Vec<(Purpose, Layout)>>,
     across: Scroll,
     down: Scroll,
     drawn: RefCell<Option<(Rect, Rc<Picture>)>>,
 }
 
 impl GraphPane {
-    pub fn new(diagram: Diagram) -> Self {
-        Self::on(Source::Diagram(diagram))
+    pub fn new(diagram: impl Into<Arc<Diagram>>) -> Self {
+        Self::on(Source::Diagram(diagram.into()))
     }
 
     /// Node `i` is state `i`, and edge `j` is transition `j`.
@@ -65,8 +66,8 @@ impl GraphPane {
         }
     }
 
-    pub fn drawn_by(draw: impl Fn(Fit) -> Picture + 'static) -> Self {
-        Self::on(Source::Own(Box::new(draw)))
+    pub fn drawn_by(draw: impl Fn(Fit) -> Picture + Send + Sync + 'static) -> Self {
+        Self::on(Source::Own(Arc::new(draw)))
     }
 
     /// Keeps the choice between one state and the whole that was made in another pane.
@@ -94,26 +95,36 @@ impl GraphPane {
         }
     }
 
-    fn laid_out(&self, layout @ (fit, centre): Layout) -> Rc<Picture> {
-        const KEPT: usize = 6;
+    /// A blank picture stands in for one that is still being laid out.
+    fn laid_out(&self, purpose @ (fit, centre): Purpose) -> Rc<Picture> {
+        const KEPT: usize = 8;
         let mut pictures = self.pictures.borrow_mut();
-        let known = pictures.iter().position(|(known, _)| *known == layout);
-        let picture = known
+        let known = pictures.iter().position(|(known, _)| *known == purpose);
+        let layout = known
             .map(|index| pictures.remove(index).1)
-            .unwrap_or_else(|| {
-                Rc::new(match (&self.source, centre) {
-                    (Source::Diagram(diagram), None) => draw::graph(diagram, fit),
-                    (Source::Diagram(diagram), Some(node)) => diagram.neighbourhood(node, fit),
-                    (Source::Own(draw), _) => draw(fit),
-                    (Source::Large(machine, remarks), _) => {
-                        let state = StateId::new(centre.unwrap_or(0));
-                        draw::annotated_neighbourhood(machine, state, &**remarks, fit)
-                    }
-                })
+            .unwrap_or_else(|| match (&self.source, centre) {
+                (Source::Diagram(diagram), None) => {
+                    let diagram = diagram.clone();
+                    Layout::start(move || draw::graph(&diagram, fit))
+                }
+                (Source::Own(draw), _) => {
+                    let draw = draw.clone();
+                    Layout::start(move || draw(fit))
+                }
+                (Source::Diagram(diagram), Some(node)) => {
+                    Layout::ready(diagram.neighbourhood(node, fit))
+                }
+                (Source::Large(machine, remarks), _) => {
+                    let state = StateId::new(centre.unwrap_or(0));
+                    Layout::ready(draw::annotated_neighbourhood(
+                        machine, state, &**remarks, fit,
+                    ))
+                }
             });
-        pictures.insert(0, (layout, picture.clone()));
+        let picture = layout.picture();
+        pictures.insert(0, (purpose, layout));
         pictures.truncate(KEPT);
-        picture
+        picture.unwrap_or_else(|| Rc::new(Picture::blank(fit.width, fit.height)))
     }
 
     /// The whole graph, unless the user asked otherwise or only a small part of it would be seen.
@@ -238,5 +249,7 @@ fn role(ink: Ink) -> Role {
         Ink::Line | Ink::Label | Ink::Node => Role::Text,
         Ink::LitNode => Role::Good,
         Ink::LitEdge => Role::Marked,
+        Ink::Faded => Role::Dim,
+        Ink::InGroup { group, .. } => Role::of_group(group),
     }
 }

@@ -16,6 +16,8 @@ const ROWS_MEASURED: usize = 60;
 const LEAST_PART: usize = 10;
 /// The brackets, or the spaces in their place.
 const MARGINS: usize = 2;
+/// The most that an airy table adds to a column.
+const MOST_AIR: usize = 4;
 
 #[derive(Debug, Default)]
 pub struct Grid {
@@ -26,6 +28,10 @@ pub struct Grid {
     /// Zero where a column is not measured yet.
     widths: RefCell<Vec<usize>>,
     drawn: RefCell<Vec<(Place, Rect)>>,
+    /// For a table beside another that has the same rows.
+    pub hides_labels: Cell<bool>,
+    /// Whether a blank line parts the rows, and the columns spread out.
+    pub is_airy: Cell<bool>,
 }
 
 impl Grid {
@@ -36,6 +42,9 @@ impl Grid {
         rows: Range<usize>,
         charset: Charset,
     ) -> usize {
+        if column == 0 && self.hides_labels.get() {
+            return 0;
+        }
         let mut widths = self.widths.borrow_mut();
         if widths.len() <= column {
             widths.resize(column + 1, 0);
@@ -131,18 +140,23 @@ impl Grid {
             return;
         }
         let follow = focus.and_then(|(row, _)| Some(row.checked_sub(1)?..row));
+        let pitch = 1 + usize::from(self.is_airy.get());
         let body = self
             .rows
-            .settle(usize::from(area.height) - 1, rows - 1, follow);
+            .settle((usize::from(area.height) - 1) / pitch, rows - 1, follow);
         let (body, charset) = (body.start + 1..body.end + 1, canvas.charset);
         let room = usize::from(area.width);
         let labels = self.width(source, 0, body.clone(), charset);
         let labels = labels.min(if columns > 1 { room / 2 } else { room });
+        let spare = self.is_airy.get().then(|| {
+            area.width
+                .saturating_sub(self.size(source, area.width, charset).width)
+        });
+        let air = (usize::from(spare.unwrap_or(0)) / columns).min(MOST_AIR);
+        let labels = labels + air;
         let width = |column| match column {
             0 => labels,
-            _ => self
-                .width(source, column, body.clone(), charset)
-                .min(room - labels),
+            _ => (self.width(source, column, body.clone(), charset) + air).min(room - labels),
         };
 
         let mut first = self.first_column.get().min(columns - 1).max(1);
@@ -175,7 +189,12 @@ impl Grid {
                 break;
             }
             for (y, row) in [0].into_iter().chain(body.clone()).enumerate() {
-                let cell = Rect::new(area.x + cells(x), area.y + cells(y), cells(width), 1);
+                let cell = Rect::new(
+                    area.x + cells(x),
+                    area.y + cells(y * pitch),
+                    cells(width),
+                    1,
+                );
                 draw_cell(cell, source, (row, column), canvas);
                 drawn.push(((row, column), cell));
             }
@@ -193,7 +212,15 @@ fn draw_cell(area: Rect, source: &dyn Cells, place: Place, canvas: &mut Canvas) 
         width: area.width.saturating_sub(1),
         ..area
     };
-    let end = canvas.put(inside, (1, 0), &source.text(place), role);
+    let colour = source
+        .group(place)
+        .filter(|_| !matches!(role, Role::Selected | Role::Bad | Role::Dim));
+    let end = canvas.put(
+        inside,
+        (1, 0),
+        &source.text(place),
+        colour.map_or(role, Role::of_group),
+    );
     let (open, close) = match role {
         Role::Marked | Role::Bad => ("[", "]"),
         Role::Selected => (">", " "),

@@ -4,6 +4,7 @@ pub mod exhibit;
 pub mod field;
 pub mod graph;
 pub mod grid;
+pub mod layouts;
 pub mod list;
 pub mod markdown;
 pub mod menu;

@@ -2,13 +2,13 @@
 
 use std::cell::{Cell, RefCell};
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::list::List;
 use crate::analysis::prose::sequences::{Outline, branch, rows};
-use crate::draw::{Role, width};
+use crate::draw::{Charset, Role, width};
 use crate::tui::canvas::{Canvas, Line, cells, span};
 use crate::tui::keys::{Action, Offer};
 
@@ -58,6 +58,22 @@ impl OutlinePane {
         self.folded.clear();
         self.texts.get_mut().clear();
         self.select(outline, selected);
+    }
+
+    /// The room that the whole of a small tree needs.
+    pub fn size(&self, outline: &dyn Outline, charset: Charset) -> Size {
+        let length = |&node: &usize| {
+            let remark = outline
+                .remark(node)
+                .map_or(0, |remark| 2 + charset.width(&remark));
+            width(&branch(outline, node, charset).concat())
+                + charset.width(&outline.text(node))
+                + remark
+        };
+        Size::new(
+            cells(3 + self.rows.iter().map(length).max().unwrap_or(0)),
+            cells(self.rows.len()),
+        )
     }
 
     pub fn fold_offer(&self, outline: &dyn Outline) -> Option<Offer> {
@@ -126,7 +142,7 @@ impl OutlinePane {
                 Some(end) if end.success => (end.text(charset), Role::Good),
                 Some(end) => (end.text(charset), Role::Bad),
                 None if self.folded.contains(&node) => ("+ folded".to_owned(), Role::Key),
-                None => (String::new(), Role::Text),
+                None => (outline.remark(node).unwrap_or_default(), Role::Dim),
             };
             // The note keeps its place; a long text gives way to it.
             let mut text = charset.spell(&self.text(outline, node)).into_owned();
@@ -136,12 +152,18 @@ impl OutlinePane {
                 text.truncate(text.len() - from_column(&text, text_room.saturating_sub(1)).len());
                 text.push('…');
             }
-            let column = (room * 5 / 8).min(60).min(room.saturating_sub(note_width));
-            let gap = column.saturating_sub(width(&lines) + width(&text)).max(1);
+            let column = if outline.remark(node).is_some() {
+                0
+            } else {
+                (room * 5 / 8).min(60).min(room.saturating_sub(note_width))
+            };
+            let gap = column
+                .saturating_sub(width(&lines) + width(&text))
+                .max(1 + usize::from(column == 0));
             let look = if marked == Some(node) {
                 Role::Marked
             } else {
-                Role::Text
+                outline.group(node).map_or(Role::Text, Role::of_group)
             };
             let gap = span(" ".repeat(gap), Role::Dim);
             vec![

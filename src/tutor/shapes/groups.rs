@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{pieces, quoted};
+use crate::analysis::walkthrough::minimization::Groups;
 use crate::engine::model::{Names, Partition, StateId};
 use crate::format::{ReadError, words};
 use crate::tutor::{Code, Fail, Mistake};
@@ -24,6 +25,11 @@ pub fn read_lists(text: &str, states: &Names<StateId>) -> Result<Vec<Vec<StateId
 }
 
 pub fn read(text: &str, states: &Names<StateId>) -> Result<Partition, Fail> {
+    Ok(Partition::clone(&*read_numbered(text, states)?))
+}
+
+/// The groups, numbered in the order in which they are written.
+pub fn read_numbered(text: &str, states: &Names<StateId>) -> Result<Groups, Fail> {
     let mut group_of = vec![None; states.len()];
     for (group, members) in read_lists(text, states)?.into_iter().enumerate() {
         for state in members {
@@ -40,7 +46,9 @@ pub fn read(text: &str, states: &Names<StateId>) -> Result<Partition, Fail> {
         let reason = format!("{} is in no group; every state needs one.", &states[state]);
         return Mistake::new(Code::StateInNoGroup, reason).fail();
     }
-    Ok(Partition::by_key(group_of))
+    Ok(Groups::numbered(
+        &group_of.into_iter().flatten().collect_vec(),
+    ))
 }
 
 pub fn write(groups: &Partition, states: &Names<StateId>) -> String {

@@ -48,6 +48,16 @@ pub trait Outline {
     fn text(&self, node: usize) -> String;
     /// What is said at a node, if it ends its branch.
     fn ending(&self, node: usize) -> Option<Ending>;
+
+    /// What is said beside a node that goes on.
+    fn remark(&self, _node: usize) -> Option<String> {
+        None
+    }
+
+    /// The number of the group of states that a node stands for, which gives it a colour.
+    fn group(&self, _node: usize) -> Option<usize> {
+        None
+    }
 }
 
 /// An outline that has more to say of each node.
@@ -83,6 +93,14 @@ impl<O: Outline + ?Sized> Outline for FirstNodes<'_, O> {
 
     fn ending(&self, node: usize) -> Option<Ending> {
         self.0.ending(node)
+    }
+
+    fn remark(&self, node: usize) -> Option<String> {
+        self.0.remark(node)
+    }
+
+    fn group(&self, node: usize) -> Option<usize> {
+        self.0.group(node)
     }
 }
 

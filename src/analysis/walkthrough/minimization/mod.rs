@@ -1,50 +1,67 @@
 //! Minimization as it is taught: dropping, completing, the rounds, and the merge.
 
-mod page;
+mod groups;
+mod history;
+mod pictures;
+mod preparation;
+mod progress;
 mod round;
+mod rounds;
+mod walk_back;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use round::{Basis, Round, Subject, group_of};
+pub use groups::Groups;
+use itertools::Itertools;
+pub use round::{Basis, Round, Subject};
 
-use super::{Body, Panel, Step, Walkthrough, model_of};
-use crate::analysis::model::no_table;
-use crate::analysis::{Model, Result};
-use crate::draw::{Cells, Marks, Role};
+use super::{Body, Enquiry, PairSearch, Panel, Side, Step, Walkthrough, model_of};
+use crate::analysis::prose::sequences::{FirstNodes, Outline};
+use crate::analysis::{Error, Model, Result};
+use crate::draw::{Cells, Sheet};
 use crate::engine::budget::Budget;
-use crate::engine::minimize::{Minimization, merged};
-use crate::engine::model::{Automaton, Completion, InputId, Partition, StateId};
-use crate::format::wording::{counted, listed};
-use page::Page;
+use crate::engine::model::{Automaton, Completion, StateId};
+use crate::format::wording::counted;
+use crate::format::words::{read_word, write_word};
+use history::{PairWords, SplitTree};
+use pictures::{Moment, Pictures};
+use preparation::Preparation;
+use progress::Progress;
+use rounds::Rounds;
+use walk_back::WalkBack;
 
 /// Dropping and completing come before the rounds.
 const FIRST_ROUND: usize = 2;
-/// The rounds that are kept, to step back through, hold no more states than this together.
-const MOST_STATES_KEPT: usize = 10_000_000;
+/// Past this many states, a step shows only the groups that split.
+const MOST_SHOWN_WHOLE: usize = 16;
+/// Past this many, there is no tree of splits.
+const MOST_IN_TREE: usize = 100;
 
 /// Minimization step by step. A round is made when it is reached, since a machine may need as many
 /// as it has states.
 pub struct Minimizing {
-    original: Arc<Automaton>,
-    completion: Option<Completion>,
-    added: Vec<(StateId, InputId)>,
-    sink: Option<StateId>,
-    /// Reachable, and completed if that was asked for.
-    subject: Subject,
-    classes: Partition,
-    minimal: Arc<Automaton>,
-    /// Whether the reachable states lack a transition, so that completion is a choice.
-    has_gaps: bool,
-    /// How many rounds are known to be needed so far, and the latest of them by their place.
-    rounds_known: usize,
-    rounds: BTreeMap<usize, Round>,
-    page: Option<Page>,
+    machine: Preparation,
+    pictures: Pictures,
+    pair_words: Option<PairWords>,
+    rounds: Rounds,
+    page: Page,
+}
+
+/// What the step in hand shows.
+#[derive(Default)]
+struct Page {
+    /// The rounds so far, as far as they are shown. The last is the one in hand.
+    rounds: Vec<Progress>,
+    tree: Option<SplitTree>,
+    /// For a large machine, with the first state of each row.
+    digest: Option<(Sheet, Vec<StateId>)>,
+    /// Whether the step's result is held back.
+    is_question: bool,
 }
 
 impl Minimizing {
     /// For a machine whose gaps are still open. With `completion` a step fills them, with the
-    /// machine's default output or else with `output`.
+    /// machine's default output or else with `output`. A step is a whole round.
     pub fn of(
         model: &Model,
         completion: Option<Completion>,
@@ -67,143 +84,212 @@ impl Minimizing {
     }
 
     pub(crate) fn new(original: Arc<Automaton>, completion: Option<Completion>) -> Result<Self> {
-        let (mut prepared, mut added, mut sink) = (original.reachable_part(), Vec::new(), None);
-        if let Some(how) = completion {
-            let done = prepared.completed(how, None)?;
-            (prepared, added, sink) = (done.automaton, done.added, done.sink);
-        }
-        let found = Minimization::smallest(&prepared).map_err(|why| no_table(&original, why))?;
-        let minimal = Arc::new(found.minimal());
-        let subject = Subject::of(found.reachable.into_owned())?;
+        let machine = Preparation::new(original, completion)?;
+        let is_small = machine.whole.states().len() <= MOST_SHOWN_WHOLE;
         Ok(Self {
-            has_gaps: !added.is_empty()
-                || !subject.table.is_complete()
-                || !original.dead_states().is_empty(),
-            original,
-            completion,
-            added,
-            sink,
-            subject,
-            classes: found.classes,
-            minimal,
-            rounds_known: 1,
-            rounds: BTreeMap::new(),
-            page: None,
+            pictures: Pictures::of(&machine, is_small),
+            pair_words: is_small.then(|| PairWords::of(&machine.subject)),
+            rounds: Rounds::of(&machine.subject, false),
+            page: Page::default(),
+            machine,
         })
+    }
+
+    /// The same, with a step for each group that splits.
+    pub fn split_by_split(self) -> Self {
+        Self {
+            rounds: Rounds::of(&self.machine.subject, true),
+            ..self
+        }
     }
 
     /// The machine that the minimal one is equivalent to: the completed one, if there is one.
     pub(crate) fn before(&self) -> &Arc<Automaton> {
-        if self.added.is_empty() {
-            &self.original
-        } else {
-            &self.subject.automaton
+        &self.machine.whole
+    }
+
+    fn is_small(&self) -> bool {
+        self.pair_words.is_some()
+    }
+
+    fn has_tree(&self) -> bool {
+        self.machine.whole.states().len() <= MOST_IN_TREE
+    }
+
+    fn turn_to(&mut self, index: usize, is_question: bool) {
+        let (is_merge, has_tree) = (index + 1 >= self.step_count(), self.has_tree());
+        let rounds = match index.checked_sub(FIRST_ROUND) {
+            None => Vec::new(),
+            Some(_) if is_merge && has_tree => self.rounds.all(),
+            Some(_) if is_merge => Vec::new(),
+            Some(step) => self.rounds.up_to(step, has_tree, is_question),
+        };
+        self.page = Page {
+            tree: has_tree.then(|| SplitTree::of(&self.machine.subject, &rounds)),
+            digest: rounds
+                .last()
+                .filter(|_| !self.is_small() && !is_merge)
+                .map(Progress::digest),
+            is_question,
+            rounds,
+        };
+    }
+
+    fn moment(&self, index: usize) -> Moment<'_> {
+        match (index, self.page.rounds.last()) {
+            (0, _) => Moment::Dropping,
+            (1, _) => Moment::Completing,
+            (_, Some(progress)) if index + 1 < self.step_count() => Moment::Splitting(progress),
+            (_, last) => Moment::Merging(last.filter(|_| self.is_small())),
         }
     }
 
-    /// The round in this place, counted from 0. `None` if there are fewer.
-    fn round(&mut self, place: usize) -> Option<Round> {
-        let nearest = self
-            .rounds
-            .range(..=place)
-            .next_back()
-            .map(|(&at, round)| (at, round.clone()));
-        let (start, mut round) = nearest.unwrap_or_else(|| (0, self.subject.first_round()));
-        for at in start..=place {
-            if at > start {
-                round = round.next()?;
-            }
-            if self.rounds.len() * self.subject.table.states().len() > MOST_STATES_KEPT {
-                self.rounds.pop_first();
-            }
-            self.rounds.insert(at, round.clone());
-        }
-        self.rounds_known = self
-            .rounds_known
-            .max(place + 1 + usize::from(round.has_next()));
-        Some(round)
+    /// The two states that the reason speaks of: those of the step, or the state in the picked row
+    /// with one of its group that it parts from, else with one that it stays with.
+    fn pair(&self, progress: &Progress, picked: Option<usize>) -> Option<(StateId, StateId)> {
+        let Some(row) = picked.and_then(|row| row.checked_sub(1)) else {
+            return progress.first_pair();
+        };
+        let state = match &self.page.digest {
+            Some((_, states)) => *states.get(row)?,
+            None => (*self.machine.kept.get(row)?)?,
+        };
+        let (round, states) = (&progress.round, self.machine.subject.table.states().ids());
+        let mut mates = states.filter(|&mate| mate != state && round.before.together(mate, state));
+        let parting = mates
+            .clone()
+            .find(|&mate| !round.after.together(mate, state));
+        let mate = parting.or_else(|| mates.next()).unwrap_or(state);
+        Some((mate.min(state), mate.max(state)))
     }
 
-    fn dropping(&self) -> Page {
-        let (states, reachable) = (self.original.states(), self.original.reachable());
-        let dropped = || reachable.zeroes().map(StateId::new);
-        let dead = match self.completion {
-            None => self.original.dead_states(),
-            Some(_) => Vec::new(),
-        };
-        let initial = &states[self.original.initial()];
-        let mut why = match dropped().next() {
-            None if !dead.is_empty() => format!("Some word leads from {initial} to every state."),
-            None => format!("Some word leads from {initial} to every state, so none is dropped."),
-            Some(_) => format!(
-                "No word leads from {initial} to {}; what is never reached is dropped.",
-                listed(dropped().map(|state| &states[state]))
-            ),
-        };
-        let mut title = "Drop the unreachable states";
-        if !dead.is_empty() {
-            title = "Drop the unreachable and the dead states";
-            why += &format!(
-                " No word is accepted from {}; a missing transition rejects as well, so what is \
-                 dead is dropped.",
-                listed(dead.iter().map(|&state| &states[state]))
+    fn round_panel<'a>(&'a self, progress: &'a Progress, picked: Option<usize>) -> Panel<'a> {
+        let title = format!("Round {}", progress.round.number);
+        if let Some((sheet, _)) = &self.page.digest {
+            let title = format!(
+                "{title}: the groups that split, by {}",
+                progress.round.caption()
             );
+            return Panel::table(title, sheet.pointing_at(picked), picked.map(|row| (row, 0)));
         }
-        let mut page = Page::new(title, why, &self.original);
-        dropped().chain(dead).for_each(|state| page.mark_row(state));
-        page
+        let table = progress.table(&self.machine.kept, move |row| {
+            self.pictures.label(&self.machine, progress, row)
+        });
+        Panel {
+            repeats_labels: true,
+            ..Panel::table(
+                title,
+                table.pointing_at(picked),
+                self.focus(progress, picked),
+            )
+        }
     }
 
-    fn completing(&self) -> Page {
-        let machine = &self.subject.automaton;
-        let gaps: Vec<_> = machine.missing().chain(self.added.clone()).collect();
-        let lack = format!("The table has {}.", counted(gaps.len(), "empty cell"));
-        let why = match (self.completion, self.sink) {
-            _ if gaps.is_empty() => {
-                "Every state has a transition on every input, so there is nothing to fill in."
-                    .to_owned()
+    fn focus(&self, progress: &Progress, picked: Option<usize>) -> Option<(usize, usize)> {
+        let (_, other) = self.pair(progress, picked).unzip();
+        let row = self
+            .machine
+            .kept
+            .iter()
+            .position(|&state| state.is_some() && state == other);
+        Some((picked.or(row.map(|row| row + 1))?, 0))
+    }
+
+    fn panels<'a>(&'a self, moment: Moment<'a>, picked: Option<usize>) -> Vec<Panel<'a>> {
+        let (machine, pictures) = (&self.machine, &self.pictures);
+        let whole = |focus| Panel::table("Machine", pictures.table(machine, moment), focus);
+        let (mut panels, pair) = match moment {
+            Moment::Dropping | Moment::Completing => {
+                let dropped = machine
+                    .kept
+                    .iter()
+                    .position(Option::is_none)
+                    .filter(|_| matches!(moment, Moment::Dropping));
+                let first = dropped.or(machine.added.first().map(|(state, _)| state.index()));
+                (vec![whole(first.map(|row| (row + 1, 0)))], None)
             }
-            (None, _) => format!(
-                "{lack} Filling one changes behaviour, so it stays empty unless you ask: states \
-                 then merge only if they define the same words."
-            ),
-            (Some(_), None) => format!("{lack} Each becomes a loop that stays in its state."),
-            (Some(_), Some(sink)) => format!(
-                "{lack} Each now leads to the new state {}, which nothing leaves.",
-                &machine.states()[sink]
-            ),
-        };
-        let mut page = Page::new("Complete the machine", why, machine);
-        for (state, input) in gaps {
-            page.mark_cell(state, input.index());
-        }
-        self.sink.into_iter().for_each(|sink| page.mark_row(sink));
-        page
-    }
-
-    fn merging(&self) -> Page {
-        let (machine, classes) = (&self.subject.table, &self.classes);
-        let states = machine.states();
-        let gone = || states.ids().filter(|&s| classes.first_with(s) != s);
-        let becomes = |s| format!("{} becomes {}", &states[s], &states[classes.first_with(s)]);
-        let why = match gone().next() {
-            None => "Every state is alone in its group: no two are equivalent, and nothing merges."
-                .to_owned(),
-            Some(_) => format!(
-                "One state of each group stays, and takes over the arrows into the others: {}.",
-                listed(gone().map(becomes))
-            ),
-        };
-        let mut page = Page::new("Merge each group", why, &self.minimal);
-        gone().for_each(|state| page.mark_row(merged(classes, state)));
-        for &kept in classes.first_states() {
-            for (input, step) in machine.moves(kept) {
-                if classes.first_with(step.target) != step.target {
-                    page.mark_cell(merged(classes, kept), input.index());
+            Moment::Merging(last) => {
+                let minimal = Panel::table(
+                    "Minimal machine",
+                    pictures.minimal_table(machine, last),
+                    None,
+                );
+                (
+                    [minimal]
+                        .into_iter()
+                        .chain(last.map(|_| whole(None).on(Side::Before)))
+                        .collect(),
+                    None,
+                )
+            }
+            Moment::Splitting(progress) => {
+                let mut panels = vec![self.round_panel(progress, picked)];
+                if self.is_small() {
+                    let focus = self.focus(progress, picked);
+                    let table = pictures.table(machine, moment);
+                    panels.push(
+                        Panel::table("Machine", table.pointing_at(picked), focus).on(Side::Before),
+                    );
+                    let earlier = self.page.rounds.iter().rev().skip(1);
+                    panels.extend(
+                        earlier.map(|round| self.round_panel(round, picked).on(Side::Earlier)),
+                    );
                 }
+                (panels, self.pair(progress, picked))
             }
-        }
-        page
+        };
+        let graph = pictures.graph(machine, moment, pair.filter(|_| !self.page.is_question));
+        let graph =
+            graph.map(|(diagram, marks)| Panel::new("Graph", Body::Diagram(diagram, marks)));
+        let tree = self.page.tree.as_ref().map(|tree| Panel {
+            focus: Some(tree.latest),
+            ..Panel::new("Splits", Body::Tree(FirstNodes(tree, tree.node_count())))
+        });
+        let last = self.page.rounds.last();
+        let is_final =
+            !self.page.is_question && last.is_some_and(|last| !last.round.splits_something());
+        let pairs = self
+            .pair_words
+            .as_ref()
+            .filter(|_| machine.subject.table.states().len() > 1);
+        let pairs = pairs.map(|words| {
+            Panel::table(
+                "Pairs, with words",
+                words.table(&machine.subject, last, is_final),
+                None,
+            )
+        });
+        panels.extend(
+            [graph, tree, pairs]
+                .into_iter()
+                .flatten()
+                .map(|panel| panel.on(Side::Aside)),
+        );
+        panels
+    }
+
+    /// The steps in a line, with the one in hand in brackets.
+    fn trail(&self, moment: Moment) -> String {
+        const MOST_ROUNDS: usize = 4;
+        let shown = |name: String, is_here: bool| if is_here { format!("[{name}]") } else { name };
+        let here = match moment {
+            Moment::Splitting(progress) => Some(progress.round.number),
+            _ => None,
+        };
+        let first = self.machine.subject.first_number();
+        let rounds = here.map_or(0..0, |here| {
+            first.max(here.saturating_sub(MOST_ROUNDS - 1))..here + 1
+        });
+        let rounds = rounds
+            .map(|number| shown(number.to_string(), Some(number) == here))
+            .join(" ");
+        let names = [
+            shown("drop".into(), matches!(moment, Moment::Dropping)),
+            shown("complete".into(), matches!(moment, Moment::Completing)),
+            format!("rounds {rounds}").trim_end().to_owned(),
+            shown("merge".into(), matches!(moment, Moment::Merging(_))),
+        ];
+        names.join(" · ")
     }
 }
 
@@ -213,69 +299,105 @@ impl Walkthrough for Minimizing {
     }
 
     fn step_count(&self) -> usize {
-        FIRST_ROUND + self.rounds_known + 1
+        FIRST_ROUND + self.rounds.known_steps() + 1
     }
 
     fn prepare(&mut self, index: usize) {
-        self.page = Some(match index {
-            0 => self.dropping(),
-            1 => self.completing(),
-            _ if index + 1 == self.step_count() => self.merging(),
-            _ => self
-                .round(index - FIRST_ROUND)
-                .map_or_else(|| self.merging(), Page::of_round),
-        });
+        self.turn_to(index, false);
     }
 
-    fn step(&self, _: usize, picked: Option<usize>) -> Step<'_> {
-        const MOST_STATES_DRAWN: usize = 12;
-        let Some(page) = &self.page else {
-            return Step::default();
+    fn can_ask(&self) -> bool {
+        true
+    }
+
+    fn prepare_question(&mut self, index: usize) -> bool {
+        let is_round = (FIRST_ROUND..self.step_count() - 1).contains(&index);
+        self.turn_to(index, is_round);
+        is_round
+    }
+
+    fn step(&self, index: usize, picked: Option<usize>) -> Step<'_> {
+        let (moment, machine) = (self.moment(index), &self.machine);
+        let states = |count| counted(count, "state");
+        let (name, why, count) = match moment {
+            Moment::Dropping => {
+                let (name, why) = machine.dropping();
+                (
+                    name.to_owned(),
+                    why,
+                    states(machine.original.states().len()),
+                )
+            }
+            Moment::Completing => (
+                "Complete the machine".into(),
+                machine.completing(),
+                states(machine.subject.table.states().len()),
+            ),
+            Moment::Merging(_) => {
+                let count = format!(
+                    "{} → {}",
+                    states(machine.original.states().len()),
+                    machine.minimal.states().len()
+                );
+                ("Merge each group".into(), machine.merging(), count)
+            }
+            Moment::Splitting(progress) => {
+                let why = match self.pair(progress, picked).filter(|_| picked.is_some()) {
+                    _ if self.page.is_question => progress.question().to_owned(),
+                    Some((one, other)) if one == other => format!(
+                        "{} is alone in its group already.",
+                        &machine.subject.table.states()[one]
+                    ),
+                    Some((one, other)) => progress.round.why(one, other),
+                    None => progress.why(),
+                };
+                (
+                    format!("Round {}", progress.round.number),
+                    why,
+                    counted(progress.group_count(), "group"),
+                )
+            }
         };
-        let title = match &page.round {
-            Some(round) => format!("{}: {}", page.title, round.caption()),
-            None => page.title.clone(),
+        let round = match moment {
+            Moment::Splitting(progress) => Some(&progress.round),
+            _ => None,
         };
-        let table = page.with_roles(move |place| match place {
-            (row, 0) if picked == Some(row) => Role::Selected,
-            _ => page.role(place),
-        });
-        let (row, column) = page.first_mark();
-        let mut panels = vec![Panel::table(
-            title,
-            table,
-            Some((picked.unwrap_or(row), column)),
-        )];
-        if page.machine.states().len() <= MOST_STATES_DRAWN {
-            let nodes = page
-                .states_in_question(picked)
-                .into_iter()
-                .map(StateId::index)
-                .collect();
-            panels.push(Panel::new(
-                "Graph",
-                Body::Graph(
-                    &page.machine,
-                    Marks {
-                        nodes,
-                        edges: Vec::new(),
-                    },
-                ),
-            ));
-        }
         Step {
-            name: page.title.clone(),
-            tally: page
-                .round
-                .as_ref()
-                .map(|round| counted(round.after.class_count(), "group")),
-            panels,
-            rule: page.round.as_ref().map_or("", Round::rule).to_owned(),
-            why: picked
-                .and_then(|row| page.why_of(row))
-                .unwrap_or_else(|| page.why.clone()),
-            explains_rows: page.round.is_some(),
+            name,
+            tally: Some(format!("{} · {count}", self.trail(moment))),
+            panels: self.panels(moment, picked),
+            rule: round.map_or("", |round| round.rule()).to_owned(),
+            why,
+            explains_rows: round.is_some() && !self.page.is_question,
         }
+    }
+
+    fn enquiry(&self, index: usize, picked: Option<usize>) -> Option<Enquiry> {
+        let pair = match self.moment(index) {
+            Moment::Splitting(progress) if !self.page.is_question => self.pair(progress, picked),
+            _ => None,
+        };
+        let states = self.machine.subject.table.states();
+        let pair = pair.filter(|(one, other)| one != other);
+        (states.len() > 1).then(|| Enquiry {
+            label: "why these two?",
+            prompt: "Name two states, to see which word parts them or why none does.",
+            suggestion: pair.map_or(String::new(), |(one, other)| {
+                write_word(&[one, other], states)
+            }),
+        })
+    }
+
+    fn enquire(&self, text: &str) -> Result<Box<dyn Walkthrough>> {
+        let subject = &self.machine.subject;
+        let [one, other] = match read_word(text, subject.table.states())?[..] {
+            [one, other] if one != other => [one, other],
+            _ => return Err(Error::Unsuitable("name two different states".into())),
+        };
+        Ok(match subject.separating_word(one, other) {
+            Some(word) => Box::new(WalkBack::new(subject.clone(), [one, other], word)),
+            None => Box::new(PairSearch::of_states(subject.table.clone(), [one, other])),
+        })
     }
 
     fn drives_at_the_end(&self) -> bool {
@@ -285,52 +407,58 @@ impl Walkthrough for Minimizing {
     fn before_and_after(&self) -> Option<[(&'static str, Arc<Model>); 2]> {
         Some([
             ("before", model_of(self.before())),
-            ("after", model_of(&self.minimal)),
+            ("after", model_of(&self.machine.minimal)),
         ])
     }
 
-    fn variation(&self) -> Option<(char, &'static str)> {
-        let label = match self.completion {
+    fn variations(&self) -> Vec<(char, &'static str)> {
+        let completion = match self.machine.completion {
             None => "fill with loops",
             Some(Completion::Loop) => "error state",
             Some(Completion::Sink) => "leave gaps",
         };
-        self.has_gaps.then_some(('c', label))
+        let grain = if self.rounds.is_by_split() {
+            "whole rounds"
+        } else {
+            "single splits"
+        };
+        self.machine
+            .has_gaps
+            .then_some(('c', completion))
+            .into_iter()
+            .chain([('g', grain)])
+            .collect()
     }
 
-    fn vary(&mut self) -> Result<usize> {
-        let next = match self.completion {
+    fn vary(&mut self, key: char, index: usize) -> Result<usize> {
+        if key == 'g' {
+            let was_last = index + 1 == self.step_count();
+            let step = self.rounds.change_grain(index.saturating_sub(FIRST_ROUND));
+            return Ok(if was_last {
+                usize::MAX
+            } else if index < FIRST_ROUND {
+                index
+            } else {
+                FIRST_ROUND + step
+            });
+        }
+        let next = match self.machine.completion {
             None => Some(Completion::Loop),
             Some(Completion::Loop) => Some(Completion::Sink),
             Some(Completion::Sink) => None,
         };
-        *self = Self::new(self.original.clone(), next)?;
+        let (fresh, is_by_split) = (
+            Self::new(self.machine.original.clone(), next)?,
+            self.rounds.is_by_split(),
+        );
+        *self = if is_by_split {
+            fresh.split_by_split()
+        } else {
+            fresh
+        };
         Ok(FIRST_ROUND - 1)
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::testing::{mealy, thesis};
-
-    fn printed(machine: Automaton, completion: Option<Completion>) -> String {
-        let (mut steps, mut budget) = (
-            Minimizing::new(Arc::new(machine), completion).unwrap(),
-            Budget::default(),
-        );
-        let printed = super::super::printed(&mut steps, &mut budget);
-        printed.map(|step| format!("{}\n", step.unwrap())).collect()
-    }
-
-    #[test]
-    fn the_thesis_example_step_by_step() {
-        insta::assert_snapshot!(printed(thesis().to_automaton(), None));
-    }
-
-    #[test]
-    fn dropping_and_completing_are_marked() {
-        let machine = mealy("A a 0 B, A b 0 A, B a 1 A, C a 0 A").to_automaton();
-        insta::assert_snapshot!(printed(machine, Some(Completion::Sink)));
-    }
-}
+mod tests;

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::draw::{Row, Sheet, numeral};
+use super::groups::{Groups, numeral_width};
+use crate::draw::{Role, Row, Sheet, numeral};
+use crate::engine::compare::difference_between;
 use crate::engine::minimize::{first_round, next_round};
-use crate::engine::model::{Automaton, InputId, Kind, Mealy, NoTable, Partition, StateId};
+use crate::engine::model::{Automaton, InputId, Kind, Mealy, NoTable, Partition, StateId, Word};
 
 /// A deterministic machine in both its forms. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -24,13 +26,27 @@ impl Subject {
     }
 
     /// Where states give outputs, the empty word already parts them: that is round 0.
+    pub fn first_number(&self) -> usize {
+        usize::from(self.automaton.kind() == Kind::Mealy)
+    }
+
     pub fn first_round(&self) -> Round {
-        let number = usize::from(self.automaton.kind() == Kind::Mealy);
-        self.round(number, Partition::single(self.table.states().len()))
+        self.round(
+            self.first_number(),
+            Groups::single(self.table.states().len()),
+        )
+    }
+
+    /// A shortest word that tells two states apart. Its length is the round that parts them.
+    pub fn separating_word(&self, one: StateId, other: StateId) -> Option<Word> {
+        if self.automaton.state_output(one) != self.automaton.state_output(other) {
+            return Some(Word::new());
+        }
+        Some(difference_between((&self.table, one), (&self.table, other))?.word)
     }
 
     /// The round of that number, as it goes from `before`.
-    pub fn round(&self, number: usize, before: Partition) -> Round {
+    pub fn round(&self, number: usize, before: Groups) -> Round {
         let basis = match (number, self.automaton.kind()) {
             (0, _) => Basis::OwnOutput,
             (1, Kind::Mealy) => Basis::Outputs,
@@ -39,14 +55,16 @@ impl Subject {
         let after = match basis {
             Basis::OwnOutput => self.automaton.by_state_output(),
             Basis::Outputs => first_round(&self.table, &before),
-            Basis::Targets => next_round(&self.table, &before).unwrap_or_else(|| before.clone()),
+            Basis::Targets => {
+                next_round(&self.table, &before).unwrap_or_else(|| Partition::clone(&before))
+            }
         };
         Round {
             subject: self.clone(),
             number,
             basis,
+            after: before.split_into(after),
             before,
-            after,
         }
     }
 }
@@ -64,13 +82,8 @@ pub struct Round {
     pub subject: Subject,
     pub number: usize,
     pub basis: Basis,
-    pub before: Partition,
-    pub after: Partition,
-}
-
-/// The numeral of a state's group.
-pub fn group_of(groups: &Partition, state: StateId) -> String {
-    numeral(groups.class_of(state).index())
+    pub before: Groups,
+    pub after: Groups,
 }
 
 impl Round {
@@ -96,8 +109,7 @@ impl Round {
                 "Put two states in one group if they give the same output on every input."
             }
             Basis::Targets => {
-                "Put two states in one group if they share a group now and every input takes \
-                 both into the same group."
+                "Two states of a group stay together if every input takes both into one group."
             }
         }
     }
@@ -131,7 +143,7 @@ impl Round {
         Some(match self.basis {
             Basis::OwnOutput => self.subject.automaton.state_output(state)?.index(),
             Basis::Outputs => step()?.output.index(),
-            Basis::Targets => self.before.class_of(step()?.target).index(),
+            Basis::Targets => self.before.number(step()?.target),
         })
     }
 
@@ -182,7 +194,7 @@ impl Round {
     /// The states group by group, as they stand before the round.
     pub fn order(&self) -> Vec<StateId> {
         let states = self.subject.table.states().ids();
-        states.sorted_by_key(|&s| self.before.class_of(s)).collect()
+        states.sorted_by_key(|&s| self.before.number(s)).collect()
     }
 
     /// What stands before a state's name: its group's numeral, on the group's first row.
@@ -190,11 +202,9 @@ impl Round {
         if self.before.class_count() == 1 {
             return String::new();
         }
-        // The longest numeral of the first few dozen groups; later ones may push their row along.
-        let width = (0..self.before.class_count().min(40)).map(|group| numeral(group).len());
-        let width = width.max().unwrap_or(0);
+        let width = numeral_width(self.before.class_count());
         match self.before.first_with(state) == state {
-            true => format!("{:width$} ", group_of(&self.before, state)),
+            true => format!("{:width$} ", self.before.numeral(state)),
             false => " ".repeat(width + 1),
         }
     }
@@ -206,9 +216,16 @@ impl Round {
             let cells = columns.clone().map(|column| self.cell(state, column));
             let mut row = Row::new(&self.subject.table.states()[state], cells);
             row.marker = self.marker(state);
+            let groups = columns.clone().map(|column| {
+                self.key(state, column)
+                    .filter(|_| self.basis == Basis::Targets)
+            });
+            let groups = [Some(self.before.number(state))].into_iter().chain(groups);
+            row.styles = groups.map(|group| (Role::Text, group)).collect();
             row
         };
         Sheet {
+            corner: String::new(),
             rows: self.order().into_iter().map(row).collect(),
             columns: columns.map(|c| self.heading(c).to_owned()).collect(),
         }

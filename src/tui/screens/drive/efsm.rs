@@ -172,15 +172,14 @@ impl Panes for ExtendedPanes {
         canvas: &mut Canvas,
     ) {
         if let (Pane::Picture, Some(here)) = (pane, driving.here()) {
-            let marks = Marks {
-                nodes: here
-                    .position
+            let marks = Marks::lit(
+                here.position
                     .states()
                     .iter()
                     .map(|state| state.index())
                     .collect(),
-                edges: here.taken.clone(),
-            };
+                here.taken.clone(),
+            );
             return self.graph(fit).draw(area, fit, &marks, canvas);
         }
         let (area, charset) = (padded(area), canvas.charset);

@@ -99,10 +99,10 @@ impl Panes for PlainPanes {
         let Some(here) = driving.here() else { return };
         let states = here.position.states();
         if pane == Pane::Picture {
-            let marks = Marks {
-                nodes: states.iter().map(|state| state.index()).collect(),
-                edges: here.taken.clone(),
-            };
+            let marks = Marks::lit(
+                states.iter().map(|state| state.index()).collect(),
+                here.taken.clone(),
+            );
             return self.graph.draw(area, fit, &marks, canvas);
         }
         let input = self

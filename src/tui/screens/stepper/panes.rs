@@ -8,7 +8,7 @@ use ratatui::layout::{Rect, Size};
 use crate::analysis::walkthrough::{Body, Panel, Side};
 use crate::draw::Charset;
 use crate::format::chart::fitted;
-use crate::tui::canvas::{Canvas, framed, split_bottom, split_left, split_top};
+use crate::tui::canvas::{Canvas, cells, framed, split_bottom, split_left, split_top};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::widgets::graph::{GraphPane, fit_in};
 use crate::tui::widgets::grid::Grid;
@@ -38,6 +38,17 @@ impl Pane {
                 Pane::Picture(drawn, pane)
             }
             (&Body::Graph(machine, _), _) => Pane::Picture(machine.clone(), GraphPane::of(machine)),
+            (&Body::Diagram(diagram, _), Some(Pane::Picture(drawn, pane)))
+                if is_drawn(&drawn, diagram.clone()) =>
+            {
+                Pane::Picture(drawn, pane)
+            }
+            (&Body::Diagram(diagram, _), _) => {
+                Pane::Picture(diagram.clone(), GraphPane::new(diagram.clone()))
+            }
+            (Body::Tree(tree), _) if let Some(node) = panel.focus => {
+                Pane::Tree(OutlinePane::new(tree, node))
+            }
             (&Body::Chart(chart, _), Some(Pane::Picture(drawn, pane)))
                 if is_drawn(&drawn, chart.clone()) =>
             {
@@ -56,13 +67,28 @@ impl Pane {
     }
 
     /// The room that it needs with its frame, if it is laid out for `room`.
-    fn size(&self, panel: &Panel, room: Size, charset: Charset) -> Size {
+    pub fn size(&self, panel: &Panel, room: Size, charset: Charset) -> Size {
         match (self, &panel.body) {
             (Pane::Table(_, grid), Body::Table(table, _)) => {
-                framed(grid.size(&**table, room.width, charset))
+                let size = grid.size(&**table, room.width, charset);
+                framed(Size::new(
+                    size.width.max(cells(charset.width(&panel.title) + 2)),
+                    size.height,
+                ))
             }
             (Pane::Picture(_, graph), _) => framed(graph.size(fit_in(room, charset))),
+            (Pane::Tree(pane), Body::Tree(tree)) if panel.focus.is_some() => {
+                framed(pane.size(tree, charset))
+            }
             _ => room,
+        }
+    }
+
+    /// Sets how a table in a row is drawn: without labels of its own, and with blank lines.
+    pub fn join(&self, hides_labels: bool, is_airy: bool) {
+        if let Pane::Table(_, grid) = self {
+            grid.hides_labels.set(hides_labels);
+            grid.is_airy.set(is_airy);
         }
     }
 
@@ -70,7 +96,9 @@ impl Pane {
         match (self, &panel.body) {
             (Pane::Table(_, grid), _) => Vec::from_iter(grid.overflows().then(Offer::pan)),
             (Pane::Picture(_, graph), _) => graph.offers(),
-            (Pane::Tree(tree), Body::Tree(outline)) => Vec::from_iter(tree.fold_offer(outline)),
+            (Pane::Tree(tree), Body::Tree(outline)) if panel.focus.is_none() => {
+                Vec::from_iter(tree.fold_offer(outline))
+            }
             (Pane::Tree(_), _) => Vec::new(),
         }
     }
@@ -90,7 +118,10 @@ impl Pane {
             (Pane::Table(_, grid), Body::Table(table, focus)) => {
                 grid.draw(inside, &**table, *focus, canvas)
             }
-            (Pane::Picture(_, graph), Body::Graph(_, marks) | Body::Chart(_, marks)) => {
+            (
+                Pane::Picture(_, graph),
+                Body::Graph(_, marks) | Body::Diagram(_, marks) | Body::Chart(_, marks),
+            ) => {
                 graph.draw(inside, fit_in(room, canvas.charset), marks, canvas);
             }
             (Pane::Tree(tree), Body::Tree(outline)) => tree.draw(inside, outline, None, canvas),
@@ -124,6 +155,9 @@ pub fn lay_out(
 ) -> Vec<(usize, Placed)> {
     /// A picture above the main panel leaves it this many rows.
     const MAIN_ROWS: u16 = 10;
+    if panels.iter().any(|panel| panel.side == Side::Aside) {
+        return super::board::lay_out(panes, panels, area, charset);
+    }
     let size = |panel: usize, room: Size| panes[panel].size(&panels[panel], room, charset);
     let (mut main, mut places) = (area, Vec::new());
     for (index, panel) in panels.iter().enumerate().skip(1) {
@@ -157,7 +191,7 @@ pub fn lay_out(
                 flipped(split_bottom(main, size(index, room).height.min(height / 2)))
             }
             (Side::WhereItFits, Body::Chart(..)) => above().or_else(beside),
-            (Side::WhereItFits, _) => beside().or_else(above),
+            _ => beside().or_else(above),
         };
         if let Some((place, rest)) = found {
             places.push((index, place));

@@ -1,4 +1,4 @@
-//! Writing the current view, the whole graph or the whole table to a file, as text or SVG.
+//! Writing the current view, the whole graph, the whole table or all steps to a file.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +11,8 @@ use ratatui::layout::{Position, Rect, Size};
 use super::file_sync::{file_stem, typed_path};
 use super::open_machine::{Laid, OpenMachine};
 use super::overlay;
+use crate::analysis::Error;
+use crate::analysis::walkthrough::DocumentFormat;
 use crate::draw::{self, Charset, Diagram, Fit, Marks};
 use crate::engine::model::Machine;
 use crate::format::{self, Format};
@@ -38,6 +40,29 @@ enum Subject {
 enum Form {
     Text,
     Svg,
+    Html,
+    Tex,
+}
+
+impl Form {
+    /// Its name, and the ending of its files.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Form::Text => ("text", "txt"),
+            Form::Svg => ("SVG", "svg"),
+            Form::Html => ("a web page", "html"),
+            Form::Tex => ("LaTeX", "tex"),
+        }
+    }
+
+    fn document(self) -> Option<DocumentFormat> {
+        match self {
+            Form::Text => None,
+            Form::Svg => Some(DocumentFormat::Svg),
+            Form::Html => Some(DocumentFormat::Html),
+            Form::Tex => Some(DocumentFormat::Tex),
+        }
+    }
 }
 
 enum Stage {
@@ -88,7 +113,8 @@ impl Export {
                 .filter(|_| is_plain),
         );
         options.extend(
-            [(Subject::Steps, Form::Text), (Subject::Steps, Form::Svg)]
+            [Form::Text, Form::Svg, Form::Html, Form::Tex]
+                .map(|form| (Subject::Steps, form))
                 .into_iter()
                 .filter(|_| has_steps),
         );
@@ -99,10 +125,7 @@ impl Export {
                 Subject::Graph => "The whole graph",
                 Subject::Table => "The whole table",
             };
-            format!(
-                "{subject} as {}",
-                if form == Form::Svg { "SVG" } else { "text" }
-            )
+            format!("{subject} as {}", form.names().0)
         });
         let stage = Stage::What(Menu::new("Export", "", names.collect()));
         Self {
@@ -132,11 +155,7 @@ impl Export {
             Subject::Graph => "graph",
             Subject::Table => "table",
         };
-        format!(
-            "{}-{part}.{}",
-            self.stem,
-            if form == Form::Svg { "svg" } else { "txt" }
-        )
+        format!("{}-{part}.{}", self.stem, form.names().1)
     }
 
     fn content(&self, view: &mut dyn View, theme: &Theme) -> Result<String> {
@@ -155,10 +174,10 @@ impl Export {
         let text = match (subject, self.machine.as_plain()) {
             (Subject::Table, Some(plain)) => draw::table(plain, self.charset),
             (Subject::Steps, _) if let Some(stepper) = view.stepper() => {
-                match stepper.all_steps(MOST_CELLS) {
-                    Ok(text) => text,
-                    Err(_) => bail!("the steps have more than a million cells"),
-                }
+                return match stepper.all_steps(form.document(), MOST_CELLS) {
+                    Err(Error::GaveUp { .. }) => bail!("the steps have more than a million cells"),
+                    steps => Ok(steps?),
+                };
             }
             (Subject::Graph, _) => {
                 let Some((diagram, marks)) = graph() else {
@@ -167,7 +186,7 @@ impl Export {
                 if let Some(reason) = draw::refusal(&diagram) {
                     bail!(reason);
                 } else if form == Form::Svg {
-                    return Ok(draw::marked_svg(&diagram, &marks));
+                    return Ok(draw::slide(&diagram, &marks).svg());
                 }
                 let (width, height, charset) = (self.size.width.into(), usize::MAX, self.charset);
                 draw::graph(
@@ -183,7 +202,7 @@ impl Export {
             _ => whole_view(view, self.size, theme, self.charset),
         };
         Ok(if form == Form::Svg {
-            draw::text_svg(&text)
+            draw::Figure::of_text(&text, draw::Font::PLAIN).svg()
         } else {
             text
         })

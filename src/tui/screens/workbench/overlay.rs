@@ -83,16 +83,15 @@ impl Overlay {
             .nodes(&self.facts, self.selected)
             .into_iter()
             .take(MOST_LIT_NODES);
-        self.laid.marks = Marks {
-            nodes: [self.selected]
+        self.laid.marks = Marks::lit(
+            [self.selected]
                 .into_iter()
                 .chain(others)
                 .map(StateId::index)
                 .collect(),
-            edges: self
-                .layer
+            self.layer
                 .edges(&self.facts, (!is_whole).then_some(self.selected)),
-        };
+        );
         self.caption = self.layer.caption(&self.facts, self.selected);
         self.open_machine.borrow_mut().laid = Some(self.laid.clone());
     }

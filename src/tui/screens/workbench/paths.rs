@@ -195,7 +195,7 @@ impl Paths {
         self.graph.draw(
             canvas.pane(top, "Graph"),
             fit,
-            &Marks { nodes, edges },
+            &Marks::lit(nodes, edges),
             canvas,
         );
 

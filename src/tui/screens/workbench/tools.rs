@@ -44,7 +44,7 @@ pub fn tools(model: &Arc<Model>, open_machine: &Shared) -> Vec<Tool> {
     }
     if is_deterministic {
         tools.push(Tool::stepped("Minimize", model, |model, budget| {
-            Minimizing::of(model, None, None, budget)
+            Ok(Minimizing::of(model, None, None, budget)?.split_by_split())
         }));
     }
     let plain = model.machine().as_plain();

@@ -196,6 +196,7 @@ impl Subject {
     fn table(&self) -> Exhibit {
         let rows = self.machine.numbered_transitions();
         let sheet = Sheet {
+            corner: String::new(),
             columns: HEADINGS.map(String::from).into(),
             rows: (rows.map(|(id, transition)| {
                 Row::new(id.to_string(), cells(&self.machine, transition))

@@ -133,7 +133,11 @@ impl Task for Build {
         let rows = words.take(MOST).map(row).collect();
         vec![Exhibit::new(
             "Examples",
-            Body::Sheet(Sheet { columns, rows }),
+            Body::Sheet(Sheet {
+                corner: String::new(),
+                columns,
+                rows,
+            }),
         )]
     }
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{separating_run, subject};
-use crate::analysis::walkthrough::minimization::{Basis, Round, group_of};
-use crate::draw::TransitionTable;
+use crate::analysis::walkthrough::minimization::{Basis, Groups, Round};
+use crate::draw::{Role, TransitionTable};
 use crate::engine::budget::Budget;
 use crate::engine::model::{Partition, StateId};
 use crate::tutor::shapes::{Shape, groups};
@@ -57,8 +57,8 @@ impl Rounds {
         Ok(Self { asked, rewritten })
     }
 
-    fn given(&self, turn: Turn, part: usize) -> Result<Partition, Fail> {
-        groups::read(turn.text_of(part), self.asked[part].subject.table.states())
+    fn given(&self, turn: Turn, part: usize) -> Result<Groups, Fail> {
+        groups::read_numbered(turn.text_of(part), self.asked[part].subject.table.states())
     }
 
     /// The round as it goes from the student's own groups of the round before, if they gave any.
@@ -91,17 +91,17 @@ impl Rounds {
             // All alone and all together can be written without a look at the machine.
             let is_extreme = given.is_discrete() || given.class_count() == 1;
             let is_backed = if part == 0 {
-                given == right.after
+                *given == *right.after
             } else {
                 is_sound
             };
             let shows_work = !is_extreme || is_backed || any_earned;
             let students_round = self.own_round(turn, part);
             let follows = students_round.as_ref().is_some_and(|round| {
-                given == round.after && (is_sound || round.splits_something() && !is_extreme)
+                *given == *round.after && (is_sound || round.splits_something() && !is_extreme)
             });
             let is_slip = students_round.is_some_and(|round| is_slip(&given, &round.after));
-            earned = shows_work && (follows || given == right.after && (is_sound || !is_extreme));
+            earned = shows_work && (follows || *given == *right.after && (is_sound || !is_extreme));
             is_sound = earned || is_sound && shows_work && is_slip;
             any_earned |= earned;
         }
@@ -111,9 +111,21 @@ impl Rounds {
     /// The transition table, with the groups so far beside the names.
     fn grouped_table(round: &Round) -> Sheet {
         let mut sheet = TransitionTable::of(&round.subject.automaton).sheet();
-        let row = |state: StateId| crate::tutor::Row {
-            marker: round.marker(state),
-            ..sheet.rows[state.index()].clone()
+        let machine = &round.subject.table;
+        let row = |state: StateId| {
+            let targets = machine
+                .inputs()
+                .ids()
+                .map(|input| machine.step(state, input).map(|step| step.target));
+            let groups = [Some(state)]
+                .into_iter()
+                .chain(targets)
+                .map(|state| state.map(|state| round.before.number(state)));
+            crate::tutor::Row {
+                marker: round.marker(state),
+                styles: groups.map(|group| (Role::Text, group)).collect(),
+                ..sheet.rows[state.index()].clone()
+            }
         };
         sheet.rows = round.order().into_iter().map(row).collect();
         sheet
@@ -140,8 +152,8 @@ fn kept_together(round: &Round, one: StateId, other: StateId) -> Mistake {
             "{} and {} were apart already, in groups {} and {}. Groups never merge again.",
             &states[one],
             &states[other],
-            group_of(&round.before, one),
-            group_of(&round.before, other)
+            round.before.numeral(one),
+            round.before.numeral(other)
         );
         return Mistake::new(Code::GroupsMerged, reason);
     }
@@ -206,7 +218,10 @@ impl Task for Rounds {
     fn opening(&self, turn: Turn) -> String {
         let states = self.asked[turn.part].subject.table.states();
         let before = self.own_round(turn, turn.part).map(|round| round.before);
-        groups::write(&before.unwrap_or(Partition::single(states.len())), states)
+        groups::write_lists(
+            &before.unwrap_or(Groups::single(states.len())).lists(),
+            states,
+        )
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
@@ -214,9 +229,9 @@ impl Task for Rounds {
         if self.is_earned(turn) {
             let stands = self
                 .own_round(turn, turn.part)
-                .is_some_and(|round| round.before == given);
+                .is_some_and(|round| *round.before == *given);
             return Ok(match (given.is_discrete(), stands) {
-                _ if given != self.asked[turn.part].after => Pass::plain(),
+                _ if *given != *self.asked[turn.part].after => Pass::plain(),
                 (_, true) => Pass::plain().remarking(
                     "Nothing split, so the rounds stop: states that share a group are equivalent.",
                 ),
@@ -278,7 +293,7 @@ impl Task for Rounds {
             false => reasons.join(" "),
         };
         Worked::new(
-            groups::write(&round.after, round.subject.table.states()),
+            groups::write_lists(&round.after.lists(), round.subject.table.states()),
             explanation,
         )
     }

@@ -142,6 +142,7 @@ impl Map {
         Exhibit::new(
             "R",
             Body::Sheet(Sheet {
+                corner: String::new(),
                 columns,
                 rows: rows.collect(),
             }),

@@ -56,10 +56,10 @@ impl Edit {
             Spot::Cell(state, input) => self.machine.indices_on(state, input),
             _ => 0..0,
         };
-        Marks {
-            nodes: self.state().map(StateId::index).into_iter().collect(),
-            edges: lit.collect(),
-        }
+        Marks::lit(
+            self.state().map(StateId::index).into_iter().collect(),
+            lit.collect(),
+        )
     }
 
     /// The field lies on its cell, and reaches over the next ones as its text grows.
