@@ -106,6 +106,40 @@ fn course(data: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Keys after which the tutor does its bookkeeping.
+fn working(data: &Path) {
+    let jobs = [
+        (
+            "typing tests",
+            "catch-every-fault-15",
+            "",
+            ["t33 ", "t37 ", "t46", "\r"].repeat(15),
+        ),
+        (
+            "typing P × W",
+            "w-suite",
+            "\t\t",
+            ["a", " ", "b", "\r"].repeat(15),
+        ),
+        (
+            "writing rounds",
+            "minimize",
+            "\x0b",
+            ["1", "\r", "2", "\r"].repeat(15),
+        ),
+        (
+            "driving from all states",
+            "distinguishing-sequence",
+            "\x0b",
+            ["a", " ", "b", " "].repeat(15),
+        ),
+    ];
+    for (job, exercise, opening, keys) in jobs {
+        let mut pty = start(data, &["course", "open", exercise]);
+        report_keys(job, pty.send(opening), keys);
+    }
+}
+
 fn items() -> Result<usize> {
     Ok(fsmtutor::tutor::course::Course::built_in()?.items.len() - 2)
 }
@@ -125,7 +159,7 @@ fn workbench(name: &str, data: &Path, file: &Path) {
     // Choosing an input is timed with the step, in one frame, as a digit key would be.
     let steps = (0..60).map(|step| ["\r", "\x1b[C\r", "\x1b[C\x1b[C\r"][step % 3]);
     report_keys(&format!("driving, {name}"), &mut pty, steps);
-    pty.send("vm").expect("Drop the");
+    pty.send("vm").expect("[drop]");
     report_keys(
         &format!("minimizing, {name}"),
         &mut pty,
@@ -137,6 +171,7 @@ pub fn run() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let data = scratch.path().join("data");
     course(&data)?;
+    working(&data);
     for states in ["6", "30", "3000", "30000"] {
         let file = scratch.path().join("machine.dot");
         let generate = [

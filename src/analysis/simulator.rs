@@ -216,6 +216,21 @@ impl<'a> Simulator<'a> {
         }
     }
 
+    /// A position with its variables, such as `open(cars=1, paid=0)`.
+    pub fn whole_place(&self, position: &Position) -> String {
+        match self
+            .vocabulary()
+            .filter(|vocabulary| !vocabulary.variables.is_empty())
+        {
+            Some(vocabulary) => format!(
+                "{}({})",
+                self.place(position),
+                vocabulary.context_name(&position.values()[..vocabulary.variables.len()])
+            ),
+            None => self.place(position),
+        }
+    }
+
     /// The machine before any input.
     pub fn start(&self) -> Result<Step> {
         self.start_in(None)

@@ -66,14 +66,6 @@ impl Witness {
         self
     }
 
-    /// The same, with the state after each input.
-    pub fn with_states(self) -> Self {
-        Self {
-            shows_states: true,
-            ..self
-        }
-    }
-
     /// The inputs and, under them, each machine's outputs. The first that differs is marked.
     pub(crate) fn sheet(&self) -> Sheet {
         let first = self.replays.first().map_or(&[][..], |first| &first.outputs);

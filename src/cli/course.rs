@@ -17,6 +17,8 @@ pub enum Command {
     Check(course_check::Check),
     /// Print an exercise, or a blank answer file for it
     Show(course_show::Show),
+    /// Open the tutor at an exercise or a lesson
+    Open(super::tutor::Open),
     /// Start a course of your own in a new folder
     New {
         #[arg(default_value = ".")]
@@ -32,6 +34,7 @@ impl Command {
             Command::List { dir } => course_list::run(&study.of_folder(dir), output),
             Command::Check(command) => command.run(study, output),
             Command::Show(command) => command.run(study, output),
+            Command::Open(command) => command.run(study),
             Command::New { dir } => {
                 crate::store::courses::create(&dir)?;
                 note(format_args!(

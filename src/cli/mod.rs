@@ -182,18 +182,11 @@ pub fn main() -> ExitCode {
     };
     let command = command
         .and_then(|command| shared_flags::refuse_unused(&grammar, &matches).map(|()| command));
-    // The tutor writes from several threads, so standard output is not locked while it runs.
-    let (result, output) = match command {
-        Ok(Some(command)) => {
-            let mut output = Output::new(cli.json);
-            (command.run(&cli.study, &mut output), output)
-        }
-        Ok(None) if cli.json => (
-            Err(anyhow::anyhow!("`--json` needs a command")),
-            Output::new(false),
-        ),
-        Ok(None) => (cli.tutor.run(&cli.study), Output::new(false)),
-        Err(refusal) => (Err(refusal), Output::new(false)),
-    };
+    let mut output = Output::new(cli.json && matches!(command, Ok(Some(_))));
+    let result = command.and_then(|command| match command {
+        Some(command) => command.run(&cli.study, &mut output),
+        None if cli.json => anyhow::bail!("`--json` needs a command"),
+        None => cli.tutor.run(&cli.study),
+    });
     output.finish(result)
 }

@@ -1,7 +1,7 @@
 //! Results to standard output, notes and errors to standard error, and the exit status.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::process::ExitCode;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -15,7 +15,8 @@ const BAD_INPUT: u8 = 2;
 
 /// Buffered standard output. Writing to it directly is for formats that escape their own text.
 pub struct Output {
-    stdout: BufWriter<StdoutLock<'static>>,
+    /// Not locked, since the tutor writes from several threads.
+    stdout: BufWriter<Stdout>,
     json: bool,
     /// The keys that the JSON has, as null, if the command gives up.
     promised: &'static [&'static str],
@@ -24,7 +25,7 @@ pub struct Output {
 impl Output {
     pub fn new(json: bool) -> Self {
         Self {
-            stdout: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            stdout: BufWriter::with_capacity(1 << 16, io::stdout()),
             json,
             promised: &[],
         }

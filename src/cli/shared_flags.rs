@@ -18,7 +18,7 @@ fn is_used(flag: &Arg, path: &str) -> bool {
     let only = |commands: &[&str]| commands.iter().any(covers);
     let all_but = |commands: &[&str]| !commands.contains(&path);
     match flag.get_id().as_str() {
-        "json" => all_but(&["completions", "man"]),
+        "json" => all_but(&["completions", "man", "course open"]),
         "encoding" => all_but(&[
             "completions",
             "man",
@@ -31,6 +31,7 @@ fn is_used(flag: &Arg, path: &str) -> bool {
             "course list",
             "course check",
             "course show",
+            "course open",
             "answer",
             "progress",
             "lab assign",
@@ -39,6 +40,7 @@ fn is_used(flag: &Arg, path: &str) -> bool {
             "course list",
             "course check",
             "course show",
+            "course open",
             "answer",
             "progress",
             "lab hand-in",
@@ -46,12 +48,14 @@ fn is_used(flag: &Arg, path: &str) -> bool {
         "profile" => only(&[
             "course list",
             "course show",
+            "course open",
             "course new",
             "answer",
             "progress",
             "lab hand-in",
         ]),
-        "hand_in_to" | "locked" => only(&["lab hand-in"]),
+        "hand_in_to" => only(&["lab hand-in", "course open"]),
+        "locked" => only(&["lab hand-in"]),
         // The rest are the tutor's.
         _ => false,
     }

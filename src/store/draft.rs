@@ -1,5 +1,7 @@
 //! A half-done exercise.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Mastery, Record, Stamp};
@@ -11,6 +13,9 @@ pub struct Attempt {
     pub variant: u64,
     pub instance: Instance,
     pub answer: Answer,
+    /// By its name, what each working sheet holds.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sheets: BTreeMap<String, String>,
     /// The part that is open.
     pub part: usize,
     /// By part, how many hints were given.
@@ -25,11 +30,17 @@ impl Attempt {
             variant,
             instance,
             answer: Answer::default(),
+            sheets: BTreeMap::new(),
             part: 0,
             hints: Vec::new(),
             revealed: false,
             was_wrong: false,
         }
+    }
+
+    /// Whether nothing is written, in the answer or on a sheet.
+    pub fn is_blank(&self) -> bool {
+        self.answer.is_blank() && self.sheets.is_empty()
     }
 
     /// Help that was seen on this variant stays seen, whatever is undone or merged.
@@ -102,7 +113,7 @@ impl Draft {
 
     /// Keeps the answer as it stands among those that undo can bring back.
     pub(super) fn set_aside(&mut self) {
-        if !self.attempt.answer.is_blank() && !self.set_aside.contains(&self.attempt) {
+        if !self.attempt.is_blank() && !self.set_aside.contains(&self.attempt) {
             self.set_aside.push(self.attempt.clone());
         }
     }
@@ -120,7 +131,7 @@ impl Document for Draft {
         };
         newer.attempt.remember_help_of(&older.attempt);
         let is_superseded = older.begun == newer.begun || older.saved <= newer.builds_on;
-        let rival = (!is_superseded && !older.attempt.answer.is_blank()).then_some(older.attempt);
+        let rival = (!is_superseded && !older.attempt.is_blank()).then_some(older.attempt);
         for attempt in older.set_aside.into_iter().chain(rival) {
             if attempt != newer.attempt && !newer.set_aside.contains(&attempt) {
                 newer.set_aside.push(attempt);

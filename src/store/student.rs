@@ -93,7 +93,7 @@ impl Student {
     pub fn visit(&mut self, id: &str) {
         self.progress.place = self.progress.place.replaced_by(Some(id.to_owned()));
         self.changes.place = self.progress.place.clone();
-        self.record(id, Record::seen_now());
+        self.record(id, Record::default());
     }
 
     fn draft_name(&self, id: &str) -> String {

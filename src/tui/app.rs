@@ -48,14 +48,20 @@ pub struct App {
 impl App {
     pub fn new(mut launch: Launch, saver: Saver) -> anyhow::Result<Self> {
         let machine = launch.machine.take();
-        let charset = launch.charset;
+        let (charset, item) = (launch.charset, launch.item.take());
         let mut context = launch.into_context(&saver)?;
         let bottom: Box<dyn View> = match machine {
             Some(opened) => Box::new(Workbench::on_file(opened, &mut context)),
             None => {
-                let place = context.student.progress().place.value.as_deref();
-                let place = place.and_then(|id| context.course.position(id));
-                context.requests.extend(place.map(Request::Item));
+                let (id, variant) = item.unzip();
+                let place = id.or(context.student.progress().place.value.clone());
+                let place = place.and_then(|id| context.course.position(&id));
+                let request = |place| {
+                    variant.flatten().map_or(Request::Item(place), |variant| {
+                        Request::Variant(place, variant)
+                    })
+                };
+                context.requests.extend(place.map(request));
                 Box::new(Home::new(&context))
             }
         };
@@ -166,7 +172,7 @@ impl App {
     fn action_of_key(&mut self, key: Key, now: Instant) -> Option<Action> {
         let escaped = self.escaped.take();
         match self.joiner.feed(key, now) {
-            Joined::Key(key) => return key.action(&self.offers(), self.top().typing()),
+            Joined::Key(key) => return key.action(&self.offers(), self.top().takes_letters()),
             Joined::NotEscape => self.above.extend(escaped),
             Joined::Nothing => {}
         }
@@ -200,7 +206,11 @@ impl App {
             Action::Redraw => return Next::Redraw,
             _ if self.top_offers(&action) => self.update_top(action),
             Action::Help => {
-                let help = Help::new(self.offers(), self.top().typing(), &self.context.course);
+                let help = Help::new(
+                    self.offers(),
+                    self.top().takes_letters(),
+                    &self.context.course,
+                );
                 self.context.open(help);
             }
             Action::Theme => {
@@ -229,6 +239,9 @@ impl App {
                     None
                 }
                 Request::Item(position) => Some(screens::item(position, &mut self.context)),
+                Request::Variant(position, variant) => {
+                    Some(screens::variant(position, variant, &mut self.context))
+                }
                 Request::Practice => Some(screens::practice(&mut self.context)),
             };
             match opened {
@@ -265,7 +278,7 @@ impl App {
             chrome::banner(body, notice, Role::Marked, canvas);
         }
         chrome::header(header, &view.title(), &view.status(), canvas);
-        let buttons = chrome::key_bar(bar, &self.offers(), view.typing(), canvas);
+        let buttons = chrome::key_bar(bar, &self.offers(), view.takes_letters(), canvas);
         self.buttons.replace(buttons);
         canvas.cursor
     }

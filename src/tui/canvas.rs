@@ -88,6 +88,8 @@ pub struct Canvas<'a> {
     pub cursor: Option<Position>,
     /// Whether any pane has more to the left, above, below and to the right.
     pub out_of_sight: [bool; 4],
+    /// Whether what is being drawn gets the keys. Otherwise its cursor does not stand out.
+    has_keys: bool,
 }
 
 impl<'a> Canvas<'a> {
@@ -98,9 +100,17 @@ impl<'a> Canvas<'a> {
             charset,
             cursor: None,
             out_of_sight: [false; 4],
+            has_keys: true,
         };
         canvas.clear(canvas.buffer.area);
         canvas
+    }
+
+    pub fn with_keys(&mut self, has_keys: bool, draw: impl FnOnce(&mut Self)) {
+        let cursor = self.cursor;
+        self.has_keys = has_keys;
+        draw(self);
+        (self.has_keys, self.cursor) = (true, if has_keys { self.cursor } else { cursor });
     }
 
     /// The columns that `text` will take.
@@ -142,6 +152,11 @@ impl<'a> Canvas<'a> {
     /// Writes as much as fits in `room` cells, and returns the place after it. The buffer's own
     /// way to do so has another rule of width.
     fn fill(&mut self, mut at: Position, text: &str, room: usize, role: Role) -> Position {
+        let role = if role == Role::Selected && !self.has_keys {
+            Role::Text
+        } else {
+            role
+        };
         let (end, style) = (at.x + cells(room), self.theme.style(role));
         for (cluster, width) in clusters(text) {
             let after = at.x + cells(width);

@@ -35,6 +35,7 @@ pub enum Action {
     Fresh,
     Watch,
     Lesson,
+    Sheet,
     NextItem,
     PreviousItem,
     Swap,
@@ -95,16 +96,17 @@ const TABLE: &[(Action, &[Key], &str)] = &[
     (Action::Undo, &[Char('u'), Control('u')], "undo"),
     (Action::Redo, &[Char('U'), Control('y')], "redo"),
     (Action::Reset, &[Char('r'), Control('r')], "start again; undo takes it back"),
-    (Action::Hint, &[Char('h'), Control('t')], "get a hint"),
-    (Action::Solution, &[Char('s'), Control('o')], "reveal the solution"),
-    (Action::Fresh, &[Char('f'), Control('f')], "deal a fresh variant"),
-    (Action::Watch, &[Char('w'), Control('w')], "watch the run that shows a mistake"),
-    (Action::Lesson, &[Char('l'), Control('e')], "read the lesson of this exercise"),
+    (Action::Hint, &[Control('t')], "get a hint"),
+    (Action::Solution, &[Control('o')], "reveal the solution"),
+    (Action::Fresh, &[Control('f')], "deal a fresh variant"),
+    (Action::Watch, &[Char('w'), Control('w')], "watch a run, or step through a solution"),
+    (Action::Lesson, &[Control('e')], "read the lesson of this exercise"),
+    (Action::Sheet, &[Control('k')], "go to a working sheet, or to the next"),
     (Action::NextItem, &[Char('n'), Control('n')], "go to the next lesson or exercise"),
     (Action::PreviousItem, &[Char('p'), Control('p')], "go to the previous one"),
     (Action::Swap, &[Char('t'), Control('g')], "show the other picture: table or graph"),
     (Action::Maximize, &[Char('z'), Control('x')], "maximize each pane in turn"),
-    (Action::Neighbours, &[Char('o')], "show one state with its neighbours, or all"),
+    (Action::Neighbours, &[Char('o'), Control('v')], "show one state with its neighbours, or all"),
     (Action::TypeWord, &[Char(':')], "type a whole word to run"),
     (Action::Find, &[Char('/')], "find a state by name"),
     (Action::Views, &[Char('v')], "list the workbench's views"),
@@ -273,7 +275,10 @@ impl Offer {
     /// Its keys as the key bar shows them; empty if none of them works now.
     pub fn keys(&self, typing: bool, ascii: bool) -> String {
         let keys = self.actions.iter().filter_map(|action| action.key(typing));
-        let names = keys.map(Key::name).join("/");
+        let names = keys
+            .map(Key::name)
+            .join("/")
+            .replace("1/2/3/4/5/6/7/8/9", "1-9");
         let arrows = names.replace("/shift-", "").replace('/', "");
         let Some(start) = arrows.find(['←', '↑', '↓', '→']) else {
             return names;
@@ -314,11 +319,11 @@ mod tests {
 
     #[test]
     fn letters_are_text_in_a_field_where_control_keys_still_work() {
-        let offers = [Offer::new(Action::Hint, "hint")];
-        assert_eq!(Char('h').action(&offers, false), Some(Action::Hint));
-        assert_eq!(Char('h').action(&offers, true), Some(Action::Text('h')));
-        assert_eq!(Control('t').action(&offers, true), Some(Action::Hint));
+        let offers = [Offer::new(Action::Undo, "undo")];
+        assert_eq!(Char('u').action(&offers, false), Some(Action::Undo));
+        assert_eq!(Char('u').action(&offers, true), Some(Action::Text('u')));
+        assert_eq!(Control('u').action(&offers, true), Some(Action::Undo));
         assert_eq!(Control('h').action(&[], true), Some(Action::Backspace));
-        assert_eq!(offers[0].keys(true, false), "^T");
+        assert_eq!(offers[0].keys(true, false), "^U");
     }
 }

@@ -22,6 +22,8 @@ pub struct Launch {
     pub no_colour: bool,
     /// A machine to open in the workbench, in place of the course.
     pub machine: Option<Opened>,
+    /// The id of an item to open in place of the last one, and the variant if one is asked for.
+    pub item: Option<(String, Option<u64>)>,
     /// An assignment to open first, with the course one key away if it allows practice.
     pub lab: Option<Lab>,
     /// Allows the course and handing in, and nothing that reaches a file or the shell.
@@ -66,6 +68,7 @@ impl Launch {
             other,
             lab: self.lab,
             locked: self.locked,
+            wants_lesson: None,
             theme: Theme::default(),
             requests: Vec::new(),
             notice: None,

@@ -38,6 +38,7 @@ impl Tutor {
             theme: None,
             no_colour: false,
             machine,
+            item: None,
             lab: None,
             locked: false,
         };
@@ -145,7 +146,7 @@ impl Tutor {
     /// Presses the key that gives each action.
     pub fn perform(&mut self, actions: impl IntoIterator<Item = Action>) -> &mut Self {
         for action in actions {
-            self.send_key(action.key(false).unwrap());
+            self.send_key(action.key(true).or(action.key(false)).unwrap());
         }
         self.settle();
         self

@@ -40,6 +40,11 @@ pub trait View {
         false
     }
 
+    /// Whether commands need their control keys, though no field may be open.
+    fn takes_letters(&self) -> bool {
+        self.typing()
+    }
+
     /// Asks for [`Action::Tick`] after this long. Without it, an idle program does not wake.
     fn poll_every(&self) -> Option<Duration> {
         None
@@ -65,6 +70,8 @@ pub enum Request {
     Close,
     /// Opens a lesson or an exercise, by its position in the course, over the home screen.
     Item(usize),
+    /// Opens the variant of this number of the exercise at this position.
+    Variant(usize, u64),
     /// Opens a fresh variant of the exercise that most needs practice.
     Practice,
 }
@@ -75,6 +82,8 @@ pub struct Context {
     pub theme: Theme,
     pub lab: Option<Lab>,
     pub locked: bool,
+    /// Whether the lesson is to stand beside an exercise, once the student has said.
+    pub wants_lesson: Option<bool>,
     /// With a lab: whichever of the assignment and the course is not shown.
     pub(super) other: Option<(Arc<Course>, Student)>,
     pub(super) requests: Vec<Request>,

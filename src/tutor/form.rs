@@ -26,6 +26,7 @@ impl Posed {
             _ if text.is_empty() => self.read_by_task(part, answer),
             Shape::Table(grid) if grid.rows.is_empty() => check_free_rows(grid, text),
             Shape::Table(grid) => self.check_cells(part, grid, answer),
+            Shape::Rounds(table) => table.check_form(text).map(drop),
             Shape::Tree(growth) => check_nodes(&**growth, text),
             _ => self.read_by_task(part, answer),
         }
@@ -47,7 +48,7 @@ impl Posed {
         let mut trial = answer.clone();
         for (row, cells) in given.iter().enumerate() {
             for (column, cell) in cells.iter().enumerate() {
-                if right[row].cells[column] == cell.text {
+                if right[row].cells[column] == cell.text || !grid.has_cell(row, column) {
                     continue;
                 }
                 let mut rows = right.clone();

@@ -62,9 +62,13 @@ pub enum Code {
     EquivalentStatesParted,
     GroupsMerged,
     NotMinimal,
+    PairMarkedTooSoon,
+    PairNotMarked,
     SameAnswer,
     SplitTooSoon,
+    StoppedTooSoon,
     UnreachableStateKept,
+    WrongGroupOfTarget,
 
     // Moore machines and acceptors
     AcceptedWordMissed,

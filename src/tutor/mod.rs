@@ -23,6 +23,8 @@ pub mod tasks;
 mod unfit;
 mod verdict;
 
+mod working;
+
 pub use crate::analysis::{Replay, Witness};
 pub use crate::draw::{Row, Sheet};
 pub use crate::format::wording;
@@ -37,3 +39,4 @@ pub use setting::{ListedSetting, Setting};
 pub use task::{Disclosure, Part, Question, Task, TaskKind, Turn, Worked};
 pub use unfit::Unfit;
 pub use verdict::{Checked, Fail, Pass, Size, Verdict};
+pub use working::{Aid, Live, Method, Working, Worksheet};

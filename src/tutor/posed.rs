@@ -1,9 +1,12 @@
 //! A question that is ready to be answered.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{Answer, Checked, Exhibit, Instance, Mistake, Part, Question, Task, Turn, Unfit};
 use super::{Pass, Verdict, Worked, tasks};
+use crate::analysis::prose::sequences::Legend;
 use crate::draw::Fit;
 use crate::engine::budget::Budget;
 use crate::tutor::Code;
@@ -11,6 +14,7 @@ use crate::tutor::Code;
 pub struct Posed {
     task: Box<dyn Task>,
     question: Question,
+    instance: Instance,
 }
 
 impl Posed {
@@ -20,7 +24,11 @@ impl Posed {
             false => (tasks::named(&instance.task)?.pose)(instance)?,
         };
         let question = Question::of(&*task, instance)?;
-        Ok(Self { task, question })
+        Ok(Self {
+            task,
+            question,
+            instance: instance.clone(),
+        })
     }
 
     pub fn text(&self) -> &str {
@@ -40,6 +48,18 @@ impl Posed {
 
     pub fn exhibits(&self, part: usize, answer: &Answer) -> Vec<Exhibit> {
         self.at(part, answer, |turn| self.task.exhibits(turn))
+    }
+
+    pub(super) fn tallies(&self, part: usize, answer: &Answer) -> Vec<Exhibit> {
+        self.at(part, answer, |turn| self.task.tallies(turn))
+    }
+
+    pub(super) fn legend(&self, part: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        self.task.legend(part)
+    }
+
+    pub(super) fn instance_of(&self, part: usize) -> &Instance {
+        self.task.step_instance(part).unwrap_or(&self.instance)
     }
 
     /// What the part's editor holds: the answer so far, else the task's opening.

@@ -1,8 +1,11 @@
 //! What a kind of task provides. A new task is one file that implements [`Task`].
 
+use std::sync::Arc;
+
 use super::Setting;
 use super::shapes::Shape;
-use super::{Checked, Deal, Exhibit, Instance, ListedSetting, Unfit};
+use super::{Aid, Checked, Deal, Exhibit, Instance, ListedSetting, Unfit};
+use crate::analysis::prose::sequences::Legend;
 use crate::engine::budget::Budget;
 use crate::format::did_you_mean;
 use crate::tutor::wording::listed;
@@ -14,6 +17,8 @@ pub struct TaskKind {
     pub disclosure: Disclosure,
     /// The keys that `[options]` and `[fixed]` may hold.
     pub settings: &'static [ListedSetting],
+    /// The working space, and how the solution is shown.
+    pub aids: &'static [Aid],
     pub deal: fn(&mut Deal) -> Result<(), Unfit>,
     /// Makes no random choice: the same instance is always the same question.
     pub pose: fn(&Instance) -> Result<Box<dyn Task>, Unfit>,
@@ -60,6 +65,22 @@ pub trait Task: Send + Sync {
 
     /// What the student looks at for this part, the most useful first.
     fn exhibits(&self, turn: Turn) -> Vec<Exhibit>;
+
+    /// Bookkeeping on the answer so far, such as goals ticked off. It is shown only where answers
+    /// are checked at once, and is made for each key.
+    fn tallies(&self, _turn: Turn) -> Vec<Exhibit> {
+        Vec::new()
+    }
+
+    /// The successor tree that finds the answer, if one does.
+    fn legend(&self, _part: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        None
+    }
+
+    /// For a task that is made of others: the instance of the one that this part belongs to.
+    fn step_instance(&self, _part: usize) -> Option<&Instance> {
+        None
+    }
 
     /// The text that the editor starts from, such as the groups of the round before.
     fn opening(&self, _turn: Turn) -> String {

@@ -11,7 +11,7 @@ const MOORE: &str = "kind = 'moore'\ntransitions = ['p -> q : a', 'q -> r : a', 
                      [states]\np = { output = '0' }\nq = { output = '0' }\nr = { output = '1' }";
 
 /// `M` stands for the machine, and `WORD` for its first input.
-const COMMANDS: [&str; 40] = [
+const COMMANDS: [&str; 42] = [
     "info M",
     "show M",
     "show M --as graph",
@@ -23,6 +23,8 @@ const COMMANDS: [&str; 40] = [
     "convert M --observable",
     "minimize M",
     "minimize M --steps",
+    "minimize M --steps --to html",
+    "find homing M --tree --to tex",
     "compare M M",
     "compare M M --reduction",
     "separate M M",

@@ -1,16 +1,19 @@
 //! A successor tree or a decision tree, a node at a time.
 
+use std::sync::Arc;
+
 use super::{Body, Panel, Side, Step, Walkthrough, position};
 use crate::analysis::error::require;
 use crate::analysis::find::{self, SequenceOptions};
-use crate::analysis::prose::sequences::FirstNodes;
 use crate::analysis::prose::sequences::reasons::{name, why_none};
+use crate::analysis::prose::sequences::{FirstNodes, Legend};
 use crate::analysis::tree::ShownTree;
 use crate::analysis::{Error, Model, Report, Result, Status, TreeStyle, separate};
 use crate::draw::{Charset, table_of};
 use crate::engine::budget::{Budget, Outcome};
 use crate::engine::identify::Sequence;
 use crate::format::wording::counted;
+use crate::format::words::write_word;
 
 /// A row must fit a screen, more or less.
 const STYLE: TreeStyle = TreeStyle {
@@ -107,6 +110,29 @@ impl SearchTree {
         };
         let status = Status::from(&found.outcome);
         Self::new(title, found.tree, result, status)
+    }
+
+    /// The successor tree of any rule, as far as its first goal.
+    pub fn of_legend(legend: Arc<dyn Legend + Send + Sync>, budget: &mut Budget) -> Result<Self> {
+        let (tree, word) = ShownTree::grow(legend.clone(), STYLE, budget);
+        let (result, status) = match word {
+            Some(word) => (
+                format!(
+                    "The way to the first goal is a shortest word: {}.",
+                    write_word(&word, legend.inputs())
+                ),
+                Status::Yes,
+            ),
+            None if tree.is_cut => (
+                "The tree has no goal so far; there may still be one.".to_owned(),
+                Status::GaveUp,
+            ),
+            None => (
+                "Every branch has ended and none is a goal, so there is no such word.".to_owned(),
+                Status::No,
+            ),
+        };
+        Self::new("Successor tree", Some(tree), result, status)
     }
 
     /// The tree of the UIO of the state of this name, or else of the initial state.

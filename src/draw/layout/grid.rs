@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::route::{COLUMN_COST, ROW_COST, Router};
-use super::seating::{Seating, Usher};
+use super::seating::{MOST_UNTANGLED, Seating, Usher};
 use super::spacing::{STYLES, plan};
 use super::wiring::Plan;
 use super::{Medium, Room};
@@ -23,6 +23,8 @@ const SURVEY_WORK: usize = 25_000;
 const MOST_PLANS: usize = 40;
 const FINALISTS: usize = 4;
 const ROUNDS: usize = 4;
+/// The factor on those limits while a small graph still has crossings.
+const UNTANGLING_EFFORT: usize = 4;
 /// A slide with more arrows than this gains too little from a longer search.
 const MOST_POLISHED_ARROWS: usize = 20;
 
@@ -83,12 +85,13 @@ pub fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Option<Sketch<'_>> 
     let mut contest = Contest {
         effort,
         is_hurried: medium == Medium::Handout,
+        untangles: medium == Medium::Terminal && scene.spans().count() <= MOST_UNTANGLED,
         ..Contest::default()
     };
     let mut plans = Vec::new();
     for (_, (look, mut plan)) in by_height
         .kmerge_by(|a, b| a.0 < b.0)
-        .take(effort * MOST_PLANS)
+        .take(effort.max(2) * MOST_PLANS)
     {
         plans.push((contest.enter(&mut plan, look), look, plan));
         if contest.is_past(SURVEY_WORK, 2 * SURVEY_WORK) {
@@ -114,6 +117,8 @@ struct Contest<'a> {
     effort: usize,
     /// Whether a fraction of the usual work is enough, once there is a layout.
     is_hurried: bool,
+    /// Whether a layout with crossings is worth more work.
+    untangles: bool,
     best: Option<(Sketch<'a>, usize)>,
 }
 
@@ -121,7 +126,14 @@ impl<'a> Contest<'a> {
     /// Whether to stop: after `enough` work with a layout in hand, or `most` without.
     fn is_past(&self, enough: usize, most: usize) -> bool {
         let enough = if self.is_hurried { enough / 4 } else { enough };
-        self.router.work / self.effort > if self.best.is_some() { enough } else { most }
+        let is_tangled =
+            self.untangles && self.best.as_ref().is_none_or(|best| best.0.crossings() > 0);
+        let effort = if is_tangled {
+            UNTANGLING_EFFORT
+        } else {
+            self.effort
+        };
+        self.router.work / effort > if self.best.is_some() { enough } else { most }
     }
 
     /// Wires a plan, and keeps the result if it is the best yet. Gives the number of arrows left

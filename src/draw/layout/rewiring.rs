@@ -10,7 +10,7 @@ use crate::draw::sketch::{Frame, Point, Sketch, Wire};
 
 /// What a board has left of a sketch and above it: its rim, and a cell beside a box.
 const RIM: Point = (2, 1);
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 12;
 
 /// Puts each state in the box that has its name in `model`, and leaves each arrow that is the same
 /// there on its way. `None` if a state has no such box, or the other arrows find no room.

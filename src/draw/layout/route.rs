@@ -16,7 +16,7 @@ use crate::draw::sketch::{Bounds, Point, Side};
 pub const COLUMN_COST: usize = 2;
 pub const ROW_COST: usize = 4;
 pub const BEND_COST: usize = 14;
-const CROSSING_COST: usize = 56;
+const CROSSING_COST: usize = 120;
 
 pub struct Request<'a> {
     pub source: Bounds,

@@ -2,11 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::draw::scene::{Arrow, Scene};
+use crate::draw::scene::Scene;
 use crate::engine::random::Random;
 
 /// Less than a crossing costs, because the router can often go round.
-const CROSSING_GUESS: usize = 40;
+const CROSSING_GUESS: usize = 50;
+/// With more arrows, weighing the crossings of every swap takes too long.
+pub const MOST_UNTANGLED: usize = 26;
+/// The guess is rounded, so swaps could go round in a circle.
+const MOST_SWEEPS: usize = 12;
 
 /// A column and a row of the grid.
 pub type Seat = (usize, usize);
@@ -22,6 +26,8 @@ pub struct Seating {
 pub struct Usher<'a> {
     scene: &'a Scene,
     neighbours: Vec<Vec<usize>>,
+    /// The ends of each arrow that is no loop.
+    links: Vec<[usize; 2]>,
     /// The states in the order of a depth-first walk, which keeps chains and rings together.
     walk: Vec<usize>,
 }
@@ -43,6 +49,10 @@ impl<'a> Usher<'a> {
         Self {
             scene,
             neighbours,
+            links: scene
+                .spans()
+                .map(|(source, target, _)| [source, target])
+                .collect(),
             walk,
         }
     }
@@ -74,22 +84,36 @@ impl<'a> Usher<'a> {
         seatings.sorted().dedup().collect()
     }
 
-    /// Swaps seats until no swap helps.
-    fn improved(&self, mut seats: Vec<Seat>) -> Seating {
-        let states = self.walk.len();
-        let mut improving = true;
-        while std::mem::take(&mut improving) {
-            for a in 0..states {
+    /// Swaps seats until no swap lowers the `cost` that two states have there.
+    fn swap_while_it_helps(&self, seats: &mut [Seat], cost: impl Fn([usize; 2], &[Seat]) -> usize) {
+        for _ in 0..MOST_SWEEPS {
+            let mut improving = false;
+            for a in 0..self.walk.len() {
                 for b in a + 1..seats.len() {
-                    let before = self.cost(a, &seats) + self.cost(b, &seats);
+                    let before = cost([a, b], seats);
                     seats.swap(a, b);
-                    if self.cost(a, &seats) + self.cost(b, &seats) < before {
+                    if cost([a, b], seats) < before {
                         improving = true;
                     } else {
                         seats.swap(a, b);
                     }
                 }
             }
+            if !improving {
+                break;
+            }
+        }
+    }
+
+    fn improved(&self, mut seats: Vec<Seat>) -> Seating {
+        let states = self.walk.len();
+        let length = |[a, b]: [usize; 2], seats: &[Seat]| self.cost(a, seats) + self.cost(b, seats);
+        self.swap_while_it_helps(&mut seats, length);
+        if self.links.len() <= MOST_UNTANGLED {
+            self.swap_while_it_helps(&mut seats, |moved, seats| {
+                length(moved, seats)
+                    + self.tangle(seats, |link| link.iter().any(|end| moved.contains(end)))
+            });
         }
         seats.truncate(states);
         // An empty row or column would only lengthen the arrows.
@@ -103,15 +127,26 @@ impl<'a> Usher<'a> {
         let both_ends =
             (0..states).map(|state| self.cost(state, &seats) + self.own_cost(state, seats[state]));
         Seating {
-            cost: both_ends.sum::<usize>() / 2 + CROSSING_GUESS * self.crossings(&seats),
+            cost: both_ends.sum::<usize>() / 2 + self.tangle(&seats, |_| true),
             seats,
         }
     }
 
-    /// The pairs of arrows that would cross as straight lines, or as arcs beside one row.
-    fn crossings(&self, seats: &[Seat]) -> usize {
-        let ends = |arrow: &Arrow| (seats[arrow.source], seats[arrow.target]);
-        let pairs = self.scene.arrows.iter().map(ends).array_combinations();
+    /// What the pairs of arrows cost that would cross as straight lines, or as arcs beside one row.
+    /// One of each pair is `chosen`.
+    fn tangle(&self, seats: &[Seat], chosen: impl Fn([usize; 2]) -> bool) -> usize {
+        let ends = |[source, target]: [usize; 2]| (seats[source], seats[target]);
+        let links = self.links.iter().copied().enumerate();
+        let pairs = links
+            .clone()
+            .filter(|&(_, one)| chosen(one))
+            .flat_map(|(place, one)| {
+                let chosen = &chosen;
+                let others = links
+                    .clone()
+                    .filter(move |&(at, other)| at > place || !chosen(other));
+                others.map(move |(_, other)| [ends(one), ends(other)])
+            });
         let halves = pairs.map(|[(a, b), (c, d)]| match [turn(a, b, c), turn(a, b, d)] {
             [0, 0] => {
                 let ((a, b), (c, d)) = ((a.min(b), a.max(b)), (c.min(d), c.max(d)));
@@ -119,7 +154,7 @@ impl<'a> Usher<'a> {
             }
             [one, other] => 2 * usize::from(one * other < 0 && turn(c, d, a) * turn(c, d, b) < 0),
         });
-        halves.sum::<usize>() / 2
+        CROSSING_GUESS * halves.sum::<usize>() / 2
     }
 
     /// The part of a seating's cost that depends on where one state sits.

@@ -405,3 +405,21 @@ fn groups_have_roman_numerals() {
         ["I", "IV", "XIV", "MCMXCIV", "4000"]
     );
 }
+
+#[test]
+fn a_graph_that_is_placed_like_another_keeps_its_places_unless_an_arrow_finds_no_way() {
+    let mut kept = 0;
+    for seed in 0..20 {
+        let model = Diagram::of(&random_machine(6, 2, seed));
+        let mut merged = model.clone();
+        merged.nodes.pop();
+        merged.edges.retain(|edge| edge.source < 5);
+        merged.edges.iter_mut().for_each(|edge| edge.target %= 5);
+        let before = graph(&model, fit(100, 40));
+        merged.placed_like = Some(model.into());
+        let after = graph(&merged, fit(100, 40));
+        let corner = |picture: &Picture, node| picture.node_bounds(node).map(|at| (at.x, at.y));
+        kept += usize::from((0..5).all(|node| corner(&before, node) == corner(&after, node)));
+    }
+    assert!(kept >= 16, "{kept}");
+}

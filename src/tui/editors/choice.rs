@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
@@ -17,6 +18,8 @@ pub struct ChoiceEditor {
     many: bool,
     picked: BTreeSet<usize>,
     list: List,
+    /// The start of an option, as it is being typed.
+    typed: String,
 }
 
 impl ChoiceEditor {
@@ -26,7 +29,26 @@ impl ChoiceEditor {
             many,
             picked: BTreeSet::new(),
             list: List::default(),
+            typed: String::new(),
         }
+    }
+
+    /// Moves to the option that is being typed, and says whether there is one.
+    fn type_on(&mut self, character: char, before: String) -> bool {
+        let find = |start: &str| {
+            let fitting = self
+                .options
+                .iter()
+                .positions(|option| option.to_lowercase().starts_with(&start.to_lowercase()));
+            fitting.min_by_key(|&option| self.options[option] != start)
+        };
+        let starts = [format!("{before}{character}"), character.to_string()];
+        let found = starts
+            .into_iter()
+            .find_map(|start| Some((find(&start)?, start)));
+        found
+            .map(|found| (self.list.cursor, self.typed) = found)
+            .is_some()
     }
 
     fn pick(&mut self) {
@@ -68,7 +90,11 @@ impl Editor for ChoiceEditor {
     }
 
     fn update(&mut self, action: &Action) -> Edited {
-        let moved = self.list.update(action, self.options.len());
+        let typed = std::mem::take(&mut self.typed);
+        let moved = match action {
+            Action::Text(character) => self.type_on(*character, typed),
+            _ => self.list.update(action, self.options.len()),
+        };
         match action {
             Action::Toggle => self.pick(),
             Action::Click(_) if moved => self.pick(),

@@ -7,16 +7,18 @@ use ratatui::layout::{Rect, Size};
 use super::{Edited, Editor};
 use crate::draw::{Charset, Role};
 use crate::engine::model::InputId;
-use crate::tui::canvas::{Canvas, padded, span, split_left, split_top};
+use crate::tui::canvas::{Canvas, cells, padded, span, split_left, split_top};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::widgets::exhibit::Marked;
 use crate::tui::widgets::picker::Picker;
 use crate::tui::widgets::prose;
 use crate::tutor::shapes::game::{Opponent, Play};
+use crate::tutor::wording::counted;
 
 const GUESS: char = 'g';
 const WIDTH: u16 = 40;
 const LABEL_WIDTH: u16 = 8;
+const MOST_RUNS: u16 = 40;
 const ROWS_OF_RUN: u16 = 2;
 
 pub struct GameEditor {
@@ -44,7 +46,11 @@ impl GameEditor {
     }
 
     fn runs_in_sight(&self) -> u16 {
-        if self.opponent.resets() { 3 } else { 1 }
+        if self.opponent.resets() {
+            cells(self.play.runs().count()).clamp(3, MOST_RUNS)
+        } else {
+            1
+        }
     }
 
     /// Changes the play, and cuts off an input that may not be applied.
@@ -157,6 +163,15 @@ impl Editor for GameEditor {
     fn draw(&self, area: Rect, _: &Marked, canvas: &mut Canvas) {
         let mut rest = padded(area);
         let room = usize::from(rest.height.saturating_sub(3) / ROWS_OF_RUN).max(1);
+        canvas.more(
+            area,
+            [
+                false,
+                self.play.runs().count() > room.min(self.outputs.len()),
+                false,
+                false,
+            ],
+        );
         let runs: Vec<_> = self
             .play
             .runs()
@@ -175,6 +190,16 @@ impl Editor for GameEditor {
         };
         let gap = u16::from(rest.height > 5);
         canvas.put(rest, (0, gap.into()), &format!("{heading}:"), Role::Title);
+        let runs = self.play.runs().filter(|run| !run.is_empty());
+        let cost: usize = runs
+            .map(|run| run.len() + usize::from(self.opponent.resets()))
+            .sum();
+        let so_far = if self.opponent.resets() {
+            format!("cost {cost}")
+        } else {
+            counted(cost, "input")
+        };
+        canvas.put_right(rest, gap.into(), &so_far, Role::Dim);
         let (chips, rest) = split_top(
             split_top(rest, gap + 1).1,
             picker.rows(rest.width, canvas.charset),

@@ -94,6 +94,7 @@ impl Editor for GroupsEditor {
             Offer::vertical("state"),
             Offer::horizontal("group"),
             Offer::letter(NEW_GROUP, "new group"),
+            Offer::all(('1'..='9').map(Action::Text).collect_vec(), "that group"),
         ]
     }
 

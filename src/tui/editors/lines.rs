@@ -6,13 +6,17 @@ use itertools::Itertools;
 use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
-use crate::draw::{Charset, Role};
+use crate::draw::{Charset, Role, Sheet};
 use crate::tui::canvas::{Canvas, cells, padded, span, split_bottom};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::widgets::exhibit::Marked;
 use crate::tui::widgets::field::Field;
+use crate::tui::widgets::grid::Grid;
 use crate::tui::widgets::scroll::Scroll;
 use crate::tui::widgets::{list, prose};
+use crate::tutor::Live;
+
+const WIDTH_WITH_REMARKS: u16 = 46;
 
 pub struct LinesEditor {
     /// Never empty. The line under the cursor is kept equal to `field`.
@@ -22,6 +26,9 @@ pub struct LinesEditor {
     legend: String,
     scroll: Scroll,
     area: Cell<Rect>,
+    live: Live,
+    detail: Grid,
+    is_sheet: bool,
 }
 
 impl LinesEditor {
@@ -33,6 +40,16 @@ impl LinesEditor {
             legend,
             scroll: Scroll::default(),
             area: Cell::default(),
+            live: Live::default(),
+            detail: Grid::default(),
+            is_sheet: false,
+        }
+    }
+
+    pub fn for_notes(legend: String) -> Self {
+        Self {
+            is_sheet: true,
+            ..Self::new(legend)
         }
     }
 
@@ -73,7 +90,7 @@ impl Editor for LinesEditor {
         let enter = if self.is_on_blank() {
             "check"
         } else {
-            "next word"
+            "next line"
         };
         let mut offers = vec![
             Offer::new(Action::Confirm, enter),
@@ -118,16 +135,44 @@ impl Editor for LinesEditor {
         Edited::GoOn
     }
 
-    fn size(&self, _: Charset) -> Size {
-        Size::new(super::line::WIDTH, 7)
+    fn annotate(&mut self, live: Live) {
+        (self.live, self.detail) = (live, Grid::default());
     }
 
-    fn draw(&self, area: Rect, _: &Marked, canvas: &mut Canvas) {
+    fn line(&self) -> usize {
+        self.cursor
+    }
+
+    fn size(&self, _: Charset) -> Size {
+        let width = if self.live.lines.is_some() {
+            WIDTH_WITH_REMARKS
+        } else {
+            super::line::WIDTH
+        };
+        let detail = self
+            .live
+            .detail
+            .as_ref()
+            .map_or(0, |detail| detail.rows.len() + 2);
+        Size::new(
+            width,
+            cells(self.lines.len() + detail.max(2)).max(if self.is_sheet { 5 } else { 7 }),
+        )
+    }
+
+    fn draw(&self, whole: Rect, _: &Marked, canvas: &mut Canvas) {
+        let rows =
+            |detail: &Sheet| cells(detail.rows.len() + 1).min(whole.height.saturating_sub(2));
+        let (area, foot) = split_bottom(whole, self.live.detail.as_ref().map_or(0, rows));
+        if let Some(detail) = &self.live.detail {
+            self.detail
+                .draw(foot, detail, Some((0, detail.columns.len())), canvas);
+        }
         let legend = prose::wrap_text(&self.legend, padded(area).width, canvas.charset).len();
         let spare = area.height.saturating_sub(cells(self.lines.len()));
         let (list, foot) = split_bottom(
             area,
-            if spare >= cells(legend) {
+            if spare >= cells(legend) && foot.is_empty() {
                 cells(legend)
             } else {
                 0
@@ -139,6 +184,8 @@ impl Editor for LinesEditor {
         let shown = self
             .scroll
             .settle(list.height.into(), self.lines.len(), follow);
+        let widths = shown.clone().map(|index| canvas.width(&self.lines[index]));
+        let remarks_at = (widths.max().unwrap_or(0) + 8).next_multiple_of(4).max(16);
         for (y, index) in shown.enumerate() {
             let pointer = if index == self.cursor { '>' } else { ' ' };
             let start = canvas.put(
@@ -154,9 +201,22 @@ impl Editor for LinesEditor {
             } else {
                 canvas.put(list, (start, y), &self.lines[index], Role::Text);
             }
+            let filled_before = self.lines[..index]
+                .iter()
+                .filter(|line| !line.trim().is_empty())
+                .count();
+            let remark = self
+                .live
+                .lines
+                .as_ref()
+                .and_then(|remarks| remarks.get(filled_before));
+            if let Some((remark, role)) = remark.filter(|_| !self.lines[index].trim().is_empty()) {
+                let sign = if *role == Role::Bad { "! " } else { "" };
+                canvas.put(list, (remarks_at, y), &format!("{sign}{remark}"), *role);
+            }
         }
         let (up, down) = self.scroll.more();
-        canvas.more(area, [false, up, down, false]);
+        canvas.more(whole, [false, up, down, false]);
     }
 
     #[cfg(test)]

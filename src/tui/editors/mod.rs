@@ -5,6 +5,7 @@ mod game;
 mod groups;
 mod line;
 mod lines;
+mod merge;
 mod table;
 mod tree;
 
@@ -14,6 +15,7 @@ use super::canvas::Canvas;
 use super::keys::{Action, Offer};
 use super::widgets::exhibit::Marked;
 use crate::draw::Charset;
+use crate::tutor::Live;
 use crate::tutor::shapes::{Shape, machine};
 
 pub trait Editor {
@@ -31,6 +33,14 @@ pub trait Editor {
     }
 
     fn update(&mut self, action: &Action) -> Edited;
+
+    /// Takes what the tutor makes of the text, to be shown in it.
+    fn annotate(&mut self, _live: Live) {}
+
+    /// Which of the lines that are not blank has the cursor.
+    fn line(&self) -> usize {
+        0
+    }
 
     /// The room that it would like inside its pane. It should not change with each key.
     fn size(&self, charset: Charset) -> Size;
@@ -75,6 +85,18 @@ pub fn editor(shape: &Shape, text: &str) -> Box<dyn Editor> {
         Shape::Machine { kind, inputs } => {
             Box::new(table::TableEditor::new(machine::grid(*kind, inputs)))
         }
+        Shape::Merge(given) => match merge::MergeEditor::new(given.clone(), text) {
+            Some(editor) => Box::new(editor),
+            None => Box::new(table::TableEditor::new(machine::grid(
+                given.kind(),
+                given.inputs(),
+            ))),
+        },
+        Shape::Rounds(table) => Box::new(table::TableEditor::kept_by(table.clone(), true)),
+        Shape::Kept { table, is_helped } => {
+            Box::new(table::TableEditor::kept_by(table.clone(), *is_helped))
+        }
+        Shape::Notes(legend) => Box::new(lines::LinesEditor::for_notes(legend.clone())),
         Shape::Tree(growth) => Box::new(tree::TreeEditor::new(growth.clone())),
         Shape::Game(opponent) => Box::new(game::GameEditor::new(opponent.clone())),
         Shape::Choice { options, many } => {

@@ -168,7 +168,8 @@ impl View for Home {
         }
         let mut offers = vec![
             Offer::new(Action::Confirm, "open"),
-            Offer::arrows("choose"),
+            Offer::vertical("item").quiet(),
+            Offer::all([Action::Next, Action::Previous], "chapter"),
             Offer::letter(CONTINUE, "continue"),
             Offer::new(Action::Reset, "reset all progress").quiet(),
         ];
@@ -223,8 +224,8 @@ impl View for Home {
                 self.confirming_reset = Some(Menu::confirm("Reset", question));
             }
             Action::Undo => self.reset(true, context),
-            Action::Right | Action::Next => self.select(chapter.end),
-            Action::Left | Action::Previous => {
+            Action::Next => self.select(chapter.end),
+            Action::Previous => {
                 let before = self.course.items[chapter.start.saturating_sub(1)].chapter;
                 self.select(self.span_of(before).start);
             }

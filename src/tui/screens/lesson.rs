@@ -30,6 +30,8 @@ pub struct Lesson {
     machine: Option<(Arc<Machine>, Drive)>,
     /// Which pane has the whole screen, if one does.
     maximized: Option<Pane>,
+    /// The last key was to go on, and brought a reminder that the text does too.
+    is_reminded: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +49,9 @@ impl Lesson {
         let course = context.course.clone();
         let machine = lesson.machine(&course)?;
         context.student.visit(&course.items[position].id);
+        context
+            .student
+            .record(&course.items[position].id, Record::seen_now());
         Ok(Self {
             position,
             title: item_title(position, context),
@@ -62,6 +67,7 @@ impl Lesson {
                 )
             }),
             maximized: None,
+            is_reminded: false,
         })
     }
 
@@ -125,8 +131,15 @@ impl View for Lesson {
         let drives = self
             .drive()
             .is_some_and(|drive| drive.is_asking() || drive.pans(&action));
+        let was_reminded = std::mem::take(&mut self.is_reminded);
         match (&mut self.machine, action) {
             (Some((_, drive)), action) if drives => drive.update(action, context),
+            (_, Action::NextItem) | (None, Action::Confirm)
+                if self.pager.has_more_below() && !was_reminded =>
+            {
+                self.is_reminded = true;
+                context.say("The lesson goes on. Space reads on; the same key again leaves it.");
+            }
             (_, Action::NextItem) | (None, Action::Confirm) => self.finish(context),
             (_, Action::PreviousItem) => context.request(Request::Item(self.position - 1)),
             (_, Action::Maximize) => {

@@ -41,6 +41,12 @@ pub fn item(position: usize, context: &mut Context) -> Opened {
     })
 }
 
+pub fn variant(position: usize, variant: u64, context: &mut Context) -> Opened {
+    Ok(Some(Box::new(Exercise::open_variant(
+        position, variant, context,
+    )?)))
+}
+
 pub fn practice(context: &mut Context) -> Opened {
     let Some(position) = most_needed(&context.course, context.student.progress()) else {
         context.say("Practice deals variants of the exercises that you have met. Try one first.");

@@ -20,57 +20,86 @@ pub fn is_marked(marked: &Marked, row: &str, column: &str) -> bool {
 
 /// A sheet with marks on some cells.
 fn with_marks<'a>(sheet: &'a Sheet, marked: &'a Marked) -> impl Cells {
-    sheet.with_roles(|(row, column)| {
+    sheet.with_roles(|place @ (row, column)| {
         let row = row.checked_sub(1).and_then(|row| sheet.rows.get(row));
-        Role::marked_if(
-            row.is_some_and(|row| is_marked(marked, &row.label, &sheet.text((0, column)))),
-        )
+        let heading = if column == 0 {
+            String::new()
+        } else {
+            sheet.text((0, column))
+        };
+        match row.is_some_and(|row| is_marked(marked, &row.label, &heading)) {
+            true => Role::Marked,
+            false => sheet.role(place),
+        }
     })
 }
 
 enum Shown {
-    Sheet(Sheet, Grid),
+    Sheet(Grid),
     Graph(GraphPane),
-    Text(String, [Scroll; 2]),
+    Text([Scroll; 2]),
 }
 
 pub struct ExhibitPane {
-    pub title: String,
+    exhibit: Exhibit,
     shown: Shown,
 }
 
 impl ExhibitPane {
-    pub fn new(Exhibit { title, body }: Exhibit) -> Self {
-        let shown = match body {
-            Body::Sheet(sheet) => Shown::Sheet(sheet, Grid::default()),
-            Body::Graph(diagram) => Shown::Graph(GraphPane::new(diagram)),
-            Body::Chart { chart, numbered } => Shown::Graph(GraphPane::drawn_by(move |fit| {
-                picture(&chart, numbered, fit)
-            })),
-            Body::Text(text) => Shown::Text(text, Default::default()),
+    /// Takes over from `old` what it can: its scrolling, and the layout of the same graph.
+    pub fn in_place_of(old: Option<Self>, exhibit: Exhibit) -> Self {
+        let is_same = old
+            .as_ref()
+            .is_some_and(|old| old.exhibit.body == exhibit.body);
+        let shown = match (&exhibit.body, old.map(|old| old.shown)) {
+            (_, Some(shown)) if is_same => shown,
+            (Body::Sheet(_), Some(shown @ Shown::Sheet(_)))
+            | (Body::Text(_), Some(shown @ Shown::Text(_))) => shown,
+            (Body::Sheet(_), _) => Shown::Sheet(Grid::default()),
+            (Body::Text(_), _) => Shown::Text(Default::default()),
+            (Body::Graph(diagram), _) => Shown::Graph(GraphPane::new(diagram.clone())),
+            (Body::Chart { chart, numbered }, _) => {
+                let (chart, numbered) = (chart.clone(), *numbered);
+                Shown::Graph(GraphPane::drawn_by(move |fit| {
+                    picture(&chart, numbered, fit)
+                }))
+            }
         };
-        Self { title, shown }
+        Self { exhibit, shown }
+    }
+
+    pub fn title(&self) -> &str {
+        &self.exhibit.title
     }
 
     pub fn could_fit(&self, room: Size) -> bool {
         !matches!(&self.shown, Shown::Graph(graph) if !graph.could_fit(room))
     }
 
+    pub fn is_cramped(&self, fit: Fit) -> bool {
+        matches!(&self.shown, Shown::Graph(graph) if graph.is_cramped(fit))
+    }
+
     /// The room that it needs with its frame, if a graph is laid out for `fit`.
     pub fn size(&self, fit: Fit) -> Size {
-        let content = match &self.shown {
-            Shown::Sheet(sheet, grid) => grid.size(sheet, cells(fit.width), fit.charset),
-            Shown::Graph(graph) => graph.size(fit),
-            Shown::Text(text, _) => {
+        let content = match (&self.shown, &self.exhibit.body) {
+            (Shown::Sheet(grid), Body::Sheet(sheet)) => {
+                grid.size(sheet, cells(fit.width), fit.charset)
+            }
+            (Shown::Graph(graph), _) => graph.size(fit),
+            (_, Body::Text(text)) => {
                 let widths = text.lines().map(|line| fit.charset.width(line));
                 Size::new(
                     cells(widths.max().unwrap_or(0) + 2),
                     cells(text.lines().count()),
                 )
             }
+            _ => Size::ZERO,
         };
         framed(Size::new(
-            content.width.max(cells(fit.charset.width(&self.title) + 2)),
+            content
+                .width
+                .max(cells(fit.charset.width(self.title()) + 2)),
             content.height,
         ))
     }
@@ -78,8 +107,8 @@ impl ExhibitPane {
     pub fn offers(&self) -> Vec<Offer> {
         let overflows = match &self.shown {
             Shown::Graph(graph) => return graph.offers(),
-            Shown::Sheet(_, grid) => grid.overflows(),
-            Shown::Text(_, scrolls) => scrolls.iter().any(|s| s.more() != (false, false)),
+            Shown::Sheet(grid) => grid.overflows(),
+            Shown::Text(scrolls) => scrolls.iter().any(|s| s.more() != (false, false)),
         };
         overflows.then(Offer::pan).into_iter().collect()
     }
@@ -87,23 +116,23 @@ impl ExhibitPane {
     /// Scrolls by the pan and page keys.
     pub fn update(&mut self, action: &Action) {
         match (&mut self.shown, action) {
-            (Shown::Sheet(_, grid), _) => grid.update(action),
+            (Shown::Sheet(grid), _) => grid.update(action),
             (Shown::Graph(graph), _) => graph.update(action),
-            (Shown::Text(_, [across, _]), Action::PanLeft) => across.by(-8),
-            (Shown::Text(_, [across, _]), Action::PanRight) => across.by(8),
-            (Shown::Text(_, [_, down]), Action::PanUp) => down.by(-1),
-            (Shown::Text(_, [_, down]), Action::PanDown) => down.by(1),
-            (Shown::Text(_, [_, down]), Action::PageUp) => down.by(-down.page()),
-            (Shown::Text(_, [_, down]), Action::PageDown) => down.by(down.page()),
+            (Shown::Text([across, _]), Action::PanLeft) => across.by(-8),
+            (Shown::Text([across, _]), Action::PanRight) => across.by(8),
+            (Shown::Text([_, down]), Action::PanUp) => down.by(-1),
+            (Shown::Text([_, down]), Action::PanDown) => down.by(1),
+            (Shown::Text([_, down]), Action::PageUp) => down.by(-down.page()),
+            (Shown::Text([_, down]), Action::PageDown) => down.by(down.page()),
             (Shown::Text(..), _) => {}
         }
     }
 
     /// Draws the frame too.
     pub fn draw(&self, area: Rect, fit: Fit, marked: &Marked, canvas: &mut Canvas) {
-        let inside = canvas.pane(area, &self.title);
-        match &self.shown {
-            Shown::Sheet(sheet, grid) => {
+        let inside = canvas.pane(area, self.title());
+        match (&self.shown, &self.exhibit.body) {
+            (Shown::Sheet(grid), Body::Sheet(sheet)) => {
                 let focus = marked.first().and_then(|(label, heading)| {
                     let row = sheet.rows.iter().position(|row| row.label == *label)?;
                     let column = sheet.columns.iter().position(|column| column == heading);
@@ -111,8 +140,14 @@ impl ExhibitPane {
                 });
                 grid.draw(inside, &with_marks(sheet, marked), focus, canvas);
             }
-            Shown::Graph(graph) => graph.draw(inside, fit, &Marks::default(), canvas),
-            Shown::Text(text, [across, down]) => {
+            (Shown::Graph(graph), _) => {
+                let marks = Marks {
+                    looks: self.exhibit.looks.clone(),
+                    ..Marks::default()
+                };
+                graph.draw(inside, fit, &marks, canvas);
+            }
+            (Shown::Text([across, down]), Body::Text(text)) => {
                 let (needed, inside) = (self.size(fit), padded(inside));
                 let widest = usize::from(needed.width).saturating_sub(4);
                 let columns = across.settle(inside.width.into(), widest, None);
@@ -132,6 +167,7 @@ impl ExhibitPane {
                 let ((left, right), (up, down)) = (across.more(), down.more());
                 canvas.more(inside, [left, up, down, right]);
             }
+            _ => {}
         }
     }
 }

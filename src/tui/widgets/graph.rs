@@ -76,6 +76,15 @@ impl GraphPane {
         self
     }
 
+    /// Keeps the places of another pane's graph, where the names allow. This comes before drawing.
+    pub fn place_like(&mut self, model: &Self) {
+        if let (Source::Diagram(diagram), Source::Diagram(model)) =
+            (&mut self.source, &model.source)
+        {
+            Arc::make_mut(diagram).placed_like = Some(model.clone());
+        }
+    }
+
     fn on(source: Source) -> Self {
         Self {
             source,
@@ -139,6 +148,11 @@ impl GraphPane {
         let is_graspable =
             picture.width() * picture.height() <= MOST_PANES * fit.width * fit.height;
         (is_graspable || self.wants_one == Some(false)).then_some(picture)
+    }
+
+    /// Whether the room is so small that one state stands in for the whole.
+    pub fn is_cramped(&self, fit: Fit) -> bool {
+        self.wants_one.is_none() && self.whole(fit).is_none()
     }
 
     /// False if the whole graph surely does not fit, which spares laying it out.

@@ -153,7 +153,11 @@ impl Grid {
                 .saturating_sub(self.size(source, area.width, charset).width)
         });
         let air = (usize::from(spare.unwrap_or(0)) / columns).min(MOST_AIR);
-        let labels = labels + air;
+        let labels = if self.hides_labels.get() {
+            0
+        } else {
+            labels + air
+        };
         let width = |column| match column {
             0 => labels,
             _ => (self.width(source, column, body.clone(), charset) + air).min(room - labels),

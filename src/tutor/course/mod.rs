@@ -174,3 +174,14 @@ impl Course {
         earlier.rposition(|item| item.exercise().is_none())
     }
 }
+
+/// The first variants of an exercise of the built-in course.
+#[cfg(test)]
+pub fn dealt(id: &str, count: u64) -> Vec<(Instance, super::Posed)> {
+    let course = Course::built_in().unwrap();
+    let exercise = course.exercise_at(course.position(id).unwrap()).unwrap();
+    let instances = (0..count).map(|variant| exercise.deal(variant).unwrap());
+    instances
+        .map(|instance| (instance.clone(), exercise.pose(&instance).unwrap()))
+        .collect()
+}

@@ -7,7 +7,7 @@ use super::{pieces, quoted, unquoted};
 use crate::format::{ReadError, Span, did_you_mean};
 use crate::tutor::{Code, Fail, Mistake, Row};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Grid {
     /// What the rows are, such as "state".
     pub corner: String,
@@ -16,6 +16,18 @@ pub struct Grid {
     pub columns: Vec<String>,
     /// What goes in a cell, such as "target/output".
     pub cell: String,
+    /// What the screen shows over the columns, where that is not their names.
+    #[serde(skip)]
+    pub headings: Vec<String>,
+    /// The last so many columns may stay empty, if all of them do.
+    #[serde(skip)]
+    pub spare_columns: usize,
+    /// Whether each row has cells only as far as the diagonal.
+    #[serde(skip)]
+    pub is_triangle: bool,
+    /// The rows that have only their first cell.
+    #[serde(skip)]
+    pub closed_rows: Vec<usize>,
 }
 
 /// A cell's text without the space round it, and its place.
@@ -94,7 +106,13 @@ impl Grid {
             rows: rows.into_iter().map(|row| row.to_string()).collect(),
             columns: columns.into_iter().map(|c| c.to_string()).collect(),
             cell: cell.to_owned(),
+            ..Self::default()
         }
+    }
+
+    /// Whether anything is to be written in this row and column.
+    pub fn has_cell(&self, row: usize, column: usize) -> bool {
+        column == 0 || !(self.is_triangle && column > row || self.closed_rows.contains(&row))
     }
 
     /// If this is the heading line: the column that each of its headings names.
@@ -160,13 +178,19 @@ impl Grid {
                 return Err(line.label.error("this row is given twice").into());
             }
         }
-        let filled = rows.into_iter().zip(&self.rows).map(|(cells, label)| {
-            let cells = cells.unwrap_or_else(|| vec![Entry::default(); self.columns.len()]);
-            match cells.iter().position(|cell| cell.text.is_empty()) {
-                Some(column) => empty_cell(label, &self.columns[column]).fail(),
-                None => Ok(cells),
-            }
-        });
+        let filled = rows
+            .into_iter()
+            .zip(&self.rows)
+            .enumerate()
+            .map(|(row, (cells, label))| {
+                let cells = cells.unwrap_or_else(|| vec![Entry::default(); self.columns.len()]);
+                match (0..cells.len())
+                    .find(|&column| cells[column].text.is_empty() && self.has_cell(row, column))
+                {
+                    Some(column) => empty_cell(label, &self.columns[column]).fail(),
+                    None => Ok(cells),
+                }
+            });
         filled.collect()
     }
 

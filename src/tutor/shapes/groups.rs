@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{pieces, quoted};
-use crate::analysis::walkthrough::minimization::Groups;
+use crate::analysis::walkthrough::minimization::{Basis, Groups, Round};
 use crate::engine::model::{Names, Partition, StateId};
 use crate::format::{ReadError, words};
 use crate::tutor::{Code, Fail, Mistake};
@@ -61,6 +61,56 @@ pub fn write_lists(groups: &[Vec<StateId>], states: &Names<StateId>) -> String {
         .iter()
         .map(|group| format!("({})", members(group)))
         .join("")
+}
+
+/// What is wrong with these groups as the result of a round, and the two states that show it.
+pub fn compare_groups(round: &Round, given: &Partition) -> Option<(Mistake, [StateId; 2])> {
+    let merged = given
+        .pair_split_by(&round.before)
+        .or_else(|| given.pair_split_by(&round.after));
+    if let Some((one, other)) = merged {
+        return Some((kept_together(round, one, other), [one, other]));
+    }
+    let (one, other) = round.after.pair_split_by(given)?;
+    Some((parted(round, one, other), [one, other]))
+}
+
+fn kept_together(round: &Round, one: StateId, other: StateId) -> Mistake {
+    let states = round.subject.table.states();
+    if !round.before.together(one, other) {
+        let reason = format!(
+            "{} and {} were apart already, in groups {} and {}. Groups never merge again.",
+            &states[one],
+            &states[other],
+            round.before.numeral(one),
+            round.before.numeral(other)
+        );
+        return Mistake::new(Code::GroupsMerged, reason);
+    }
+    let mut mistake = Mistake::new(Code::NotSplit, round.why(one, other));
+    if let Some(column) = round.differing_column(one, other) {
+        let column = round.heading(column);
+        mistake = mistake.at_cell(&states[one], column);
+        mistake = mistake.at_cell(&states[other], column);
+    }
+    mistake.witness = round.subject.separating_run(one, other);
+    mistake
+}
+
+fn parted(round: &Round, one: StateId, other: StateId) -> Mistake {
+    let caveat = match round.basis {
+        Basis::Targets => "Only the targets' groups count, not the targets' names.",
+        Basis::Outputs | Basis::OwnOutput => "Targets do not count until the next round.",
+    };
+    let states = round.subject.table.states();
+    let mistake = Mistake::new(
+        Code::SplitTooSoon,
+        format!("{} {caveat}", round.why(one, other)),
+    );
+    let cells = itertools::iproduct!([one, other], 0..round.column_count());
+    cells.fold(mistake, |mistake, (state, column)| {
+        mistake.at_cell(&states[state], round.heading(column))
+    })
 }
 
 #[cfg(test)]

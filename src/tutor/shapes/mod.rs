@@ -5,12 +5,14 @@ pub mod game;
 pub mod grid;
 pub mod groups;
 pub mod machine;
+pub mod rounds;
+pub mod table;
 pub mod tree;
 pub mod word;
 
 use std::sync::Arc;
 
-use crate::engine::model::{Id, InputId, Kind, Names, StateId};
+use crate::engine::model::{Automaton, Id, InputId, Kind, Names, StateId};
 
 #[derive(Clone, Debug)]
 pub enum Shape {
@@ -27,6 +29,17 @@ pub enum Shape {
     Table(grid::Grid),
     /// A transition table with as many rows as the student likes; read by [`machine::read`].
     Machine { kind: Kind, inputs: Names<InputId> },
+    /// The table of this machine with rows dropped and targets redirected; read like any machine.
+    Merge(Arc<Automaton>),
+    /// The rounds of minimization; read by [`rounds::RoundTable::check_form`].
+    Rounds(Arc<rounds::RoundTable>),
+    /// A table of a working sheet. Without `is_helped` it does no bookkeeping.
+    Kept {
+        table: Arc<dyn table::Bookkeeping>,
+        is_helped: bool,
+    },
+    /// The lines of a working sheet. The text says what to write.
+    Notes(String),
     /// One option, or with `many` any number of them; read by [`choice::read`].
     Choice { options: Vec<String>, many: bool },
     /// A tree that is grown node by node; read by [`tree::Sketch::read`].
@@ -96,6 +109,13 @@ impl Shape {
                 "A row for each state, the initial one first. A cell: {}.",
                 machine::cell_form(*kind)
             ),
+            Shape::Merge(given) => format!(
+                "Delete rows and change targets; the initial state's row stays first. A cell: {}.",
+                machine::cell_form(given.kind())
+            ),
+            Shape::Rounds(_) => "A row for each state. Its group in the first round; then for each further round the group of its target on each input, and its new group.".to_owned(),
+            Shape::Kept { table, .. } => format!("A cell: {}.", table.grid("").cell),
+            Shape::Notes(legend) => legend.clone(),
             Shape::Choice { options, many } => {
                 let how_many = if *many { "none, or any" } else { "one" };
                 format!("Write {how_many} of: {}", options.join(", "))
@@ -113,7 +133,9 @@ impl Shape {
             Shape::Machine { kind, inputs } if opening.is_empty() => {
                 machine::grid(*kind, inputs).write(&[])
             }
-            Shape::Machine { .. } => opening.to_owned(),
+            Shape::Machine { .. } | Shape::Merge(_) => opening.to_owned(),
+            Shape::Rounds(table) if opening.is_empty() => table.write(&[]),
+            Shape::Rounds(_) => opening.to_owned(),
             _ => String::new(),
         }
     }

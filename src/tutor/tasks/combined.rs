@@ -1,10 +1,12 @@
 //! Several tasks on one machine, as a lab sheet has them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use toml::{Table, Value};
 
+use crate::analysis::prose::sequences::Legend;
 use crate::engine::budget::Budget;
 use crate::tutor::{
     Checked, Deal, Disclosure, Exhibit, Instance, Part, Question, Setting, Task, TaskKind, Turn,
@@ -23,6 +25,7 @@ pub const KIND: TaskKind = TaskKind {
     name: NAME,
     disclosure: Disclosure::ByStep,
     settings: &[STEPS.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Combined::new(instance)?)),
 };
@@ -84,12 +87,13 @@ pub fn withhold_by_step(whole: &mut Instance) -> Result<(), Unfit> {
 struct Combined {
     /// Each task, and which of the parts are its own.
     steps: Vec<(Box<dyn Task>, Range<usize>)>,
+    instances: Vec<Instance>,
     parts: Vec<Part>,
 }
 
 impl Combined {
     fn new(whole: &Instance) -> Result<Self, Unfit> {
-        let (mut steps, mut parts) = (Vec::new(), Vec::new());
+        let (mut steps, mut instances, mut parts) = (Vec::new(), Vec::new(), Vec::new());
         for settings in whole.setting(STEPS)? {
             let (kind, instance) = step_instance(whole, settings)?;
             let task = (kind.pose)(&instance)?;
@@ -100,6 +104,7 @@ impl Combined {
                 Part::new(names.next().unwrap_or(part.name), prompt.trim(), part.shape)
             }));
             steps.push((task, first..parts.len()));
+            instances.push(instance);
         }
         if let Some(name) = parts.iter().map(|part| &part.name).duplicates().next() {
             return Err(Unfit(format!(
@@ -107,15 +112,20 @@ impl Combined {
             )));
         }
         Unfit::unless(!steps.is_empty(), "there are no steps")?;
-        Ok(Self { steps, parts })
+        Ok(Self {
+            steps,
+            instances,
+            parts,
+        })
+    }
+
+    fn step_of(&self, part: usize) -> usize {
+        self.steps.partition_point(|(_, parts)| parts.end <= part)
     }
 
     /// The task that the part belongs to, and the turn as that task sees it.
     fn step<'a>(&self, turn: Turn<'a>) -> (&dyn Task, Turn<'a>) {
-        let index = self
-            .steps
-            .partition_point(|(_, parts)| parts.end <= turn.part);
-        let (task, parts) = &self.steps[index];
+        let (task, parts) = &self.steps[self.step_of(turn.part)];
         (&**task, turn.within(parts.clone()))
     }
 }
@@ -132,6 +142,20 @@ impl Task for Combined {
     fn exhibits(&self, turn: Turn) -> Vec<Exhibit> {
         let (task, turn) = self.step(turn);
         task.exhibits(turn)
+    }
+
+    fn tallies(&self, turn: Turn) -> Vec<Exhibit> {
+        let (task, turn) = self.step(turn);
+        task.tallies(turn)
+    }
+
+    fn legend(&self, part: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        let (task, parts) = &self.steps[self.step_of(part)];
+        task.legend(part - parts.start)
+    }
+
+    fn step_instance(&self, part: usize) -> Option<&Instance> {
+        self.instances.get(self.step_of(part))
     }
 
     fn opening(&self, turn: Turn) -> String {

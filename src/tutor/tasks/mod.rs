@@ -15,7 +15,9 @@ mod suites;
 use super::{Setting, TaskKind, Unfit};
 use crate::format::did_you_mean;
 
-const WORD: Setting<String> = Setting::new("word", "the inputs; drawn unless given");
+pub(super) use suites::extra_states;
+
+pub(super) const WORD: Setting<String> = Setting::new("word", "the inputs; drawn unless given");
 const LENGTH: Setting<u8> = Setting::new("length", "how many inputs or steps to draw");
 
 pub fn all() -> impl Iterator<Item = &'static TaskKind> + Clone {

@@ -112,7 +112,7 @@ fn a_form_check_does_not_tell_whether_the_cells_before_a_bad_one_are_right() {
 
 #[test]
 fn following_on_from_an_answer_that_ignores_the_machine_earns_nothing() {
-    let sandbox = assigned(&["all-rounds", "rounds-unaided"]);
+    let sandbox = assigned(&["moore-rounds", "rounds-unaided"]);
     let alone = solution_of(&sandbox, "one");
     let alone = alone.lines().map(|line| match line.split_once(": (") {
         Some((round, groups)) => format!("{round}: ({}", groups.replace(' ', ")(")),

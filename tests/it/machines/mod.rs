@@ -1,5 +1,7 @@
 //! The commands that read, show and change machines.
 
+mod documents;
+
 use serde_json::json;
 
 use crate::support::{Sandbox, example};

@@ -1,6 +1,7 @@
 //! Our DOT against the programs that define it and read it.
 
 mod aalpy;
+mod crossings;
 mod graphviz;
 
 use std::process::Command;

@@ -57,7 +57,7 @@ fn the_tutor_ends_when_its_terminal_closes_and_no_signal_comes() {
     let mut shell = pair.slave.spawn_command(shell).unwrap();
     let mut output = pair.master.try_clone_reader().unwrap();
     let mut shown = Vec::new();
-    while !String::from_utf8_lossy(&shown).contains("quit") {
+    while !String::from_utf8_lossy(&shown).contains("help") {
         let mut piece = [0; 4096];
         let length = output.read(&mut piece).unwrap();
         shown.extend(&piece[..length]);
@@ -91,6 +91,7 @@ fn a_panic_restores_the_terminal_and_is_shown() {
             theme: None,
             no_colour: false,
             machine: Some(machine),
+            item: None,
             lab: None,
             locked: false,
         };

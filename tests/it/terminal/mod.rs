@@ -92,6 +92,33 @@ fn a_file_opens_ready_to_drive_and_a_step_sends_little() {
 }
 
 #[test]
+fn course_open_goes_to_a_variant_and_its_sheet_is_kept() {
+    let sandbox = Sandbox::new();
+    let arguments = ["course", "open", "equivalent-states", "--variant", "3"];
+    let mut pty = tutor(&sandbox, &arguments);
+    pty.expect("variant 3")
+        .send("\x0b\x0b")
+        .expect("[Drive]")
+        .send("B: a a")
+        .expect("from B");
+    assert_eq!(pty.send("\x03").wait(), 0);
+    tutor(&sandbox, &arguments[..3])
+        .expect("variant 3")
+        .expect("B: a a");
+}
+
+#[test]
+fn minimization_plays_to_its_end_in_small_frames() {
+    let mut pty = tutor(&Sandbox::new(), &[&example("thesis")]);
+    pty.send("\t").expect("[drop]").send(" ");
+    for step in ["[complete]", "[1]", "[2]", "[3]", "[merge]"] {
+        let before = pty.bytes.len();
+        let sent = pty.expect(step).bytes.len() - before;
+        assert!(sent < 2048, "{sent} bytes for {step}");
+    }
+}
+
+#[test]
 fn a_pasted_q_is_text_and_a_split_arrow_is_an_arrow() {
     let sandbox = Sandbox::new();
     let mut pty = tutor(&sandbox, &[]);

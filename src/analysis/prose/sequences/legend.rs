@@ -44,27 +44,28 @@ impl<M: Borrow<Mealy>> Legend for Successors<M> {
 
     fn rule(&self) -> String {
         let blocks = match self.keeps_settled_blocks() {
-            true => "its blocks, as a set of sets,",
-            false => "its open blocks, as a set of sets,",
+            true => "the same blocks, in any order",
+            false => "the same blocks of several states, in any order",
         };
         let (goal, dead, repeated) = match self.sequence() {
-            Sequence::Distinguishing => {
-                let dead = "a block holds a state twice, or when ";
-                ("every block holds one state", dead, blocks)
-            }
-            Sequence::Homing => ("the states within each block are the same", "", blocks),
-            Sequence::Synchronizing => {
-                ("one state is left; outputs do not count", "", "its states")
-            }
-            Sequence::Uio(_) => {
-                let dead = "a rival reaches the same state, or when ";
-                ("no rival is left", dead, "its state and rivals")
-            }
+            Sequence::Distinguishing => (
+                "every block holds one state",
+                "a block holds a state twice, or if ",
+                blocks,
+            ),
+            Sequence::Homing => ("no block holds two different states", "", blocks),
+            Sequence::Synchronizing => (
+                "one state is left; outputs do not count",
+                "",
+                "the same states",
+            ),
+            Sequence::Uio(_) => (
+                "no rival is left",
+                "a rival reaches the same state, or if ",
+                "the same state and rivals",
+            ),
         };
-        format!(
-            "The goal: {goal}. A branch ends when {dead}{repeated} were met before (level by \
-             level, inputs in order)."
-        )
+        format!("The goal: {goal}. A branch ends if {dead}an earlier node has {repeated}.")
     }
 
     fn reason(&self, end: End) -> Option<&'static str> {

@@ -66,9 +66,12 @@ fn section(
     } else {
         format!("\\subsection*{{{}}}\n", tex_text(heading))
     };
+    let rule = match rule.as_str() {
+        "" => String::new(),
+        rule => format!("\\emph{{{}}} ", tex_text(rule)),
+    };
     format!(
-        "\n{heading}\\emph{{{}}} {}\\par\\nopagebreak\n{}",
-        tex_text(rule),
+        "\n{heading}{rule}{}\\par\\nopagebreak\n{}",
         tex_text(why),
         panels.format("")
     )

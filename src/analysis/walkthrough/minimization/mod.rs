@@ -241,6 +241,10 @@ impl Minimizing {
         let graph = pictures.graph(machine, moment, pair.filter(|_| !self.page.is_question));
         let graph =
             graph.map(|(diagram, marks)| Panel::new("Graph", Body::Diagram(diagram, marks)));
+        if matches!(moment, Moment::Dropping | Moment::Completing) {
+            panels.extend(graph.map(|graph| graph.on(Side::Aside)));
+            return panels;
+        }
         let tree = self.page.tree.as_ref().map(|tree| Panel {
             focus: Some(tree.latest),
             ..Panel::new("Splits", Body::Tree(FirstNodes(tree, tree.node_count())))

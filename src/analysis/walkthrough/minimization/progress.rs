@@ -64,7 +64,10 @@ impl Split {
 
     /// `t80`, `a, b`, or what a Moore machine's first round goes by.
     pub fn cause(&self, round: &Round) -> String {
-        self.columns.iter().map(|&column| round.heading(column)).join(", ")
+        self.columns
+            .iter()
+            .map(|&column| round.heading(column))
+            .join(", ")
     }
 }
 

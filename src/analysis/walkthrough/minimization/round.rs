@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::groups::{Groups, numeral_width};
+use crate::analysis::Witness;
 use crate::draw::{Role, Row, Sheet, numeral};
 use crate::engine::compare::difference_between;
 use crate::engine::minimize::{first_round, next_round};
@@ -45,6 +46,12 @@ impl Subject {
         Some(difference_between((&self.table, one), (&self.table, other))?.word)
     }
 
+    /// A shortest word that the two states answer differently, run from both.
+    pub fn separating_run(&self, one: StateId, other: StateId) -> Option<Witness> {
+        let word = difference_between((&self.table, one), (&self.table, other))?.word;
+        Some(Witness::of(self.table.inputs().spell(&word)).from_states(&self.table, &[one, other]))
+    }
+
     /// The round of that number, as it goes from `before`.
     pub fn round(&self, number: usize, before: Groups) -> Round {
         let basis = match (number, self.automaton.kind()) {
@@ -53,7 +60,13 @@ impl Subject {
             _ => Basis::Targets,
         };
         let after = match basis {
-            Basis::OwnOutput => self.automaton.by_state_output(),
+            Basis::OwnOutput => {
+                let states = self.table.states().ids();
+                Partition::by_key(
+                    states
+                        .map(|state| (before.class_of(state), self.automaton.state_output(state))),
+                )
+            }
             Basis::Outputs => first_round(&self.table, &before),
             Basis::Targets => {
                 next_round(&self.table, &before).unwrap_or_else(|| Partition::clone(&before))

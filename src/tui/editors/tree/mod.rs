@@ -159,7 +159,7 @@ impl Editor for TreeEditor {
     }
 
     fn update(&mut self, action: &Action) -> Edited {
-        let is_empty = self.is_empty();
+        let (is_empty, is_filled) = (self.is_empty(), self.selected().is_some());
         match (&mut self.field, action) {
             (Some(_), Action::Confirm | Action::Back) => self.close_field(),
             (Some(_), Action::Up | Action::Down | Action::Click(_)) => {
@@ -168,12 +168,13 @@ impl Editor for TreeEditor {
             }
             (Some(field), _) => drop(field.update(action)),
             (None, Action::Confirm) if !is_empty => return Edited::Submit,
-            (None, Action::Confirm | Action::Text(CHANGE)) => drop(self.open_field()),
+            (None, Action::Confirm) => drop(self.open_field()),
+            (None, Action::Text(CHANGE)) if is_filled => drop(self.open_field()),
             (None, Action::Right) => {
                 let next = self.tree.first_empty().unwrap_or(self.pane.selected());
                 self.pane.select(&self.tree, next);
             }
-            (None, Action::Text(END)) => self.end_otherwise(),
+            (None, Action::Text(END)) if is_filled => self.end_otherwise(),
             (None, Action::Delete) => self.change(|sketch, path| write(sketch, path, "")),
             (None, Action::Text(' ')) => {}
             (None, Action::Text(_) | Action::Paste(_) | Action::Backspace) => {

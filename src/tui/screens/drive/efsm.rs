@@ -153,6 +153,17 @@ impl Panes for ExtendedPanes {
         }
     }
 
+    fn graphs(&self) -> &[GraphPane] {
+        &self.graphs
+    }
+
+    fn place_like(&mut self, other: &dyn Panes) {
+        self.graphs
+            .iter_mut()
+            .zip(other.graphs())
+            .for_each(|(graph, model)| graph.place_like(model));
+    }
+
     fn size(&self, pane: Pane, fit: Fit) -> Size {
         match pane {
             Pane::Picture => self.graph(fit).size(fit),

@@ -53,7 +53,13 @@ pub struct Drive {
 
 impl Drive {
     fn new(title: &str, seats: impl IntoIterator<Item = Seat>) -> Self {
-        let run = Run::new(seats.into_iter().collect());
+        let mut seats = seats.into_iter().collect_vec();
+        if let [first, others @ ..] = &mut seats[..] {
+            others
+                .iter_mut()
+                .for_each(|seat| seat.panes.place_like(&*first.panes));
+        }
+        let run = Run::new(seats);
         let inputs = run.seats.iter().flat_map(|seat| seat.driving.inputs());
         let picker = Picker::new(inputs.unique().collect());
         Self {
@@ -270,6 +276,10 @@ impl View for Drive {
         offers.extend(self.history_offers());
         offers.push(Offer::new(Action::TypeWord, "word"));
         offers.push(Offer::new(Action::Maximize, "zoom"));
+        offers.extend(
+            (self.maximized.is_none() && self.pans(&Action::PanDown))
+                .then(|| Offer::vertical("pan")),
+        );
         offers.extend(self.pane_offers());
         offers
     }
@@ -286,7 +296,9 @@ impl View for Drive {
 
     fn update(&mut self, action: Action, context: &mut Context) {
         let steps_before = self.run.steps.len();
-        let action = if self.maximized.is_some() && !self.is_asking() {
+        let is_vertical = matches!(action, Action::Up | Action::Down);
+        let pans = self.maximized.is_some() || is_vertical && self.pans(&action.clone().into_pan());
+        let action = if pans && !self.is_asking() {
             action.into_pan()
         } else {
             action

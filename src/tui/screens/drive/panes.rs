@@ -6,6 +6,7 @@ use crate::analysis::Driving;
 use crate::draw::Fit;
 use crate::tui::canvas::Canvas;
 use crate::tui::keys::{Action, Offer};
+use crate::tui::widgets::graph::GraphPane;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -48,6 +49,14 @@ pub trait Panes {
 
     /// Pans or scrolls a pane, or does what its offers say.
     fn update(&mut self, pane: Pane, action: &Action);
+
+    /// The graphs that it draws.
+    fn graphs(&self) -> &[GraphPane] {
+        &[]
+    }
+
+    /// Draws its states where `other` has those of the same names, so that differences stand out.
+    fn place_like(&mut self, _other: &dyn Panes) {}
 
     /// A step has been made.
     fn stepped(&mut self) {}

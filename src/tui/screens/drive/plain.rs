@@ -76,6 +76,18 @@ impl Panes for PlainPanes {
         }
     }
 
+    fn graphs(&self) -> &[GraphPane] {
+        std::slice::from_ref(&self.graph)
+    }
+
+    fn place_like(&mut self, other: &dyn Panes) {
+        other
+            .graphs()
+            .iter()
+            .take(1)
+            .for_each(|model| self.graph.place_like(model));
+    }
+
     fn size(&self, pane: Pane, fit: Fit) -> Size {
         match pane {
             Pane::Picture => self.graph.size(fit),

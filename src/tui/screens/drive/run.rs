@@ -4,6 +4,7 @@ use super::chart::ChartPanes;
 use super::efsm::ExtendedPanes;
 use super::panes::Panes;
 use super::plain::PlainPanes;
+use crate::analysis::Simulator;
 use crate::analysis::{Driving, Model, Pause};
 use crate::engine::model::{Machine, StateId};
 use std::collections::VecDeque;
@@ -90,7 +91,7 @@ impl Run {
             self.moved.push(Reply {
                 replies,
                 output,
-                place: seat.driving.place(),
+                place: place(&seat.label, &seat.driving),
             });
         }
         let moves = std::mem::take(&mut self.moved);
@@ -156,13 +157,25 @@ impl Seat {
             Machine::Efsm(machine) => Box::new(ExtendedPanes::new(machine.clone())),
             Machine::Chart(chart) => Box::new(ChartPanes::new(Arc::new((**chart).clone()))),
         };
-        let driving = Driving::new(model, start);
+        let (label, driving): (String, _) = (label.into(), Driving::new(model, start));
         Self {
-            label: label.into(),
-            start: driving.place(),
+            start: place(&label, &driving),
             first_output: driving.first_output(),
+            label,
             driving,
             panes,
         }
+    }
+}
+
+/// Beside another machine there is no pane for the variables, so the run shows them.
+fn place(label: &str, driving: &Driving) -> String {
+    let has_variables = driving.model.machine().as_plain().is_none();
+    match driving
+        .here()
+        .filter(|_| has_variables && !label.is_empty())
+    {
+        Some(here) => Simulator::of(&driving.model).whole_place(&here.position),
+        None => driving.place(),
     }
 }

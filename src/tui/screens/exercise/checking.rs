@@ -2,10 +2,13 @@
 
 use super::Exercise;
 use super::feedback::Feedback;
+use crate::analysis::walkthrough::Walkthrough;
 use crate::draw::Role;
 use crate::engine::budget::Budget;
 use crate::tui::job::Job;
+use crate::tui::screens::drive::Drive;
 use crate::tui::screens::solved_so_far;
+use crate::tui::screens::stepper::Stepper;
 use crate::tui::view::Context;
 use crate::tutor::lab::Concern;
 use crate::tutor::{Answer, Checked, Fail, Verdict};
@@ -17,6 +20,7 @@ pub enum Outcome {
     /// It is, so all parts were checked.
     Judged(Verdict),
     Solution(Answer, Vec<String>),
+    Method(Option<Box<dyn Walkthrough>>),
 }
 
 impl Exercise {
@@ -48,6 +52,13 @@ impl Exercise {
         }));
     }
 
+    pub(super) fn step_through(&mut self) {
+        let (posed, part) = (self.work.posed.clone(), self.work.attempt.part);
+        self.job = Some(Job::start(Budget::default(), move |budget| {
+            Outcome::Method(posed.method(part, budget))
+        }));
+    }
+
     pub(super) fn collect(&mut self, context: &mut Context) {
         let Some(outcome) = self.job.as_ref().and_then(Job::poll) else {
             return;
@@ -56,6 +67,15 @@ impl Exercise {
         match outcome {
             Outcome::Failed(checked) => self.report_failure(&checked, context),
             Outcome::Judged(verdict) => self.report_right_part(&verdict, context),
+            Outcome::Method(Some(method)) => context.open(Stepper::boxed(method)),
+            Outcome::Method(None) => match self
+                .work
+                .posed
+                .run_of(self.work.attempt.part, &self.work.attempt.answer)
+            {
+                Some(run) => context.open(Drive::watching("The solution", &run)),
+                None => context.say("This machine leaves the method nothing to step through."),
+            },
             Outcome::Solution(answer, explanations) => {
                 self.work.reveal(answer, &mut context.student);
                 self.explanations = explanations;
@@ -65,10 +85,18 @@ impl Exercise {
     }
 
     fn report_failure(&mut self, checked: &Checked, context: &mut Context) {
+        let mut feedback = Feedback::on(checked, "");
         if matches!(checked, Err(Fail::Wrong(mistake)) if !mistake.is_of_form()) {
             self.work.note_mistake(&mut context.student);
+            let (sheets, texts) = (&mut self.part_view.sheets, &self.work.attempt.sheets);
+            if let Some((sheet, slip)) = sheets
+                .working
+                .first_slip(|sheet| texts.get(sheet.name).map_or("", String::as_str))
+            {
+                sheets.current = sheet;
+                feedback = feedback.blaming((sheet, sheets.name()), slip);
+            }
         }
-        let feedback = Feedback::on(checked, "");
         self.part_view.tell(match checked {
             Err(Fail::Undecided(_)) if !self.has_variants => {
                 feedback.followed_by(&Concern::Unproved.to_string())

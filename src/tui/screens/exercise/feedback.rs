@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use crate::draw::{Charset, Role};
 use crate::tui::canvas::{Canvas, Line, cells, padded};
 use crate::tui::widgets::prose::{Pager, verbatim, wrap_text};
-use crate::tutor::{Checked, Fail, Verdict, Witness};
+use crate::tutor::{Checked, Fail, Mistake, Verdict, Witness};
 
 pub struct Feedback {
     title: String,
@@ -13,6 +13,8 @@ pub struct Feedback {
     text: String,
     pub witness: Option<Witness>,
     pub cells: Vec<(String, String)>,
+    /// The working sheet that has the cells, if the answer does not.
+    pub sheet: Option<usize>,
     pub pager: Pager,
 }
 
@@ -24,6 +26,7 @@ impl Feedback {
             text: text.into(),
             witness: None,
             cells: Vec::new(),
+            sheet: None,
             pager: Pager::default(),
         }
     }
@@ -39,6 +42,19 @@ impl Feedback {
                 cells: mistake.cells.clone(),
                 ..Self::new("Not yet", Role::Bad, text)
             },
+        }
+    }
+
+    /// Puts the first wrong step of the working before what is wrong with the answer.
+    pub fn blaming(self, (sheet, name): (usize, &str), slip: Mistake) -> Self {
+        Self {
+            text: format!(
+                "On the sheet {name}: {}\nIn the answer: {}",
+                slip.reason, self.text
+            ),
+            cells: slip.cells,
+            sheet: Some(sheet),
+            ..self
         }
     }
 

@@ -4,26 +4,119 @@ use ratatui::layout::{Rect, Size};
 
 use super::feedback::Feedback;
 use crate::draw::{Charset, Fit};
-use crate::tui::canvas::{split_left, split_top};
+use crate::tui::canvas::{split_bottom, split_left, split_top};
 use crate::tui::widgets::exhibit::ExhibitPane;
 use crate::tui::widgets::graph::fit_in;
 
 /// The rows kept for feedback when the plan is made, so that its coming changes no picture.
 const FEEDBACK_ROWS: u16 = 4;
 const LEAST_FEEDBACK_WIDTH: u16 = 34;
+const LEAST_FEEDBACK_BESIDE_SHEET: u16 = 44;
 const LEAST_PANE_ROWS: u16 = 4;
 
 pub struct Plan {
-    /// For the first few exhibits.
-    pub exhibits: Vec<Rect>,
-    pub fit: Fit,
+    /// For the first few exhibits: where each goes, and what a graph is laid out for.
+    pub exhibits: Vec<(Rect, Fit)>,
     pub editor: Rect,
     pub feedback: Rect,
+    /// The share of the first exhibit that is in sight, in hundredths.
+    seen: u32,
+}
+
+impl Plan {
+    /// The row under the exhibits and the editor.
+    fn bottom(&self) -> u16 {
+        self.exhibits
+            .iter()
+            .map(|(area, _)| area.bottom())
+            .fold(self.editor.bottom(), u16::max)
+    }
+
+    /// The same, with the panes grown to fill `area`.
+    pub fn filling(mut self, area: Rect, has_feedback: bool) -> Self {
+        let (old, is_below) = (self.bottom(), self.feedback.y >= self.bottom());
+        let new = area.bottom()
+            - if has_feedback && is_below {
+                self.feedback.height
+            } else {
+                0
+            };
+        let panes = self
+            .exhibits
+            .iter_mut()
+            .map(|(area, _)| area)
+            .chain([&mut self.editor]);
+        panes
+            .filter(|pane| pane.bottom() == old)
+            .for_each(|pane| pane.height = new.saturating_sub(pane.y));
+        match has_feedback {
+            true if is_below => self.feedback.y = new,
+            true => self.feedback.height = self.editor.height,
+            false => self.editor.width = area.right().saturating_sub(self.editor.x),
+        }
+        self
+    }
+}
+
+/// What wants room where a working sheet is in sight with the answer.
+pub struct Wishes<'a> {
+    pub area: Rect,
+    pub exhibits: &'a [&'a ExhibitPane],
+    pub answer: Size,
+    pub sheet: Size,
+    pub least_sheet_rows: u16,
+    pub feedback: Option<&'a Feedback>,
+    pub charset: Charset,
+}
+
+impl Wishes<'_> {
+    /// The plan, and the sheet's place: under all else, or failing that under the answer.
+    pub fn plan(&self) -> Option<(Plan, Rect)> {
+        let Self {
+            area,
+            answer,
+            sheet,
+            feedback,
+            charset,
+            ..
+        } = *self;
+        let upper = plan(area, self.exhibits, answer, None, charset);
+        let (top, lower) = split_bottom(area, area.bottom() - upper.bottom());
+        let rows = |width| feedback.map_or(0, |feedback| feedback.height(width, charset));
+        let beside = lower.width.saturating_sub(sheet.width).min(lower.width / 2);
+        let shares_rows = feedback.is_some()
+            && beside >= LEAST_FEEDBACK_BESIDE_SHEET
+            && rows(beside) <= lower.height
+            && rows(lower.width) + sheet.height > lower.height;
+        let (for_sheet, for_feedback) = match shares_rows {
+            true => split_left(lower, lower.width - beside),
+            false => split_bottom(lower, rows(lower.width)),
+        };
+        if for_sheet.height >= self.least_sheet_rows {
+            return Some((
+                Plan {
+                    feedback: for_feedback,
+                    ..upper.filling(top, false)
+                },
+                for_sheet,
+            ));
+        }
+        let both = Size::new(answer.width.max(sheet.width), answer.height + sheet.height);
+        if both.height + FEEDBACK_ROWS > area.height {
+            return None;
+        }
+        let column =
+            plan(area, self.exhibits, both, feedback, charset).filling(area, feedback.is_some());
+        let spare = column.editor.height.checked_sub(both.height)?;
+        let (editor, for_sheet) = split_top(column.editor, answer.height + spare / 2);
+        let hides_more = column.seen < upper.seen || column.exhibits.len() < upper.exhibits.len();
+        (!hides_more).then_some((Plan { editor, ..column }, for_sheet))
+    }
 }
 
 /// The exhibits that stand in a row in some room.
 struct Row {
-    fit: Fit,
+    fits: Vec<Fit>,
     sizes: Vec<Size>,
     /// The share of the first one that is in sight, in hundredths.
     seen: u32,
@@ -31,26 +124,37 @@ struct Row {
 
 impl Row {
     fn new(exhibits: &[&ExhibitPane], room: Size, charset: Charset) -> Self {
-        let fit = fit_in(room, charset);
-        let (mut sizes, mut used) = (Vec::new(), 0);
+        let (mut sizes, mut fits, mut used) = (Vec::new(), Vec::new(), 0);
         for exhibit in exhibits {
             let left = Size::new(room.width.saturating_sub(used), room.height);
             if !sizes.is_empty() && !exhibit.could_fit(left) {
                 break;
             }
+            // Widths in steps, so that a table which grows a little moves no graph.
+            let fit = fit_in(
+                if sizes.is_empty() {
+                    left
+                } else {
+                    Size::new(left.width / 4 * 4, left.height)
+                },
+                charset,
+            );
             let size = exhibit.size(fit);
             used += size.width;
             let tallest = sizes
                 .first()
                 .map_or(0, |first: &Size| first.height)
                 .max(room.height);
-            if !sizes.is_empty() && (used > room.width || size.height > tallest) {
+            if !sizes.is_empty()
+                && (used > room.width || size.height > tallest || exhibit.is_cramped(fit))
+            {
                 break;
             }
             sizes.push(size);
+            fits.push(fit);
         }
         let seen = sizes.first().map_or(100, |&first| share(room, first));
-        Self { fit, sizes, seen }
+        Self { fits, sizes, seen }
     }
 
     fn height(&self) -> u16 {
@@ -62,7 +166,7 @@ impl Row {
     }
 
     /// Each gets its width and an equal share of what is over.
-    fn place(&self, mut area: Rect) -> Vec<Rect> {
+    fn place(&self, mut area: Rect) -> Vec<(Rect, Fit)> {
         let mut spare = area.width.saturating_sub(self.width());
         let placed = (1..=self.sizes.len() as u16)
             .rev()
@@ -74,7 +178,7 @@ impl Row {
                 (pane, area) = split_left(area, needed + share);
                 pane
             });
-        placed.collect()
+        placed.zip(self.fits.iter().copied()).collect()
     }
 }
 
@@ -154,9 +258,9 @@ impl Needs<'_> {
         };
         Plan {
             exhibits: exhibits.place(left),
-            fit: exhibits.fit,
             editor,
             feedback: split_top(rest, wanted).0,
+            seen: exhibits.seen,
         }
     }
 
@@ -186,9 +290,9 @@ impl Needs<'_> {
         };
         Plan {
             exhibits: exhibits.place(top),
-            fit: exhibits.fit,
             editor,
             feedback,
+            seen: exhibits.seen,
         }
     }
 }

@@ -3,7 +3,9 @@
 mod checking;
 mod feedback;
 mod layout;
+mod lesson_pane;
 mod part_view;
+mod sheets;
 mod work;
 
 use std::time::Duration;
@@ -16,13 +18,15 @@ use crate::draw::Role;
 use crate::tui::canvas::{Canvas, Span, cells, padded, span, split_top};
 use crate::tui::editors::Edited;
 use crate::tui::job::{Job, POLL};
-use crate::tui::keys::{Action, Offer};
+use crate::tui::keys::{Action, Offer, is_offered};
 use crate::tui::view::{Context, Request, View};
 use crate::tui::widgets::menu::{Menu, Reply};
 use crate::tui::widgets::prose;
-use crate::tutor::course::{Fault, Rules};
+use crate::tutor::Witness;
+use crate::tutor::course::{Content, Fault, Rules};
 use checking::Outcome;
 use feedback::Feedback;
+use lesson_pane::LessonPane;
 use part_view::PartView;
 use work::Work;
 
@@ -43,7 +47,10 @@ pub struct Exercise {
     /// The budget for a check.
     check_budget: u64,
     has_variants: bool,
-    lesson: Option<usize>,
+    lesson: Option<LessonPane>,
+    wants_lesson: Option<bool>,
+    /// Whether the last key typed a part of a word, so that undo takes back whole words.
+    is_within_word: bool,
 }
 
 impl Exercise {
@@ -53,21 +60,42 @@ impl Exercise {
             context.say("This exercise was changed since you answered it. Look your answer over.");
         }
         let exercise = context.course.exercise_at(position)?;
+        let rules = context.course.rules_for(exercise);
+        let lesson = context.course.lesson_before(position).and_then(|lesson| {
+            match &context.course.items[lesson].content {
+                Content::Lesson(text) => Some(LessonPane::new(lesson, text.markdown())),
+                Content::Exercise(_) => None,
+            }
+        });
         Ok(Self {
             title: item_title(position, context),
             solved_so_far: solved_so_far(context),
-            part_view: PartView::new(&work),
+            part_view: PartView::new(&work, rules.checking),
             work,
             job: None,
             confirming: None,
             is_solved: false,
             explanations: Vec::new(),
             is_practice: false,
-            rules: context.course.rules_for(exercise),
+            rules,
             check_budget: exercise.work(),
             has_variants: exercise.has_variants(),
-            lesson: context.course.lesson_before(position),
+            lesson,
+            wants_lesson: context.wants_lesson,
+            is_within_word: false,
         })
+    }
+
+    /// The variant of this number. Work on another is set aside, and undo brings it back.
+    pub fn open_variant(
+        position: usize,
+        variant: u64,
+        context: &mut Context,
+    ) -> Result<Self, Fault> {
+        let mut exercise = Self::open(position, context)?;
+        exercise.work.deal(variant, true, &mut context.student)?;
+        exercise.start_over();
+        Ok(exercise)
     }
 
     /// A fresh variant, after which "next" deals more practice.
@@ -93,7 +121,7 @@ impl Exercise {
     }
 
     fn open_part(&mut self) {
-        self.part_view = PartView::new(&self.work);
+        self.part_view = PartView::new(&self.work, self.rules.checking);
         if let Some(explanation) = self.explanations.get(self.work.attempt.part) {
             self.part_view
                 .tell(Feedback::new("Solution", Role::Marked, explanation));
@@ -116,29 +144,72 @@ impl Exercise {
             return Ok(());
         }
         (self.job, self.is_solved, self.part_view.feedback) = (None, false, None);
-        self.part_view.editor.set_text(&self.work.text());
-        self.part_view.refresh_exhibits(&self.work);
+        self.part_view.answer.set_text(&self.work.text());
+        self.part_view.sheets.reload(&self.work);
+        self.part_view.refresh(&self.work);
         Ok(())
     }
 
-    fn edit(&mut self, action: &Action, context: &mut Context) {
-        let before = self.part_view.editor.text();
-        let edited = self.part_view.editor.update(action);
-        let text = self.part_view.editor.text();
-        let has_changed = text != before;
-        if has_changed || edited == Edited::Submit {
-            self.work.write(text, &mut context.student);
-            self.part_view.refresh_exhibits(&self.work);
+    fn edit(&mut self, action: &Action, was_within_word: bool, context: &mut Context) {
+        let editor = self.part_view.editor_mut();
+        let (before, is_text) = (editor.text(), editor.typing());
+        let edited = editor.update(match action {
+            Action::Text(' ') if !is_text => &Action::Toggle,
+            Action::Text('+') if !is_text => &Action::Add,
+            action => action,
+        });
+        let (text, sheets) = (editor.text(), &mut self.part_view.sheets);
+        let (has_changed, sheet) = (text != before, sheets.has_focus.then(|| sheets.name()));
+        if has_changed || edited == Edited::Submit && sheet.is_none() {
+            let is_letter =
+                is_text && matches!(action, Action::Text(character) if !character.is_whitespace());
+            // What follows a word, and the tidying of a cell, go with it.
+            let goes_on = was_within_word
+                && !matches!(
+                    action,
+                    Action::Backspace | Action::Delete | Action::Remove | Action::Paste(_)
+                );
+            self.work.write(sheet, text, goes_on, &mut context.student);
+            self.is_within_word = is_letter;
         }
-        if has_changed {
+        if sheet.is_some() {
+            sheets.annotate(sheets.current);
+            sheets.has_focus = edited != Edited::Submit;
+        }
+        if has_changed || sheet.is_some() {
+            self.part_view.refresh(&self.work);
+        }
+        if has_changed && sheet.is_none() {
             self.job = None;
             if std::mem::take(&mut self.is_solved) {
                 self.part_view.feedback = None;
             }
         }
-        if edited == Edited::Submit {
+        if edited == Edited::Submit && sheet.is_none() {
             self.submit(context);
         }
+    }
+
+    fn witness(&self) -> Option<&Witness> {
+        self.part_view.feedback.as_ref()?.witness.as_ref()
+    }
+
+    /// Whether the answer is known by now, and its method can be stepped through.
+    fn can_step_through(&self) -> bool {
+        let (attempt, is_known) = (
+            &self.work.attempt,
+            self.is_solved || !self.explanations.is_empty(),
+        );
+        is_known
+            && self.rules.solutions
+            && self.rules.checking
+            && self.work.posed.has_steps(attempt.part, &attempt.answer)
+    }
+
+    fn shown_lesson(&self) -> Option<&LessonPane> {
+        self.lesson
+            .as_ref()
+            .filter(|lesson| lesson.is_shown(self.wants_lesson))
     }
 
     fn confirmed(&mut self, action: &Action, context: &mut Context) {
@@ -159,12 +230,32 @@ impl Exercise {
 
     fn act(&mut self, action: Action, context: &mut Context) -> Result<(), Fault> {
         let (position, part) = (self.work.position, self.work.attempt.part);
+        if action == Action::Tick {
+            return Ok(());
+        }
+        let (was_within_word, on_sheet) = (
+            std::mem::take(&mut self.is_within_word),
+            self.part_view.sheets.has_focus,
+        );
         match action {
-            Action::Tick => {}
             Action::NextItem => context.request(self.next()),
-            Action::Confirm if self.is_solved => context.request(self.next()),
+            Action::Confirm if self.is_solved && !on_sheet => context.request(self.next()),
             Action::PreviousItem => context.request(Request::Item(position.saturating_sub(1))),
-            Action::Lesson => context.request(Request::Item(self.lesson.unwrap_or(position))),
+            Action::Lesson => match &self.lesson {
+                Some(lesson) if lesson.has_room() => {
+                    self.wants_lesson = Some(self.shown_lesson().is_none());
+                    context.wants_lesson = self.wants_lesson;
+                }
+                lesson => context.request(Request::Item(
+                    lesson.as_ref().map_or(position, |lesson| lesson.position),
+                )),
+            },
+            Action::PageUp | Action::PageDown
+                if !self.part_view.feedback_overflows()
+                    && let Some(lesson) = self.shown_lesson() =>
+            {
+                lesson.pager.update(&action)
+            }
             Action::Next => self.go_to_part(part + 1, context),
             Action::Previous => self.go_to_part(part + self.work.posed.parts().len() - 1, context),
             Action::Undo | Action::Redo => self.travel(action == Action::Redo, context)?,
@@ -184,18 +275,12 @@ impl Exercise {
                 let question = "Clear your whole answer? Undo brings it back.";
                 self.confirming = Some((Menu::confirm("Start again", question), action));
             }
-            Action::Watch => {
-                if let Some(witness) = self
-                    .part_view
-                    .feedback
-                    .as_ref()
-                    .and_then(|f| f.witness.as_ref())
-                {
-                    context.open(Drive::watching("Watch it run", witness));
-                }
-            }
-            _ if self.part_view.update(&action) => {}
-            _ => self.edit(&action, context),
+            Action::Watch => match self.witness() {
+                Some(witness) => context.open(Drive::watching("Watch it run", witness)),
+                None => self.step_through(),
+            },
+            _ if self.part_view.update(&action) => self.part_view.refresh(&self.work),
+            _ => self.edit(&action, was_within_word, context),
         }
         Ok(())
     }
@@ -207,42 +292,73 @@ impl View for Exercise {
     }
 
     fn status(&self) -> String {
-        match (&self.job, self.work.attempt.variant) {
-            (Some(job), _) => format!("checking {:.0}%", 100.0 * job.progress()),
-            (None, 0) => self.solved_so_far.clone(),
-            (None, variant) => format!("{} · variant {variant}", self.solved_so_far),
+        if let Some(job) = &self.job {
+            return format!("checking {:.0}%", 100.0 * job.progress());
         }
+        let variant = Some(self.work.attempt.variant)
+            .filter(|&variant| variant > 0)
+            .map(|variant| format!("variant {variant}"));
+        let running = Some(self.part_view.status.clone()).filter(|status| !status.is_empty());
+        itertools::join(
+            [self.solved_so_far.clone()]
+                .into_iter()
+                .chain(variant)
+                .chain(running),
+            " · ",
+        )
     }
 
     fn offers(&self) -> Vec<Offer> {
         if let Some((menu, _)) = &self.confirming {
             return menu.offers();
         }
-        let mut offers = self.part_view.editor.offers();
+        let (mut offers, sheets) = (self.part_view.editor().offers(), &self.part_view.sheets);
+        for offer in &mut offers {
+            match offer.actions[..] {
+                [Action::Toggle] => offer.actions = vec![Action::Text(' ')],
+                [Action::Confirm] if sheets.has_focus && offer.label.ends_with("check") => {
+                    offer.label = "to the answer".into()
+                }
+                [Action::Confirm] if !sheets.has_focus && self.is_solved => {
+                    offer.label = "go on".into()
+                }
+                _ => {}
+            }
+        }
+        if sheets.has_focus && !is_offered(&offers, &Action::Back) {
+            offers.push(Offer::new(Action::Back, "answer"));
+        }
         let mut fresh = Offer::new(Action::Fresh, "fresh variant");
         fresh.in_bar = self.is_solved || self.work.attempt.revealed;
-        let mut early = vec![fresh];
-        if self.is_solved {
-            offers.retain(|offer| !offer.actions.contains(&Action::Confirm));
-            offers.insert(0, Offer::new(Action::Confirm, "go on"));
-        }
-        let has_witness = self
-            .part_view
-            .feedback
-            .as_ref()
-            .is_some_and(|f| f.witness.is_some());
-        early.extend(has_witness.then(|| Offer::new(Action::Watch, "watch")));
-        early.push(Offer::new(Action::Hint, "hint"));
+        let watch = self
+            .witness()
+            .map(|_| "watch")
+            .or(self.can_step_through().then_some("step through"));
+        let sheet = sheets
+            .next_name()
+            .map(|name| Offer::new(Action::Sheet, name.to_lowercase()));
+        let early = [
+            watch.map(|label| Offer::new(Action::Watch, label)),
+            Some(fresh),
+            sheet,
+            Some(Offer::new(Action::Hint, "hint")),
+        ];
         // Keys that nobody would guess get the room first; the vertical arrows can go unsaid.
         let rank = |offer: &Offer| match offer.actions[..] {
             [Action::Confirm] => 0,
-            [Action::Text(_)] => 1,
+            [Action::Text(_), ..] => 1,
             [Action::Up, Action::Down] => 3,
             _ => 2,
         };
         offers.sort_by_key(rank);
         let place = offers.partition_point(|offer| rank(offer) < 2).min(2);
-        offers.splice(place..place, early);
+        offers.splice(place..place, early.into_iter().flatten());
+        let scrolls = self
+            .shown_lesson()
+            .filter(|lesson| lesson.pager.overflows() && !self.part_view.feedback_overflows());
+        offers.extend(
+            scrolls.map(|_| Offer::all([Action::PageUp, Action::PageDown], "read the lesson")),
+        );
         offers.extend(self.part_view.offers());
         offers.extend(
             self.work
@@ -275,7 +391,12 @@ impl View for Exercise {
     }
 
     fn typing(&self) -> bool {
-        self.confirming.is_none() && self.part_view.editor.typing()
+        self.confirming.is_none() && self.part_view.editor().typing()
+    }
+
+    /// So that a key does the same in every exercise, and typing an answer never leaves it.
+    fn takes_letters(&self) -> bool {
+        self.confirming.is_none()
     }
 
     fn poll_every(&self) -> Option<Duration> {
@@ -298,7 +419,10 @@ impl View for Exercise {
         }
     }
 
-    fn draw(&self, area: Rect, canvas: &mut Canvas) {
+    fn draw(&self, whole: Rect, canvas: &mut Canvas) {
+        let area = self.lesson.as_ref().map_or(whole, |lesson| {
+            lesson.draw(whole, self.wants_lesson, canvas)
+        });
         let (text, prompt) = (self.work.posed.text(), &self.work.part().prompt);
         let (top, _) = split_top(padded(area), area.height / 2);
         // The prompt gets a line of its own where that costs no row.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::store::{Attempt, Record, Student};
 use crate::tutor::course::{Course, Fault};
-use crate::tutor::{Answer, Part, Posed, Verdict};
+use crate::tutor::{Answer, Part, Posed, Verdict, Worksheet};
 
 pub struct Work {
     course: Arc<Course>,
@@ -13,6 +13,7 @@ pub struct Work {
     pub posed: Arc<Posed>,
     /// The answer was written for an assigned question that has been mended since.
     pub was_changed: bool,
+    is_begun: bool,
     undone: Vec<Attempt>,
     earlier: Vec<Attempt>,
 }
@@ -68,6 +69,7 @@ impl Work {
             attempt,
             posed: Arc::new(posed),
             was_changed,
+            is_begun: false,
             undone: Vec::new(),
             earlier,
             course,
@@ -88,7 +90,20 @@ impl Work {
             .starting_text(self.attempt.part, &self.attempt.answer)
     }
 
-    fn save(&self, student: &mut Student) {
+    /// What a working sheet's editor should hold.
+    pub fn sheet_text(&self, sheet: &Worksheet) -> String {
+        self.attempt
+            .sheets
+            .get(sheet.name)
+            .cloned()
+            .unwrap_or_else(|| sheet.opening())
+    }
+
+    /// An exercise counts as begun once something is done in it.
+    fn save(&mut self, student: &mut Student) {
+        if !std::mem::replace(&mut self.is_begun, true) {
+            student.record(self.id(), Record::seen_now());
+        }
         student.save_attempt(self.id(), &self.attempt);
     }
 
@@ -103,9 +118,24 @@ impl Work {
         }
     }
 
-    pub fn write(&mut self, text: String, student: &mut Student) {
-        let part = self.part().clone();
-        self.change(student, |attempt| attempt.answer.set(&part, text));
+    /// Writes on the sheet of this name, or else in the answer. With `goes_on`, undo takes it back
+    /// together with the change before.
+    pub fn write(
+        &mut self,
+        sheet: Option<&str>,
+        text: String,
+        goes_on: bool,
+        student: &mut Student,
+    ) {
+        let (part, changes) = (self.part().clone(), self.earlier.len());
+        self.change(student, |attempt| match sheet {
+            None => attempt.answer.set(&part, text),
+            Some(name) if text.trim().is_empty() => drop(attempt.sheets.remove(name)),
+            Some(name) => drop(attempt.sheets.insert(name.to_owned(), text)),
+        });
+        if goes_on {
+            self.earlier.truncate(changes);
+        }
     }
 
     pub fn go_to_part(&mut self, part: usize, student: &mut Student) {
@@ -160,13 +190,32 @@ impl Work {
             .max()
             .unwrap_or(0)
             .wrapping_add(1);
+        self.deal(variant, keep_answer, student)
+    }
+
+    /// Turns to the variant of this number.
+    pub fn deal(
+        &mut self,
+        variant: u64,
+        keep_answer: bool,
+        student: &mut Student,
+    ) -> Result<(), Fault> {
         let exercise = self.course.exercise_at(self.position)?;
         let (variant, instance) = exercise.deal_for_practice(variant)?;
+        if (variant, &instance) == (self.attempt.variant, &self.attempt.instance) {
+            return Ok(());
+        }
         self.posed = Arc::new(exercise.pose(&instance)?);
         if keep_answer {
             student.set_aside(self.id());
         }
-        let mut fresh = Attempt::new(variant, instance);
+        let begun = self
+            .earlier
+            .iter()
+            .rfind(|other| (other.variant, &other.instance) == (variant, &instance));
+        let mut fresh = begun
+            .cloned()
+            .unwrap_or_else(|| Attempt::new(variant, instance));
         self.earlier
             .iter()
             .for_each(|other| fresh.remember_help_of(other));

@@ -236,9 +236,9 @@ impl Stepper {
     fn act(&mut self, action: Action, context: &mut Context) {
         if action == Action::Tick {
             if self.play.wait() == Some(Duration::ZERO) {
- self.play_on();
- }
- return;
+                self.play_on();
+            }
+            return;
         } else if self.play.update(&action) {
             return;
         }

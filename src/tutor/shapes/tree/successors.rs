@@ -65,7 +65,7 @@ impl SuccessorGrowth {
     /// The rule, and how far to grow.
     pub fn question(&self) -> String {
         format!(
-            "{} Fill whole levels; stop at the first goal.",
+            "{} Grow it level by level, up to a goal.",
             self.legend.rule()
         )
     }

@@ -10,8 +10,8 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, pieces};
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit,
-    Worked,
+    Aid, Checked, Code, Disclosure, Exhibit, Method, Mistake, Pass, Question, Task, TaskKind, Turn,
+    Unfit, Worked,
 };
 
 const MOST: usize = 50;
@@ -20,6 +20,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "list-configurations",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::Solution(Method::Flattening)],
     deal: super::generate::chart,
     pose: |instance| {
         let study = Study::of(instance)?;

@@ -10,12 +10,12 @@ use crate::engine::dataflow::{Coverage, Criterion, Goal, goals_met};
 use crate::engine::efsm::Interpreter;
 use crate::engine::model::{InputId, Word};
 use crate::format::chart::Words;
-use crate::format::words::{read_set, write_word};
+use crate::format::words::{read_set, read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const CRITERION: Setting<String> = Setting::new(
@@ -29,6 +29,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "cover-chart",
     disclosure: Disclosure::Shown,
     settings: &[CRITERION.stated(), AT_LEAST.private()],
+    aids: &[Aid::Ticks, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Cover::new(instance)?)),
 };
@@ -154,6 +155,20 @@ impl Task for Cover {
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
         vec![self.study.exhibit(true)]
+    }
+
+    fn tallies(&self, turn: Turn) -> Vec<Exhibit> {
+        let tests = turn
+            .text()
+            .lines()
+            .filter_map(|line| read_word(line, &self.study.inputs).ok());
+        let met: FxHashSet<_> = tests.flat_map(|test| self.met_by(&test)).collect();
+        vec![Exhibit::checklist(
+            "Goals",
+            self.goals
+                .iter()
+                .map(|(goal, _)| (self.name(*goal), met.contains(goal))),
+        )]
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {

@@ -7,14 +7,15 @@ use crate::engine::model::{StateId, Word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::{
-    Checked, Code, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn,
-    Unfit, Worked,
+    Aid, Checked, Code, Disclosure, Exhibit, Instance, Method, Mistake, Pass, Question, Task,
+    TaskKind, Turn, Unfit, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "flat-table",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::Solution(Method::Flattening)],
     deal: |deal| {
         super::generate::chart(deal)?;
         Unfit::unless(

@@ -20,6 +20,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "next-configuration",
     disclosure: Disclosure::Shown,
     settings: SETTINGS,
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Next(Moment::of(instance)?))),
 };

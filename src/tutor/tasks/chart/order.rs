@@ -17,6 +17,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "exits-and-entries",
     disclosure: Disclosure::Shown,
     settings: SETTINGS,
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Order(Moment::of(instance)?))),
 };

@@ -10,7 +10,7 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Task,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Task,
     TaskKind, Turn, Unfit, Worked,
 };
 
@@ -18,6 +18,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "definition-use-pairs",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Pairs::new(instance)?)),
 };

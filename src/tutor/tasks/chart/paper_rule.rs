@@ -21,6 +21,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "paper-rule",
     disclosure: Disclosure::Shown,
     settings: &[OFFERED.stated()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(PaperRule::new(instance)?)),
 };

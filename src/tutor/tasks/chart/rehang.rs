@@ -14,13 +14,15 @@ use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::grid::Grid;
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Body, Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+    Aid, Body, Checked, Code, Disclosure, Exhibit, Method, Mistake, Pass, Question, Task, TaskKind,
+    Turn, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "rehang-tree",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::Solution(Method::Flattening)],
     deal: super::generate::chart,
     pose: |instance| {
         let study = Study::of(instance)?;

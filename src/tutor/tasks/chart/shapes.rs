@@ -15,6 +15,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "basic-or-and",
     disclosure: Disclosure::QuestionOnly,
     settings: &[],
+    aids: &[],
     deal: super::generate::chart,
     pose: |instance| {
         let study = Study::of(instance)?;

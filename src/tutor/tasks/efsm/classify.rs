@@ -23,6 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "classify-fault",
     disclosure: Disclosure::Shown,
     settings: &[FAULTS.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Classify::new(instance)?)),
 };

@@ -11,8 +11,8 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Setting,
-    Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Method, Mistake, Part, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const AT_MOST: Setting<usize> = Setting::new("at-most", "the most reachable configurations");
@@ -21,6 +21,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "count-configurations",
     disclosure: Disclosure::Shown,
     settings: &[AT_MOST.private()],
+    aids: &[Aid::Configurations, Aid::Solution(Method::Unfolding)],
     deal,
     pose: |instance| Ok(Box::new(Count::new(instance)?)),
 };

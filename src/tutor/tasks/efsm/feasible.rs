@@ -11,8 +11,8 @@ use crate::tutor::shapes::{Shape, word};
 use crate::tutor::tasks::LENGTH;
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const PATH: Setting<String> = Setting::new("path", "the transitions, such as \"t1 t3\"");
@@ -21,6 +21,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "feasible-path",
     disclosure: Disclosure::Shown,
     settings: &[PATH.stated(), LENGTH.private()],
+    aids: &[Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Feasible::new(instance)?)),
 };

@@ -10,8 +10,8 @@ use crate::engine::model::efsm::EfsmTransitionId;
 use crate::tutor::shapes::word;
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const TRANSITION: Setting<String> = Setting::new("transition", "the one to fire, such as t3");
@@ -27,6 +27,7 @@ pub const KIND: TaskKind = TaskKind {
         AT_LEAST.private(),
         MAY_BE_DEAD.stated(),
     ],
+    aids: &[Aid::DRIVE, Aid::Configurations],
     deal,
     pose: |instance| Ok(Box::new(Fire::new(instance)?)),
 };

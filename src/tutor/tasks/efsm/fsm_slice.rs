@@ -13,8 +13,8 @@ use crate::format::notation::Cursor;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Setting,
-    Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const TRANSITION: Setting<String> =
@@ -24,6 +24,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "fsm-slice",
     disclosure: Disclosure::Shown,
     settings: &[TRANSITION.stated()],
+    aids: &[Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Sliced::new(instance)?)),
 };

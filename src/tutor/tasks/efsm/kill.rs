@@ -11,7 +11,7 @@ use crate::engine::model::{InputId, Machine, Word};
 use crate::format::efsm::{cells, write_transition};
 use crate::tutor::shapes::word;
 use crate::tutor::{
-    Body, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Row,
+    Aid, Body, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Row,
     Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
@@ -28,6 +28,7 @@ pub const KIND: TaskKind = TaskKind {
         AT_LEAST.private(),
         MAY_BE_EQUIVALENT.stated(),
     ],
+    aids: &[Aid::Drive(&["specified", "mutant"])],
     deal,
     pose: |instance| Ok(Box::new(Kill::new(instance)?)),
 };

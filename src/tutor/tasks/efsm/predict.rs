@@ -19,6 +19,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "predict-extended",
     disclosure: Disclosure::Shown,
     settings: &[WORD.stated(), LENGTH.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Predict::new(instance)?)),
 };

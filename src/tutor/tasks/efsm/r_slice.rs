@@ -23,6 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "r-slice",
     disclosure: Disclosure::Shown,
     settings: &[INDIRECT.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Kept::new(instance)?)),
 };

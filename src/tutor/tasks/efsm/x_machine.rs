@@ -23,6 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "x-machine",
     disclosure: Disclosure::QuestionOnly,
     settings: &[TRANSITION.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Reading::new(instance)?)),
 };

@@ -16,8 +16,8 @@ use crate::tutor::shapes::tree::decisions::{Choice, Decisions, edge};
 use crate::tutor::shapes::tree::{Edge, Node, Sketch};
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Method, Mistake, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const NO_PRESET: Setting<bool> = Setting::new(
@@ -29,6 +29,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "adaptive-tree",
     disclosure: Disclosure::Shown,
     settings: &[NO_PRESET.private()],
+    aids: &[Aid::DriveFromAll, Aid::Solution(Method::AdaptiveTree)],
     deal,
     pose: |instance| Ok(Box::new(AdaptiveTree::new(instance)?)),
 };

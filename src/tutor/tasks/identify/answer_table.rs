@@ -24,6 +24,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "answer-table",
     disclosure: Disclosure::Shown,
     settings: &[WORDS.stated()],
+    aids: &[],
     deal,
     pose: |instance| {
         let machine = complete_mealy(instance)?;

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{deal_with, exhibits, mealy};
+use crate::draw::{Role, Row, Sheet};
 use crate::engine::budget::Budget;
 use crate::engine::generate::Wanted;
 use crate::engine::identify::{DecisionTree, Game, Position, best_strategy};
@@ -15,8 +16,8 @@ use crate::tutor::shapes::game::BlackBox;
 use crate::tutor::tasks::machines::path;
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Deal, Disclosure, Exhibit, Instance, Question, Setting, Task, TaskKind, Turn, Unfit,
-    Worked,
+    Aid, Body, Checked, Deal, Disclosure, Exhibit, Instance, Question, Setting, Task, TaskKind,
+    Turn, Unfit, Worked,
 };
 
 const GAME: Setting<Named> = Setting::new(
@@ -36,6 +37,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "black-box",
     disclosure: Disclosure::Game,
     settings: &[GAME.stated(), HIDDEN.private(), PAR.private()],
+    aids: &[Aid::DriveFromAll],
     deal,
     pose: |instance| {
         let machine = mealy(instance)?;
@@ -128,6 +130,29 @@ impl Task for Play {
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
         exhibits(&self.black_box.machine)
+    }
+
+    fn tallies(&self, turn: Turn) -> Vec<Exhibit> {
+        let (position, states) = (
+            self.black_box.position(turn.text()),
+            self.black_box.machine.states(),
+        );
+        let row = |start| match position
+            .candidates()
+            .iter()
+            .find(|fitting| fitting.0 == start)
+        {
+            Some(&(_, now)) => Row::new(&states[start], [states[now].to_owned()]),
+            None => Row {
+                styles: vec![(Role::Dim, None); 2],
+                ..Row::new(&states[start], ["✗".to_owned()])
+            },
+        };
+        let sheet = Sheet {
+            corner: "start".into(),
+            ..Sheet::new(vec!["now".into()], states.ids().map(row).collect())
+        };
+        vec![Exhibit::new("Still fits", Body::Sheet(sheet))]
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {

@@ -18,8 +18,8 @@ use crate::tutor::shapes::grid::Grid;
 use crate::tutor::shapes::{Shape, groups, word};
 use crate::tutor::tasks::machines::deal_machine;
 use crate::tutor::{
-    Checked, Code, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Row, Setting,
-    Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Disclosure, Exhibit, Instance, Method, Mistake, Part, Pass, Question, Row,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const SMALL: Setting<bool> = Setting::new("small", "whether the set's cost is scored");
@@ -36,6 +36,12 @@ pub const KIND: TaskKind = TaskKind {
     name: "characterization-set",
     disclosure: Disclosure::Shown,
     settings: &[SMALL.stated(), PAIRS.stated(), ANSWERS.stated()],
+    aids: &[
+        Aid::DriveFromAll,
+        Aid::Rounds,
+        Aid::Pairs,
+        Aid::Solution(Method::ReadBack),
+    ],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(CharacterizationSet::new(instance)?)),
 };

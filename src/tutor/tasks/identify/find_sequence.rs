@@ -1,5 +1,7 @@
 //! Give a distinguishing, homing or synchronizing sequence or a UIO, or say that there is none.
 
+use std::sync::Arc;
+
 use super::{EXISTS, SEQUENCE, STATE, answer, deal_sequence, exhibits, flaw_in, mealy};
 use super::{sequence_of, spell};
 use crate::analysis::prose::sequences::{Legend, reasons};
@@ -9,14 +11,15 @@ use crate::engine::model::{InputId, Mealy, Word};
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
-    Checked, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind, Turn, Unfit,
-    Worked,
+    Aid, Checked, Disclosure, Exhibit, Instance, Method, Mistake, Pass, Question, Task, TaskKind,
+    Turn, Unfit, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "find-sequence",
     disclosure: Disclosure::Shown,
     settings: &[SEQUENCE.stated(), STATE.stated(), EXISTS.private()],
+    aids: &[Aid::Tree, Aid::DriveFromAll, Aid::Solution(Method::Tree)],
     deal: deal_sequence,
     pose: |instance| Ok(Box::new(FindSequence::new(instance)?)),
 };
@@ -72,6 +75,13 @@ impl Task for FindSequence {
             self.name()
         );
         Question::single("word", text, Shape::word_or_none(self.rule.inputs()))
+    }
+
+    fn legend(&self, _: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        Some(Arc::new(Successors::new(
+            self.rule.machine().clone(),
+            self.rule.sequence(),
+        )))
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {

@@ -23,6 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "group-by-words",
     disclosure: Disclosure::Shown,
     settings: &[WORDS.stated(), LENGTHS.private()],
+    aids: &[],
     deal,
     pose: |instance| {
         let machine = complete_mealy(instance)?;

@@ -15,8 +15,8 @@ use crate::engine::model::{InputId, Mealy, StateId, ids};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::tree::{Edge, Sketch, Slip, SuccessorGrowth};
 use crate::tutor::{
-    Checked, Deal, Disclosure, Exhibit, Instance, Mistake, Question, Setting, Task, TaskKind, Turn,
-    Unfit, Worked,
+    Aid, Checked, Deal, Disclosure, Exhibit, Instance, Method, Mistake, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
 };
 
 const NODES: Setting<[usize; 2]> = Setting::new(
@@ -33,6 +33,7 @@ pub const KIND: TaskKind = TaskKind {
         EXISTS.private(),
         NODES.private(),
     ],
+    aids: &[Aid::Solution(Method::Tree)],
     deal,
     pose: |instance| Ok(Box::new(GrowTree::new(instance)?)),
 };
@@ -112,6 +113,30 @@ impl GrowTree {
             self.rule.vector_after(word)?,
         );
         let (name, symbol) = (|state| &machine.states()[state], &machine.inputs()[input]);
+        let sorted = |states: &[StateId]| states.iter().copied().sorted().dedup().collect_vec();
+        let moves = |&&state: &&StateId| {
+            machine
+                .after(state, &[input])
+                .is_some_and(|target| target != state)
+        };
+        if sorted(typed.states()) == sorted(parent.states())
+            && typed.states().len() == parent.states().len()
+            && typed
+                .states()
+                .iter()
+                .sorted()
+                .ne(truth.states().iter().sorted())
+            && let Some(&state) = parent.states().iter().find(moves)
+        {
+            mistake
+                .cells
+                .push((name(state).to_owned(), symbol.to_owned()));
+            return Some(format!(
+                "You wrote the states of the node above. A node holds where they go: {symbol} takes {} to {}.",
+                name(state),
+                name(machine.after(state, &[input])?)
+            ));
+        }
         let count =
             |vector: &Vector, state| vector.states().iter().filter(|&&s| s == state).count();
         let counts_twice = self.rule.sequence() == Sequence::Distinguishing;
@@ -130,10 +155,16 @@ impl GrowTree {
             let sources = sources.collect_vec();
             (mistake.cells).extend(sources.iter().map(|&s| (s.to_owned(), symbol.to_owned())));
             let sources = crate::tutor::wording::listed(sources);
-            return Some(format!(
-                "It lacks {}, where {symbol} takes {sources}.",
-                name(lacking)
-            ));
+            return Some(match count(typed, lacking) {
+                0 => format!(
+                    "It lacks {}, where {symbol} takes {sources}.",
+                    name(lacking)
+                ),
+                _ => format!(
+                    "It needs {} once for each state that goes there: {symbol} takes {sources} to it.",
+                    name(lacking)
+                ),
+            });
         }
         if let Some(&extra) = typed.states().iter().find(|&&s| count(&truth, s) == 0) {
             let who = match self.rule.sequence() {
@@ -184,6 +215,10 @@ impl Task for GrowTree {
         let name = reasons::name(self.rule.sequence(), self.rule.machine());
         let text = format!("Look for a {name}. {}", self.growth.question());
         Question::single("tree", text, Shape::Tree(self.growth.clone()))
+    }
+
+    fn legend(&self, _: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        Some(self.rule.clone())
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {

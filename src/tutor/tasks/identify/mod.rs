@@ -152,11 +152,9 @@ fn flaw_in(machine: &Mealy, sequence: Sequence, word: &[InputId]) -> Option<Mist
                 ),
                 _ => format!("{pair} answer it alike."),
             };
-            Mistake::new(Code::ConfusesTwoStates, reason).shown_by(runs(
-                machine,
-                word,
-                &[one, other],
-            ))
+            let mut runs = runs(machine, word, &[one, other]);
+            runs.shows_states = matches!(sequence, Sequence::Homing | Sequence::Synchronizing);
+            Mistake::new(Code::ConfusesTwoStates, reason).shown_by(runs)
         }
     })
 }

@@ -8,8 +8,8 @@ use crate::engine::identify::{Separators, all_pairs, separated_after};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const ONE: Setting<String> = Setting::new("one", "a state; drawn with the other unless given");
@@ -23,6 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "separate-states",
     disclosure: Disclosure::Shown,
     settings: &[ONE.stated(), OTHER.stated(), AT_LEAST.private()],
+    aids: &[Aid::Pairs, Aid::DriveFromAll],
     deal,
     pose: |instance| Ok(Box::new(SeparateStates::new(instance)?)),
 };

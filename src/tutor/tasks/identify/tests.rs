@@ -123,7 +123,7 @@ fn a_tree_is_checked_node_by_node() {
             (
                 "0 = (B C)(A) ! dead",
                 "wrong-vector",
-                "lacks C, where 0 takes A and B",
+                "needs C once for each state that goes there",
             ),
             ("0 = (B C)(A C)", "wrong-vector", "Blocks never join"),
             (

@@ -28,6 +28,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "build",
     disclosure: Disclosure::QuestionOnly,
     settings: &[FAMILY.private(), DESCRIPTION.private(), IDEA.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Build::new(instance)?)),
 };

@@ -7,8 +7,8 @@ use crate::engine::model::Kind;
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Witness, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Method, Mistake, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Witness, Worked,
 };
 
 const COPIES: Setting<usize> = Setting::new(
@@ -20,6 +20,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "convert",
     disclosure: Disclosure::Shown,
     settings: &[COPIES.private()],
+    aids: &[Aid::DRIVE, Aid::Solution(Method::Conversion)],
     deal,
     pose: |instance| Ok(Box::new(Convert::new(instance)?)),
 };

@@ -15,7 +15,7 @@ use crate::analysis::walkthrough::Conversion;
 use crate::engine::budget::Budget;
 use crate::engine::kinds::{NotCompared, difference};
 use crate::engine::model::Automaton;
-use crate::tutor::{Disclosure, Exhibit, Fail, Mistake, TaskKind};
+use crate::tutor::{Aid, Disclosure, Exhibit, Fail, Method, Mistake, TaskKind};
 
 pub(super) const TASKS: &[TaskKind] = &[
     moore_outputs::KIND,
@@ -29,13 +29,19 @@ pub(super) const TASKS: &[TaskKind] = &[
         name: "rounds-by-states",
         disclosure: Disclosure::Shown,
         settings: &[dealing::KIND.private(), dealing::ROUNDS.private()],
+        aids: &[Aid::DRIVE, Aid::Solution(Method::Minimizing)],
         deal: dealing::machine_only,
         pose: |instance| (super::named("rounds")?.pose)(instance),
     },
     TaskKind {
         name: "minimal-table-by-states",
         disclosure: Disclosure::Shown,
-        settings: &[dealing::KIND.private(), dealing::ROUNDS.private()],
+        settings: &[
+            dealing::KIND.private(),
+            dealing::ROUNDS.private(),
+            super::minimize::FROM_TABLE.stated(),
+        ],
+        aids: &[Aid::Rounds, Aid::DRIVE, Aid::Solution(Method::Minimizing)],
         deal: dealing::machine_only,
         pose: |instance| (super::named("minimal-table")?.pose)(instance),
     },

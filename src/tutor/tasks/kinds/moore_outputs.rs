@@ -18,6 +18,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "moore-outputs",
     disclosure: Disclosure::Shown,
     settings: &[WORD.stated()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(MooreOutputs::new(instance)?)),
 };

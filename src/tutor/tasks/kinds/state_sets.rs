@@ -24,6 +24,7 @@ pub const KIND: TaskKind = TaskKind {
         dealing::EMPTY_MOVES.private(),
         dealing::SUBSETS.private(),
     ],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Follow::new(instance)?)),
 };

@@ -9,8 +9,8 @@ use crate::tutor::shapes::grid::{Grid, Line, empty_cell};
 use crate::tutor::shapes::{Shape, choice, machine};
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Row, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Disclosure, Exhibit, Fail, Instance, Method, Mistake, Pass, Question, Row,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
@@ -21,6 +21,7 @@ pub const KIND: TaskKind = TaskKind {
         dealing::EMPTY_MOVES.private(),
         dealing::SUBSETS.private(),
     ],
+    aids: &[Aid::Solution(Method::Conversion)],
     deal: |deal| dealing::machine(deal, Kind::Acceptor).map(drop),
     pose: |instance| Ok(Box::new(Subsets::new(instance)?)),
 };

@@ -6,8 +6,8 @@ use crate::engine::model::{Automaton, Completed, Completion, InputId, StateId};
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Question, Setting, Task, TaskKind,
-    Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
 };
 
 const SINK: Setting<bool> = Setting::new("sink", "true for an error state; loops unless given");
@@ -20,6 +20,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "complete",
     disclosure: Disclosure::Shown,
     settings: &[SINK.stated(), OUTPUT.stated()],
+    aids: &[Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Complete::new(instance)?)),
 };

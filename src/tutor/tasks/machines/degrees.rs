@@ -14,6 +14,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "degrees",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[],
     deal: deal_machine,
     pose: |instance| {
         Ok(Box::new(Degrees {

@@ -16,6 +16,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "fill-table",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(FillTable(instance.mealy(0)?.to_automaton()))),
 };

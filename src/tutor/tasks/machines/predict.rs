@@ -17,6 +17,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "predict-outputs",
     disclosure: Disclosure::Shown,
     settings: &[WORD.stated(), LENGTH.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Predict::new(instance)?)),
 };

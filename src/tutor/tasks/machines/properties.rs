@@ -10,8 +10,8 @@ use crate::engine::model::{Automaton, Machine, StateId, Transition};
 use crate::engine::random::Random;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const ASK: Setting<Vec<Property>> = Setting::new(
@@ -23,6 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "properties",
     disclosure: Disclosure::Shown,
     settings: &[ASK.stated()],
+    aids: &[Aid::Rounds, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Properties::new(instance)?)),
 };

@@ -10,8 +10,8 @@ use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting,
-    Task, TaskKind, Turn, Unfit, Witness, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Witness, Worked,
 };
 
 const STATE: Setting<String> = Setting::new("state", "the state to reach");
@@ -29,6 +29,7 @@ pub const KIND: TaskKind = TaskKind {
         OUTPUT_COUNT.private(),
         AT_LEAST.private(),
     ],
+    aids: &[Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Steer::new(instance)?)),
 };

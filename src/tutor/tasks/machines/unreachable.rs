@@ -9,14 +9,15 @@ use crate::engine::suite::StateCover;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Witness,
-    Worked,
+    Aid, Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn,
+    Witness, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "unreachable",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::DRIVE],
     deal: super::deal_machine,
     pose: |instance| {
         let machine = instance.mealy(0)?;

@@ -1,18 +1,20 @@
 //! Group the equivalent states, with the rounds left to the student.
 
-use super::{separating_run, subject};
+use super::subject;
 use crate::analysis::walkthrough::minimization::{Round, Subject};
 use crate::engine::budget::Budget;
 use crate::engine::model::Partition;
 use crate::tutor::shapes::{Shape, groups};
 use crate::tutor::{
-    Checked, Code, Disclosure, Exhibit, Mistake, Pass, Question, Task, TaskKind, Turn, Worked,
+    Aid, Checked, Code, Disclosure, Exhibit, Method, Mistake, Pass, Question, Task, TaskKind, Turn,
+    Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "equivalent-states",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::Rounds, Aid::DRIVE, Aid::Solution(Method::Minimizing)],
     deal: crate::tutor::tasks::machines::deal_machine,
     pose: |instance| {
         let subject = subject(instance)?;
@@ -49,8 +51,7 @@ impl EquivalentStates {
 
 impl Task for EquivalentStates {
     fn question(&self) -> Question {
-        let text = "Put two states in one group if and only if they are equivalent. Do the rounds \
-                    on paper, and give only the last.";
+        let text = "Put two states in one group if and only if they are equivalent. Only the last round counts.";
         Question::single(
             "groups",
             text,
@@ -67,7 +68,7 @@ impl Task for EquivalentStates {
         let given = groups::read(turn.text(), states)?;
         let pair = |(one, other)| format!("{} and {}", &states[one], &states[other]);
         if let Some((one, other)) = given.pair_split_by(&self.classes) {
-            let witness = separating_run(&self.subject, one, other);
+            let witness = self.subject.separating_run(one, other);
             let cause = match &witness {
                 Some(witness) => format!("they answer {} differently", witness.word.join(" ")),
                 None => "their own outputs differ".to_owned(),

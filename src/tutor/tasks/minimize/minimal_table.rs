@@ -1,25 +1,33 @@
 //! Build the table of the minimal machine.
 
+use std::collections::VecDeque;
+
 use super::subject;
 use crate::analysis::walkthrough::minimization::Subject;
 use crate::engine::budget::Budget;
 use crate::engine::compare::shortest_difference;
 use crate::engine::minimize::Minimization;
-use crate::engine::model::{Automaton, StateId};
+use crate::engine::model::{Automaton, Mealy, StateId};
 use crate::tutor::shapes::{Shape, groups, machine};
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Witness, Worked,
+    Aid, Checked, Code, Disclosure, Exhibit, Fail, Instance, Method, Mistake, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Witness, Worked,
 };
 
 const GROUPS: Setting<bool> =
     Setting::new("groups", "true gives the groups of equivalent states away");
 
+pub const FROM_TABLE: Setting<bool> = Setting::new(
+    "from-table",
+    "true starts from the machine's table, in which rows are dropped and targets redirected",
+);
+
 pub const KIND: TaskKind = TaskKind {
     name: "minimal-table",
     disclosure: Disclosure::Shown,
-    settings: &[GROUPS.stated()],
+    settings: &[GROUPS.stated(), FROM_TABLE.stated()],
+    aids: &[Aid::Rounds, Aid::DRIVE, Aid::Solution(Method::Minimizing)],
     deal: crate::tutor::tasks::machines::deal_machine,
     pose: |instance| Ok(Box::new(MinimalTable::new(instance)?)),
 };
@@ -28,6 +36,7 @@ struct MinimalTable {
     given: Subject,
     minimization: Minimization<'static>,
     shows_groups: bool,
+    starts_from_table: bool,
 }
 
 impl MinimalTable {
@@ -36,6 +45,7 @@ impl MinimalTable {
         Ok(Self {
             minimization: Minimization::of(&given.automaton)?,
             shows_groups: instance.optional(GROUPS)?.unwrap_or(false),
+            starts_from_table: instance.optional(FROM_TABLE)?.unwrap_or(false),
             given,
         })
     }
@@ -64,11 +74,13 @@ pub(crate) fn check_equivalent(given: &Subject, theirs: &Automaton) -> Result<()
         return Ok(());
     };
     let word = difference.inputs.spell(&difference.word);
-    let reason = format!(
-        "Your machine answers {} differently. Check the cells along that word, from your first \
+    let reason = overloaded(given, &theirs).unwrap_or_else(|| {
+        format!(
+            "Your machine answers {} differently. Check the cells along that word, from your first \
          row on.",
-        word.join(" ")
-    );
+            word.join(" ")
+        )
+    });
     let mut mistake = Mistake::new(Code::NotEquivalent, reason);
     let known: Vec<_> = word.iter().map_while(|i| theirs.inputs().find(i)).collect();
     for (&state, input) in theirs
@@ -83,6 +95,47 @@ pub(crate) fn check_equivalent(given: &Subject, theirs: &Automaton) -> Result<()
         .on("given", &given.table)
         .on("yours", &theirs);
     mistake.shown_by(witness).fail()
+}
+
+/// Where the student's machine has too few states: one of them that must do for two.
+fn overloaded(given: &Subject, theirs: &Mealy) -> Option<String> {
+    let machine = &*given.table;
+    let minimal = Minimization::of(&given.automaton).ok()?;
+    if theirs.reachable_from(theirs.initial()).count_ones(..) >= minimal.classes.class_count() {
+        return None;
+    }
+    // By state of the student's, the first given state that some word leads to along with it.
+    let mut stands_for = vec![None; theirs.states().len()];
+    let mut pending = VecDeque::from([(machine.initial(), theirs.initial())]);
+    while let Some((state, own)) = pending.pop_front() {
+        match stands_for[own.index()] {
+            Some(first) if given.separating_word(first, state).is_some() => {
+                let [own, first, state] = [
+                    &theirs.states()[own],
+                    &machine.states()[first],
+                    &machine.states()[state],
+                ];
+                return Some(format!(
+                    "Your {own} stands for {first} and {state}, which are not equivalent."
+                ));
+            }
+            Some(_) => continue,
+            None => stands_for[own.index()] = Some(state),
+        }
+        let own_target = |input| {
+            Some(
+                theirs
+                    .step(own, theirs.inputs().find(&machine.inputs()[input])?)?
+                    .target,
+            )
+        };
+        pending.extend(
+            machine
+                .moves(state)
+                .filter_map(|(input, step)| Some((step.target, own_target(input)?))),
+        );
+    }
+    None
 }
 
 /// Fails if a state of the student's machine could go.
@@ -122,6 +175,12 @@ impl Task for MinimalTable {
             true => format!("The groups of equivalent states are {}. ", self.groups()),
             false => String::new(),
         };
+        if self.starts_from_table {
+            let text = format!(
+                "{groups}Make this machine minimal: drop the rows that it can do without, and redirect the arrows that led to them."
+            );
+            return Question::single("table", text, Shape::Merge(machine.clone()));
+        }
         let text = format!(
             "{groups}Write the table of the minimal machine. Name its states as you like; the \
              first row is the initial state."
@@ -131,7 +190,29 @@ impl Task for MinimalTable {
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
-        Exhibit::machine(&self.given.automaton)
+        let Minimization {
+            reachable, classes, ..
+        } = &self.minimization;
+        let states = self.given.automaton.states();
+        let group = |state| {
+            Some(
+                classes
+                    .class_of(reachable.states().find(&states[state])?)
+                    .index(),
+            )
+        };
+        match self.shows_groups {
+            true => Exhibit::grouped(&self.given.automaton, group, true),
+            false => Exhibit::machine(&self.given.automaton),
+        }
+    }
+
+    fn opening(&self, _: Turn) -> String {
+        if self.starts_from_table {
+            machine::write(&self.given.automaton)
+        } else {
+            String::new()
+        }
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {

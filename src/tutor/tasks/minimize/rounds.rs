@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{separating_run, subject};
+use super::subject;
 use crate::analysis::walkthrough::minimization::{Basis, Groups, Round};
 use crate::draw::{Role, TransitionTable};
 use crate::engine::budget::Budget;
@@ -10,8 +10,8 @@ use crate::engine::model::{Partition, StateId};
 use crate::tutor::shapes::{Shape, groups};
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Body, Checked, Code, Disclosure, Exhibit, Fail, Instance, Mistake, Part, Pass, Question,
-    Setting, Sheet, Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Body, Checked, Code, Disclosure, Exhibit, Fail, Instance, Method, Mistake, Part, Pass,
+    Question, Setting, Sheet, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const FIRST: Setting<usize> = Setting::new(
@@ -26,6 +26,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "rounds",
     disclosure: Disclosure::Shown,
     settings: &[FIRST.stated(), LAST.stated(), REWRITTEN.stated()],
+    aids: &[Aid::DRIVE, Aid::Solution(Method::Minimizing)],
     deal: |deal| {
         deal.mealy()?;
         Rounds::new(&deal.instance).map(drop)
@@ -145,44 +146,6 @@ fn is_slip(given: &Partition, right: &Partition) -> bool {
     misplaced <= 1 + given.state_count() / 6
 }
 
-fn kept_together(round: &Round, one: StateId, other: StateId) -> Mistake {
-    let states = round.subject.table.states();
-    if !round.before.together(one, other) {
-        let reason = format!(
-            "{} and {} were apart already, in groups {} and {}. Groups never merge again.",
-            &states[one],
-            &states[other],
-            round.before.numeral(one),
-            round.before.numeral(other)
-        );
-        return Mistake::new(Code::GroupsMerged, reason);
-    }
-    let mut mistake = Mistake::new(Code::NotSplit, round.why(one, other));
-    if let Some(column) = round.differing_column(one, other) {
-        let column = round.heading(column);
-        mistake = mistake.at_cell(&states[one], column);
-        mistake = mistake.at_cell(&states[other], column);
-    }
-    mistake.witness = separating_run(&round.subject, one, other);
-    mistake
-}
-
-fn parted(round: &Round, one: StateId, other: StateId) -> Mistake {
-    let caveat = match round.basis {
-        Basis::Targets => "Only the targets' groups count, not the targets' names.",
-        Basis::Outputs | Basis::OwnOutput => "Targets do not count until the next round.",
-    };
-    let states = round.subject.table.states();
-    let mistake = Mistake::new(
-        Code::SplitTooSoon,
-        format!("{} {caveat}", round.why(one, other)),
-    );
-    let cells = itertools::iproduct!([one, other], 0..round.column_count());
-    cells.fold(mistake, |mistake, (state, column)| {
-        mistake.at_cell(&states[state], round.heading(column))
-    })
-}
-
 fn members(groups: &Partition, round: &Round, state: StateId) -> String {
     let states = round.subject.table.states();
     let members = states.ids().filter(|&other| groups.together(state, other));
@@ -206,6 +169,11 @@ impl Task for Rounds {
         {
             let before = round.number - 1;
             let table = Body::Sheet(Self::grouped_table(&round));
+            exhibits = Exhibit::grouped(
+                &round.subject.automaton,
+                |state| Some(round.before.number(state)),
+                true,
+            );
             exhibits[0] = Exhibit::new(format!("Table after round {before}"), table);
             if self.rewritten {
                 let title = format!("Targets' groups after round {before}");
@@ -241,14 +209,9 @@ impl Task for Rounds {
                 (false, false) => Pass::plain(),
             });
         }
-        if let Some(round) = self.own_round(turn, turn.part) {
-            let merged = given.pair_split_by(&round.before);
-            if let Some((one, other)) = merged.or_else(|| given.pair_split_by(&round.after)) {
-                return kept_together(&round, one, other).fail();
-            }
-            if let Some((one, other)) = round.after.pair_split_by(&given) {
-                return parted(&round, one, other).fail();
-            }
+        let round = self.own_round(turn, turn.part);
+        if let Some((mistake, _)) = round.and_then(|round| groups::compare_groups(&round, &given)) {
+            return mistake.fail();
         }
         let reason = "This round builds on the one before, which is missing or far from right. \
                       Put that right first.";

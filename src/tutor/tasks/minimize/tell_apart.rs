@@ -11,8 +11,8 @@ use crate::tutor::shapes::{Shape, word};
 use crate::tutor::tasks::machines::path;
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Witness, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Method, Mistake, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Witness, Worked,
 };
 
 const EQUIVALENT: Setting<bool> = Setting::new(
@@ -33,6 +33,11 @@ pub const KIND: TaskKind = TaskKind {
         EQUIVALENT.private(),
         EXTRA_STATES.private(),
         AT_LEAST.private(),
+    ],
+    aids: &[
+        Aid::Pairs,
+        Aid::Drive(&["first", "second"]),
+        Aid::Solution(Method::Pairs),
     ],
     deal,
     pose: |instance| Ok(Box::new(TellApart::new(instance)?)),

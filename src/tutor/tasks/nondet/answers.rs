@@ -22,6 +22,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "list-answers",
     disclosure: Disclosure::Shown,
     settings: &[WORD.stated(), LENGTH.private(), ANSWERS.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(ListAnswers::new(instance)?)),
 };

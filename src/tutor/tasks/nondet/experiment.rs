@@ -12,8 +12,8 @@ use crate::format::words::{read_set, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const TESTS: Setting<usize> = Setting::new("tests", "how many tests a drawn machine needs");
@@ -22,6 +22,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "checking-experiment",
     disclosure: Disclosure::Shown,
     settings: &[TESTS.private()],
+    aids: &[Aid::Ticks, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Checking::new(instance)?)),
 };

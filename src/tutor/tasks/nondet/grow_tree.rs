@@ -6,6 +6,7 @@ use itertools::{Itertools, iproduct};
 
 use super::relations::deal_second;
 use super::{machine, table, two_exhibits};
+use crate::analysis::prose::sequences::Legend;
 use crate::engine::budget::Budget;
 use crate::engine::identify::{Rule, Vector};
 use crate::engine::model::{Automaton, StateId, Transition};
@@ -13,8 +14,8 @@ use crate::engine::nondet::{Pair, Separation, Side, direct_sum};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::tree::{Slip, SuccessorGrowth};
 use crate::tutor::{
-    Checked, Deal, Disclosure, Exhibit, Instance, Question, Setting, Task, TaskKind, Turn, Unfit,
-    Worked,
+    Aid, Checked, Deal, Disclosure, Exhibit, Instance, Method, Question, Setting, Task, TaskKind,
+    Turn, Unfit, Worked,
 };
 
 const NODES: Setting<[usize; 2]> = Setting::new(
@@ -26,6 +27,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "separating-tree",
     disclosure: Disclosure::Shown,
     settings: &[NODES.private()],
+    aids: &[Aid::Solution(Method::Tree)],
     deal,
     pose: |instance| Ok(Box::new(GrowTree::new(instance)?)),
 };
@@ -124,6 +126,10 @@ impl Task for GrowTree {
             self.growth.question()
         );
         Question::single("tree", text, Shape::Tree(self.growth.clone()))
+    }
+
+    fn legend(&self, _: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        Some(self.rule.clone())
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {

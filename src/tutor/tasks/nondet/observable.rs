@@ -18,6 +18,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "observable",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(Observable::new(instance)?)),
 };

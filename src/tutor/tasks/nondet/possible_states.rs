@@ -20,6 +20,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "possible-states",
     disclosure: Disclosure::Shown,
     settings: &[WORD.stated(), ANSWER.stated(), LENGTH.private()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(PossibleStates::new(instance)?)),
 };

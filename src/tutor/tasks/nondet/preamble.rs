@@ -1,8 +1,11 @@
 //! Build a separating word from a preamble and a postamble.
 
+use std::sync::Arc;
+
 use super::fault::{AGAINST_MUTANT, BECOMES, Faulty, TRANSITION, both_answers, check_separates};
 use super::{exhibits, moment, one_of};
 use crate::analysis::prose::nondet::write_transition;
+use crate::analysis::prose::sequences::Legend;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, InputId, Word};
 use crate::engine::nondet::{
@@ -12,8 +15,8 @@ use crate::format::words::{read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Setting,
-    Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const AT_LEAST: Setting<usize> = Setting::new("at-least", "the least length of the whole word");
@@ -22,6 +25,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "preamble-postamble",
     disclosure: Disclosure::Shown,
     settings: &[TRANSITION.stated(), BECOMES.stated(), AT_LEAST.private()],
+    aids: &[Aid::DRIVE, Aid::Tree],
     deal,
     pose: |instance| Ok(Box::new(Preamble::new(instance)?)),
 };
@@ -119,6 +123,10 @@ impl Task for Preamble {
                 Part::new("postamble", postamble, shape()),
             ],
         )
+    }
+
+    fn legend(&self, _: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        Some(Arc::new(self.rule.clone()))
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {

@@ -1,9 +1,12 @@
 //! Say which of reduction and separability hold between two machines.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::fault::{FIRST_AND_SECOND, both_answers};
 use super::{deal_machine, lettered, machine, moment, two_exhibits};
+use crate::analysis::prose::sequences::Legend;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, Machine, Word};
 use crate::engine::nondet::{Mutant, Pair, Separation, Side, Trace};
@@ -11,14 +14,15 @@ use crate::engine::random::Random;
 use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, choice};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind,
-    Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task,
+    TaskKind, Turn, Unfit, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "relations",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::Drive(&["first", "second"]), Aid::Tree],
     deal,
     pose: |instance| Ok(Box::new(Relations::new(instance)?)),
 };
@@ -168,6 +172,10 @@ impl Task for Relations {
         let text = "How are the two machines related? Pick the first line that holds. A reduction \
                     has no answer that the other machine lacks.";
         Question::single("relation", text, Shape::one_of(OPTIONS))
+    }
+
+    fn legend(&self, _: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        Some(Arc::new(self.rule.clone()))
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {

@@ -1,5 +1,7 @@
 //! Separate two machines, or a machine and its mutant, or claim that no word does.
 
+use std::sync::Arc;
+
 use super::fault::{
     AGAINST_MUTANT, BECOMES, FIRST_AND_SECOND, Faulty, TRANSITION, Titles, both_answers,
     check_separates,
@@ -16,8 +18,8 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::wording::counted;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Part, Pass, Question, Setting,
-    Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Method, Mistake, Part, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const SEPARABLE: Setting<bool> = Setting::new(
@@ -31,6 +33,11 @@ pub const MACHINES: TaskKind = TaskKind {
     name: "separate-machines",
     disclosure: Disclosure::Shown,
     settings: &[SEPARABLE.private(), AT_LEAST.private()],
+    aids: &[
+        Aid::Tree,
+        Aid::Drive(&["first", "second"]),
+        Aid::Solution(Method::Tree),
+    ],
     deal: deal_machines,
     pose: |instance| Ok(Box::new(Separate::of_machines(instance)?)),
 };
@@ -44,6 +51,7 @@ pub const MUTANT: TaskKind = TaskKind {
         SEPARABLE.private(),
         AT_LEAST.private(),
     ],
+    aids: &[Aid::Tree, Aid::DRIVE, Aid::Solution(Method::Tree)],
     deal: deal_mutant,
     pose: |instance| Ok(Box::new(Separate::of_mutant(instance)?)),
 };
@@ -224,6 +232,10 @@ impl Task for Separate {
                 ],
             ),
         }
+    }
+
+    fn legend(&self, _: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
+        Some(Arc::new(self.rule.clone()))
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {

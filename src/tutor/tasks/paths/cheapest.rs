@@ -12,8 +12,8 @@ use crate::format::words::{read_set, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting,
-    Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const SWITCHES: Setting<u8> = Setting::new(
@@ -27,6 +27,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "cheapest-cover",
     disclosure: Disclosure::Shown,
     settings: &[SWITCHES.stated(), AT_MOST.private()],
+    aids: &[Aid::Ticks, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(CheapestCover::new(instance)?)),
 };

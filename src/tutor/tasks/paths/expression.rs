@@ -11,8 +11,8 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const LOOPS: Setting<usize> = Setting::new(
@@ -28,6 +28,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "path-expression",
     disclosure: Disclosure::Shown,
     settings: &[LOOPS.private(), AT_MOST.private()],
+    aids: &[Aid::Elimination],
     deal,
     pose: |instance| Ok(Box::new(PathExpression::new(instance)?)),
 };

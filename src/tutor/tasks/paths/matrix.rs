@@ -26,6 +26,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "fill-matrix",
     disclosure: Disclosure::Shown,
     settings: &[POWER.stated(), ROWS.stated()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(FillMatrix::new(instance)?)),
 };

@@ -8,8 +8,8 @@ use crate::engine::paths::Study;
 use crate::format::ReadError;
 use crate::tutor::shapes::{Shape, word};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Setting,
-    Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question,
+    Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const EXISTS: Setting<bool> = Setting::new("exists", "whether a drawn graph has such a power");
@@ -18,6 +18,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "covering-power",
     disclosure: Disclosure::Shown,
     settings: &[EXISTS.private()],
+    aids: &[Aid::Powers],
     deal,
     pose: |instance| Ok(Box::new(CoveringPower::new(instance)?)),
 };

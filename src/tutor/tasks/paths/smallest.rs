@@ -17,6 +17,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "smallest-cover",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(SmallestCover::new(instance)?)),
 };

@@ -12,8 +12,8 @@ use crate::engine::suite::{Guarantee, Method, Specification};
 use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const SOLUTION: Setting<Vec<String>> = Setting::new(
@@ -31,6 +31,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "complete-suite",
     disclosure: Disclosure::Shown,
     settings: &[EXTRA_STATES.stated(), SOLUTION.private(), PAR.stated()],
+    aids: &[Aid::Ticks, Aid::DRIVE, Aid::Rounds],
     deal: |deal| {
         deal.mealy()?;
         settle_solution(deal, Vec::new())
@@ -47,6 +48,7 @@ pub const REPAIR: TaskKind = TaskKind {
         PAR.stated(),
         SUITE.stated(),
     ],
+    aids: &[Aid::Ticks, Aid::DRIVE],
     deal: deal_repair,
     pose: |instance| {
         let given = words_setting(instance, SUITE, &instance.mealy(0)?)?;

@@ -12,14 +12,15 @@ use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{deal_machine, graph_then_table};
 use crate::tutor::{
-    Checked, Code, Disclosure, Exhibit, Fail, Instance, Mistake, Pass, Question, Task, TaskKind,
-    Turn, Unfit, Worked,
+    Aid, Checked, Code, Disclosure, Exhibit, Fail, Instance, Method, Mistake, Pass, Question, Task,
+    TaskKind, Turn, Unfit, Worked,
 };
 
 pub const STATE_COVER: TaskKind = TaskKind {
     name: "state-cover",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::Ticks, Aid::DRIVE, Aid::Solution(Method::Cover)],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(States::of(instance.mealy(0)?))),
 };
@@ -28,6 +29,7 @@ pub const TRANSITION_COVER: TaskKind = TaskKind {
     name: "transition-cover",
     disclosure: Disclosure::Shown,
     settings: &[],
+    aids: &[Aid::Ticks, Aid::DRIVE, Aid::Solution(Method::Cover)],
     deal: deal_machine,
     pose: pose_transitions,
 };

@@ -18,14 +18,15 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::game::Play;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task, TaskKind,
-    Turn, Unfit, Witness, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Task,
+    TaskKind, Turn, Unfit, Witness, Worked,
 };
 
 pub const KIND: TaskKind = TaskKind {
     name: "find-the-fault",
     disclosure: Disclosure::Game,
     settings: &[FAULT.stated()],
+    aids: &[Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(FindFault::new(instance)?)),
 };

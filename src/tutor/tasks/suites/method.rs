@@ -1,9 +1,11 @@
 //! Build a suite by the W or the Wp method, from a given characterization set.
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::covers::States;
 use super::{EXTRA_STATES, cost, extra_states, lines, machine_and_list, read_tests, spelled};
+use crate::draw::{Cells, Role, Sheet, table_of};
 use crate::engine::budget::Budget;
 use crate::engine::cover::words_up_to;
 use crate::engine::fault::TestTree;
@@ -11,10 +13,11 @@ use crate::engine::identify::{Separators, separated_after};
 use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::engine::suite::{Method, Specification};
 use crate::format::wording::{counted, listed};
+use crate::format::words::read_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Part, Pass, Question,
-    Setting, Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Body, Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Part, Pass,
+    Question, Setting, Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const METHOD: Setting<Asked> = Setting::new("method", "w or wp");
@@ -24,6 +27,11 @@ pub const KIND: TaskKind = TaskKind {
     name: "method-suite",
     disclosure: Disclosure::Shown,
     settings: &[METHOD.stated(), EXTRA_STATES.stated(), W_SIZE.private()],
+    aids: &[
+        Aid::Ticks,
+        Aid::DRIVE,
+        Aid::Solution(crate::tutor::Method::Product),
+    ],
     deal,
     pose: |instance| Ok(Box::new(ByMethod::new(instance)?)),
 };
@@ -220,6 +228,72 @@ impl Task for ByMethod {
             );
         }
         machine_and_list(machine, "Sets", list)
+    }
+
+    /// The grid P × W. A cell shows its test only once the student has written it.
+    fn tallies(&self, turn: Turn) -> Vec<Exhibit> {
+        const MOST_CELLS: usize = 600;
+        let machine = self.machine();
+        let Some(cover) = self.usable_cover(turn).filter(|_| turn.part != COVER) else {
+            return Vec::new();
+        };
+        let middles = words_up_to(machine.inputs().len(), self.extra_states + 1);
+        let starts = cover
+            .iter()
+            .filter_map(|words| words.first())
+            .flat_map(|access| {
+                middles
+                    .iter()
+                    .map(move |middle| [&access[..], middle].concat())
+            });
+        let starts = starts
+            .sorted_by_key(|word| (word.len(), word.clone()))
+            .dedup()
+            .take(MOST_CELLS / self.set.len().max(1))
+            .collect_vec();
+        let tests: TestTree = turn
+            .text()
+            .lines()
+            .filter_map(|line| read_word(line, machine.inputs()).ok())
+            .collect();
+        let found = |row: usize, column: usize| {
+            let test = [&starts[row][..], &self.set[column]].concat();
+            tests
+                .find(TestTree::ROOT, &test)
+                .map(|node| (spelled(machine, &test), tests.is_leaf(node)))
+        };
+        let grid = table_of((starts.len(), self.set.len()), |row, column| {
+            match (row, column) {
+                (None, None) => "P".to_owned(),
+                (None, Some(column)) => spelled(machine, &self.set[column]),
+                (Some(row), None) => spelled(machine, &starts[row]),
+                (Some(row), Some(column)) => match found(row, column) {
+                    Some((test, true)) => format!("✓ {test}"),
+                    Some((test, false)) => format!("({test})"),
+                    None => "·".to_owned(),
+                },
+            }
+        });
+        let grid = grid.with_roles(|(row, column)| {
+            match row
+                .checked_sub(1)
+                .zip(column.checked_sub(1))
+                .and_then(|(row, column)| found(row, column))
+            {
+                Some((_, is_test)) => {
+                    if is_test {
+                        Role::Good
+                    } else {
+                        Role::Dim
+                    }
+                }
+                None => Role::Text,
+            }
+        });
+        vec![Exhibit::new(
+            "P × W, prefixes in ( )",
+            Body::Sheet(Sheet::of(&grid)),
+        )]
     }
 
     fn check(&self, turn: Turn, budget: &mut Budget) -> Checked {

@@ -35,7 +35,7 @@ const EXTRA_STATES: Setting<usize> = Setting::new(
     "how many hidden states to allow for, up to 3",
 );
 
-fn extra_states(instance: &Instance) -> Result<usize, Unfit> {
+pub(in crate::tutor) fn extra_states(instance: &Instance) -> Result<usize, Unfit> {
     let extra = instance.optional(EXTRA_STATES)?.unwrap_or(0);
     Unfit::unless(extra <= 3, "`extra-states` is at most 3")?;
     Ok(extra)

@@ -8,8 +8,8 @@ use crate::format::words::read_word;
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{follow, path};
 use crate::tutor::{
-    Checked, Deal, Disclosure, Exhibit, Mistake, Pass, Question, Setting, Task, TaskKind, Turn,
-    Unfit, Worked,
+    Aid, Checked, Deal, Disclosure, Exhibit, Method, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
 };
 
 const AT_LEAST: Setting<usize> = Setting::new("at-least", "the least length of a shortest answer");
@@ -18,6 +18,11 @@ pub const KIND: TaskKind = TaskKind {
     name: "reveal-fault",
     disclosure: Disclosure::Shown,
     settings: &[FAULT.private(), AT_LEAST.private()],
+    aids: &[
+        Aid::Drive(&["specified", "faulty"]),
+        Aid::Pairs,
+        Aid::Solution(Method::Pairs),
+    ],
     deal,
     pose: |instance| Ok(Box::new(Reveal(Faulty::of(instance)?))),
 };

@@ -9,8 +9,8 @@ use crate::format::wording::{counted, listed};
 use crate::tutor::shapes::Shape;
 use crate::tutor::tasks::machines::{graph_then_table, path};
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const RESETS: Setting<usize> = Setting::new("resets", "how many resets the shortest tour needs");
@@ -19,6 +19,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "tour",
     disclosure: Disclosure::Shown,
     settings: &[RESETS.private()],
+    aids: &[Aid::Ticks, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Tour::new(instance)?)),
 };

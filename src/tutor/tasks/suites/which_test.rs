@@ -21,6 +21,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "which-test",
     disclosure: Disclosure::Shown,
     settings: &[FAULT.private(), TESTS.stated()],
+    aids: &[],
     deal,
     pose: |instance| Ok(Box::new(WhichTest::new(instance)?)),
 };

@@ -68,7 +68,7 @@ fn a_game_tells_of_a_merge_at_once_and_wants_proof() {
     let mut tutor = Tutor::view(FOUR, "Black box");
     tutor
         .expect("par 2")
-        .press("h")
+        .press("<^T>")
         .expect("It may now be in (A B C D)");
     tutor.press("gA").expect("That is not proved");
     // Only a start in C escapes the merge on `a`.
