@@ -156,7 +156,7 @@ impl Editor for LinesEditor {
             .map_or(0, |detail| detail.rows.len() + 2);
         Size::new(
             width,
-            cells(self.lines.len() + detail.max(2)).max(if self.is_sheet { 5 } else { 7 }),
+            cells(self.lines.len() + detail.max(2)).max(if self.is_sheet { 5 } else { 6 }),
         )
     }
 
