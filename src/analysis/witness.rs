@@ -52,6 +52,16 @@ impl Witness {
         })
     }
 
+    /// With a question mark for each last output, where that is what the reader has to find.
+    pub fn up_to_the_question(mut self) -> Self {
+        let lasts = self
+            .replays
+            .iter_mut()
+            .filter_map(|replay| replay.outputs.last_mut());
+        lasts.for_each(|last| *last = "?".to_owned());
+        self
+    }
+
     fn with_run(mut self, label: String, machine: &Mealy, start: Option<StateId>) -> Self {
         let known = self.word.iter().map_while(|i| machine.inputs().find(i));
         let word: Vec<_> = known.collect();

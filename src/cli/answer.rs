@@ -12,7 +12,7 @@ use super::output::note;
 use super::study::{Study, Which};
 use super::{Output, Result, Status};
 use crate::engine::budget::Budget;
-use crate::store::Attempt;
+use crate::store::{Attempt, Ending};
 use crate::tutor::{AnswerFile, Checked, Fail, Part, Verdict};
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ impl CheckAnswer {
         let source = Source::read(&self.file, study.encoding)?;
         let file = source.parse(|text| AnswerFile::read(text, posed.parts()))?;
         let check = |budget: &mut Budget| match rules.checking {
-            true => posed.check(&file.answer, budget),
+            true => posed.advised(posed.check(&file.answer, budget), &file.answer),
             false => posed.check_form(&file.answer),
         };
         let verdict = self
@@ -66,12 +66,12 @@ impl CheckAnswer {
         let mut student = study.student(&course)?;
         let mut attempt = Attempt::new(self.which.variant, instance);
         student.recall_help(&item.id, &mut attempt);
-        if rules.checking {
-            student.record(&item.id, attempt.record_of(&verdict));
-        }
+        attempt.answer = file.answer;
+        let ending = rules
+            .checking
+            .then(|| student.note_verdict(&course, exercise, &attempt, &verdict));
         if !exercise.has_variants() {
             // An assigned exercise's answer is kept, because it is what gets handed in.
-            attempt.answer = file.answer;
             student.set_aside(&item.id);
             student.save_attempt(&item.id, &attempt);
         }
@@ -95,6 +95,7 @@ impl CheckAnswer {
             output.json(&json!({
                 "correct": verdict.correct(),
                 "reason": Verdict::describe(&verdict.parts[telling]),
+                "mastered": ending == Some(Ending::Mastered),
                 "parts": parts.map(|(part, checked)| part_as_json(part, checked)).collect_vec(),
             }))?;
         } else {
@@ -104,6 +105,9 @@ impl CheckAnswer {
                     part.name,
                     Verdict::describe_fully(checked)
                 ))?;
+            }
+            if ending == Some(Ending::Mastered) {
+                note("mastered: a fresh variant, right at the first check");
             }
         }
         Ok(Status::from(verdict.correct()))

@@ -20,8 +20,15 @@ pub fn entry(course: &Course, item: &Item, exercise: &Exercise, status: &str) ->
 }
 
 pub fn entries(course: &Course, progress: &Progress) -> Vec<Value> {
-    let with_status = |(item, exercise): (&Item, _)| {
-        entry(course, item, exercise, progress.record(&item.id).status())
+    let with_status = |(item, exercise): (&Item, &Exercise)| {
+        let record = progress.record(&item.id);
+        let mut entry = entry(course, item, exercise, record.status());
+        entry["mastered"] = record.is_mastered().into();
+        entry["due"] = record.is_due().into();
+        entry["medal"] = progress.has_medal(item).into();
+        entry["extra"] = (!exercise.counts()).into();
+        entry["fresh_variant"] = progress.tried(&item.id).next_fresh(0).into();
+        entry
     };
     course.exercises().map(with_status).collect()
 }
@@ -35,8 +42,19 @@ pub fn run(study: &Study, output: &mut Output) -> Result {
     }
     for (index, chapter) in course.chapters.iter().enumerate() {
         let in_chapter = course.exercises().filter(|(item, _)| item.chapter == index);
-        let rows = in_chapter.map(|(item, _)| {
-            let status = student.progress().record(&item.id).status();
+        let rows = in_chapter.map(|(item, exercise)| {
+            let record = student.progress().record(&item.id);
+            let more = [
+                (record.is_mastered(), "mastered"),
+                (record.is_due(), "due"),
+                (student.progress().has_medal(item), "at par"),
+                (!exercise.counts(), "extra"),
+            ];
+            let more = more
+                .into_iter()
+                .filter(|&(holds, _)| holds)
+                .map(|(_, word)| word);
+            let status = itertools::join([record.status()].into_iter().chain(more), ", ");
             [
                 format!("  {}", item.id),
                 item.title.clone(),

@@ -9,7 +9,7 @@ use super::study::{Study, Which};
 use super::terminal::Drawing;
 use super::{Output, Result, Status};
 use crate::format::{self, Format};
-use crate::store::{Attempt, Record};
+use crate::store::Attempt;
 
 #[derive(clap::Args)]
 pub struct Show {
@@ -58,7 +58,6 @@ impl Show {
                 "this assignment does not show solutions"
             );
             let mut student = study.student(&course)?;
-            student.record(&item.id, Record::revealed_now());
             student.note_revealed(&item.id, Attempt::new(self.which.variant, instance.clone()));
             student.saver().flush().unwrap_or_else(note);
             let (solution, explanations) = posed.solution();

@@ -15,7 +15,7 @@ use crate::draw::aligned;
 use crate::format::Encoding;
 use crate::store::archive::{self, Archive};
 use crate::store::files::{cannot, read_text, write_atomically};
-use crate::store::{Documents, Mastery};
+use crate::store::{Documents, mistakes};
 use crate::tutor::wording::counted;
 
 #[derive(clap::Args)]
@@ -26,6 +26,8 @@ pub struct ProgressCommand {
 
 #[derive(clap::Subcommand)]
 enum Change {
+    /// List the misconceptions that your mistakes point to, each with its lesson and a drill
+    Mistakes,
     /// Write all progress and half-done answers as one file
     Export {
         /// [default: standard output]
@@ -52,6 +54,7 @@ impl ProgressCommand {
         let documents = study.documents()?;
         let (is_done, message) = match self.change {
             None => return summary(study, output),
+            Some(Change::Mistakes) => return list_mistakes(study, output),
             Some(Change::Export { file }) => return export(&documents, file.as_deref(), output),
             Some(Change::Import { file }) => (true, import(&documents, &file)?),
             Some(Change::Reset { undo: true, .. }) => {
@@ -118,30 +121,14 @@ fn import(documents: &Documents, file: &Path) -> Result<String> {
 }
 
 fn summary(study: &Study, output: &mut Output) -> Result {
-    const KINDS: [Mastery; 3] = [Mastery::Solved, Mastery::SolvedWithHints, Mastery::Revealed];
     let course = study.course()?;
     let student = study.student(&course)?;
     let progress = student.progress();
-    let tally = |chapter: Option<usize>| {
-        let all = course.exercises().map(|(item, _)| item);
-        let in_chapter = all.filter(|item| chapter.is_none_or(|chapter| item.chapter == chapter));
-        let bests: Vec<_> = in_chapter
-            .map(|item| progress.record(&item.id).best)
-            .collect();
-        let [solved, hinted, revealed] =
-            KINDS.map(|kind| bests.iter().filter(|&&b| b == Some(kind)).count());
-        [solved, hinted, revealed, bests.len()]
-    };
     if output.wants_json() {
-        let [solved, hinted, revealed, total] = tally(None);
-        output.json(&json!({
-            "solved": solved,
-            "solved_with_hints": hinted,
-            "revealed": revealed,
-            "total": total,
-            "place": progress.place.value,
-            "exercises": list::entries(&course, progress),
-        }))?;
+        let mut summary = json!(progress.tally(&course, None));
+        summary["place"] = json!(progress.place.value);
+        summary["exercises"] = list::entries(&course, progress).into();
+        output.json(&summary)?;
         return Ok(Status::Yes);
     }
     let chapters = course
@@ -150,16 +137,91 @@ fn summary(study: &Study, output: &mut Output) -> Result {
         .zip(0..)
         .map(|(c, index)| (c.title.as_str(), Some(index)));
     let rows = chapters.chain([("All", None)]).map(|(title, chapter)| {
-        let counts = tally(chapter).map(|count| count.to_string());
+        let tally = progress.tally(&course, chapter);
+        let counts = [
+            tally.solved,
+            tally.solved_with_hints,
+            tally.revealed,
+            tally.total,
+            tally.mastered,
+            tally.due,
+            tally.medals,
+        ]
+        .map(|count| count.to_string());
         [title.to_owned()].into_iter().chain(counts).collect()
     });
-    let headings = ["", "solved", "with hints", "revealed", "of"]
-        .map(String::from)
-        .to_vec();
+    let headings = [
+        "",
+        "solved",
+        "with hints",
+        "revealed",
+        "of",
+        "mastered",
+        "due",
+        "at par",
+    ]
+    .map(String::from)
+    .to_vec();
     output.line(aligned([headings].into_iter().chain(rows)))?;
     output.line(format_args!(
         "Kept in {}",
         student.documents().folder().display()
     ))?;
+    Ok(Status::Yes)
+}
+
+fn list_mistakes(study: &Study, output: &mut Output) -> Result {
+    let course = study.course()?;
+    let student = study.student(&course)?;
+    let (all, id) = (
+        mistakes::met(&course, student.progress()),
+        |position: usize| &course.items[position].id,
+    );
+    let fresh = |met: &mistakes::Met| student.progress().tried(id(met.drill)).next_fresh(0);
+    if output.wants_json() {
+        let entries = all.iter().map(|met| {
+            json!({
+                "id": met.id,
+                "name": met.name,
+                "truth": met.truth,
+                "count": met.count,
+                "mended": met.is_mended,
+                "lesson": met.lesson.map(id),
+                "drill": id(met.drill),
+                "fresh_variant": fresh(met),
+            })
+        });
+        output.json(&json!({ "mistakes": entries.collect::<Vec<_>>() }))?;
+        return Ok(Status::Yes);
+    }
+    if all.is_empty() {
+        output.line("No mistake is on record.")?;
+    }
+    for met in &all {
+        let mended = if met.is_mended {
+            ", and mended since"
+        } else {
+            ""
+        };
+        output.line(format_args!(
+            "{} ({}{mended})",
+            met.name,
+            counted(met.count, "time")
+        ))?;
+        let lesson = met
+            .lesson
+            .map(|lesson| format!("lesson: fsmtutor course open {}", id(lesson)));
+        let drill = format!(
+            "drill:  fsmtutor course open {} --variant {}",
+            id(met.drill),
+            fresh(met)
+        );
+        for line in [met.truth.clone(), lesson.unwrap_or_default(), drill]
+            .iter()
+            .filter(|line| !line.is_empty())
+        {
+            output.line(format_args!("  {line}"))?;
+        }
+    }
     Ok(Status::Yes)
 }

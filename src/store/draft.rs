@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Mastery, Record, Stamp};
-use crate::tutor::{Answer, Instance, Verdict};
+use super::{Document, Stamp};
+use crate::tutor::{Answer, Instance};
 
 /// One variant, and the work on it so far.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,28 +56,6 @@ impl Attempt {
             *mine = theirs.max(*mine);
         }
     }
-
-    /// What a verdict on the whole answer adds to the student's progress.
-    pub fn record_of(&self, verdict: &Verdict) -> Record {
-        let mut record = Record::seen_now();
-        let mastery = match (self.revealed, self.hints.iter().any(|&given| given > 0)) {
-            (true, _) => Mastery::Revealed,
-            (false, true) => Mastery::SolvedWithHints,
-            (false, false) => Mastery::Solved,
-        };
-        match verdict.correct() {
-            Some(true) => {
-                record.best = Some(mastery);
-                record.at_par = !self.revealed && verdict.is_at_par();
-                if mastery == Mastery::Solved && !self.was_wrong {
-                    record.last_clean = record.last_seen;
-                }
-            }
-            Some(false) => record.last_wrong = record.last_seen,
-            None => {}
-        }
-        record
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,6 +81,10 @@ impl Draft {
             begun: Stamp::now(),
             builds_on: Stamp::default(),
         }
+    }
+
+    pub(super) fn is_later_than(&self, time: Stamp) -> bool {
+        self.saved > time
     }
 
     /// Starts a new line of changes on a draft that was read from disk.

@@ -1,7 +1,7 @@
 //! When something was done.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub struct Stamp(u64);
 
 impl Stamp {
+    pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
     /// Later than every stamp that this process made before, even if the clock is set back.
     pub fn now() -> Self {
         static LATEST: AtomicU64 = AtomicU64::new(0);
@@ -22,6 +24,15 @@ impl Stamp {
     /// Now, or just after `earlier` if that came from a computer whose clock runs ahead.
     pub fn after(earlier: Stamp) -> Self {
         Self::now().max(Self(earlier.0.saturating_add(1)))
+    }
+
+    pub fn later_by(self, time: Duration) -> Self {
+        Self(self.0.saturating_add(time.as_micros() as u64))
+    }
+
+    /// Zero if `earlier` is not.
+    pub fn since(self, earlier: Stamp) -> Duration {
+        Duration::from_micros(self.0.saturating_sub(earlier.0))
     }
 
     pub fn is_never(&self) -> bool {

@@ -83,17 +83,27 @@ impl Student {
         &self.progress
     }
 
-    pub fn record(&mut self, id: &str, record: Record) {
-        self.progress.add(id, record);
-        self.changes.add(id, record);
+    pub(super) fn change(&mut self, change: Progress) {
+        self.progress = std::mem::take(&mut self.progress).merge(change.clone());
+        self.changes = std::mem::take(&mut self.changes).merge(change);
         (self.saver).save(progress_name(&self.course), self.changes.clone());
+    }
+
+    pub fn record(&mut self, id: &str, record: Record) {
+        let records = [(id.to_owned(), record)].into();
+        self.change(Progress {
+            records,
+            ..Progress::default()
+        });
     }
 
     /// Notes that the item is open, and is the place to come back to.
     pub fn visit(&mut self, id: &str) {
-        self.progress.place = self.progress.place.replaced_by(Some(id.to_owned()));
-        self.changes.place = self.progress.place.clone();
-        self.record(id, Record::default());
+        let place = self.progress.place.replaced_by(Some(id.to_owned()));
+        self.change(Progress {
+            place,
+            ..Progress::default()
+        });
     }
 
     fn draft_name(&self, id: &str) -> String {
@@ -118,6 +128,7 @@ impl Student {
 
     /// Remembers that a variant's solution was seen, and leaves the half-done answer as it is.
     pub fn note_revealed(&mut self, id: &str, mut seen: Attempt) {
+        self.note_shown(id, seen.variant);
         seen.revealed = true;
         let mut current = self
             .draft(id)

@@ -242,10 +242,11 @@ impl App {
                 Request::Variant(position, variant) => {
                     Some(screens::variant(position, variant, &mut self.context))
                 }
-                Request::Practice => Some(screens::practice(&mut self.context)),
+                Request::Sitting(purpose) => Some(Ok(vec![screens::sitting(purpose)])),
+                Request::Question(seat) => Some(screens::question(seat, &mut self.context)),
             };
             match opened {
-                Some(Ok(view)) => self.above = Vec::from_iter(view),
+                Some(Ok(views)) => self.above = views,
                 Some(Err(fault)) => self.context.say(fault),
                 None => {}
             }

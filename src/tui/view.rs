@@ -10,6 +10,7 @@ use super::keys::{Action, Offer};
 use super::lab::Lab;
 use super::theme::Theme;
 use crate::store::Student;
+use crate::store::practice::{Purpose, Seat};
 use crate::tutor::course::Course;
 
 /// A view of a walkthrough.
@@ -72,8 +73,10 @@ pub enum Request {
     Item(usize),
     /// Opens the variant of this number of the exercise at this position.
     Variant(usize, u64),
-    /// Opens a fresh variant of the exercise that most needs practice.
-    Practice,
+    /// Shows the questions of a sitting.
+    Sitting(Purpose),
+    /// Opens one over them; past the last, none.
+    Question(Seat),
 }
 
 pub struct Context {

@@ -34,9 +34,13 @@ impl Answer {
         let mut file = String::new();
         for part in parts {
             if guidance {
-                let lines = part.prompt.lines().map(str::to_owned);
-                let lines = lines.chain([part.shape.how_to_write()]);
-                file.extend(lines.map(|line| format!("# {line}\n")));
+                let form = part.shape.how_to_write();
+                file.extend(
+                    part.prompt
+                        .lines()
+                        .chain(form.lines())
+                        .map(|line| format!("# {line}\n")),
+                );
             }
             let text = self.text(part).trim_end();
             let gap = if text.contains('\n') { "\n" } else { " " };

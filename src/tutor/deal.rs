@@ -20,9 +20,21 @@ pub struct Deal<'a> {
     /// Shared by all tries, so that a profile which cannot be met fails soon.
     pub budget: &'a mut Budget,
     pub(super) profile: Option<&'a toml::Table>,
+    /// The text of the file of the exercise's first machine.
+    pub source: Option<&'a str>,
+    /// The same in every try.
+    pub(super) lot: usize,
+    /// A whole class is dealt and marked at once, so nothing may take a long search.
+    pub is_for_marks: bool,
 }
 
 impl Deal<'_> {
+    /// True for one variant in so many, up to six. Unlike a draw, it holds through all tries, and so
+    /// keeps its odds where one outcome is harder to deal.
+    pub fn by_lot(&self, one_in: usize) -> bool {
+        self.lot.is_multiple_of(one_in)
+    }
+
     /// The exercise's `[profile]`, read as whatever the task generates from.
     pub fn profile<T: DeserializeOwned>(&self) -> Result<T, Unfit> {
         let missing = || Unfit::because("the exercise has neither a machine nor a profile");
@@ -57,6 +69,16 @@ impl Deal<'_> {
     pub fn mealy(&mut self) -> Result<Mealy, Unfit> {
         self.machine_or(0, |deal| Ok((&deal.generate(&deal.profile()?)?).into()))?;
         self.instance.mealy(0)
+    }
+
+    /// Deals another task on the same machines, and gives its settings.
+    pub(super) fn part(&mut self, part: Instance) -> Result<toml::Table, Unfit> {
+        let kind = super::tasks::named(&part.task)?;
+        let whole = std::mem::replace(&mut self.instance, part);
+        let result = (kind.deal)(self);
+        let part = std::mem::replace(&mut self.instance, whole);
+        self.instance.machines = part.machines;
+        result.map(|()| part.settings)
     }
 
     /// Sets it, unless the exercise did.

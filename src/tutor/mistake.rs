@@ -8,8 +8,19 @@ use crate::format::wording::counted;
 /// A kind of mistake. Its name, in lower case with dashes, is stable: `answer --json` gives it, and
 /// marking counts a class's mistakes by it. `tests/wrong_answers.toml` has an example of each.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumIter, strum::IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Deserialize,
+    strum::EnumIter,
+    strum::IntoStaticStr,
 )]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Code {
     // In several chapters
@@ -42,6 +53,11 @@ pub enum Code {
     Unreadable,
     WrongReason,
     WrongVector,
+
+    // Missions and questions of understanding
+    BugSurvives,
+    NoSlipThere,
+    WrongOption,
 
     // Machines
     ChangedTransition,
@@ -201,11 +217,11 @@ impl Mistake {
         }
     }
 
-    /// "None" was the answer, though a word of this length will do.
-    pub fn wrongly_none(does: &str, length: usize) -> Self {
+    /// "None" was the answer, though some word `does` what is asked.
+    pub fn wrongly_none(does: &str) -> Self {
         Self::new(
             Code::WronglyNone,
-            format!("A word of {} {does}.", counted(length, "input")),
+            format!("Some word {does}. That you found none is no proof."),
         )
     }
 

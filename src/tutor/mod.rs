@@ -6,6 +6,7 @@
 
 mod answer;
 pub mod blind;
+mod cheapest;
 pub mod course;
 mod deal;
 mod disclosure;
@@ -16,6 +17,7 @@ pub mod lab;
 mod mistake;
 mod posed;
 mod rubric;
+mod saving;
 mod setting;
 pub mod shapes;
 mod task;
@@ -36,7 +38,7 @@ pub use mistake::{Code, Mistake};
 pub use posed::Posed;
 pub use rubric::{Points, Rubric, SizeLimits, rounded};
 pub use setting::{ListedSetting, Setting};
-pub use task::{Disclosure, Part, Question, Task, TaskKind, Turn, Worked};
+pub use task::{Disclosure, Part, Question, Standing, Task, TaskKind, Turn, Worked};
 pub use unfit::Unfit;
 pub use verdict::{Checked, Fail, Pass, Size, Verdict};
 pub use working::{Aid, Live, Method, Working, Worksheet};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Answer, Checked, Exhibit, Instance, Mistake, Part, Question, Task, Turn, Unfit};
-use super::{Pass, Verdict, Worked, tasks};
+use super::{Pass, Standing, Verdict, Worked, tasks};
 use crate::analysis::prose::sequences::Legend;
 use crate::draw::Fit;
 use crate::engine::budget::Budget;
@@ -52,6 +52,14 @@ impl Posed {
 
     pub(super) fn tallies(&self, part: usize, answer: &Answer) -> Vec<Exhibit> {
         self.at(part, answer, |turn| self.task.tallies(turn))
+    }
+
+    pub(super) fn standing(&self, part: usize, answer: &Answer) -> Option<Standing> {
+        self.at(part, answer, |turn| self.task.standing(turn))
+    }
+
+    pub(super) fn rival(&self, part: usize, answer: &Answer) -> Option<String> {
+        self.at(part, answer, |turn| self.task.rival(turn))
     }
 
     pub(super) fn legend(&self, part: usize) -> Option<Arc<dyn Legend + Send + Sync>> {

@@ -72,6 +72,16 @@ pub trait Task: Send + Sync {
         Vec::new()
     }
 
+    /// For a task that is played by writing: how things stand. It is shown as the tallies are.
+    fn standing(&self, _turn: Turn) -> Option<Standing> {
+        None
+    }
+
+    /// The smallest right answer that the engine finds, where the solution may come from elsewhere.
+    fn rival(&self, _turn: Turn) -> Option<String> {
+        None
+    }
+
     /// The successor tree that finds the answer, if one does.
     fn legend(&self, _part: usize) -> Option<Arc<dyn Legend + Send + Sync>> {
         None
@@ -183,6 +193,16 @@ impl<'a> Turn<'a> {
     }
 }
 
+/// How a game stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standing {
+    /// For the header.
+    pub score: String,
+    pub title: String,
+    /// For each thing to be won: its label, what is known of it, and whether it is won.
+    pub rows: Vec<(String, String, bool)>,
+}
+
 /// A solution to one part.
 #[derive(Clone, Debug)]
 pub struct Worked {
@@ -207,6 +227,8 @@ pub enum Disclosure {
     Game,
     /// The machine is the answer, so the student gets only the question as it is printed.
     QuestionOnly,
+    /// The same, with the first machine, which the others are held against.
+    FirstMachine,
     /// What the task of each step allows.
     ByStep,
 }

@@ -147,6 +147,20 @@ impl Verdict {
         others.find(|&other| self.parts[other].is_err())
     }
 
+    pub fn mistakes(&self) -> impl Iterator<Item = &Mistake> {
+        self.parts.iter().filter_map(|checked| match checked {
+            Err(Fail::Wrong(mistake)) => Some(&**mistake),
+            _ => None,
+        })
+    }
+
+    pub fn has_par(&self) -> bool {
+        self.parts
+            .iter()
+            .flatten()
+            .any(|pass| pass.scored_size().is_some())
+    }
+
     /// Whether every part is right, and none larger than par.
     pub fn is_at_par(&self) -> bool {
         let at_par = |pass: &Pass| pass.scored_size().is_none_or(Size::is_at_par);

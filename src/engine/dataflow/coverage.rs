@@ -88,28 +88,58 @@ pub fn goals_met(
     criterion: Criterion,
     transitions: impl IntoIterator<Item = EfsmTransitionId>,
 ) -> Vec<Goal> {
-    let variables = machine
-        .vocabulary
-        .variable_names
-        .ids()
-        .filter(|_| criterion.follows_data());
-    let mut live = variables
-        .map(|variable| Definition {
-            variable,
-            site: Site::Start,
-        })
-        .collect_vec();
-    let steps = transitions.into_iter().map(|transition| {
-        (
-            trails.trail(transition),
-            machine.transition(transition).target,
-        )
-    });
     let mut goals = Vec::new();
-    for step in std::iter::once((&trails.start[..], machine.initial)).chain(steps) {
-        criterion.follow(step, &mut live, &mut |goal| goals.push(goal));
+    let mut live = LiveDefinitions::at_start(machine, trails, criterion, |goal| goals.push(goal));
+    for transition in transitions {
+        live.take(machine, trails, transition, |goal| goals.push(goal));
     }
     goals
+}
+
+/// All that a run must remember to tell which goals its next step meets.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LiveDefinitions(Criterion, Vec<Definition>);
+
+impl LiveDefinitions {
+    /// Before the first input. `met` hears of each goal that starting meets.
+    pub fn at_start(
+        machine: &Efsm,
+        trails: &Trails,
+        criterion: Criterion,
+        mut met: impl FnMut(Goal),
+    ) -> Self {
+        let variables = machine
+            .vocabulary
+            .variable_names
+            .ids()
+            .filter(|_| criterion.follows_data());
+        let mut live = variables
+            .map(|variable| Definition {
+                variable,
+                site: Site::Start,
+            })
+            .collect_vec();
+        criterion.follow((&trails.start[..], machine.initial), &mut live, &mut met);
+        Self(criterion, live)
+    }
+
+    /// Goes on by one transition. `met` hears of each goal that it meets.
+    pub fn take(
+        &mut self,
+        machine: &Efsm,
+        trails: &Trails,
+        transition: EfsmTransitionId,
+        mut met: impl FnMut(Goal),
+    ) {
+        self.0.follow(
+            (
+                trails.trail(transition),
+                machine.transition(transition).target,
+            ),
+            &mut self.1,
+            &mut met,
+        );
+    }
 }
 
 impl Coverage {

@@ -10,7 +10,7 @@ mod search;
 mod tests;
 mod trail;
 
-pub use coverage::{Coverage, Verdict, cover, goals_met};
+pub use coverage::{Coverage, LiveDefinitions, Verdict, cover, goals_met};
 pub use goal::{Criterion, Goal, Pair};
 pub use graph::first_undefined;
 pub use search::Order;

@@ -7,11 +7,16 @@ use ratatui::layout::{Rect, Size};
 
 use super::{Edited, Editor};
 use crate::draw::{Charset, Role};
-use crate::tui::canvas::{Canvas, cells, span};
+use crate::tui::canvas::{Canvas, Line, cells, span};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::widgets::exhibit::Marked;
 use crate::tui::widgets::list::List;
+use crate::tui::widgets::prose::wrap_text;
 use crate::tutor::shapes::choice;
+
+/// For the cursor, the mark and a space at the end.
+const MARGINS: usize = 6;
+const WIDEST: u16 = 76;
 
 pub struct ChoiceEditor {
     options: Vec<String>,
@@ -49,6 +54,40 @@ impl ChoiceEditor {
         found
             .map(|found| (self.list.cursor, self.typed) = found)
             .is_some()
+    }
+
+    fn lines_of(&self, index: usize, width: u16, charset: Charset) -> Vec<Line> {
+        let mark = match (self.many, self.picked.contains(&index)) {
+            (true, true) => "[x] ",
+            (true, false) => "[ ] ",
+            (false, true) => "(*) ",
+            (false, false) => "( ) ",
+        };
+        let (option, indent) = (
+            &self.options[index],
+            choice::letter_of(&self.options[index]).map_or(0, |_| "a) ".len()),
+        );
+        let mut lines = wrap_text(
+            &option[indent..],
+            width.saturating_sub(cells(MARGINS + indent)),
+            charset,
+        );
+        lines.resize(lines.len().max(1), Line::new());
+        for (row, line) in lines.iter_mut().enumerate() {
+            let start = format!("{mark}{}", &option[..indent]);
+            line.insert(
+                0,
+                span(
+                    if row == 0 {
+                        start
+                    } else {
+                        " ".repeat(start.len())
+                    },
+                    Role::Key,
+                ),
+            );
+        }
+        lines
     }
 
     fn pick(&mut self) {
@@ -107,26 +146,19 @@ impl Editor for ChoiceEditor {
 
     fn size(&self, charset: Charset) -> Size {
         let widths = self.options.iter().map(|option| charset.width(option));
-        Size::new(
-            cells(widths.max().unwrap_or(0) + 6),
-            cells(self.options.len()),
-        )
+        let width = cells(widths.max().unwrap_or(0) + MARGINS).min(WIDEST);
+        let rows = (0..self.options.len()).map(|index| self.lines_of(index, width, charset).len());
+        Size::new(width, cells(rows.sum()))
     }
 
     fn draw(&self, area: Rect, _: &Marked, canvas: &mut Canvas) {
-        let row = |index| {
-            let mark = match (self.many, self.picked.contains(&index)) {
-                (true, true) => "[x] ",
-                (true, false) => "[ ] ",
-                (false, true) => "(*) ",
-                (false, false) => "( ) ",
-            };
-            vec![
-                span(mark, Role::Key),
-                span(&self.options[index], Role::Text),
-            ]
-        };
-        self.list.draw(area, self.options.len(), row, canvas);
+        let charset = canvas.charset;
+        self.list.draw_tall(
+            area,
+            self.options.len(),
+            |index| self.lines_of(index, area.width, charset),
+            canvas,
+        );
     }
 
     #[cfg(test)]

@@ -1,5 +1,6 @@
 //! A lesson's text, with its machine beside it to drive.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use ratatui::layout::{Rect, Size};
@@ -7,24 +8,31 @@ use ratatui::layout::{Rect, Size};
 use super::drive::Drive;
 use super::{Workbench, item_title, solved_so_far};
 use crate::analysis::Model;
+use crate::draw::Role;
 use crate::engine::model::Machine;
 use crate::store::{Mastery, Record};
-use crate::tui::canvas::{Canvas, padded};
+use crate::tui::canvas::{Canvas, padded, span};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::view::{Context, Request, View};
 use crate::tui::widgets::markdown;
 use crate::tui::widgets::prose::Pager;
-use crate::tutor::course::{self, Fault};
+use crate::tutor::course::{self, Content, Fault, Prediction};
 
 /// The least room for the text's pane.
 const LEAST_TEXT: Size = Size::new(42, 11);
 const WIDEST_TEXT: u16 = 80;
+/// So many stay in sight above its answer.
+const LINES_OF_A_PREDICTION: usize = 7;
 
 pub struct Lesson {
     position: usize,
     title: String,
     solved: String,
     markdown: String,
+    /// Those that are still to come. The text is shown up to the first.
+    predictions: VecDeque<Prediction>,
+    /// Whether it stands over another screen, and so is no place in the course.
+    is_aside: bool,
     pager: Pager,
     allows_workbench: bool,
     machine: Option<(Arc<Machine>, Drive)>,
@@ -46,13 +54,43 @@ impl Lesson {
         lesson: &course::Lesson,
         context: &mut Context,
     ) -> Result<Self, Fault> {
-        let course = context.course.clone();
-        let machine = lesson.machine(&course)?;
-        context.student.visit(&course.items[position].id);
-        context
+        let (opened, id) = (
+            Self::new(position, lesson, context)?,
+            context.course.items[position].id.clone(),
+        );
+        context.student.visit(&id);
+        context.student.record(&id, Record::seen_now());
+        Ok(opened)
+    }
+
+    /// Shows the lesson at this position over the screen in sight, with nothing held back.
+    pub fn open_aside(position: usize, context: &mut Context) {
+        if let Content::Lesson(lesson) = &context.course.clone().items[position].content {
+            match Self::new(position, lesson, context) {
+                Ok(lesson) => context.open(Self {
+                    predictions: VecDeque::new(),
+                    is_aside: true,
+                    ..lesson
+                }),
+                Err(fault) => context.say(fault),
+            }
+        }
+    }
+
+    fn new(position: usize, lesson: &course::Lesson, context: &Context) -> Result<Self, Fault> {
+        let machine = lesson.machine(&context.course)?;
+        let is_read = context
             .student
-            .record(&course.items[position].id, Record::seen_now());
+            .progress()
+            .record(&context.course.items[position].id)
+            .is_solved();
         Ok(Self {
+            predictions: lesson
+                .predictions()
+                .into_iter()
+                .filter(|_| !is_read)
+                .collect(),
+            is_aside: false,
             position,
             title: item_title(position, context),
             solved: solved_so_far(context),
@@ -75,7 +113,26 @@ impl Lesson {
         self.machine.as_ref().map(|(_, drive)| drive)
     }
 
+    fn goes_on(&self) -> bool {
+        self.pager.has_more_below() || !self.predictions.is_empty()
+    }
+
+    /// Lets the machine answer the prediction in sight, and the text go on.
+    fn reveal(&mut self, context: &mut Context) {
+        let word = self
+            .predictions
+            .pop_front()
+            .and_then(|prediction| prediction.word);
+        if let (Some((_, drive)), Some(word)) = (&mut self.machine, word) {
+            drive.run_afresh(&word, context);
+        }
+        self.pager.bring_up_what_follows(LINES_OF_A_PREDICTION);
+    }
+
     fn finish(&self, context: &mut Context) {
+        if self.is_aside {
+            return context.request(Request::Close);
+        }
         let read = Record {
             best: Some(Mastery::Solved),
             ..Record::seen_now()
@@ -84,12 +141,26 @@ impl Lesson {
         context
             .student
             .record(&course.items[self.position].id, read);
-        context.request(Request::Item(self.position + 1));
+        context.request(Request::Item(course.skipping_extras(self.position + 1)));
     }
 
     fn draw_text(&self, area: Rect, canvas: &mut Canvas) {
         let inside = padded(canvas.pane(area, "Lesson"));
-        let lines = markdown::render(&self.markdown, inside.width.min(100), canvas.charset);
+        let shown = self
+            .predictions
+            .front()
+            .map_or(&*self.markdown, |next| &self.markdown[..next.end]);
+        let mut lines = markdown::render(shown, inside.width.min(100), canvas.charset);
+        if !self.predictions.is_empty() {
+            lines.extend([
+                Vec::new(),
+                vec![
+                    span("Decide, and then press ", Role::Dim),
+                    span("space", Role::Key),
+                    span(".", Role::Dim),
+                ],
+            ]);
+        }
         self.pager.draw(inside, &lines, canvas);
     }
 }
@@ -108,8 +179,9 @@ impl View for Lesson {
             return drive.offers();
         }
         let mut page = Offer::new(Action::Toggle, "read on");
-        page.in_bar = self.pager.has_more_below();
-        let mut offers = vec![page, Offer::new(Action::NextItem, "next")];
+        page.in_bar = self.goes_on();
+        let mut offers = vec![page];
+        offers.extend((!self.is_aside).then(|| Offer::new(Action::NextItem, "next")));
         offers.extend(self.drive().map(Drive::small_offers).unwrap_or_default());
         if self.machine.is_some() {
             offers.extend((self.allows_workbench).then(|| Offer::new(Action::Next, "workbench")));
@@ -117,7 +189,8 @@ impl View for Lesson {
         }
         offers.push(Offer::vertical("scroll").quiet());
         offers.extend(
-            (self.position > 0).then(|| Offer::new(Action::PreviousItem, "previous").quiet()),
+            (self.position > 0 && !self.is_aside)
+                .then(|| Offer::new(Action::PreviousItem, "previous").quiet()),
         );
         offers
     }
@@ -132,11 +205,10 @@ impl View for Lesson {
             .drive()
             .is_some_and(|drive| drive.is_asking() || drive.pans(&action));
         let was_reminded = std::mem::take(&mut self.is_reminded);
+        let goes_on = self.goes_on();
         match (&mut self.machine, action) {
             (Some((_, drive)), action) if drives => drive.update(action, context),
-            (_, Action::NextItem) | (None, Action::Confirm)
-                if self.pager.has_more_below() && !was_reminded =>
-            {
+            (_, Action::NextItem) | (None, Action::Confirm) if goes_on && !was_reminded => {
                 self.is_reminded = true;
                 context.say("The lesson goes on. Space reads on; the same key again leaves it.");
             }
@@ -149,6 +221,7 @@ impl View for Lesson {
                     Some(Pane::Machine) => None,
                 };
             }
+            (_, Toggle) if goes_on && !self.pager.has_more_below() => self.reveal(context),
             (_, key @ (Up | Down | PanUp | PanDown | PageUp | PageDown | Home | End | Toggle)) => {
                 self.pager.update(&key);
             }

@@ -6,6 +6,8 @@ mod hand_in;
 mod help;
 mod home;
 mod lesson;
+mod mistakes;
+mod sitting;
 pub mod stepper;
 mod themes;
 mod workbench;
@@ -17,42 +19,54 @@ pub use themes::Themes;
 pub use workbench::Workbench;
 
 use super::view::{Context, View};
-use crate::store::practice::most_needed;
+use crate::store::practice::{Purpose, Seat};
 use crate::tutor::course::{Content, Fault};
 use exercise::Exercise;
 use lesson::Lesson;
+use sitting::Paper;
 
-/// A screen to show over the home screen, or none to show that itself.
-type Opened = Result<Option<Box<dyn View>>, Fault>;
+/// The screens to show over the home screen, the top one last.
+type Opened = Result<Vec<Box<dyn View>>, Fault>;
 
 pub fn item(position: usize, context: &mut Context) -> Opened {
     let course = context.course.clone();
     Ok(match course.items.get(position).map(|item| &item.content) {
-        Some(Content::Lesson(lesson)) => Some(Box::new(Lesson::open(position, lesson, context)?)),
-        Some(Content::Exercise(_)) => Some(Box::new(Exercise::open(position, context)?)),
+        Some(Content::Lesson(lesson)) => vec![Box::new(Lesson::open(position, lesson, context)?)],
+        Some(Content::Exercise(_)) => vec![Box::new(Exercise::open(position, context)?)],
         None if context.shown_lab().is_some() => {
             HandIn::open(context);
-            None
+            Vec::new()
         }
         None => {
             context.say("That was the last item of the course.");
-            None
+            Vec::new()
         }
     })
 }
 
 pub fn variant(position: usize, variant: u64, context: &mut Context) -> Opened {
-    Ok(Some(Box::new(Exercise::open_variant(
+    Ok(vec![Box::new(Exercise::open_variant(
         position, variant, context,
-    )?)))
+    )?)])
 }
 
-pub fn practice(context: &mut Context) -> Opened {
-    let Some(position) = most_needed(&context.course, context.student.progress()) else {
-        context.say("Practice deals variants of the exercises that you have met. Try one first.");
-        return Ok(None);
-    };
-    Ok(Some(Box::new(Exercise::practise(position, context)?)))
+pub fn sitting(purpose: Purpose) -> Box<dyn View> {
+    Box::new(Paper::new(purpose, 0))
+}
+
+pub fn question(seat: Seat, context: &mut Context) -> Opened {
+    let count = context
+        .student
+        .sitting(seat.purpose)
+        .map_or(0, |sitting| sitting.questions.len());
+    let mut views: Vec<Box<dyn View>> = vec![Box::new(Paper::new(seat.purpose, seat.index))];
+    if seat.index < count {
+        match Exercise::open_seat(seat, context) {
+            Ok(exercise) => views.push(Box::new(exercise)),
+            Err(fault) => context.say(fault),
+        }
+    }
+    Ok(views)
 }
 
 /// `3 of 80 solved`.
@@ -60,15 +74,8 @@ fn solved_so_far(context: &Context) -> String {
     if !context.course.rules.checking {
         return "marked after handing in".to_owned();
     }
-    let progress = context.student.progress();
-    let records = context
-        .course
-        .exercises()
-        .map(|(item, _)| progress.record(&item.id));
-    let (solved, all) = records.fold((0, 0), |(solved, all), record| {
-        (solved + usize::from(record.is_solved()), all + 1)
-    });
-    format!("{solved} of {all} solved")
+    let tally = context.student.progress().tally(&context.course, None);
+    format!("{} of {} solved", tally.done(), tally.total)
 }
 
 /// `Chapter › Item`.

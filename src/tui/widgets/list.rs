@@ -1,6 +1,6 @@
 //! Rows with a cursor on one of them.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use ratatui::layout::Rect;
 
@@ -33,6 +33,8 @@ pub struct List {
     pub cursor: usize,
     scroll: Scroll,
     area: Cell<Rect>,
+    /// For each line in sight, the row that it belongs to.
+    owners: RefCell<Vec<usize>>,
 }
 
 impl List {
@@ -47,9 +49,12 @@ impl List {
     pub fn update(&mut self, action: &Action, length: usize) -> bool {
         let area = self.area.get();
         let target = match action {
-            Action::Click(at) if area.contains(*at) => {
-                Some(self.scroll.offset() + usize::from(at.y - area.y)).filter(|&row| row < length)
-            }
+            Action::Click(at) if area.contains(*at) => self
+                .owners
+                .borrow()
+                .get(usize::from(at.y - area.y))
+                .copied()
+                .filter(|&row| row < length),
             _ => moved(self.cursor, length, self.scroll.page(), action),
         };
         target.map(|row| self.cursor = row).is_some()
@@ -68,16 +73,64 @@ impl List {
         row: impl Fn(usize) -> Line,
         canvas: &mut Canvas,
     ) {
+        let shown = self.scroll.settle(
+            area.height.into(),
+            length,
+            Some(self.cursor..self.cursor + 1),
+        );
+        self.draw_lines(area, shown.map(|index| (index, true, row(index))), canvas);
+    }
+
+    /// For a short list, whose rows may have several lines.
+    pub fn draw_tall(
+        &self,
+        area: Rect,
+        length: usize,
+        row: impl Fn(usize) -> Vec<Line>,
+        canvas: &mut Canvas,
+    ) {
+        let lines = (0..length).flat_map(|index| {
+            (0..)
+                .zip(row(index))
+                .map(move |(place, line)| (index, place == 0, line))
+        });
+        let lines: Vec<_> = lines.collect();
+        let start = |index| lines.partition_point(|line| line.0 < index);
+        let shown = self.scroll.settle(
+            area.height.into(),
+            lines.len(),
+            Some(start(self.cursor)..start(self.cursor + 1)),
+        );
+        self.draw_lines(
+            area,
+            lines.into_iter().take(shown.end).skip(shown.start),
+            canvas,
+        );
+    }
+
+    /// Each line comes with its row, and whether it is the first of that.
+    fn draw_lines(
+        &self,
+        area: Rect,
+        lines: impl Iterator<Item = (usize, bool, Line)>,
+        canvas: &mut Canvas,
+    ) {
         self.area.set(area);
-        let follow = Some(self.cursor..self.cursor + 1);
-        let shown = self.scroll.settle(area.height.into(), length, follow);
-        for (y, index) in shown.enumerate() {
-            let mut line = row(index);
+        self.owners.take();
+        for (y, (index, is_first, mut line)) in lines.enumerate() {
+            self.owners.borrow_mut().push(index);
             line.insert(
                 0,
-                span(if index == self.cursor { ">" } else { " " }, Role::Key),
+                span(
+                    if is_first && index == self.cursor {
+                        ">"
+                    } else {
+                        " "
+                    },
+                    Role::Key,
+                ),
             );
-            if index == self.cursor {
+            if is_first && index == self.cursor {
                 let plain = line.iter_mut().filter(|(_, role)| *role == Role::Text);
                 plain.for_each(|(_, role)| *role = Role::Selected);
             }

@@ -58,6 +58,12 @@ impl Page {
     fn start(&mut self, tag: &Tag) {
         match tag {
             Tag::Heading { .. } | Tag::Strong | Tag::Emphasis => self.roles.push(Role::Title),
+            Tag::BlockQuote(_) => self.roles.push(Role::Marked),
+            Tag::Link { dest_url, .. } => self.roles.push(if &**dest_url == "#run" {
+                Role::Code
+            } else {
+                Role::Text
+            }),
             Tag::List(first) => {
                 self.flush();
                 self.lists.push(*first);
@@ -74,7 +80,9 @@ impl Page {
 
     fn end(&mut self, tag: TagEnd) {
         match tag {
-            TagEnd::Strong | TagEnd::Emphasis => drop(self.roles.pop()),
+            TagEnd::Strong | TagEnd::Emphasis | TagEnd::BlockQuote(_) | TagEnd::Link => {
+                self.roles.truncate(self.roles.len().saturating_sub(1))
+            }
             TagEnd::Heading(_) => {
                 self.roles.pop();
                 self.flush();

@@ -113,6 +113,11 @@ impl Pager {
         });
     }
 
+    /// The text has just grown. Scrolls so that only so many of the earlier lines stay in sight.
+    pub fn bring_up_what_follows(&self, kept: usize) {
+        self.0.start_before_the_end(kept);
+    }
+
     pub fn overflows(&self) -> bool {
         self.0.more() != (false, false)
     }

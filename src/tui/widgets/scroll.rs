@@ -18,6 +18,11 @@ impl Scroll {
         (self.offset).set(self.offset.get().saturating_add_signed(steps).min(last));
     }
 
+    /// The next drawing moves it back if nothing has been added after that end.
+    pub fn start_before_the_end(&self, steps: usize) {
+        self.offset.set(self.total.get().saturating_sub(steps));
+    }
+
     /// How far a page key moves: one step less than the window, to keep the place.
     pub fn page(&self) -> isize {
         self.window.get().saturating_sub(1).max(1) as isize

@@ -8,7 +8,7 @@ use super::{Fault, File, Files};
 use crate::engine::budget::Budget;
 use crate::tutor::blind::BlindAnswer;
 use crate::tutor::shapes::Shape;
-use crate::tutor::{Instance, Part, Posed};
+use crate::tutor::{Aid, Disclosure, Instance, Part, Posed, TaskKind, tasks};
 
 /// The budget for one part of an assignment. The tutor and marking share it, so that a student is
 /// never told "right" of an answer that marking cannot prove.
@@ -79,6 +79,33 @@ impl Exercise {
         }
     }
 
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Otherwise it is an extra: out of the count, and not dealt for practice.
+    pub fn counts(&self) -> bool {
+        !matches!(&self.source, Source::Recipe(recipe) if recipe.is_extra)
+    }
+
+    /// Whether its variants differ only in the order of what they list.
+    pub fn has_one_answer(&self) -> bool {
+        tasks::WITH_ONE_ANSWER.contains(&self.task())
+    }
+
+    /// Whether it is played against something hidden, and so cannot be done on paper.
+    pub fn needs_feedback(&self) -> bool {
+        let is_played = |kind: &TaskKind| {
+            matches!(kind.disclosure, Disclosure::Game | Disclosure::FirstMachine)
+        };
+        tasks::named(self.task()).is_ok_and(is_played)
+    }
+
+    pub fn may_have_par(&self) -> bool {
+        tasks::named(self.task())
+            .is_ok_and(|kind| kind.aids.iter().any(|aid| matches!(aid, Aid::Par)))
+    }
+
     pub fn has_variants(&self) -> bool {
         matches!(self.source, Source::Recipe(_))
     }
@@ -93,8 +120,12 @@ impl Exercise {
 
     /// Variant 0 is the exercise as written. A number gives the same variant on every computer.
     pub fn deal(&self, variant: u64) -> Result<Instance, Fault> {
+        self.deal_as(variant, false)
+    }
+
+    pub(super) fn deal_as(&self, variant: u64, is_for_marks: bool) -> Result<Instance, Fault> {
         match &self.source {
-            Source::Recipe(recipe) => recipe.deal(variant),
+            Source::Recipe(recipe) => recipe.deal(variant, is_for_marks),
             Source::Assigned(instance) if variant == 0 => Ok(instance.clone()),
             Source::Assigned(_) => Err(self.fault("an assigned exercise has no other variants")),
         }
@@ -132,7 +163,7 @@ impl Exercise {
         const MOST_LUCKY_ROWS: usize = 10;
         let (mut unguessable, mut guessable) = (Vec::new(), None);
         for attempt in 0..MOST_REDEALS {
-            let instance = self.deal(number(attempt))?.for_marking();
+            let instance = self.deal_as(number(attempt), true)?.for_marking();
             let instance = instance.map_err(|why| self.fault(why))?;
             let posed = self.pose(&instance)?;
             let dealt = Dealt {

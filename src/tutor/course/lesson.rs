@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use pulldown_cmark::{CowStr, Event, Parser, Tag};
+use pulldown_cmark::{CowStr, Event, Parser, Tag, TagEnd};
 
 use super::{Course, Fault, File};
+use crate::analysis::{Model, Simulator};
+use crate::engine::budget::Budget;
 use crate::engine::model::Machine;
 use crate::format::Span;
 
@@ -12,6 +14,15 @@ use crate::format::Span;
 pub struct Lesson {
     file: File,
     body_start: usize,
+}
+
+/// A block quote that ends in a question mark. What follows is held back until the reader has decided.
+#[derive(Clone, Debug)]
+pub struct Prediction {
+    /// Where it ends in [`Lesson::markdown`].
+    pub end: usize,
+    /// The text of its link to `#run`: the inputs with which the machine answers it.
+    pub word: Option<String>,
 }
 
 impl Lesson {
@@ -50,6 +61,54 @@ impl Lesson {
             .image()
             .map(|(name, _, span)| course.files.machine(&name, &self.file, span));
         file.map(|file| file?.machine()).transpose()
+    }
+
+    pub fn predictions(&self) -> Vec<Prediction> {
+        let (mut predictions, mut word) = (Vec::new(), None);
+        let mut events = Parser::new(self.markdown()).into_offset_iter();
+        while let Some((event, span)) = events.next() {
+            match event {
+                Event::Start(Tag::BlockQuote(_)) => word = None,
+                Event::Start(Tag::Link { dest_url, .. }) if &*dest_url == "#run" => {
+                    if let Some((Event::Text(text) | Event::Code(text), _)) = events.next() {
+                        word = Some(text.into_string());
+                    }
+                }
+                Event::End(TagEnd::BlockQuote(_))
+                    if self.markdown()[span.clone()].trim_end().ends_with('?') =>
+                {
+                    predictions.push(Prediction {
+                        end: span.end,
+                        word: word.take(),
+                    });
+                }
+                _ => {}
+            }
+        }
+        predictions
+    }
+
+    /// Its machine can be read, and knows the inputs that its predictions run.
+    pub(super) fn verify(&self, course: &Course) -> Result<(), Fault> {
+        let model = self.machine(course)?.map(Model::verbatim);
+        for Prediction { end, word } in self.predictions() {
+            let fault = |cause: String| {
+                self.file
+                    .fault_at(self.body_start + end - 1..self.body_start + end, cause)
+            };
+            match (&model, word) {
+                (_, None) => {}
+                (None, Some(_)) => {
+                    return Err(fault("the lesson has no machine to run this on".to_owned()));
+                }
+                (Some(model), Some(word)) => drop(
+                    Simulator::of(model)
+                        .read(&word, &mut Budget::default())
+                        .map_err(|why| fault(why.to_string()))?,
+                ),
+            }
+        }
+        Ok(())
     }
 
     /// Whether the image's title asks for the machine's table, not its graph, to be shown first.

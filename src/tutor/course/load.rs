@@ -6,7 +6,10 @@ use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Chapter, Content, Course, Exercise, Fault, Faults, File, Files, Item, Lesson, Rules};
+use super::{
+    Chapter, Content, Course, Exercise, Fault, Faults, File, Files, Item, Lesson, Misconception,
+    Rules,
+};
 
 const FORMAT_VERSION: u32 = 1;
 const CHAPTER_FILE: &str = "chapter.toml";
@@ -31,6 +34,8 @@ struct ChapterFile {
     title: String,
     #[serde(default)]
     glossary: BTreeMap<String, String>,
+    #[serde(default, rename = "misconception")]
+    misconceptions: Vec<Misconception>,
 }
 
 /// Ids become names of folders, so they are kept to what every file system takes alike.
@@ -87,6 +92,19 @@ impl Course {
                          lessons (.md) and exercises (.toml)";
             faults.push(front.fault_at(0..0, cause));
         }
+        let named = course
+            .misconceptions()
+            .flat_map(|known| known.items().map(move |id| (known, id)));
+        let mut unknown =
+            named.filter(|(_, id)| faults.is_empty() && course.position(id).is_none());
+        if let Some((known, id)) = unknown.next() {
+            let cause = format!(
+                "{CHAPTER_FILE}: the misconception `{}` names `{id}`, which is no item of the course",
+                known.id
+            );
+            return Err(Fault::new(cause).into());
+        }
+        drop(unknown);
         if !faults.is_empty() {
             return Err(Faults(faults));
         }
@@ -95,8 +113,16 @@ impl Course {
 
     fn add(&mut self, name: &str, file: &File, files: &Files) -> Result<(), Fault> {
         if name == CHAPTER_FILE {
-            let ChapterFile { title, glossary } = file.toml()?;
-            self.chapters.push(Chapter { title, glossary });
+            let ChapterFile {
+                title,
+                glossary,
+                misconceptions,
+            } = file.toml()?;
+            self.chapters.push(Chapter {
+                title,
+                glossary,
+                misconceptions,
+            });
             return Ok(());
         }
         let (id, title, content) = match numbered(name).1.rsplit_once('.') {

@@ -1,9 +1,11 @@
 //! A course is a folder of data: chapters that hold lessons in Markdown and exercises in TOML.
 
 mod exercise;
+mod fairness;
 mod files;
 mod lesson;
 mod load;
+mod misconception;
 mod recipe;
 mod verify;
 
@@ -14,7 +16,8 @@ use serde::{Deserialize, Serialize};
 
 pub use exercise::{Dealt, Exercise, MARKING_WORK};
 pub use files::{Fault, Faults, File, Files, bundled_machines, starter_files};
-pub use lesson::Lesson;
+pub use lesson::{Lesson, Prediction};
+pub use misconception::Misconception;
 pub use verify::VARIANTS_CHECKED;
 
 use super::Instance;
@@ -33,6 +36,15 @@ pub struct Rules {
 
 fn allowed() -> bool {
     true
+}
+
+impl Rules {
+    pub const EXAM: Self = Self {
+        hints: false,
+        solutions: false,
+        checking: false,
+        practice: true,
+    };
 }
 
 impl Default for Rules {
@@ -63,6 +75,7 @@ pub struct Chapter {
     pub title: String,
     /// The terms that it introduces, and what they mean.
     pub glossary: BTreeMap<String, String>,
+    misconceptions: Vec<Misconception>,
 }
 
 #[derive(Debug)]
@@ -123,6 +136,7 @@ impl Course {
         let chapter = Chapter {
             title: title.to_owned(),
             glossary: BTreeMap::new(),
+            misconceptions: Vec::new(),
         };
         Ok(Self {
             id: id.to_owned(),
@@ -166,6 +180,18 @@ impl Course {
     pub fn exercise_at(&self, position: usize) -> Result<&Exercise, Fault> {
         let exercise = self.items.get(position).and_then(Item::exercise);
         exercise.ok_or_else(|| Fault::new("that item of the course is no exercise"))
+    }
+
+    /// The first position from this one on that is not an extra exercise. It may be past the end.
+    pub fn skipping_extras(&self, position: usize) -> usize {
+        let is_extra = |item: &&Item| item.exercise().is_some_and(|exercise| !exercise.counts());
+        position
+            + self
+                .items
+                .iter()
+                .skip(position)
+                .take_while(is_extra)
+                .count()
     }
 
     /// The nearest lesson above the item at `position`.

@@ -21,6 +21,8 @@ struct ExerciseFile {
     title: String,
     task: Spanned<String>,
     text: Option<String>,
+    #[serde(default)]
+    extra: bool,
     machine: Option<Spanned<String>>,
     #[serde(default)]
     machines: Vec<Spanned<String>>,
@@ -33,6 +35,7 @@ struct ExerciseFile {
 
 pub(super) struct Recipe {
     pub(super) id: String,
+    pub(super) is_extra: bool,
     kind: &'static TaskKind,
     /// For variant 0, and for all variants if there is no profile.
     machines: Vec<File>,
@@ -73,6 +76,7 @@ impl Recipe {
             .extend((given.text).map(|text| (Question::INTRODUCTION.key.to_owned(), text.into())));
         let recipe = Self {
             id: given.id.unwrap_or_else(|| stem.to_owned()),
+            is_extra: given.extra,
             kind,
             machines: machines.try_collect()?,
             options,
@@ -93,7 +97,7 @@ impl Recipe {
         self.file.fault_at(self.task_span.clone(), cause)
     }
 
-    pub fn deal(&self, variant: u64) -> Result<Instance, Fault> {
+    pub fn deal(&self, variant: u64, is_for_marks: bool) -> Result<Instance, Fault> {
         const MOST_TRIES: usize = 5000;
         const WORK: u64 = 300_000_000;
         let mut given = Instance {
@@ -108,6 +112,7 @@ impl Recipe {
             given.machines = self.machines.iter().map(File::machine).try_collect()?;
         }
         let (mut random, mut budget) = (Random::named(variant, &self.id), Budget::new(WORK));
+        let lot = Random::named(variant, "lot").below(60);
         let mut last = Unfit::because("");
         for _ in 0..MOST_TRIES {
             let mut deal = Deal {
@@ -115,6 +120,9 @@ impl Recipe {
                 random: &mut random,
                 budget: &mut budget,
                 profile: self.profile.as_ref().map(Spanned::get_ref),
+                source: self.machines.first().map(|file| &**file.text),
+                lot,
+                is_for_marks,
             };
             match (self.kind.deal)(&mut deal) {
                 Ok(()) => return Ok(deal.instance),

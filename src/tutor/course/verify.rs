@@ -2,23 +2,32 @@
 
 use rayon::prelude::*;
 
+use super::fairness::{Proved, verify_par};
 use super::{Content, Course, Exercise, Fault, Item};
 use crate::engine::budget::Budget;
 use crate::tutor::blind::BlindAnswer;
-use crate::tutor::{Answer, AnswerFile, Instance, Posed, Verdict};
+use crate::tutor::{Answer, AnswerFile, Instance, Pass, Posed, Size, Verdict};
 
 /// How many variants of each exercise are proved, besides the exercise as written.
 pub const VARIANTS_CHECKED: u64 = 100;
+/// Trying to beat par takes a search.
+const VARIANTS_WITH_PAR_TRIED: u64 = 4;
 
 impl Course {
     /// For each item, its first fault if it has one.
     pub fn verify(&self, variants: u64) -> Vec<Result<(), Fault>> {
         let verify = |item: &Item| match &item.content {
-            Content::Lesson(lesson) => lesson.machine(self).map(drop),
+            Content::Lesson(lesson) => lesson.verify(self),
             Content::Exercise(exercise) => {
-                let all = (0..=variants).into_par_iter();
-                let fault = all.find_map_first(|variant| exercise.verify(variant).err());
-                fault.map_or_else(|| exercise.verify_marks(), Err)
+                let all = (0..=variants)
+                    .into_par_iter()
+                    .map(|variant| exercise.verify(variant));
+                let proved = all
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .collect::<Result<Vec<_>, _>>()?;
+                exercise.verify_guesses(&proved)?;
+                exercise.verify_marks()
             }
         };
         self.items.par_iter().map(verify).collect()
@@ -27,15 +36,26 @@ impl Course {
 
 impl Exercise {
     /// The variant can be dealt and stored, its solution passes, and a blank answer fails.
-    fn verify(&self, variant: u64) -> Result<(), Fault> {
+    fn verify(&self, variant: u64) -> Result<Proved, Fault> {
         let fault = |cause: String| self.fault(format_args!("variant {variant}: {cause}"));
-        let dealt = self.deal(variant)?;
+        let has_par_tried = variant < VARIANTS_WITH_PAR_TRIED;
+        let dealt = self.deal_as(variant, !has_par_tried)?;
         let stored = serde_json::to_value(&dealt).and_then(serde_json::from_value::<Instance>);
         let stored = stored.map_err(|error| fault(format!("it cannot be stored: {error}")))?;
         if stored != dealt {
             return Err(fault("it comes back changed from being stored".to_owned()));
         }
-        verify_question(&self.pose(&stored)?).map_err(fault)
+        let posed = self.pose(&stored)?;
+        let solution = posed.solution().0;
+        let verdict = verify_question(&posed, &solution).map_err(fault)?;
+        if has_par_tried {
+            verify_par(&posed, &solution, &verdict).map_err(fault)?;
+        }
+        Ok(Proved {
+            instance: stored,
+            posed,
+            solution,
+        })
     }
 
     /// As a lab deals it, the exercise gives nothing for an answer that ignores the machine, and
@@ -81,19 +101,27 @@ impl Exercise {
     }
 }
 
-fn verify_question(posed: &Posed) -> Result<(), String> {
+fn verify_question(posed: &Posed, solution: &Answer) -> Result<Verdict, String> {
     let check = |file: &str| -> Result<Verdict, String> {
         let read = AnswerFile::read(file, posed.parts()).map_err(|error| error.to_string())?;
         Ok(posed.check(&read.answer, &mut Budget::default()))
     };
-    let (solution, _) = posed.solution();
     let verdict = check(&solution.to_file(posed.parts(), false))?;
     if let Some((part, _)) = verdict.first_failure() {
         let finding = Verdict::describe(&verdict.parts[part]);
         return Err(format!("the worked solution does not pass: {finding}"));
     }
-    if !verdict.is_at_par() {
-        return Err("the worked solution is above par".to_owned());
+    let mut sizes = verdict.parts.iter().flatten().filter_map(Pass::scored_size);
+    if let Some(Size {
+        yours,
+        par,
+        measure,
+        ..
+    }) = sizes.find(|size| !size.is_at_par())
+    {
+        return Err(format!(
+            "the worked solution is above par: its {measure} is {yours}, and par is {par}"
+        ));
     }
     for blank in [String::new(), posed.template()] {
         if check(&blank)?.correct() != Some(false) {
@@ -109,5 +137,5 @@ fn verify_question(posed: &Posed) -> Result<(), String> {
             return Err("a hint is empty".to_owned());
         }
     }
-    Ok(())
+    Ok(verdict)
 }

@@ -31,9 +31,17 @@ impl Instance {
             return Ok(self.clone());
         }
         let disclosures = Disclosure::each_of(self)?;
-        if disclosures.contains(&Disclosure::QuestionOnly) {
+        if disclosures.contains(&Disclosure::QuestionOnly)
+            || disclosures.contains(&Disclosure::FirstMachine)
+        {
             let posed = Posed::new(self)?;
-            return sealed::seal(posed.text(), posed.parts(), posed.given());
+            let mut sealed = sealed::seal(posed.text(), posed.parts(), posed.given())?;
+            let shown = self
+                .machines
+                .first()
+                .filter(|_| disclosures == [Disclosure::FirstMachine]);
+            sealed.machines.extend(shown.cloned());
+            return Ok(sealed);
         }
         let mut public = self.clone();
         if disclosures.contains(&Disclosure::Game) {

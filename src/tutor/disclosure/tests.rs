@@ -58,7 +58,11 @@ fn a_students_copy_holds_only_what_the_question_depends_on() {
                 Posed::new(whole).unwrap().solution(),
             );
             if public.is_sealed() {
-                assert!(public.machines.is_empty(), "{id}");
+                assert_eq!(
+                    public.machines.len(),
+                    usize::from(whole.task == "mission"),
+                    "{id}"
+                );
                 let verdict = Posed::new(&public)
                     .unwrap()
                     .check(&solution, &mut Budget::default());

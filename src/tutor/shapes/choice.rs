@@ -7,11 +7,31 @@ use crate::format::{ReadError, did_you_mean};
 
 const NOTHING: [&str; 4] = ["none", "-", "∅", "{}"];
 
+/// Options that are sentences, each behind a letter by which it is named.
+pub fn lettered(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    ('a'..='z')
+        .zip(texts)
+        .map(|(letter, text)| format!("{letter}) {}", text.as_ref().split_whitespace().join(" ")))
+        .collect()
+}
+
+pub fn letter_of(option: &str) -> Option<&str> {
+    option.get(..1).filter(|_| option[1..].starts_with(") "))
+}
+
 fn position(text: &str, options: &[impl AsRef<str>]) -> Option<usize> {
     let (name, options) = (unquoted(text), options.iter().map(AsRef::as_ref));
     let loosely = options.clone().positions(|o| o.eq_ignore_ascii_case(&name));
     let exactly = options.clone().position(|option| option == name);
-    exactly.or_else(|| loosely.exactly_one().ok())
+    let letter = name.trim_end_matches([')', '.']);
+    let by_letter = || {
+        options.clone().position(|option| {
+            letter_of(option).is_some_and(|own| own.eq_ignore_ascii_case(letter))
+        })
+    };
+    exactly
+        .or_else(|| loosely.exactly_one().ok())
+        .or_else(by_letter)
 }
 
 /// The positions of the options that `text` names, in order.
@@ -46,9 +66,10 @@ pub fn read_one(text: &str, options: &[impl AsRef<str>]) -> Result<usize, ReadEr
 }
 
 pub fn write(chosen: impl IntoIterator<Item = usize>, options: &[impl AsRef<str>]) -> String {
-    let spell = |option: &str| match option.contains([',', ';', '"', '{', '}', '\n', '\t']) {
-        true => quoted(option),
-        false => option.to_owned(),
+    let spell = |option: &str| match letter_of(option) {
+        Some(letter) => letter.to_owned(),
+        None if option.contains([',', ';', '"', '{', '}', '\n', '\t']) => quoted(option),
+        None => option.to_owned(),
     };
     let chosen = chosen.into_iter().filter_map(|index| options.get(index));
     let text = chosen.map(|option| spell(option.as_ref())).join(", ");

@@ -118,7 +118,10 @@ impl Shape {
             Shape::Notes(legend) => legend.clone(),
             Shape::Choice { options, many } => {
                 let how_many = if *many { "none, or any" } else { "one" };
-                format!("Write {how_many} of: {}", options.join(", "))
+                match options.iter().all(|option| choice::letter_of(option).is_some()) {
+                    true => format!("Write the letter of {how_many} of:\n{}", options.join("\n")),
+                    false => format!("Write {how_many} of: {}", options.join(", ")),
+                }
             }
             Shape::Tree(growth) => growth.how_to_write(),
             Shape::Game(opponent) => opponent.how_to_write(),

@@ -54,12 +54,7 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
             .iter()
             .filter(|(key, _)| ![TASK.key, PARTS.key].contains(&key.as_str()));
         given.try_for_each(|(key, value)| kind.check_setting(key, value))?;
-        let whole = std::mem::replace(&mut deal.instance, instance);
-        let result = (kind.deal)(deal);
-        let step = std::mem::replace(&mut deal.instance, whole);
-        result?;
-        deal.instance.machines = step.machines;
-        dealt.push(Value::Table(step.settings));
+        dealt.push(Value::Table(deal.part(instance)?));
     }
     deal.instance
         .settings

@@ -7,18 +7,34 @@ mod identify;
 pub mod kinds;
 mod machines;
 mod minimize;
+mod mission;
 mod nondet;
 mod paths;
 pub(super) mod sealed;
 mod suites;
+mod understanding;
 
-use super::{Setting, TaskKind, Unfit};
+use super::{Exhibit, Instance, Setting, TaskKind, Unfit};
+use crate::engine::model::Machine;
 use crate::format::did_you_mean;
 
+pub(super) use minimize::check_minimal;
 pub(super) use suites::extra_states;
 
 pub(super) const WORD: Setting<String> = Setting::new("word", "the inputs; drawn unless given");
 const LENGTH: Setting<u8> = Setting::new("length", "how many inputs or steps to draw");
+
+/// The tasks whose answer is written into the exercise's file.
+pub(super) const WITH_ONE_ANSWER: [&str; 2] = [mission::KIND.name, understanding::CHOICE.name];
+
+/// What shows the instance's first machine, of whatever kind.
+fn any_machine(instance: &Instance) -> Result<Vec<Exhibit>, Unfit> {
+    Ok(match &**instance.machine(0)? {
+        Machine::Plain(machine) => Exhibit::machine(machine),
+        Machine::Efsm(_) => efsm::Subject::of(instance)?.exhibits(),
+        Machine::Chart(_) => vec![chart::Study::of(instance)?.exhibit(false)],
+    })
+}
 
 pub fn all() -> impl Iterator<Item = &'static TaskKind> + Clone {
     let chapters = [
@@ -31,7 +47,8 @@ pub fn all() -> impl Iterator<Item = &'static TaskKind> + Clone {
         paths::TASKS,
         efsm::TASKS,
         chart::TASKS,
-        &[combined::KIND],
+        understanding::TASKS,
+        &[mission::KIND, combined::KIND],
     ];
     chapters.into_iter().flatten()
 }

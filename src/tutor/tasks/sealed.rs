@@ -5,9 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::draw::{Charset, Fit};
 use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::model::{InputId, Names};
 use crate::format::kind_named;
+use crate::format::words::read_set;
 use crate::tutor::shapes::grid::Grid;
-use crate::tutor::shapes::{Shape, machine};
+use crate::tutor::shapes::{Shape, choice, machine};
 use crate::tutor::{Body, Checked, Exhibit, Instance, Part, Question, Task, Turn, Unfit, Worked};
 
 pub const NAME: &str = "sealed";
@@ -46,10 +48,13 @@ enum Form {
     Machine { kind: String, inputs: Vec<String> },
     Table(Grid),
     Line(String),
+    Words(Vec<String>),
+    Choice { options: Vec<String>, many: bool },
 }
 
 impl Form {
-    fn of(part: &Part) -> Result<Self, Unfit> {
+    /// Beside another part, a list of symbols or of options could give that one away.
+    fn of(part: &Part, is_alone: bool) -> Result<Self, Unfit> {
         Ok(match &part.shape {
             Shape::Machine { kind, inputs } => Self::Machine {
                 kind: kind.to_string(),
@@ -57,6 +62,11 @@ impl Form {
             },
             Shape::Table(grid) => Self::Table(grid.clone()),
             Shape::Line(what) => Self::Line(what.clone()),
+            Shape::Words { symbols } if is_alone => Self::Words(symbols.clone()),
+            Shape::Choice { options, many } if is_alone => Self::Choice {
+                options: options.clone(),
+                many: *many,
+            },
             _ => {
                 let name = &part.name;
                 let cause = format!("`{name}` shows the machine that another part asks for");
@@ -73,6 +83,8 @@ impl Form {
             },
             Self::Table(grid) => Shape::Table(grid),
             Self::Line(what) => Shape::Line(what),
+            Self::Words(symbols) => Shape::Words { symbols },
+            Self::Choice { options, many } => Shape::Choice { options, many },
         })
     }
 }
@@ -82,7 +94,7 @@ pub fn seal(question: &str, parts: &[Part], given: Vec<Exhibit>) -> Result<Insta
         Ok(StoredPart {
             name: part.name.clone(),
             prompt: part.prompt.clone(),
-            form: Form::of(part)?,
+            form: Form::of(part, parts.len() == 1)?,
         })
     });
     let exhibits = given.into_iter().map(|exhibit| StoredExhibit {
@@ -133,6 +145,15 @@ impl Task for Sealed {
         match &self.question.parts[turn.part].shape {
             Shape::Machine { kind, inputs } => drop(machine::read(turn.text(), *kind, inputs)?),
             Shape::Table(grid) => drop(grid.read(turn.text())?),
+            Shape::Words { symbols } => drop(read_set(
+                turn.text(),
+                &symbols.iter().collect::<Names<InputId>>(),
+            )?),
+            Shape::Choice {
+                options,
+                many: true,
+            } => drop(choice::read(turn.text(), options)?),
+            Shape::Choice { options, .. } => drop(choice::read_one(turn.text(), options)?),
             _ => {}
         }
         Err(GaveUp::Cancelled.into())

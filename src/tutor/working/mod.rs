@@ -18,7 +18,7 @@ use super::shapes::Shape;
 use super::shapes::rounds::RoundTable;
 use super::shapes::table::{Bookkeeping, Remark};
 use super::shapes::tree::SuccessorGrowth;
-use super::{Answer, Code, Exhibit, Fail, Instance, Mistake, Posed, tasks};
+use super::{Answer, Code, Exhibit, Fail, Instance, Mistake, Posed, Standing, tasks};
 use crate::analysis::walkthrough::minimization::Subject;
 use crate::draw::{Role, Sheet};
 use crate::engine::budget::Budget;
@@ -46,6 +46,8 @@ pub enum Aid {
     Elimination,
     /// Where the answer is a list of tests, each is run as it is typed and its transitions ticked.
     Ticks,
+    /// A small answer earns a medal.
+    Par,
     /// The solution is stepped through by this method.
     Solution(Method),
 }
@@ -67,6 +69,7 @@ pub struct Live {
     pub exhibits: Vec<Exhibit>,
     /// For the header, such as a running cost.
     pub status: String,
+    pub standing: Option<Standing>,
 }
 
 enum Content {
@@ -240,6 +243,7 @@ impl Working {
             _ => Live::default(),
         };
         live.exhibits.extend(posed.tallies(part, answer));
+        live.standing = posed.standing(part, answer);
         live
     }
 

@@ -128,6 +128,18 @@ impl Drive {
         self.run.steps.iter().map(|step| step.input.as_str())
     }
 
+    /// Resets, and fires a word that is written out.
+    pub fn run_afresh(&mut self, text: &str, context: &mut Context) {
+        self.run.reset();
+        let word = self
+            .run
+            .seats
+            .first()
+            .and_then(|seat| seat.driving.read(text).ok());
+        let result = self.run.fire(word.unwrap_or_default());
+        self.pause(result, context);
+    }
+
     /// The next input of the script, if the run has kept to it.
     fn scripted_input(&self) -> Option<&String> {
         let made = self.run.steps.len();

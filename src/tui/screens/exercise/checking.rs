@@ -5,12 +5,14 @@ use super::feedback::Feedback;
 use crate::analysis::walkthrough::Walkthrough;
 use crate::draw::Role;
 use crate::engine::budget::Budget;
+use crate::store::{Ending, Stamp};
 use crate::tui::job::Job;
 use crate::tui::screens::drive::Drive;
 use crate::tui::screens::solved_so_far;
 use crate::tui::screens::stepper::Stepper;
 use crate::tui::view::Context;
 use crate::tutor::lab::Concern;
+use crate::tutor::wording::counted;
 use crate::tutor::{Answer, Checked, Fail, Verdict};
 
 /// What work off the drawing thread comes back with.
@@ -32,12 +34,10 @@ impl Exercise {
             self.job = Some(Job::start(
                 Budget::new(self.check_budget),
                 move |budget| match posed.check_part(attempt.part, &attempt.answer, budget) {
-                    Ok(pass) => Outcome::Judged(posed.check_rest(
-                        attempt.part,
-                        pass,
-                        &attempt.answer,
-                        budget,
-                    )),
+                    Ok(pass) => {
+                        let verdict = posed.check_rest(attempt.part, pass, &attempt.answer, budget);
+                        Outcome::Judged(posed.advised(verdict, &attempt.answer))
+                    }
                     failed => Outcome::Failed(failed),
                 },
             ));
@@ -86,8 +86,10 @@ impl Exercise {
 
     fn report_failure(&mut self, checked: &Checked, context: &mut Context) {
         let mut feedback = Feedback::on(checked, "");
-        if matches!(checked, Err(Fail::Wrong(mistake)) if !mistake.is_of_form()) {
-            self.work.note_mistake(&mut context.student);
+        if let Err(Fail::Wrong(mistake)) = checked
+            && !mistake.is_of_form()
+        {
+            self.work.note_mistake(mistake, &mut context.student);
             let (sheets, texts) = (&mut self.part_view.sheets, &self.work.attempt.sheets);
             if let Some((sheet, slip)) = sheets
                 .working
@@ -98,7 +100,7 @@ impl Exercise {
             }
         }
         self.part_view.tell(match checked {
-            Err(Fail::Undecided(_)) if !self.has_variants => {
+            Err(Fail::Undecided(_)) if context.shown_lab().is_some() => {
                 feedback.followed_by(&Concern::Unproved.to_string())
             }
             _ => feedback,
@@ -117,13 +119,32 @@ impl Exercise {
             let right = Feedback::on(checked, &format!("Done: {name}"));
             return self.part_view.tell(right.followed_by("Now the next part."));
         }
-        self.work.note_solved(verdict, &mut context.student);
+        let ending = self.work.note_solved(verdict, &mut context.student);
         (self.is_solved, self.solved_so_far) = (true, solved_so_far(context));
-        self.part_view.tell(match self.work.attempt.revealed {
-            true => {
+        let record = context.student.progress().record(self.work.id());
+        let can_be_mastered =
+            self.has_variants && !record.is_mastered() && !self.work.has_one_answer();
+        let has_medal = verdict.has_par()
+            && verdict.is_at_par()
+            && matches!(ending, Ending::Mastered | Ending::Solved);
+        let title = |word: &str| format!("{word}{}", if has_medal { " ★" } else { "" });
+        self.part_view.tell(match (ending, record.due()) {
+            (Ending::Shown, _) => {
                 Feedback::on(checked, "Right").followed_by("A fresh variant counts as your own.")
             }
-            false => Feedback::on(checked, "Solved"),
+            (Ending::Mastered, Some(due)) => {
+                let days = due
+                    .since(Stamp::now())
+                    .as_secs()
+                    .div_ceil(Stamp::DAY.as_secs());
+                Feedback::on(checked, &title("Mastered")).followed_by(&format!(
+                    "It comes due again in {}.",
+                    counted(days as usize, "day")
+                ))
+            }
+            _ if can_be_mastered => Feedback::on(checked, &title("Solved"))
+                .followed_by("To master it, get a fresh variant right at once."),
+            _ => Feedback::on(checked, &title("Solved")),
         });
     }
 

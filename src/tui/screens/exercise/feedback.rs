@@ -3,9 +3,9 @@
 use ratatui::layout::Rect;
 
 use crate::draw::{Charset, Role};
-use crate::tui::canvas::{Canvas, Line, cells, padded};
+use crate::tui::canvas::{Canvas, Line, cells, padded, span};
 use crate::tui::widgets::prose::{Pager, verbatim, wrap_text};
-use crate::tutor::{Checked, Fail, Mistake, Verdict, Witness};
+use crate::tutor::{Checked, Fail, Mistake, Standing, Verdict, Witness};
 
 pub struct Feedback {
     title: String,
@@ -15,6 +15,8 @@ pub struct Feedback {
     pub cells: Vec<(String, String)>,
     /// The working sheet that has the cells, if the answer does not.
     pub sheet: Option<usize>,
+    /// How the game stands, under whatever is said.
+    pub standing: Option<Standing>,
     pub pager: Pager,
 }
 
@@ -27,6 +29,7 @@ impl Feedback {
             witness: None,
             cells: Vec::new(),
             sheet: None,
+            standing: None,
             pager: Pager::default(),
         }
     }
@@ -81,6 +84,33 @@ impl Feedback {
                 .iter()
                 .flat_map(|witness| verbatim(&witness.table())),
         );
+        let rows = self
+            .standing
+            .as_ref()
+            .map_or(&[][..], |standing| &standing.rows);
+        let indent = rows
+            .iter()
+            .map(|(label, ..)| charset.width(label) + 2)
+            .max()
+            .unwrap_or(0);
+        for (label, text, is_won) in rows {
+            let wrapped = wrap_text(text, pane_width.saturating_sub(4 + cells(indent)), charset);
+            for (label, mut line) in [label.as_str()]
+                .into_iter()
+                .chain(std::iter::repeat(""))
+                .zip(wrapped)
+            {
+                let gap = " ".repeat(indent - charset.width(label));
+                line.insert(
+                    0,
+                    span(
+                        format!("{label}{gap}"),
+                        if *is_won { Role::Good } else { Role::Dim },
+                    ),
+                );
+                lines.push(line);
+            }
+        }
         lines
     }
 

@@ -12,6 +12,8 @@ use crate::tui::widgets::graph::fit_in;
 const FEEDBACK_ROWS: u16 = 4;
 const LEAST_FEEDBACK_WIDTH: u16 = 34;
 const LEAST_FEEDBACK_BESIDE_SHEET: u16 = 44;
+const STANDING_WIDTH: u16 = 50;
+const STANDING_ROWS: u16 = 7;
 const LEAST_PANE_ROWS: u16 = 4;
 
 pub struct Plan {
@@ -92,7 +94,8 @@ impl Wishes<'_> {
             true => split_left(lower, lower.width - beside),
             false => split_bottom(lower, rows(lower.width)),
         };
-        if for_sheet.height >= self.least_sheet_rows {
+        let is_game = feedback.is_some_and(|feedback| feedback.standing.is_some());
+        if for_sheet.height >= self.least_sheet_rows && !is_game {
             return Some((
                 Plan {
                     feedback: for_feedback,
@@ -110,7 +113,7 @@ impl Wishes<'_> {
         let spare = column.editor.height.checked_sub(both.height)?;
         let (editor, for_sheet) = split_top(column.editor, answer.height + spare / 2);
         let hides_more = column.seen < upper.seen || column.exhibits.len() < upper.exhibits.len();
-        (!hides_more).then_some((Plan { editor, ..column }, for_sheet))
+        (is_game || !hides_more).then_some((Plan { editor, ..column }, for_sheet))
     }
 }
 
@@ -198,9 +201,11 @@ pub fn plan(
     feedback: Option<&Feedback>,
     charset: Charset,
 ) -> Plan {
+    let is_game = feedback.is_some_and(|feedback| feedback.standing.is_some());
     let needs = Needs {
         area,
-        editor,
+        // How a game stands must stay in sight with the machine, so it shares the editor's rows.
+        editor: if is_game { Size::new((area.width / 2).min(area.width.saturating_sub(STANDING_WIDTH)).max(area.width / 3), editor.height.min(STANDING_ROWS)) } else { editor },
         feedback,
         charset,
     };
@@ -214,7 +219,7 @@ pub fn plan(
     // A pane that is half hidden counts for more than one that a key brings up.
     let worth = |row: &Row, editor_seen| (row.seen * editor_seen, row.sizes.len());
     let beside_worth = worth(&beside, share(Size::new(width, area.height), editor));
-    if !exhibits.is_empty()
+    if is_game || !exhibits.is_empty()
         && worth(&above, share(Size::new(area.width, rows), editor)) > beside_worth
     {
         return needs.stacked(&above);

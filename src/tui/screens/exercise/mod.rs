@@ -13,8 +13,12 @@ use std::time::Duration;
 use ratatui::layout::Rect;
 
 use super::drive::Drive;
+use super::lesson::Lesson;
+use super::sitting::clock;
 use super::{item_title, solved_so_far};
 use crate::draw::Role;
+use crate::store::Stamp;
+use crate::store::practice::{Purpose, Seat};
 use crate::tui::canvas::{Canvas, Span, cells, padded, span, split_top};
 use crate::tui::editors::Edited;
 use crate::tui::job::{Job, POLL};
@@ -42,7 +46,8 @@ pub struct Exercise {
     is_solved: bool,
     /// By part, once the solution is revealed.
     explanations: Vec<String>,
-    is_practice: bool,
+    /// When the time of its exam is up.
+    ends: Option<Stamp>,
     rules: Rules,
     /// The budget for a check.
     check_budget: u64,
@@ -56,30 +61,65 @@ pub struct Exercise {
 impl Exercise {
     pub fn open(position: usize, context: &mut Context) -> Result<Self, Fault> {
         let work = Work::open(context.course.clone(), position, &mut context.student)?;
+        Self::on(work, context)
+    }
+
+    /// A question of practice or of a mock exam.
+    pub fn open_seat(seat: Seat, context: &mut Context) -> Result<Self, Fault> {
+        Self::on(
+            Work::open_seat(context.course.clone(), seat, &mut context.student)?,
+            context,
+        )
+    }
+
+    fn on(work: Work, context: &mut Context) -> Result<Self, Fault> {
+        let position = work.position;
         if work.was_changed {
             context.say("This exercise was changed since you answered it. Look your answer over.");
         }
         let exercise = context.course.exercise_at(position)?;
-        let rules = context.course.rules_for(exercise);
-        let lesson = context.course.lesson_before(position).and_then(|lesson| {
-            match &context.course.items[lesson].content {
+        let sitting = work
+            .seat
+            .and_then(|seat| context.student.sitting(seat.purpose));
+        let is_exam = sitting.is_some_and(|sitting| sitting.ends.is_some());
+        let rules = if is_exam {
+            Rules::EXAM
+        } else {
+            context.course.rules_for(exercise)
+        };
+        let title = match work.seat.zip(sitting) {
+            Some((seat, sitting)) => {
+                let name = sitting.title.split(':').next().unwrap_or_default();
+                format!(
+                    "{name} {}/{} › {}",
+                    seat.index + 1,
+                    sitting.questions.len(),
+                    context.course.items[position].title
+                )
+            }
+            None => item_title(position, context),
+        };
+        let lesson = context
+            .course
+            .lesson_before(position)
+            .filter(|_| !is_exam)
+            .and_then(|lesson| match &context.course.items[lesson].content {
                 Content::Lesson(text) => Some(LessonPane::new(lesson, text.markdown())),
                 Content::Exercise(_) => None,
-            }
-        });
+            });
         Ok(Self {
-            title: item_title(position, context),
+            title,
             solved_so_far: solved_so_far(context),
             part_view: PartView::new(&work, rules.checking),
+            has_variants: exercise.has_variants() && work.seat.is_none(),
             work,
             job: None,
             confirming: None,
             is_solved: false,
             explanations: Vec::new(),
-            is_practice: false,
+            ends: sitting.and_then(|sitting| sitting.ends),
             rules,
             check_budget: exercise.work(),
-            has_variants: exercise.has_variants(),
             lesson,
             wants_lesson: context.wants_lesson,
             is_within_word: false,
@@ -93,22 +133,13 @@ impl Exercise {
         context: &mut Context,
     ) -> Result<Self, Fault> {
         let mut exercise = Self::open(position, context)?;
-        exercise.work.deal(variant, true, &mut context.student)?;
+        exercise.work.deal(variant, &mut context.student)?;
         exercise.start_over();
         Ok(exercise)
     }
 
-    /// A fresh variant, after which "next" deals more practice.
-    pub fn practise(position: usize, context: &mut Context) -> Result<Self, Fault> {
-        let mut exercise = Self::open(position, context)?;
-        exercise.is_practice = true;
-        exercise.deal_fresh(context)?;
-        Ok(exercise)
-    }
-
     fn deal_fresh(&mut self, context: &mut Context) -> Result<(), Fault> {
-        let is_unfinished = !self.is_solved && !self.work.attempt.revealed;
-        self.work.deal_fresh(is_unfinished, &mut context.student)?;
+        self.work.deal_fresh(&mut context.student)?;
         self.explanations.clear();
         self.start_over();
         Ok(())
@@ -183,6 +214,7 @@ impl Exercise {
             self.job = None;
             if std::mem::take(&mut self.is_solved) {
                 self.part_view.feedback = None;
+                self.part_view.refresh(&self.work);
             }
         }
         if edited == Edited::Submit && sheet.is_none() {
@@ -221,16 +253,36 @@ impl Exercise {
         self.solve();
     }
 
-    fn next(&self) -> Request {
-        match self.is_practice {
-            true => Request::Practice,
-            false => Request::Item(self.work.position + 1),
-        }
+    fn go_on(&self, forward: bool, context: &mut Context) {
+        let moved = |from: usize| {
+            if forward {
+                from + 1
+            } else {
+                from.saturating_sub(1)
+            }
+        };
+        context.request(match self.work.seat {
+            Some(seat) => Request::Question(Seat {
+                index: moved(seat.index),
+                ..seat
+            }),
+            None if forward => {
+                Request::Item(context.course.skipping_extras(self.work.position + 1))
+            }
+            None => Request::Item(moved(self.work.position)),
+        });
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        Some(self.ends?.since(Stamp::now()))
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Result<(), Fault> {
-        let (position, part) = (self.work.position, self.work.attempt.part);
-        if action == Action::Tick {
+        let part = self.work.attempt.part;
+        if self.time_left().is_some_and(|left| left.is_zero()) {
+            context.request(Request::Sitting(Purpose::Exam));
+            return Ok(());
+        } else if action == Action::Tick {
             return Ok(());
         }
         let (was_within_word, on_sheet) = (
@@ -238,17 +290,16 @@ impl Exercise {
             self.part_view.sheets.has_focus,
         );
         match action {
-            Action::NextItem => context.request(self.next()),
-            Action::Confirm if self.is_solved && !on_sheet => context.request(self.next()),
-            Action::PreviousItem => context.request(Request::Item(position.saturating_sub(1))),
+            Action::NextItem => self.go_on(true, context),
+            Action::Confirm if self.is_solved && !on_sheet => self.go_on(true, context),
+            Action::PreviousItem => self.go_on(false, context),
             Action::Lesson => match &self.lesson {
                 Some(lesson) if lesson.has_room() => {
                     self.wants_lesson = Some(self.shown_lesson().is_none());
                     context.wants_lesson = self.wants_lesson;
                 }
-                lesson => context.request(Request::Item(
-                    lesson.as_ref().map_or(position, |lesson| lesson.position),
-                )),
+                Some(lesson) => Lesson::open_aside(lesson.position, context),
+                None => {}
             },
             Action::PageUp | Action::PageDown
                 if !self.part_view.feedback_overflows()
@@ -296,14 +347,16 @@ impl View for Exercise {
             return format!("checking {:.0}%", 100.0 * job.progress());
         }
         let variant = Some(self.work.attempt.variant)
-            .filter(|&variant| variant > 0)
+            .filter(|&variant| variant > 0 && self.work.seat.is_none())
             .map(|variant| format!("variant {variant}"));
         let running = Some(self.part_view.status.clone()).filter(|status| !status.is_empty());
         itertools::join(
-            [self.solved_so_far.clone()]
-                .into_iter()
-                .chain(variant)
-                .chain(running),
+            [self
+                .time_left()
+                .map_or_else(|| self.solved_so_far.clone(), |left| clock(left).0)]
+            .into_iter()
+            .chain(variant)
+            .chain(running),
             " · ",
         )
     }
@@ -400,7 +453,8 @@ impl View for Exercise {
     }
 
     fn poll_every(&self) -> Option<Duration> {
-        self.job.as_ref().map(|_| POLL)
+        let minute = self.time_left().map(|left| clock(left).1);
+        self.job.as_ref().map(|_| POLL).or(minute)
     }
 
     fn update(&mut self, action: Action, context: &mut Context) {

@@ -110,6 +110,18 @@ impl PartView {
             }
         }
         self.status = std::mem::take(&mut live.status);
+        if let Some(standing) = live.standing.take() {
+            self.status.clone_from(&standing.score);
+            let shown = self
+                .feedback
+                .as_ref()
+                .and_then(|feedback| feedback.standing.as_ref());
+            if shown != Some(&standing) {
+                let mut feedback = Feedback::new(&standing.title, Role::Title, "");
+                feedback.standing = Some(standing);
+                self.feedback = Some(feedback);
+            }
+        }
         self.answer.annotate(live);
         let mut old = std::mem::take(&mut self.panes)
             .into_iter()
@@ -228,7 +240,8 @@ impl PartView {
     }
 
     /// Shows what the tutor says, over any maximized pane.
-    pub fn tell(&mut self, feedback: Feedback) {
+    pub fn tell(&mut self, mut feedback: Feedback) {
+        feedback.standing = self.feedback.take().and_then(|earlier| earlier.standing);
         (self.feedback, self.maximized) = (Some(feedback), None);
     }
 

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::store::{Attempt, Record, Student};
-use crate::tutor::course::{Course, Fault};
-use crate::tutor::{Answer, Part, Posed, Verdict, Worksheet};
+use crate::store::practice::{Asked, Purpose, Seat};
+use crate::store::{Attempt, Ending, Record, Student};
+use crate::tutor::course::{Course, Exercise, Fault};
+use crate::tutor::{Answer, Mistake, Part, Posed, Verdict, Worksheet};
 
 pub struct Work {
     course: Arc<Course>,
     pub position: usize,
+    /// Its place in a sitting, if it is not open as an item of the course.
+    pub seat: Option<Seat>,
     pub attempt: Attempt,
     pub posed: Arc<Posed>,
     /// The answer was written for an assigned question that has been mended since.
@@ -61,11 +64,13 @@ impl Work {
         attempt.part = attempt.part.min(posed.parts().len() - 1);
         earlier.retain(|other| *other != attempt);
         student.visit(id);
+        student.migrate_open_variant(id, attempt.variant);
         if was_changed {
             student.save_attempt(id, &attempt);
         }
         Ok(Self {
             position,
+            seat: None,
             attempt,
             posed: Arc::new(posed),
             was_changed,
@@ -74,6 +79,54 @@ impl Work {
             earlier,
             course,
         })
+    }
+
+    /// Takes up a question of a sitting, which has a draft of its own and is no place in the course.
+    pub fn open_seat(
+        course: Arc<Course>,
+        seat: Seat,
+        student: &mut Student,
+    ) -> Result<Self, Fault> {
+        let asked = student
+            .sitting(seat.purpose)
+            .and_then(|sitting| sitting.questions.get(seat.index))
+            .cloned();
+        let (position, variant) = asked
+            .and_then(|asked| Some((course.position(&asked.exercise)?, asked.variant)))
+            .unwrap_or((usize::MAX, 0));
+        let exercise = course.exercise_at(position)?;
+        let attempt = match student
+            .attempt_at(seat)
+            .filter(|attempt| !exercise.is_withheld(&attempt.instance))
+        {
+            Some(attempt) => attempt,
+            None => exercise
+                .deal_for_practice(variant)
+                .map(|(variant, instance)| Attempt::new(variant, instance))?,
+        };
+        let posed = Arc::new(exercise.pose(&attempt.instance)?);
+        Ok(Self {
+            position,
+            seat: Some(seat),
+            attempt: Attempt {
+                part: attempt.part.min(posed.parts().len() - 1),
+                ..attempt
+            },
+            posed,
+            was_changed: false,
+            is_begun: false,
+            undone: Vec::new(),
+            earlier: Vec::new(),
+            course,
+        })
+    }
+
+    fn exercise(&self) -> Option<&Exercise> {
+        self.course.items[self.position].exercise()
+    }
+
+    pub fn has_one_answer(&self) -> bool {
+        self.exercise().is_some_and(Exercise::has_one_answer)
     }
 
     pub fn id(&self) -> &str {
@@ -104,7 +157,8 @@ impl Work {
         if !std::mem::replace(&mut self.is_begun, true) {
             student.record(self.id(), Record::seen_now());
         }
-        student.save_attempt(self.id(), &self.attempt);
+        let draft = self.seat.map_or_else(|| self.id().to_owned(), Seat::draft);
+        student.save_attempt(&draft, &self.attempt);
     }
 
     /// Makes a change that undo takes back.
@@ -157,6 +211,7 @@ impl Work {
         given[part] = given[part].saturating_add(1).min(hints.len());
         let shown = hints.into_iter().take(given[part]).collect();
         self.save(student);
+        student.note_known(self.id(), self.attempt.variant);
         shown
     }
 
@@ -165,50 +220,66 @@ impl Work {
         self.change(student, |attempt| {
             (attempt.answer, attempt.revealed) = (solution, true)
         });
-        student.record(self.id(), Record::revealed_now());
+        student.note_shown(self.id(), self.attempt.variant);
+        self.end(Ending::Shown, student);
     }
 
-    pub fn note_mistake(&mut self, student: &mut Student) {
+    /// In a sitting, notes how the question has ended. The first right answer stands.
+    fn end(&self, ending: Ending, student: &mut Student) {
+        let Some(seat) = self.seat else { return };
+        student.change_sitting(seat.purpose, |sitting| {
+            let is_open = |asked: &&mut Asked| {
+                seat.purpose == Purpose::Practice && !asked.ending.is_some_and(Ending::is_right)
+            };
+            sitting
+                .questions
+                .get_mut(seat.index)
+                .filter(is_open)
+                .into_iter()
+                .for_each(|asked| asked.ending = Some(ending));
+        });
+    }
+
+    pub fn note_mistake(&mut self, mistake: &Mistake, student: &mut Student) {
         self.attempt.was_wrong = true;
         self.save(student);
-        student.record(self.id(), Record::wrong_now());
+        if let Some(exercise) = self.exercise() {
+            student.note_mistake(&self.course, exercise, self.attempt.variant, mistake);
+        }
+        self.end(Ending::Wrong, student);
     }
 
-    pub fn note_solved(&self, verdict: &Verdict, student: &mut Student) {
-        student.record(self.id(), self.attempt.record_of(verdict));
+    pub fn note_solved(&self, verdict: &Verdict, student: &mut Student) -> Ending {
+        let ending = self.exercise().map_or(Ending::Solved, |exercise| {
+            student.note_verdict(&self.course, exercise, &self.attempt, verdict)
+        });
+        self.end(ending, student);
+        ending
     }
 
-    /// Deals a variant that this sitting has not had. An unfinished answer is kept for undo.
-    pub fn deal_fresh(&mut self, keep_answer: bool, student: &mut Student) -> Result<(), Fault> {
+    /// Deals a variant that the student has not had.
+    pub fn deal_fresh(&mut self, student: &mut Student) -> Result<(), Fault> {
         let had = self
             .earlier
             .iter()
             .chain(&self.undone)
             .chain([&self.attempt]);
-        let variant = had
-            .map(|attempt| attempt.variant)
-            .max()
-            .unwrap_or(0)
-            .wrapping_add(1);
-        self.deal(variant, keep_answer, student)
+        let variant = student.take_fresh_variant(
+            self.id(),
+            had.map(|attempt| attempt.variant).max().unwrap_or(0),
+        );
+        self.deal(variant, student)
     }
 
-    /// Turns to the variant of this number.
-    pub fn deal(
-        &mut self,
-        variant: u64,
-        keep_answer: bool,
-        student: &mut Student,
-    ) -> Result<(), Fault> {
+    /// Turns to the variant of this number. The work on this one is kept for undo.
+    pub fn deal(&mut self, variant: u64, student: &mut Student) -> Result<(), Fault> {
         let exercise = self.course.exercise_at(self.position)?;
         let (variant, instance) = exercise.deal_for_practice(variant)?;
         if (variant, &instance) == (self.attempt.variant, &self.attempt.instance) {
             return Ok(());
         }
         self.posed = Arc::new(exercise.pose(&instance)?);
-        if keep_answer {
-            student.set_aside(self.id());
-        }
+        student.set_aside(self.id());
         let begun = self
             .earlier
             .iter()

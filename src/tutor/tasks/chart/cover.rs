@@ -1,16 +1,20 @@
 //! Write tests that meet a coverage criterion.
 
+use std::sync::OnceLock;
+
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::study::Study;
 use crate::engine::budget::Budget;
 use crate::engine::chart::Flat;
-use crate::engine::dataflow::{Coverage, Criterion, Goal, goals_met};
-use crate::engine::efsm::Interpreter;
+use crate::engine::dataflow::{Coverage, Criterion, Goal, LiveDefinitions, goals_met};
+use crate::engine::efsm::{Configuration, Interpreter};
 use crate::engine::model::{InputId, Word};
 use crate::format::chart::Words;
 use crate::format::words::{read_set, read_word, write_word};
+use crate::tutor::cheapest::{Testing, cheapest_tests};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
@@ -25,11 +29,16 @@ const CRITERION: Setting<String> = Setting::new(
 const AT_LEAST: Setting<usize> =
     Setting::new("at-least", "the least number of goals that can be met");
 
+const SEARCHED: Setting<bool> = Setting::new(
+    "searched",
+    "false takes par from a shortest test for each goal, and not from the cheapest suite",
+);
+
 pub const KIND: TaskKind = TaskKind {
     name: "cover-chart",
     disclosure: Disclosure::Shown,
-    settings: &[CRITERION.stated(), AT_LEAST.private()],
-    aids: &[Aid::Ticks, Aid::DRIVE],
+    settings: &[CRITERION.stated(), AT_LEAST.private(), SEARCHED.stated()],
+    aids: &[Aid::Par, Aid::Ticks, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Cover::new(instance)?)),
 };
@@ -65,6 +74,7 @@ const CRITERIA: [(&str, Criterion, &str); 5] = [
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     super::generate::chart(deal)?;
+    deal.choose(SEARCHED, |_| true);
     let at_least = deal.instance.optional(AT_LEAST)?.unwrap_or(1);
     Unfit::unless(
         Cover::new(&deal.instance)?.goals.len() >= at_least,
@@ -80,7 +90,10 @@ struct Cover {
     coverage: Coverage,
     /// Those that can be met, each with a shortest word.
     goals: Vec<(Goal, Word)>,
+    /// A shortest test for each goal that no longer one meets.
     tests: Vec<Word>,
+    is_searched: bool,
+    cheapest: OnceLock<Option<Vec<Word>>>,
 }
 
 fn cost(tests: &[Word]) -> usize {
@@ -110,7 +123,23 @@ impl Cover {
             coverage,
             goals,
             tests,
+            is_searched: instance.optional(SEARCHED)? == Some(true),
+            cheapest: OnceLock::new(),
         })
+    }
+
+    /// The tests that set par.
+    fn best(&self) -> &[Word] {
+        const WORK: u64 = 50_000_000;
+        let search = || cheapest_tests(self, &mut Budget::new(WORK)).ok().flatten();
+        let cheapest = self
+            .cheapest
+            .get_or_init(|| self.is_searched.then(search).flatten());
+        cheapest.as_ref().unwrap_or(&self.tests)
+    }
+
+    fn tick(&self, met: &mut FixedBitSet, goal: Goal) {
+        met.extend(self.goals.iter().position(|(wanted, _)| *wanted == goal));
     }
 
     fn met_by(&self, test: &[InputId]) -> Vec<Goal> {
@@ -133,6 +162,41 @@ impl Cover {
             Some(self.study.tree().names()),
             |transition| Words(self.study.chart()).numbered(transition),
         )
+    }
+}
+
+impl Testing for Cover {
+    type Standing = (Configuration, LiveDefinitions, FixedBitSet);
+
+    fn inputs(&self) -> usize {
+        self.study.inputs.len()
+    }
+
+    fn start(&self) -> Self::Standing {
+        let (Flat { efsm, trails, .. }, mut met) =
+            (&self.flat, FixedBitSet::with_capacity(self.goals.len()));
+        let live = LiveDefinitions::at_start(efsm, trails, self.criterion, |goal| {
+            self.tick(&mut met, goal)
+        });
+        (Configuration::initial(efsm), live, met)
+    }
+
+    fn after(&self, standing: &Self::Standing, input: Option<InputId>) -> Option<Self::Standing> {
+        let (Flat { efsm, trails, .. }, (at, mut live, mut met)) = (&self.flat, standing.clone());
+        let Some(input) = input else {
+            let (at, live, _) = self.start();
+            return Some((at, live, met));
+        };
+        let firing =
+            Interpreter::of(efsm).step_leniently(&at, &self.coverage.alphabet.stimulus(input))?;
+        live.take(efsm, trails, firing.transition, |goal| {
+            self.tick(&mut met, goal)
+        });
+        Some((firing.next, live, met))
+    }
+
+    fn is_done(&self, (.., met): &Self::Standing) -> bool {
+        met.is_full()
     }
 }
 
@@ -180,7 +244,7 @@ impl Task for Cover {
             .filter(|(goal, _)| !met.contains(goal))
             .collect_vec();
         let Some((first, _)) = missed.first() else {
-            return Ok(Pass::sized("cost", cost(&tests), cost(&self.tests)));
+            return Ok(Pass::sized("cost", cost(&tests), cost(self.best())));
         };
         let (count, all) = (self.goals.len() - missed.len(), self.goals.len());
         Mistake::new(
@@ -222,12 +286,12 @@ impl Task for Cover {
 
     fn solve(&self, _: Turn) -> Worked {
         let mut lines = self
-            .tests
+            .best()
             .iter()
             .map(|test| write_word(test, &self.study.inputs));
         Worked::new(
             lines.join("\n"),
-            "Each is a shortest word to some goal. One long test that goes on from goal to goal can cost less.",
+            "A test that goes on from goal to goal costs less than a new test for each.",
         )
     }
 }

@@ -114,7 +114,7 @@ impl Task for FlatTable {
                     );
                     return mistake
                         .at_cell(label, event)
-                        .shown_by(study.witness(&cell.0))
+                        .shown_by(study.witness(&cell.0).up_to_the_question())
                         .fail();
                 }
             }

@@ -14,6 +14,8 @@ mod study;
 #[cfg(test)]
 mod tests;
 
+pub(super) use study::Study;
+
 use crate::tutor::TaskKind;
 
 pub(super) const TASKS: &[TaskKind] = &[

@@ -232,7 +232,7 @@ impl Task for Next {
         };
         let (code, reason) = self.why_active(missed);
         Mistake::new(code, reason)
-            .shown_by(study.witness(word))
+            .shown_by(study.witness(word).up_to_the_question())
             .fail()
     }
 

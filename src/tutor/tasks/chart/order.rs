@@ -125,7 +125,9 @@ impl Task for Order {
         } else {
             return Ok(Pass::plain());
         };
-        mistake.shown_by(study.witness(word)).fail()
+        mistake
+            .shown_by(study.witness(word).up_to_the_question())
+            .fail()
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {

@@ -21,7 +21,7 @@ use crate::tutor::{Body, Code, Exhibit, Instance, Mistake, Replay, Unfit, Witnes
 /// A question is posed while the screen waits, so its chart has to be small.
 const WORK: u64 = 2_000_000;
 
-pub(super) struct Study {
+pub struct Study {
     machine: Arc<Machine>,
     pub plan: Plan,
     pub inputs: Names<InputId>,
@@ -29,7 +29,7 @@ pub(super) struct Study {
 }
 
 /// The last step of a run.
-pub(super) struct Step {
+pub struct Step {
     pub before: Vec<StateId>,
     pub after: Vec<StateId>,
     pub happenings: Vec<Happening>,

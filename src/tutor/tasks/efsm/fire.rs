@@ -27,7 +27,7 @@ pub const KIND: TaskKind = TaskKind {
         AT_LEAST.private(),
         MAY_BE_DEAD.stated(),
     ],
-    aids: &[Aid::DRIVE, Aid::Configurations],
+    aids: &[Aid::Par, Aid::DRIVE, Aid::Configurations],
     deal,
     pose: |instance| Ok(Box::new(Fire::new(instance)?)),
 };
@@ -126,8 +126,7 @@ impl Task for Fire {
             if self.shortest.is_none() {
                 return Ok(Pass::plain());
             }
-            let reason = format!("Some word does fire {goal}: {}.", self.possibilities());
-            return Mistake::new(Code::WronglyNone, reason).fail();
+            return Mistake::wrongly_none(&format!("does fire {goal}")).fail();
         };
         let firings = subject.follow(&word)?;
         let (Some(last), Some(&input)) = (firings.last(), word.last()) else {

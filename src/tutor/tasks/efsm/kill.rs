@@ -28,7 +28,7 @@ pub const KIND: TaskKind = TaskKind {
         AT_LEAST.private(),
         MAY_BE_EQUIVALENT.stated(),
     ],
-    aids: &[Aid::Drive(&["specified", "mutant"])],
+    aids: &[Aid::Par, Aid::Drive(&["specified", "mutant"])],
     deal,
     pose: |instance| Ok(Box::new(Kill::new(instance)?)),
 };
@@ -157,11 +157,10 @@ impl Task for Kill {
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let subject = &self.subject;
         let Some(word) = word::read(turn.text(), subject.inputs())? else {
-            let Some(known) = &self.shortest else {
-                return Ok(Pass::plain());
+            return match self.shortest {
+                None => Ok(Pass::plain()),
+                Some(_) => Mistake::wrongly_none("kills the mutant").fail(),
             };
-            return Mistake::wrongly_none("kills the mutant, so it is not equivalent", known.len())
-                .fail();
         };
         let firings = subject.follow(&word)?;
         if self

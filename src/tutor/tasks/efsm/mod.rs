@@ -14,6 +14,8 @@ mod subject;
 mod tests;
 mod x_machine;
 
+pub(super) use subject::Subject;
+
 use crate::tutor::TaskKind;
 
 pub(super) const TASKS: &[TaskKind] = &[

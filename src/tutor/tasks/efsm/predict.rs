@@ -162,7 +162,11 @@ impl Task for Predict {
             );
             let mistake = Mistake::new(code, reason).at_cell(label, heading);
             return mistake
-                .shown_by(self.subject.witness(&self.word[..=step], None))
+                .shown_by(
+                    self.subject
+                        .witness(&self.word[..=step], None)
+                        .up_to_the_question(),
+                )
                 .fail();
         }
         Ok(Pass::plain())

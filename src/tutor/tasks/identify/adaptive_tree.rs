@@ -29,7 +29,11 @@ pub const KIND: TaskKind = TaskKind {
     name: "adaptive-tree",
     disclosure: Disclosure::Shown,
     settings: &[NO_PRESET.private()],
-    aids: &[Aid::DriveFromAll, Aid::Solution(Method::AdaptiveTree)],
+    aids: &[
+        Aid::Par,
+        Aid::DriveFromAll,
+        Aid::Solution(Method::AdaptiveTree),
+    ],
     deal,
     pose: |instance| Ok(Box::new(AdaptiveTree::new(instance)?)),
 };

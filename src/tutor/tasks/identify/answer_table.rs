@@ -20,10 +20,13 @@ const WORDS: Setting<Vec<String>> = Setting::new(
     "the list of words; a characterization set unless given",
 );
 
+const BY_WORD: Setting<bool> =
+    Setting::new("by-word", "true gives each word a row, and not each state");
+
 pub const KIND: TaskKind = TaskKind {
     name: "answer-table",
     disclosure: Disclosure::Shown,
-    settings: &[WORDS.stated()],
+    settings: &[WORDS.stated(), BY_WORD.stated()],
     aids: &[],
     deal,
     pose: |instance| {
@@ -31,7 +34,11 @@ pub const KIND: TaskKind = TaskKind {
         let words = words_of(instance, WORDS, &machine)?;
         let is_usable = !words.is_empty() && words.iter().all_unique();
         Unfit::unless(is_usable, "`words` needs one or more different words")?;
-        Ok(Box::new(AnswerTable { machine, words }))
+        Ok(Box::new(AnswerTable {
+            machine,
+            words,
+            is_by_word: instance.optional(BY_WORD)? == Some(true),
+        }))
     },
 };
 
@@ -67,7 +74,7 @@ pub(super) fn check_answer(
                  in {now} and reads {input}."
             );
             let mistake = Mistake::new(Code::WrongOutput, reason).at_cell(now, input);
-            mistake.shown_by(runs(machine, word, &[state]))
+            mistake.shown_by(runs(machine, &word[..=at], &[state]).up_to_the_question())
         }
         None => return Ok(Pass::plain()),
     };
@@ -92,12 +99,25 @@ pub(super) fn hints(machine: &Mealy, words: &[Word]) -> [String; 3] {
 struct AnswerTable {
     machine: Mealy,
     words: Vec<Word>,
+    is_by_word: bool,
 }
 
 impl AnswerTable {
     fn grid(&self) -> Grid {
         let words = self.words.iter().map(|word| spell(&self.machine, word));
-        Grid::new("state", self.machine.states().iter(), words, "the outputs")
+        match self.is_by_word {
+            true => Grid::new("word", words, self.machine.states().iter(), "the outputs"),
+            false => Grid::new("state", self.machine.states().iter(), words, "the outputs"),
+        }
+    }
+
+    fn asked_in(&self, row: usize, column: usize) -> (StateId, &[InputId]) {
+        let (state, word) = if self.is_by_word {
+            (column, row)
+        } else {
+            (row, column)
+        };
+        (StateId::new(state), &self.words[word])
     }
 }
 
@@ -114,10 +134,14 @@ impl Task for AnswerTable {
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let grid = self.grid();
-        for (state, row) in self.machine.states().ids().zip(grid.read(turn.text())?) {
-            for ((word, cell), heading) in self.words.iter().zip(&row).zip(&grid.columns) {
-                let place = (&self.machine.states()[state], heading.as_str());
-                check_answer(&self.machine, (state, word), cell, place)?;
+        for (row, cells) in grid.read(turn.text())?.iter().enumerate() {
+            for (column, cell) in cells.iter().enumerate() {
+                check_answer(
+                    &self.machine,
+                    self.asked_in(row, column),
+                    cell,
+                    (&grid.rows[row], &grid.columns[column]),
+                )?;
             }
         }
         Ok(Pass::plain())
@@ -128,9 +152,11 @@ impl Task for AnswerTable {
     }
 
     fn solve(&self, _: Turn) -> Worked {
-        let cell =
-            |row, column: usize| answer(&self.machine, StateId::new(row), &self.words[column]);
-        let explanation = "W separates two states exactly when their rows differ.";
+        let cell = |row, column| {
+            let (state, word) = self.asked_in(row, column);
+            answer(&self.machine, state, word)
+        };
+        let explanation = "W separates two states exactly when some answer of theirs differs.";
         Worked::new(self.grid().filled(cell), explanation)
     }
 }

@@ -37,7 +37,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "black-box",
     disclosure: Disclosure::Game,
     settings: &[GAME.stated(), HIDDEN.private(), PAR.private()],
-    aids: &[Aid::DriveFromAll],
+    aids: &[Aid::Par, Aid::DriveFromAll],
     deal,
     pose: |instance| {
         let machine = mealy(instance)?;

@@ -9,7 +9,7 @@ use super::separate_states::mistake_in;
 use super::{answer, both, complete_mealy, exhibits, runs, spell, spell_set};
 use crate::engine::budget::Budget;
 use crate::engine::identify::{
-    Separators, all_pairs, cheapest_characterization_set, classes_by_answers, drop_prefixes,
+    Separators, all_pairs, cheapest_characterization_set, classes_by_answers,
 };
 use crate::engine::minimize::equivalent_states;
 use crate::engine::model::{Mealy, StateId, Word};
@@ -37,6 +37,7 @@ pub const KIND: TaskKind = TaskKind {
     disclosure: Disclosure::Shown,
     settings: &[SMALL.stated(), PAIRS.stated(), ANSWERS.stated()],
     aids: &[
+        Aid::Par,
         Aid::DriveFromAll,
         Aid::Rounds,
         Aid::Pairs,
@@ -190,16 +191,7 @@ impl CharacterizationSet {
                 cost(&plainest.collect_vec()),
             ));
         }
-        let pass = Pass::sized("cost", cost(&words), cost(self.best()));
-        let mut longer = words.clone();
-        drop_prefixes(&mut longer);
-        Ok(match words.iter().find(|word| !longer.contains(word)) {
-            Some(word) => pass.remarking(format!(
-                "{} only begins another word.",
-                spell(machine, word)
-            )),
-            None => pass,
-        })
+        Ok(Pass::sized("cost", cost(&words), cost(self.best())))
     }
 
     fn check_answers(&self, turn: Turn) -> Checked {
@@ -247,7 +239,7 @@ impl Task for CharacterizationSet {
                 Part::new("pairs", prompt, Shape::Table(self.pair_grid()))
             }
             Asked::Set => {
-                let cost = " Keep its cost low: each word costs its inputs and one more.";
+                let cost = " Cheaper is better: each word costs its inputs and one more.";
                 let prompt = format!(
                     "Give a characterization set W: for every two states, some word of it \
                      separates them.{}",

@@ -19,7 +19,12 @@ pub const KIND: TaskKind = TaskKind {
     name: "find-sequence",
     disclosure: Disclosure::Shown,
     settings: &[SEQUENCE.stated(), STATE.stated(), EXISTS.private()],
-    aids: &[Aid::Tree, Aid::DriveFromAll, Aid::Solution(Method::Tree)],
+    aids: &[
+        Aid::Par,
+        Aid::Tree,
+        Aid::DriveFromAll,
+        Aid::Solution(Method::Tree),
+    ],
     deal: deal_sequence,
     pose: |instance| Ok(Box::new(FindSequence::new(instance)?)),
 };
@@ -91,7 +96,7 @@ impl Task for FindSequence {
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         match (word::read(turn.text(), self.rule.inputs())?, &self.shortest) {
             (None, Err(obstacle)) => Ok(Pass::plain().remarking(self.why_none(obstacle))),
-            (None, Ok(word)) => Mistake::wrongly_none("will do", word.len()).fail(),
+            (None, Ok(_)) => Mistake::wrongly_none("will do").fail(),
             (Some(given), shortest) => {
                 flaw_in(self.rule.machine(), self.rule.sequence(), &given).map_or(Ok(()), Err)?;
                 let par = shortest.as_ref().map_or(given.len(), Vec::len);

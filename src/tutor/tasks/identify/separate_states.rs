@@ -23,7 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "separate-states",
     disclosure: Disclosure::Shown,
     settings: &[ONE.stated(), OTHER.stated(), AT_LEAST.private()],
-    aids: &[Aid::Pairs, Aid::DriveFromAll],
+    aids: &[Aid::Par, Aid::Pairs, Aid::DriveFromAll],
     deal,
     pose: |instance| Ok(Box::new(SeparateStates::new(instance)?)),
 };
@@ -53,10 +53,7 @@ pub(super) fn mistake_in(
 ) -> Option<Mistake> {
     let pair = both(machine, (one, other));
     let Some(word) = given else {
-        return Some(Mistake::wrongly_none(
-            &format!("separates {pair}"),
-            shortest?.len(),
-        ));
+        return shortest.map(|_| Mistake::wrongly_none(&format!("separates {pair}")));
     };
     let [one_end, other_end] = [one, other].map(|state| machine.after(state, word));
     let spelled = spell(machine, word);
@@ -121,7 +118,7 @@ impl Task for SeparateStates {
         mistake_in(&self.machine, self.pair, word, shortest).map_or(Ok(()), Err)?;
         Ok(match given.zip(self.shortest.as_ref()) {
             Some((given, shortest)) => Pass::sized("length", given.len(), shortest.len()),
-            None => Pass::plain().remarking("No word separates them."),
+            None => Pass::plain(),
         })
     }
 
@@ -154,7 +151,10 @@ impl Task for SeparateStates {
                 let [first, second] = [one, other].map(|state| answer(machine, state, word));
                 format!("{} answer {first} and {second}.", both(machine, self.pair))
             }
-            None => "Every pair that they can come to agrees in all its outputs.".to_owned(),
+            None => {
+                "They are equivalent: every pair that they can come to agrees in all its outputs."
+                    .to_owned()
+            }
         };
         Worked::new(
             word::write(self.shortest.as_deref(), machine.inputs()),

@@ -12,7 +12,7 @@ use crate::format::words::write_word;
 use crate::tutor::shapes::{Shape, machine};
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
-    Body, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Row,
+    Aid, Body, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Row,
     Setting, Sheet, Task, TaskKind, Turn, Unfit, Witness, Worked,
 };
 
@@ -28,7 +28,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "build",
     disclosure: Disclosure::QuestionOnly,
     settings: &[FAMILY.private(), DESCRIPTION.private(), IDEA.private()],
-    aids: &[],
+    aids: &[Aid::Par],
     deal,
     pose: |instance| Ok(Box::new(Build::new(instance)?)),
 };

@@ -20,7 +20,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "convert",
     disclosure: Disclosure::Shown,
     settings: &[COPIES.private()],
-    aids: &[Aid::DRIVE, Aid::Solution(Method::Conversion)],
+    aids: &[Aid::Par, Aid::DRIVE, Aid::Solution(Method::Conversion)],
     deal,
     pose: |instance| Ok(Box::new(Convert::new(instance)?)),
 };

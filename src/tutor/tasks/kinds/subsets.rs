@@ -21,7 +21,7 @@ pub const KIND: TaskKind = TaskKind {
         dealing::EMPTY_MOVES.private(),
         dealing::SUBSETS.private(),
     ],
-    aids: &[Aid::Solution(Method::Conversion)],
+    aids: &[Aid::Par, Aid::Solution(Method::Conversion)],
     deal: |deal| dealing::machine(deal, Kind::Acceptor).map(drop),
     pose: |instance| Ok(Box::new(Subsets::new(instance)?)),
 };

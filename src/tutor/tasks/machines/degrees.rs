@@ -73,8 +73,16 @@ impl Task for Degrees {
                 let given = cell.text.parse::<usize>();
                 let given = given.map_err(|_| cell.error("a degree is a whole number"))?;
                 if given != self.degree(state.index(), column) {
-                    let reason = format!("Not {given}. {}", self.counted_in(state, column));
                     let row = &self.machine.states()[state];
+                    let amount = if given < self.degree(state.index(), column) {
+                        "More"
+                    } else {
+                        "Fewer"
+                    };
+                    let verb = ["enter", "leave"][column];
+                    let reason = format!(
+                        "{amount} than {given} {verb} {row}. Count each label, and a loop both ways."
+                    );
                     return Mistake::new(Code::WrongDegree, reason)
                         .at_cell(row, COLUMNS[column])
                         .fail();

@@ -71,14 +71,15 @@ impl Predict {
             let state = &machine.states()[run.states[step]];
             let input = &machine.inputs()[self.word[step]];
             let reason = format!(
-                "Output {} is not {}. By then the machine is in {state}, where {input} gives {}.",
+                "Output {} is not {}. By then the machine is in {state}: follow {input} from there.",
                 step + 1,
                 &machine.outputs()[given[step]],
-                &machine.outputs()[run.outputs[step]],
             );
             let so_far = Witness::of(machine.inputs().spell(&self.word[..=step]));
             let mistake = Mistake::new(Code::WrongOutput, reason).at_cell(state, input);
-            return mistake.shown_by(so_far.on("output", machine)).fail();
+            return mistake
+                .shown_by(so_far.on("output", machine).up_to_the_question())
+                .fail();
         }
         if given.len() != self.word.len() {
             return Mistake::wrong_length(given.len(), self.word.len()).fail();

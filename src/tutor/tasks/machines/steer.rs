@@ -29,7 +29,7 @@ pub const KIND: TaskKind = TaskKind {
         OUTPUT_COUNT.private(),
         AT_LEAST.private(),
     ],
-    aids: &[Aid::DRIVE],
+    aids: &[Aid::Par, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Steer::new(instance)?)),
 };

@@ -8,6 +8,7 @@ mod rounds;
 mod tell_apart;
 
 pub(super) use minimal_table::FROM_TABLE;
+pub(in crate::tutor) use minimal_table::check_minimal;
 
 use crate::analysis::walkthrough::minimization::Subject;
 use crate::tutor::{Instance, TaskKind, Unfit};

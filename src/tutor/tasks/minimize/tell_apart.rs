@@ -35,6 +35,7 @@ pub const KIND: TaskKind = TaskKind {
         AT_LEAST.private(),
     ],
     aids: &[
+        Aid::Par,
         Aid::Pairs,
         Aid::Drive(&["first", "second"]),
         Aid::Solution(Method::Pairs),
@@ -138,14 +139,10 @@ impl Task for TellApart {
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {
         let Some(given) = word::read(turn.text(), self.first.inputs())? else {
-            let Some(shortest) = &self.shortest else {
-                return Ok(Pass::plain().remarking("They are equivalent."));
+            return match self.shortest {
+                None => Ok(Pass::plain()),
+                Some(_) => Mistake::wrongly_none("tells them apart").fail(),
             };
-            return Mistake::wrongly_none(
-                "tells them apart, so they are not equivalent",
-                shortest.len(),
-            )
-            .fail();
         };
         let [first, second] = self.machines().map(|machine| {
             let outputs = machine.run(machine.initial(), &given).outputs;

@@ -22,7 +22,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "checking-experiment",
     disclosure: Disclosure::Shown,
     settings: &[TESTS.private()],
-    aids: &[Aid::Ticks, Aid::DRIVE],
+    aids: &[Aid::Par, Aid::Ticks, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Checking::new(instance)?)),
 };

@@ -25,7 +25,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "preamble-postamble",
     disclosure: Disclosure::Shown,
     settings: &[TRANSITION.stated(), BECOMES.stated(), AT_LEAST.private()],
-    aids: &[Aid::DRIVE, Aid::Tree],
+    aids: &[Aid::Par, Aid::DRIVE, Aid::Tree],
     deal,
     pose: |instance| Ok(Box::new(Preamble::new(instance)?)),
 };

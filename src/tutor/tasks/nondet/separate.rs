@@ -34,6 +34,7 @@ pub const MACHINES: TaskKind = TaskKind {
     disclosure: Disclosure::Shown,
     settings: &[SEPARABLE.private(), AT_LEAST.private()],
     aids: &[
+        Aid::Par,
         Aid::Tree,
         Aid::Drive(&["first", "second"]),
         Aid::Solution(Method::Tree),
@@ -51,7 +52,7 @@ pub const MUTANT: TaskKind = TaskKind {
         SEPARABLE.private(),
         AT_LEAST.private(),
     ],
-    aids: &[Aid::Tree, Aid::DRIVE, Aid::Solution(Method::Tree)],
+    aids: &[Aid::Par, Aid::Tree, Aid::DRIVE, Aid::Solution(Method::Tree)],
     deal: deal_mutant,
     pose: |instance| Ok(Box::new(Separate::of_mutant(instance)?)),
 };
@@ -62,7 +63,7 @@ fn wanted(deal: &mut Deal) -> Result<impl Fn(Option<Word>) -> bool + use<>, Unfi
     const SPARE: usize = 1;
     let at_least: usize = deal.instance.optional(AT_LEAST)?.unwrap_or(1);
     let separable = deal.instance.optional(SEPARABLE)?;
-    let separable = separable.unwrap_or_else(|| !deal.random.one_in(3));
+    let separable = separable.unwrap_or(!deal.by_lot(3));
     Ok(move |word: Option<Word>| match word {
         Some(word) => {
             separable && (at_least..=at_least.saturating_add(SPARE)).contains(&word.len())
@@ -249,8 +250,8 @@ impl Task for Separate {
         let (solution, asks_difference) = (self.solution(turn), self.difference_in(turn).is_some());
         let Some(given) = word::read(turn.text(), self.first().inputs())? else {
             return match solution {
-                Some(word) => Mistake::wrongly_none("will do", word.len()).fail(),
-                None if asks_difference => Ok(Pass::plain().remarking("They are equivalent.")),
+                Some(_) => Mistake::wrongly_none("will do").fail(),
+                None if asks_difference => Ok(Pass::plain()),
                 None => Ok(Pass::plain().remarking(self.why_none())),
             };
         };

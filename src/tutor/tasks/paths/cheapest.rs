@@ -27,7 +27,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "cheapest-cover",
     disclosure: Disclosure::Shown,
     settings: &[SWITCHES.stated(), AT_MOST.private()],
-    aids: &[Aid::Ticks, Aid::DRIVE],
+    aids: &[Aid::Par, Aid::Ticks, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(CheapestCover::new(instance)?)),
 };

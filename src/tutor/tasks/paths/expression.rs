@@ -28,7 +28,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "path-expression",
     disclosure: Disclosure::Shown,
     settings: &[LOOPS.private(), AT_MOST.private()],
-    aids: &[Aid::Elimination],
+    aids: &[Aid::Par, Aid::Elimination],
     deal,
     pose: |instance| Ok(Box::new(PathExpression::new(instance)?)),
 };

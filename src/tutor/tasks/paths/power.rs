@@ -26,11 +26,10 @@ pub const KIND: TaskKind = TaskKind {
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     let is_drawn = deal.instance.machines.is_empty();
     Map::deal(deal)?;
-    let wanted = deal.instance.optional(EXISTS)?;
+    let exists = deal.instance.optional(EXISTS)?.unwrap_or(!deal.by_lot(3));
     let suits = match CoveringPower::new(&deal.instance)?.power {
-        Ok(power) => (4..=6).contains(&power) && wanted != Some(false),
-        // Graphs with no such power are the commoner, so half of them are passed over.
-        Err(_) => wanted.map_or_else(|| deal.random.one_in(2), |exists| !exists),
+        Ok(power) => exists && (4..=6).contains(&power),
+        Err(_) => !exists,
     };
     Unfit::unless(
         suits || !is_drawn,

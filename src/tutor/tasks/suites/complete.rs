@@ -3,17 +3,21 @@
 use std::sync::OnceLock;
 
 use super::faulty::Faulty;
-use super::{EXTRA_STATES, as_setting, cost, extra_states, lines, machine_and_list, mistake_at};
+use super::{
+    EXTRA_STATES, SEARCHED, as_setting, cost, extra_states, lines, machine_and_list, mistake_at,
+};
 use super::{read_tests, spelled, words_setting};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::fault::{Coverage, Survivor, TestTree, judge};
 use crate::engine::model::{Mealy, Word};
+use crate::engine::suite::best::Effort;
 use crate::engine::suite::{Guarantee, Method, Specification};
 use crate::format::wording::{counted, listed};
+use crate::tutor::saving::trimmed;
 use crate::tutor::shapes::Shape;
 use crate::tutor::{
     Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
-    Task, TaskKind, Turn, Unfit, Worked,
+    Task, TaskKind, Turn, Unfit, Witness, Worked,
 };
 
 const SOLUTION: Setting<Vec<String>> = Setting::new(
@@ -30,8 +34,13 @@ const SUITE: Setting<Vec<String>> =
 pub const KIND: TaskKind = TaskKind {
     name: "complete-suite",
     disclosure: Disclosure::Shown,
-    settings: &[EXTRA_STATES.stated(), SOLUTION.private(), PAR.stated()],
-    aids: &[Aid::Ticks, Aid::DRIVE, Aid::Rounds],
+    settings: &[
+        EXTRA_STATES.stated(),
+        SOLUTION.private(),
+        PAR.stated(),
+        SEARCHED.stated(),
+    ],
+    aids: &[Aid::Par, Aid::Ticks, Aid::DRIVE, Aid::Rounds],
     deal: |deal| {
         deal.mealy()?;
         settle_solution(deal, Vec::new())
@@ -46,9 +55,10 @@ pub const REPAIR: TaskKind = TaskKind {
         EXTRA_STATES.stated(),
         SOLUTION.private(),
         PAR.stated(),
+        SEARCHED.stated(),
         SUITE.stated(),
     ],
-    aids: &[Aid::Ticks, Aid::DRIVE],
+    aids: &[Aid::Par, Aid::Ticks, Aid::DRIVE],
     deal: deal_repair,
     pose: |instance| {
         let given = words_setting(instance, SUITE, &instance.mealy(0)?)?;
@@ -71,7 +81,7 @@ fn built(
     Ok(suite.to_words(budget)?)
 }
 
-/// Par is what the best classic method costs, which a student can meet and, with thought, beat.
+/// In a lab this sets par, so that a student who follows a taught method loses no marks.
 fn cheapest_classic(
     machine: &Mealy,
     extra: usize,
@@ -115,6 +125,9 @@ fn solve(
 /// Par is a setting of its own, since a student's copy has no solution.
 fn settle_solution(deal: &mut Deal, given: Vec<Word>) -> Result<(), Unfit> {
     let (machine, extra) = (deal.instance.mealy(0)?, extra_states(&deal.instance)?);
+    if !(deal.is_for_marks || deal.instance.has(SOLUTION) || deal.instance.has(PAR)) {
+        deal.choose(SEARCHED, |_| true);
+    }
     let tests = solve(&machine, &given, extra, deal.budget)?;
     deal.choose(SOLUTION, |_| as_setting(&machine, &tests));
     let par = Complete::new(&deal.instance, given)?.par;
@@ -159,6 +172,9 @@ struct Complete {
     par: usize,
     /// Worked out when it is first needed, unless the instance holds it.
     solution: OnceLock<Vec<Word>>,
+    /// Whether [`Complete::best`] sets par.
+    is_searched: bool,
+    best: OnceLock<Vec<Word>>,
 }
 
 impl Complete {
@@ -172,6 +188,8 @@ impl Complete {
         Ok(Self {
             par: par.ok_or_else(|| Unfit::because("the setting `par` is missing"))?,
             solution: solution.map(OnceLock::from).unwrap_or_default(),
+            is_searched: instance.optional(SEARCHED)? == Some(true),
+            best: OnceLock::new(),
             extra_states: extra_states(instance)?,
             machine,
             given,
@@ -182,6 +200,42 @@ impl Complete {
         self.solution.get_or_init(|| {
             let budget = &mut Budget::default();
             solve(&self.machine, &self.given, self.extra_states, budget).unwrap_or_default()
+        })
+    }
+
+    fn cost_with(&self, tests: &[Word]) -> usize {
+        cost(self.given.iter().chain(tests))
+    }
+
+    /// The cheapest tests that the engine finds. A large machine takes it a moment.
+    fn best(&self) -> &[Word] {
+        self.best.get_or_init(|| {
+            let budget = &mut Budget::default();
+            let method = Method::Best {
+                effort: Effort::Quick,
+                seed: 0,
+            };
+            let found = self
+                .given
+                .is_empty()
+                .then(|| built(method, &self.machine, self.extra_states, budget).ok());
+            let cheapest = found
+                .flatten()
+                .into_iter()
+                .chain([self.solution().to_vec()])
+                .min_by_key(|tests| self.cost_with(tests));
+            let is_complete = |tests: &[Word]| {
+                let suite = self.given.iter().chain(tests).collect();
+                matches!(
+                    survivor(&self.machine, &suite, self.extra_states, budget),
+                    Ok(None)
+                )
+            };
+            trimmed(
+                cheapest.unwrap_or_default(),
+                |tests| self.cost_with(tests),
+                is_complete,
+            )
         })
     }
 
@@ -196,13 +250,6 @@ impl Complete {
     fn mistake(&self, survivor: Survivor, suite: &TestTree) -> Mistake {
         let cell = survivor.fault.map(|fault| (fault.state, fault.input));
         let (states, faulty) = (survivor.machine.states().len(), self.faulty(survivor));
-        let passes = format!(
-            "passes {}",
-            match suite.cost().tests {
-                0 | 1 => "your suite".into(),
-                tests => format!("all {tests} tests"),
-            }
-        );
         let changes = faulty.changes();
         let mistake = match cell {
             Some(cell)
@@ -211,13 +258,13 @@ impl Complete {
                     .contains(&cell) =>
             {
                 let reason = format!(
-                    "A machine in which {changes} {passes}. No test takes that transition."
+                    "A machine in which {changes} passes the whole suite. No test takes that transition."
                 );
                 mistake_at(&self.machine, cell, Code::TransitionMissed, reason)
             }
             Some(cell) => {
                 let reason = format!(
-                    "A machine in which {changes} {passes}. You take that transition, but never check where it leads."
+                    "A machine in which {changes} passes the whole suite. You take that transition, but never check where it leads."
                 );
                 mistake_at(&self.machine, cell, Code::TargetNotChecked, reason)
             }
@@ -226,12 +273,22 @@ impl Complete {
                 Mistake::new(
                     Code::FaultsHideEachOther,
                     format!(
-                        "No single fault survives, but a machine of {states} {passes}. In it, {changes}."
+                        "No single fault survives, but a machine of {states} passes the whole suite. In it, {changes}."
                     ),
                 )
             }
         };
-        mistake.shown_by(faulty.witness(&faulty.shortest))
+        // The test that would catch it is for the student to find, so one of theirs is shown.
+        let nearest = suite
+            .tests()
+            .min_by_key(|test| faulty.reached_after(test).is_none());
+        match nearest.filter(|test| !test.is_empty()) {
+            Some(test) => mistake.shown_by(Witness {
+                shows_states: true,
+                ..faulty.witness(&test)
+            }),
+            None => mistake,
+        }
     }
 }
 
@@ -247,10 +304,14 @@ impl Task for Complete {
         } else {
             ", and no single fault of this table,"
         };
+        let par = if self.is_searched {
+            String::new()
+        } else {
+            format!(" Par is {}.", self.par)
+        };
         let text = match self.given.is_empty() {
             true => format!(
-                "Write a suite that no faulty machine of up to {bound}{also} survives. Keep its cost, inputs plus tests, at or under par: {}.",
-                self.par
+                "Write a suite that no faulty machine of up to {bound}{also} survives. Any such suite is right, and cheaper is better: its cost is its inputs plus its tests.{par}"
             ),
             false => format!(
                 "This suite is not complete. Write tests to add to it, so that no faulty machine of up to {bound}{also} survives."
@@ -279,7 +340,16 @@ impl Task for Complete {
         // A repair may add only an input or two, so one more test of the usual size is no excess.
         let longest = self.given.iter().map(|test| test.len() + 1).max();
         let given = cost(&self.given).saturating_sub(longest.unwrap_or(0));
-        Ok(Pass::sized("cost", suite.cost().total() as usize, self.par).of_which_given(given))
+        let par = if self.is_searched {
+            self.cost_with(self.best())
+        } else {
+            self.par
+        };
+        Ok(Pass::sized("cost", suite.cost().total() as usize, par).of_which_given(given))
+    }
+
+    fn rival(&self, _: Turn) -> Option<String> {
+        Some(lines(&self.machine, self.best()))
     }
 
     fn hints(&self, _: Turn) -> [String; 3] {
@@ -301,9 +371,14 @@ impl Task for Complete {
                 "These tests check each state's word and each transition, sharing what they can. A cheaper suite may exist."
             }
             false => {
-                "Each of these tests exposes a machine that survived all the tests before it. Now none is left."
+                "These tests expose the machines that survived the given ones. Now none is left."
             }
         };
-        Worked::new(lines(&self.machine, self.solution()), explanation)
+        let tests = if self.is_searched {
+            self.best()
+        } else {
+            self.solution()
+        };
+        Worked::new(lines(&self.machine, tests), explanation)
     }
 }

@@ -20,7 +20,12 @@ pub const STATE_COVER: TaskKind = TaskKind {
     name: "state-cover",
     disclosure: Disclosure::Shown,
     settings: &[],
-    aids: &[Aid::Ticks, Aid::DRIVE, Aid::Solution(Method::Cover)],
+    aids: &[
+        Aid::Par,
+        Aid::Ticks,
+        Aid::DRIVE,
+        Aid::Solution(Method::Cover),
+    ],
     deal: deal_machine,
     pose: |instance| Ok(Box::new(States::of(instance.mealy(0)?))),
 };
@@ -29,7 +34,12 @@ pub const TRANSITION_COVER: TaskKind = TaskKind {
     name: "transition-cover",
     disclosure: Disclosure::Shown,
     settings: &[],
-    aids: &[Aid::Ticks, Aid::DRIVE, Aid::Solution(Method::Cover)],
+    aids: &[
+        Aid::Par,
+        Aid::Ticks,
+        Aid::DRIVE,
+        Aid::Solution(Method::Cover),
+    ],
     deal: deal_machine,
     pose: pose_transitions,
 };

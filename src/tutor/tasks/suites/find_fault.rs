@@ -26,7 +26,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "find-the-fault",
     disclosure: Disclosure::Game,
     settings: &[FAULT.stated()],
-    aids: &[Aid::DRIVE],
+    aids: &[Aid::Par, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(FindFault::new(instance)?)),
 };

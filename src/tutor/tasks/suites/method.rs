@@ -1,10 +1,14 @@
 //! Build a suite by the W or the Wp method, from a given characterization set.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use serde::Deserialize;
 
 use super::covers::States;
-use super::{EXTRA_STATES, cost, extra_states, lines, machine_and_list, read_tests, spelled};
+use super::{
+    EXTRA_STATES, SEARCHED, cost, extra_states, lines, machine_and_list, read_tests, spelled,
+};
 use crate::draw::{Cells, Role, Sheet, table_of};
 use crate::engine::budget::Budget;
 use crate::engine::cover::words_up_to;
@@ -14,6 +18,7 @@ use crate::engine::model::{InputId, Mealy, StateId, Word};
 use crate::engine::suite::{Method, Specification};
 use crate::format::wording::{counted, listed};
 use crate::format::words::read_word;
+use crate::tutor::saving::trimmed;
 use crate::tutor::shapes::Shape;
 use crate::tutor::{
     Aid, Body, Checked, Code, Deal, Disclosure, Exhibit, Fail, Instance, Mistake, Part, Pass,
@@ -26,8 +31,14 @@ const W_SIZE: Setting<usize> = Setting::new("w-size", "how many words W has");
 pub const KIND: TaskKind = TaskKind {
     name: "method-suite",
     disclosure: Disclosure::Shown,
-    settings: &[METHOD.stated(), EXTRA_STATES.stated(), W_SIZE.private()],
+    settings: &[
+        METHOD.stated(),
+        EXTRA_STATES.stated(),
+        W_SIZE.private(),
+        SEARCHED.stated(),
+    ],
     aids: &[
+        Aid::Par,
         Aid::Ticks,
         Aid::DRIVE,
         Aid::Solution(crate::tutor::Method::Product),
@@ -38,6 +49,9 @@ pub const KIND: TaskKind = TaskKind {
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     deal.mealy()?;
+    if !deal.is_for_marks {
+        deal.choose(SEARCHED, |_| true);
+    }
     let size = ByMethod::new(&deal.instance)?.set.len();
     let wanted = deal.instance.optional(W_SIZE)?.unwrap_or(size);
     Unfit::unless(
@@ -62,6 +76,8 @@ struct ByMethod {
     /// The characterization set.
     set: Vec<Word>,
     tests: Vec<Word>,
+    /// Where par is searched for: the same, with every cut that the method allows.
+    trimmed: Option<OnceLock<Vec<Word>>>,
 }
 
 impl ByMethod {
@@ -95,7 +111,25 @@ impl ByMethod {
             extra_states,
             set,
             tests,
+            trimmed: (instance.optional(SEARCHED)? == Some(true)).then(OnceLock::new),
         })
+    }
+
+    /// The tests that set par.
+    fn best(&self) -> &[Word] {
+        let cover = &self.states.cover;
+        let is_right = |tests: &[Word]| {
+            let tests = tests.iter().collect();
+            cover
+                .states()
+                .iter()
+                .all(|&state| self.check_from(state, &cover.word(state), &tests).is_ok())
+        };
+        let search = || trimmed(self.tests.clone(), |tests| cost(tests), is_right);
+        self.trimmed
+            .as_ref()
+            .filter(|_| self.asked == Asked::Wp)
+            .map_or(&self.tests, |best| best.get_or_init(search))
     }
 
     fn machine(&self) -> &Mealy {
@@ -136,35 +170,25 @@ impl ByMethod {
                     .find(|word| !has(word))
                     .map(|word| (&word[..], None)),
             };
-            let Some((check, rival)) = lacking else {
+            let Some((_, rival)) = lacking else {
                 continue;
             };
             let names = machine.states();
-            let [test, access, shown, check] = [
-                &[access, &middle, check].concat()[..],
-                access,
-                &middle,
-                check,
-            ]
-            .map(|word| spelled(machine, word));
-            let between = if middle.is_empty() {
-                String::new()
-            } else {
-                format!(" then {shown},")
+            let between = match &middle[..] {
+                [] => String::new(),
+                middle => format!(" and then {}", spelled(machine, middle)),
             };
-            let (code, purpose) = match rival {
+            let unchecked = "a word of W is missing".to_owned();
+            let (code, lack) = match rival {
                 Some(rival) => (
                     Code::TargetNotIdentified,
-                    format!("to tell {} from {}", &names[reached], &names[rival]),
+                    format!("nothing tells {} from {}", &names[reached], &names[rival]),
                 ),
-                None if middle.is_empty() => (Code::StateNotChecked, "from W".into()),
-                None if middle.len() == 1 => (Code::TransitionNotChecked, "from W".into()),
-                None => (Code::HiddenStateNotChecked, "from W".into()),
+                None if middle.is_empty() => (Code::StateNotChecked, unchecked),
+                None if middle.len() == 1 => (Code::TransitionNotChecked, unchecked),
+                None => (Code::HiddenStateNotChecked, unchecked),
             };
-            let reason = format!(
-                "No test begins with {test}. That is {access}, your word for {},{between} then {check} {purpose}.",
-                &names[state]
-            );
+            let reason = format!("After your word for {}{between}, {lack}.", &names[state]);
             return Mistake::new(code, reason).fail();
         }
         Ok(())
@@ -316,7 +340,7 @@ impl Task for ByMethod {
         Ok(Pass::sized(
             "cost",
             tests.cost().total() as usize,
-            cost(&self.tests),
+            cost(self.best()),
         ))
     }
 
@@ -352,8 +376,8 @@ impl Task for ByMethod {
         let explanation = format!(
             "{} Dropping those that begin others leaves {}.",
             self.recipe(),
-            counted(self.tests.len(), "test")
+            counted(self.best().len(), "test")
         );
-        Worked::new(lines(self.machine(), &self.tests), explanation)
+        Worked::new(lines(self.machine(), self.best()), explanation)
     }
 }

@@ -35,6 +35,11 @@ const EXTRA_STATES: Setting<usize> = Setting::new(
     "how many hidden states to allow for, up to 3",
 );
 
+const SEARCHED: Setting<bool> = Setting::new(
+    "searched",
+    "true takes par from the cheapest tests that the engine finds, as is usual outside labs",
+);
+
 pub(in crate::tutor) fn extra_states(instance: &Instance) -> Result<usize, Unfit> {
     let extra = instance.optional(EXTRA_STATES)?.unwrap_or(0);
     Unfit::unless(extra <= 3, "`extra-states` is at most 3")?;
@@ -98,7 +103,7 @@ fn as_setting(machine: &Mealy, words: &[Word]) -> Vec<String> {
     words.iter().map(|word| spelled(machine, word)).collect()
 }
 
-fn cost<W: AsRef<[InputId]>>(tests: impl IntoIterator<Item = W>) -> usize {
+pub(super) fn cost<W: AsRef<[InputId]>>(tests: impl IntoIterator<Item = W>) -> usize {
     TestTree::from_iter(tests).cost().total() as usize
 }
 

@@ -19,6 +19,7 @@ pub const KIND: TaskKind = TaskKind {
     disclosure: Disclosure::Shown,
     settings: &[FAULT.private(), AT_LEAST.private()],
     aids: &[
+        Aid::Par,
         Aid::Drive(&["specified", "faulty"]),
         Aid::Pairs,
         Aid::Solution(Method::Pairs),
