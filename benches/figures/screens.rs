@@ -5,8 +5,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use fsmtutor::engine::budget::Budget;
+use fsmtutor::store::{Attempt, Documents, Saver, Student};
+use fsmtutor::tutor::course::Course;
+use fsmtutor::tutor::{Code, Mistake};
 use itertools::Itertools;
 use portable_pty::CommandBuilder;
+use strum::IntoEnumIterator;
 
 use crate::measure::{self, from_environment, fsmtutor, report};
 use crate::pty::Pty;
@@ -77,7 +82,7 @@ fn course(data: &Path) -> Result<()> {
     report_keys("home screen, a key", &mut pty, [DOWN; 30]);
     pty.send("\x1b[H\r");
     report_keys("lesson, a step", &mut pty, ["a", "b"].repeat(20));
-    pty.send("nn");
+    pty.send("nnn");
     report_keys(
         "exercise, a typed character",
         &mut pty,
@@ -101,7 +106,7 @@ fn course(data: &Path) -> Result<()> {
         "CPU in 3 idle seconds",
         format!("{} ns", running()? - before),
     );
-    pty.send("nn").expect("Which outputs").send("\x03").wait();
+    pty.send("nnn").expect("Which outputs").send("\x03").wait();
     first_frame("first frame, back in an exercise");
     Ok(())
 }
@@ -140,8 +145,47 @@ fn working(data: &Path) {
     }
 }
 
+/// Ten fresh variants a day, each with a failed check before it is right.
+fn year_of_practice(data: &Path) -> Result<()> {
+    let (course, documents) = (Course::built_in()?, Documents::new(data.to_owned()));
+    let saver = Saver::start(documents.clone(), drop);
+    let mut student = Student::open(documents, saver.clone(), &course.id);
+    let mut solved = Vec::new();
+    for (_, exercise) in course.exercises().filter(|(_, exercise)| exercise.counts()) {
+        let mut attempt = Attempt::new(0, exercise.deal(0)?);
+        let posed = exercise.pose(&attempt.instance)?;
+        attempt.answer = posed.solution().0;
+        solved.push((
+            exercise,
+            posed.check(&attempt.answer, &mut Budget::default()),
+            attempt,
+        ));
+    }
+    for (turn, code) in Code::iter().cycle().take(3650).enumerate() {
+        let index = turn % solved.len();
+        let (exercise, verdict, attempt) = &mut solved[index];
+        attempt.variant = student.take_fresh_variant(exercise.id(), 0);
+        student.note_mistake(&course, exercise, attempt.variant, &Mistake::new(code, ""));
+        student.note_verdict(&course, exercise, attempt, verdict);
+    }
+    saver.flush().map_err(anyhow::Error::msg)?;
+    let mut bytes = 0;
+    for file in std::fs::read_dir(data.join("courses").join(&course.id).join("progress"))? {
+        bytes += file?.metadata()?.len();
+    }
+    report(
+        "first frame after a year of practice",
+        format!(
+            "{:.1?}, with {} kB of progress",
+            first_frame(data),
+            bytes / 1000
+        ),
+    );
+    Ok(())
+}
+
 fn items() -> Result<usize> {
-    Ok(fsmtutor::tutor::course::Course::built_in()?.items.len() - 2)
+    Ok(Course::built_in()?.items.len() - 2)
 }
 
 fn first_frame(data: &Path) -> Duration {
@@ -172,6 +216,7 @@ pub fn run() -> Result<()> {
     let data = scratch.path().join("data");
     course(&data)?;
     working(&data);
+    year_of_practice(&scratch.path().join("year"))?;
     for states in ["6", "30", "3000", "30000"] {
         let file = scratch.path().join("machine.dot");
         let generate = [

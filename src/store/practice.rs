@@ -124,13 +124,14 @@ pub fn most_needed(
         .map(|(_, needed)| needed)
         .chain(rest)
         .map(|&(position, _)| position);
-    needed
-        .unique()
-        .collect_vec()
-        .into_iter()
-        .cycle()
-        .take(length)
-        .collect()
+    let once = needed.unique().collect_vec();
+    let varies = |&position: &usize| {
+        !course.items[position]
+            .exercise()
+            .is_some_and(Exercise::has_one_answer)
+    };
+    let again = once.iter().copied().filter(varies).cycle();
+    once.iter().copied().chain(again).take(length).collect()
 }
 
 /// A paper that takes the chapters in turn: those in which something is solved, or else all.

@@ -46,6 +46,11 @@ pub struct App {
 }
 
 impl App {
+    #[cfg(test)]
+    pub fn student(&mut self) -> &mut crate::store::Student {
+        &mut self.context.student
+    }
+
     pub fn new(mut launch: Launch, saver: Saver) -> anyhow::Result<Self> {
         let machine = launch.machine.take();
         let (charset, item) = (launch.charset, launch.item.take());

@@ -14,7 +14,7 @@ use super::keys::{Action, Key};
 use super::launch::{Launch, Opened};
 use crate::draw::Charset;
 use crate::format;
-use crate::store::{Documents, Saver};
+use crate::store::{Documents, Saver, Student};
 use crate::tutor::course::{Course, bundled_machines};
 
 pub struct Tutor {
@@ -107,6 +107,10 @@ impl Tutor {
         self.press("<home>");
         (0..position).for_each(|_| self.send_key(Key::Special(KeyCode::Down)));
         self.press("<enter>")
+    }
+
+    pub fn student(&mut self) -> &mut Student {
+        self.app.student()
     }
 
     /// Quits, and starts again on the same data.

@@ -68,6 +68,19 @@ fn every_mistake_has_a_wrong_answer_that_is_told_why() {
             Err(Fail::Wrong(mistake)) if mistake.code.name() == code => Some(&mistake.reason),
             _ => None,
         });
+        if let Some(id) = &case.exercise {
+            let known = Code::iter().find(|known| known.name() == code).unwrap();
+            let is_of_form = [
+                Code::Blank,
+                Code::EmptyCell,
+                Code::Unreadable,
+                Code::TooLarge,
+            ]
+            .contains(&known);
+            if !is_of_form && course.misconception_behind(id, known).is_none() {
+                differences.push(format!("{code} points to no misconception"));
+            }
+        }
         if told != Some(&case.told) {
             differences.push(format!("{code}: {told:?}"));
         }

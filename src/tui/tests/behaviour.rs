@@ -51,7 +51,7 @@ fn progress_tells_the_kinds_of_success_apart_and_keeps_the_best() {
         .press("<^O>y")
         .expect(RIGHT_OUTPUTS)
         .press("<enter><esc>")
-        .expect("shown    Run the turnstile");
+        .expect("shown     Run the turnstile");
     // Undoing the solution does not make it unseen.
     let mut tutor = Tutor::at("predict-turnstile");
     tutor
@@ -63,11 +63,11 @@ fn progress_tells_the_kinds_of_success_apart_and_keeps_the_best() {
     let mut tutor = Tutor::at("predict-turnstile");
     solve_turnstile(tutor.press("<^T>").expect("Hint 1 of 3"))
         .press("<esc>")
-        .expect("hinted   Run");
+        .expect("helped    Run");
     let mut tutor = Tutor::at("predict-turnstile");
     solve_turnstile(&mut tutor)
         .press("f<^O>y<esc>")
-        .expect("solved   Run");
+        .expect("solved    Run");
 }
 
 #[test]
@@ -76,9 +76,9 @@ fn clearing_an_answer_is_confirmed_and_can_be_taken_back_as_can_a_fresh_variant(
     tutor.press("no ok<^R><enter>").expect("> no ok");
     assert!(!tutor.press("<^R>y").shows("> no"));
     tutor.press("<^U>").expect("> no ok");
-    assert!(!tutor.press("<^F>").shows("locked"));
+    assert!(!tutor.press("<^F>").shows("> no"));
     let mut tutor = tutor.restarted();
-    tutor.press("<^U>").expect("locked").expect("> no ok");
+    tutor.press("<^U>").expect("> no ok");
     tutor.press("<^Y>").expect("variant 1");
 }
 
@@ -91,16 +91,6 @@ fn resetting_all_progress_can_be_taken_back() {
         .expect(" 0 of ")
         .press("u")
         .expect(" 1 of ");
-}
-
-#[test]
-fn practice_deals_a_variant_of_what_went_wrong() {
-    let mut tutor = Tutor::at("predict-longer");
-    tutor
-        .press("0<enter><esc>")
-        .open("steer-to-state")
-        .press("<esc>x");
-    tutor.expect("Run a longer word").expect("variant 1");
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 
 use crate::draw::Charset;
+use crate::engine::budget::Budget;
 use crate::tui::editors::editor;
 use crate::tui::keys::Action;
 use crate::tui::testing::Tutor;
 use crate::tutor::Answer;
-use crate::tutor::course::Course;
+use crate::tutor::course::{Course, Exercise};
 
 #[test]
 fn every_exercise_is_solved_through_the_screens_own_keys() {
@@ -27,7 +28,11 @@ fn every_exercise_is_solved_through_the_screens_own_keys() {
             tutor.perform(keys.into_iter().chain([Action::Confirm]));
         }
         assert!(tutor.shows(" Solved "), "{}:\n{}", item.id, tutor.screen());
-        tutor.press("<esc>").expect(" 1 of ");
+        tutor.press("<esc>").expect(if exercise.counts() {
+            " 1 of "
+        } else {
+            " 0 of "
+        });
     });
 }
 
@@ -64,4 +69,23 @@ fn every_exercise_has_variants_that_differ() {
         let differs = (2..6).any(|variant| exercise.deal(variant).unwrap() != first);
         assert!(differs, "{}", item.id);
     }
+}
+
+#[test]
+fn an_exercise_that_scores_size_can_earn_a_medal() {
+    let course = Course::built_in().unwrap();
+    let is_wrong = |exercise: &&Exercise| {
+        let posed = exercise.pose(&exercise.deal(0).unwrap()).unwrap();
+        posed
+            .check(&posed.solution().0, &mut Budget::default())
+            .has_par()
+            && !exercise.may_have_par()
+    };
+    let without: Vec<_> = course
+        .exercises()
+        .map(|(_, exercise)| exercise)
+        .filter(is_wrong)
+        .map(Exercise::id)
+        .collect();
+    assert_eq!(without, [""; 0]);
 }

@@ -83,6 +83,24 @@ fn each_fault_is_named_with_its_file_and_line() {
 }
 
 #[test]
+fn a_safe_guess_and_a_lax_par_are_faults() {
+    let mission = "task = 'mission'\nmachine = 'turnstile'\n[options]\npar = 9\n[[options.builds]]\nstory = 'It stays open.'\n\
+                   edits = [['open   -> locked : push / ok', 'open -> open : push / ok']]";
+    assert!(check_with(mission).contains("par is 9, but"));
+
+    let always_minimal = "title = 'Added'\ntask = 'equivalent-states'\n[profile]\nstates = 4\ninputs = 2\noutputs = 2\nmerges = 0";
+    let ran = new_course()
+        .write(&format!("{CHAPTER}/4-added.toml"), always_minimal)
+        .run(&["course", "check", "mine"]);
+    assert!(
+        ran.status != 0 && ran.stdout.contains("safe guess"),
+        "{}{}",
+        ran.stdout,
+        ran.stderr
+    );
+}
+
+#[test]
 fn progress_survives_reordering_a_course() {
     let sandbox = new_course();
     let answer = "outputs: light light dark\nlast-state: off";

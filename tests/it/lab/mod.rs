@@ -154,7 +154,10 @@ fn size_is_scored_apart_and_an_edited_machine_gains_nothing() {
 
     let marks = grade(&sandbox);
     assert_eq!([&marks[long]["score"], &marks[cheat]["score"]], [9.0, 0.0]);
-    assert!(read(&sandbox, &format!("marks/feedback/{cheat}.txt")).contains("not equivalent"));
+    assert!(
+        read(&sandbox, &format!("marks/feedback/{cheat}.txt"))
+            .contains("Some word tells them apart")
+    );
 }
 
 #[test]
@@ -202,7 +205,7 @@ fn the_prague_lab_is_marked_part_by_part() {
     assert_eq!([&marks["one"]["score"], &marks["two"]["score"]], [6.0, 5.0]);
     let feedback = read(&sandbox, "marks/feedback/two.txt");
     assert!(
-        feedback.contains("suite (0 of 1)") && feedback.contains("\n    input "),
+        feedback.contains("suite (0 of 1)") && feedback.contains("No test takes that transition"),
         "{feedback}"
     );
 }

@@ -60,13 +60,19 @@ fn a_student_reads_drives_answers_quits_and_comes_back() {
         .expect("The keys")
         .send("ab")
         .expect("off  on  on");
-    pty.send("nn")
+    pty.send("n")
+        .expect("A turnstile")
+        .send("n")
+        .expect("The lesson goes on")
+        .send("n")
         .expect("Which outputs")
         .send("no ok ok no\r")
         .expect("In which state");
     pty.send("\r")
         .expect("Solved")
         .send("\r")
+        .expect("Mission")
+        .send("\x0e")
         .expect("Run a longer word")
         .send("0 1\x08");
     assert_eq!(pty.send("\x03").wait(), 0);

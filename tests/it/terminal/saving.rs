@@ -52,7 +52,7 @@ fn two_tutors_at_once_lose_nothing_of_each_others() {
         .send("no ok ok no\r")
         .expect("In which state");
     other
-        .send("\x1b[B")
+        .send("\x1b[B\x1b[B")
         .send(TO_EXERCISE)
         .send("1 0 1")
         .expect("> 1 0 1");

@@ -205,7 +205,16 @@ pub fn plan(
     let needs = Needs {
         area,
         // How a game stands must stay in sight with the machine, so it shares the editor's rows.
-        editor: if is_game { Size::new((area.width / 2).min(area.width.saturating_sub(STANDING_WIDTH)).max(area.width / 3), editor.height.min(STANDING_ROWS)) } else { editor },
+        editor: if is_game {
+            Size::new(
+                (area.width / 2)
+                    .min(area.width.saturating_sub(STANDING_WIDTH))
+                    .max(area.width / 3),
+                editor.height.min(STANDING_ROWS),
+            )
+        } else {
+            editor
+        },
         feedback,
         charset,
     };
@@ -219,8 +228,9 @@ pub fn plan(
     // A pane that is half hidden counts for more than one that a key brings up.
     let worth = |row: &Row, editor_seen| (row.seen * editor_seen, row.sizes.len());
     let beside_worth = worth(&beside, share(Size::new(width, area.height), editor));
-    if is_game || !exhibits.is_empty()
-        && worth(&above, share(Size::new(area.width, rows), editor)) > beside_worth
+    if is_game
+        || !exhibits.is_empty()
+            && worth(&above, share(Size::new(area.width, rows), editor)) > beside_worth
     {
         return needs.stacked(&above);
     }

@@ -44,7 +44,7 @@ fn a_separating_word_is_any_that_separates() {
             ("b a a a b", "right", "par is 4"),
             ("a", "confuses-two-states", "merge in q1"),
             ("b", "confuses-two-states", "from q2"),
-            ("none", "wrongly-none", "4 inputs"),
+            ("none", "wrongly-none", "no proof"),
         ],
     );
     expect(
@@ -71,7 +71,7 @@ fn a_sets_size_is_scored_apart_from_its_validity() {
         &pose("characterization-set", &minimal(&thesis()), "small = true"),
         &[
             ("t86 t80 t80", "par", "cost is 4"),
-            ("{t80, t86, t80 t86}", "right", "t80 only begins another"),
+            ("{t80, t86, t80 t86}", "right", "par is 4"),
             ("t80\nt86", "confuses-two-states", "s3 and s24"),
         ],
     );

@@ -167,7 +167,13 @@ impl Mission {
     fn tests_so_far(&self, turn: Turn) -> Vec<Word> {
         let read = |text: &str| read_word(text, self.specification.inputs()).ok();
         let lines = turn.text().lines().filter(|line| !line.trim().is_empty());
-        lines.map(|line| read(line).or_else(|| read(line.rsplit_once(' ')?.0)).unwrap_or_default()).collect()
+        lines
+            .map(|line| {
+                read(line)
+                    .or_else(|| read(line.rsplit_once(' ')?.0))
+                    .unwrap_or_default()
+            })
+            .collect()
     }
 
     fn bugs(&self) -> usize {

@@ -143,7 +143,9 @@ fn tree_as_table(tree: &dyn Outline) -> Sheet {
             .take_while(|&node| node > 0)
             .collect_vec();
         let word = way.iter().rev().map(|&node| tree.edge(node)).join(" ");
-        let ending = tree.ending(node).map(|ending| if ending.success { "goal" } else { "ends" }.to_owned());
+        let ending = tree
+            .ending(node)
+            .map(|ending| if ending.success { "goal" } else { "ends" }.to_owned());
         Row::new(
             if node == 0 { "ε".to_owned() } else { word },
             [tree.text(node), ending.unwrap_or_default()],
