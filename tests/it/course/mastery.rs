@@ -110,7 +110,7 @@ fn copying_each_reported_word_into_the_answer_solves_no_suite() {
         "repair-the-trap",
         "catch-faults-as-written",
     ] {
-        let (sandbox, mut tests) = (Sandbox::new(), "a".to_owned());
+        let (sandbox, mut tests) = (Sandbox::new(), "eps".to_owned());
         for _ in 0..25 {
             let told = answer(&sandbox, id, "1", &tests);
             assert_eq!(told["correct"], false, "{id}: {tests}");
