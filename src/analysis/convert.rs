@@ -65,7 +65,7 @@ fn simpler(machine: Machine, budget: &mut Budget) -> Result<Machine> {
             if machine.lacks_outputs() && !machine.vocabulary.variables.is_empty() {
                 machine.show_state();
             }
-            Machine::Plain(unfolded(&machine, budget)?)
+            Machine::Plain(unfolded(&machine, budget)?.to_automaton(&machine))
         }
         Machine::Chart(chart) => {
             let plan = Plan::new(*chart);

@@ -27,8 +27,8 @@ pub(super) struct Covered<'a> {
     pub coverage: Coverage,
     /// All that the criterion asks for, also what no path through the diagram meets.
     pub wanted: Vec<Goal>,
-    machine: &'a Efsm,
-    trails: Cow<'a, Trails>,
+    pub machine: &'a Efsm,
+    pub trails: Cow<'a, Trails>,
     chart: Option<&'a Chart>,
 }
 
@@ -108,7 +108,7 @@ fn undecided_note(gave_up: Option<GaveUp>, what: &str) -> Vec<String> {
 }
 
 /// The definition-use pairs of a machine, each with a word that covers it.
-pub struct PairsReport<'a>(Covered<'a>);
+pub struct PairsReport<'a>(pub(super) Covered<'a>);
 
 /// Finds the definition-use pairs of a statechart or an extended machine.
 pub fn pairs<'a>(model: &'a Model, budget: &mut Budget) -> Result<PairsReport<'a>> {
@@ -117,7 +117,7 @@ pub fn pairs<'a>(model: &'a Model, budget: &mut Budget) -> Result<PairsReport<'a
 
 impl PairsReport<'_> {
     /// Each pair's variable, its two sites and its kind of use; its verdict; and a shortest word.
-    fn rows(&self) -> impl Iterator<Item = ([String; 4], Verdict, Option<Word>)> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = ([String; 4], Verdict, Option<Word>)> {
         let Covered {
             coverage,
             machine,

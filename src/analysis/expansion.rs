@@ -5,8 +5,7 @@ use crate::analysis::prose;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::chart::{Failure, Flat, NotFlattened, Plan, Situation};
 use crate::engine::dataflow::first_undefined;
-use crate::engine::efsm::{Stopped, unfold};
-use crate::engine::model::Automaton;
+use crate::engine::efsm::{Stopped, Unfolding, unfold};
 use crate::engine::model::efsm::{Domain, Efsm, Stimulus};
 use crate::format::chart::Words;
 
@@ -92,11 +91,9 @@ pub(super) fn stopped(machine: &Efsm, why: impl Into<Stopped>) -> Error {
 }
 
 /// The whole unfolding.
-pub(super) fn unfolded(machine: &Efsm, budget: &mut Budget) -> Result<Automaton> {
+pub(super) fn unfolded(machine: &Efsm, budget: &mut Budget) -> Result<Unfolding> {
     let unfolding = budget.search(|budget| unfold(machine, None, budget));
-    Ok(unfolding
-        .map_err(|why| not_unfolded(machine, why))?
-        .to_automaton(machine))
+    unfolding.map_err(|why| not_unfolded(machine, why))
 }
 
 /// As [`stopped`], with what can be done about a machine that is too large to unfold.

@@ -37,6 +37,7 @@ mod minimize;
 mod model;
 pub mod paths;
 pub mod prose;
+mod remedy;
 mod report;
 mod separate;
 mod show;
@@ -66,6 +67,7 @@ pub use info::{InfoReport, info, summary};
 pub use judge::{JudgeOptions, JudgeReport, Survivor, judge};
 pub use minimize::{MinimizeReport, minimize, minimize_as_document, minimize_in_steps};
 pub use model::Model;
+pub use remedy::Remedy;
 pub(crate) use report::Lines;
 pub use report::{Report, Status};
 pub use separate::{SeparateReport, separate};
@@ -73,8 +75,8 @@ pub use show::{Picture, ShowReport, show};
 pub use simulator::{Input, Position, Simulator, Step, StepFailure};
 pub use slice::{Keep, SliceEntry, distinguish, slice, slice_entries};
 pub use suite::{
-    FaultGrid, Method, SuiteOptions, SuiteReport, TestSink, TestWriter, checking_experiment, costs,
-    stream_suite, suite,
+    Costed, FaultGrid, Method, SuiteOptions, SuiteReport, SuiteSource, TestSink, TestWriter,
+    checking_experiment, cost_of, stream_suite, suite,
 };
 pub use test_words::{Oracle, Tests};
 pub use trace::{TraceOptions, TraceReport, trace};

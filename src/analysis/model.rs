@@ -8,10 +8,11 @@ use super::expansion::{flattened, outputs_at_start, unfolded};
 use super::{Error, Result};
 use crate::engine::budget::Budget;
 use crate::engine::chart::{Flat, Plan, flatten_with_trails};
+use crate::engine::efsm::Unfolding;
 use crate::engine::kinds::as_mealy;
 use crate::engine::model::chart::Chart;
 use crate::engine::model::efsm::{Efsm, EfsmTransitionId};
-use crate::engine::model::{Automaton, Kind, Machine, Mealy, NoTable, ids};
+use crate::engine::model::{Automaton, Kind, Machine, Mealy, Names, NoTable, ids};
 use crate::engine::nondet::EmptyMove;
 use crate::format::{self, ReadError};
 
@@ -30,6 +31,13 @@ pub struct Model {
     flat: OnceLock<Flat>,
     from_table: OnceLock<Efsm>,
     automaton: OnceLock<Arc<Automaton>>,
+    /// With short names: the unfolding, which knows what they stand for.
+    named_briefly: Option<OnceLock<Unfolding>>,
+}
+
+/// The short name of a configuration, by its place in the unfolding.
+pub(super) fn short_name(index: usize) -> String {
+    format!("c{}", index + 1)
 }
 
 fn kept<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
@@ -66,6 +74,7 @@ impl Model {
             flat: OnceLock::new(),
             from_table: OnceLock::new(),
             automaton: OnceLock::new(),
+            named_briefly: None,
         }
     }
 
@@ -83,6 +92,36 @@ impl Model {
             name: name.into(),
             ..self
         }
+    }
+
+    /// Makes its unfolding call the configurations `c1`, `c2` and so on, if it has variables.
+    pub fn with_short_names(self) -> Self {
+        Self {
+            named_briefly: Some(OnceLock::new()),
+            ..self
+        }
+    }
+
+    pub(super) fn has_short_names(&self) -> bool {
+        self.named_briefly.is_some()
+    }
+
+    /// The variables, and what gives the state and values behind a short name. `None` until there
+    /// are such names.
+    pub(crate) fn legend(&self) -> Option<(String, impl Fn(&str) -> Option<String>)> {
+        let (unfolding, states) = (
+            self.named_briefly.as_ref()?.get()?,
+            self.automaton.get()?.states(),
+        );
+        let machine = self.extended(&mut Budget::new(0)).ok()?;
+        let meaning = move |name: &str| {
+            Some(
+                unfolding
+                    .configuration(states.find(name)?)
+                    .brief_name(machine),
+            )
+        };
+        Some((machine.vocabulary.variable_names.iter().join(" "), meaning))
     }
 
     /// What reports call it.
@@ -190,7 +229,20 @@ impl Model {
         match &*self.machine {
             Machine::Plain(plain) => Ok(self.shared_plain(plain)),
             _ => kept(&self.automaton, || {
-                Ok(Arc::new(unfolded(self.extended(budget)?, budget)?))
+                let machine = self.extended(budget)?;
+                let unfolding = unfolded(machine, budget)?;
+                let mut automaton = unfolding.to_automaton(machine);
+                if let Some(kept) = self
+                    .named_briefly
+                    .as_ref()
+                    .filter(|_| !machine.vocabulary.variables.is_empty())
+                {
+                    let mut builder = automaton.into_builder();
+                    builder.states = Names::distinct((0..builder.states.len()).map(short_name));
+                    automaton = builder.build();
+                    kept.get_or_init(|| unfolding);
+                }
+                Ok(Arc::new(automaton))
             }),
         }
     }

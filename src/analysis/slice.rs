@@ -8,9 +8,11 @@ use serde_json::json;
 use super::{Error, MachineReport, Model, Result, Status};
 use crate::analysis::prose;
 use crate::engine::budget::Budget;
-use crate::engine::efsm::{Fate, FsmSlice, NoProduct, ReachabilitySlice, distinguishing};
-use crate::engine::model::Machine;
+use crate::engine::efsm::{
+    Distinguishing, Fate, FsmSlice, NoProduct, ReachabilitySlice, distinguishing,
+};
 use crate::engine::model::efsm::{Efsm, EfsmTransition, EfsmTransitionId};
+use crate::engine::model::{Machine, StateId};
 use crate::format::efsm::{ranges, write_transition};
 use crate::format::{Format, known_state};
 
@@ -165,6 +167,19 @@ fn without_variables<'a>(model: &'a Model, budget: &mut Budget) -> Result<Cow<'a
     ))
 }
 
+pub(super) fn product_of(
+    one: (&Efsm, StateId),
+    other: (&Efsm, StateId),
+    budget: &mut Budget,
+) -> Result<Distinguishing> {
+    budget
+        .search(|budget| distinguishing(one, other, budget))
+        .map_err(|why| match why {
+            NoProduct::GaveUp(why) => why.into(),
+            other => Error::Unsuitable(other.to_string()),
+        })
+}
+
 /// The distinguishing machine of two machines, each from the named state or else from its initial
 /// one. The status is no if no word leads to its state `fail`.
 pub fn distinguish(
@@ -186,12 +201,7 @@ pub fn distinguish(
         (&*left, start(&left, left_start)?),
         (&*right, start(&right, right_start)?),
     );
-    let product = budget
-        .search(|budget| distinguishing(one, other, budget))
-        .map_err(|why| match why {
-            NoProduct::GaveUp(why) => why.into(),
-            other => Error::Unsuitable(other.to_string()),
-        })?;
+    let product = product_of(one, other, budget)?;
     let status = Status::from(product.word.is_some());
     let note = match &product.word {
         Some(word) => format!("a shortest word to fail: {}", prose::word(&left, word)),

@@ -94,7 +94,14 @@ struct Shared {
     cancelled: AtomicBool,
     spent: AtomicU64,
     limit: AtomicU64,
+    /// The work of all stages together, and how much of it cancels the job. Zero is no such limit.
+    all_spent: AtomicU64,
+    patience: AtomicU64,
+    /// In millionths, the share that is done, where the job knows that.
+    done: AtomicU64,
 }
+
+const MILLION: f64 = 1e6;
 
 impl Watch {
     /// Makes the search give up at its next check.
@@ -102,8 +109,18 @@ impl Watch {
         self.0.cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// The share of the budget that is spent, from 0 to 1. `None` for work without a limit.
+    /// Whether the job has done more work than its [patience](Budget::with_patience) allows.
+    pub fn is_out_of_patience(&self) -> bool {
+        (1..self.0.all_spent.load(Ordering::Relaxed))
+            .contains(&self.0.patience.load(Ordering::Relaxed))
+    }
+
+    /// From 0 to 1, the share of the job that is done, or else of the budget that is spent. `None`
+    /// if neither is known.
     pub fn progress(&self) -> Option<f64> {
+        if let done @ 1.. = self.0.done.load(Ordering::Relaxed) {
+            return Some(done as f64 / MILLION);
+        }
         let limit = self.0.limit.load(Ordering::Relaxed);
         (limit < u64::MAX)
             .then(|| (self.0.spent.load(Ordering::Relaxed) as f64 / limit.max(1) as f64).min(1.0))
@@ -124,6 +141,9 @@ pub struct Budget {
     spent: u64,
     /// The clock and the watch are looked at only when `spent` passes this.
     next_check: u64,
+    /// What `spent` was at the last look.
+    checked: u64,
+    memory: usize,
     deadline: Option<Instant>,
     watch: Watch,
 }
@@ -143,6 +163,8 @@ impl Budget {
             renews: false,
             spent: 0,
             next_check: 0,
+            checked: 0,
+            memory: Self::MEMORY,
             deadline: None,
             watch: Watch::default(),
         }
@@ -157,6 +179,24 @@ impl Budget {
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
         self.deadline = Instant::now().checked_add(timeout);
         self
+    }
+
+    /// Lets a search hold only so many bytes.
+    pub fn with_memory(self, memory: usize) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// Cancels the job after this much work in all its stages. Up to then it goes exactly as it
+    /// would without, which a smaller budget does not promise.
+    pub fn with_patience(self, work: u64) -> Self {
+        self.watch.0.patience.store(work, Ordering::Relaxed);
+        self
+    }
+
+    /// Tells the watch that so many parts of the job are done, out of `all`.
+    pub fn report(&self, done: usize, all: usize) {
+        let share = (MILLION * done as f64 / all.max(1) as f64).clamp(1.0, MILLION);
+        self.watch.0.done.store(share as u64, Ordering::Relaxed);
     }
 
     /// A handle for another thread to follow or cancel the work.
@@ -184,9 +224,9 @@ impl Budget {
         self.check()
     }
 
-    /// Refuses to go on if the search now holds more than [`Budget::MEMORY`].
+    /// Refuses to go on if the search now holds more than it may, which is usually [`Budget::MEMORY`].
     pub fn hold(&self, bytes: usize) -> Result<(), GaveUp> {
-        if bytes > Self::MEMORY {
+        if bytes > self.memory {
             return Err(GaveUp::Memory);
         }
         Ok(())
@@ -229,6 +269,7 @@ impl Budget {
     pub fn clock(&self) -> Budget {
         Self {
             deadline: self.deadline,
+            memory: self.memory,
             watch: self.watch(),
             ..Self::unlimited()
         }
@@ -238,10 +279,15 @@ impl Budget {
     fn check(&mut self) -> Result<(), GaveUp> {
         self.watch.0.spent.store(self.spent, Ordering::Relaxed);
         self.watch.0.limit.store(self.whole, Ordering::Relaxed);
+        let since = self.spent - std::mem::replace(&mut self.checked, self.spent);
+        self.watch
+            .0
+            .all_spent
+            .fetch_add(since.min(u64::from(u32::MAX)), Ordering::Relaxed);
         if self.spent > self.limit {
             return Err(GaveUp::Work);
         }
-        if self.watch.0.cancelled.load(Ordering::Relaxed) {
+        if self.watch.0.cancelled.load(Ordering::Relaxed) || self.watch.is_out_of_patience() {
             return Err(GaveUp::Cancelled);
         }
         if self.deadline.is_some_and(|end| Instant::now() >= end) {
@@ -265,6 +311,16 @@ impl Default for Budget {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn patience_runs_out_over_all_stages() {
+        let mut budget = Budget::default().with_patience(250_000);
+        let stages = [(); 4].map(|()| budget.search(|budget| budget.spend(100_000)).is_ok());
+        assert_eq!(stages, [true, true, false, false]);
+        assert!(
+            budget.watch().is_out_of_patience() && !Budget::default().watch().is_out_of_patience()
+        );
+    }
 
     #[test]
     fn exactly_the_limit_may_be_spent() {

@@ -16,6 +16,7 @@ mod progress;
 mod saver;
 mod stamp;
 mod student;
+pub mod suites;
 mod versioned;
 
 pub use documents::{Document, Documents, Trouble};

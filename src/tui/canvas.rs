@@ -118,6 +118,16 @@ impl<'a> Canvas<'a> {
         self.charset.width(text)
     }
 
+    /// What has been drawn there, a line for each row.
+    pub fn lines_in(&self, area: Rect) -> Vec<String> {
+        let text = |row: Rect| {
+            row.positions()
+                .filter_map(|at| Some(self.buffer.cell(at)?.symbol()))
+                .collect()
+        };
+        area.rows().map(text).collect()
+    }
+
     pub fn clear(&mut self, area: Rect) {
         let style = self.theme.style(Role::Text);
         for position in area.intersection(self.buffer.area).positions() {

@@ -34,6 +34,11 @@ impl<T: Send + 'static> Job<T> {
         self.watch.progress().unwrap_or(0.0)
     }
 
+    /// Whether it was stopped for being long, so that its result says nothing.
+    pub fn is_out_of_patience(&self) -> bool {
+        self.watch.is_out_of_patience()
+    }
+
     /// Asks the work to stop, and to hand in what it has.
     pub fn cancel(&self) {
         self.watch.cancel();

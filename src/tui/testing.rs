@@ -86,7 +86,7 @@ impl Tutor {
     pub fn view(source: &str, name: &str) -> Self {
         let mut tutor = Self::workbench(source);
         tutor.press("v<end><enter>");
-        for _ in 0..20 {
+        for _ in 0..30 {
             let screen = tutor.screen();
             if screen
                 .lines()

@@ -142,6 +142,8 @@ pub enum Code {
 
     // Extended machines
     CanBeKept,
+    ClassCutsOff,
+    ClassesCanJoin,
     FeedsKept,
     GuardFails,
     GuardFalse,
@@ -150,6 +152,7 @@ pub enum Code {
     NeedlessVariable,
     NeedsContext,
     NeedsNoContext,
+    NotInTheSlice,
     NotReached,
     NotShown,
     ReadByGuard,

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::ExperimentReport;
 use super::bars::{Block, Row};
+use super::conclusion::Conclusion;
 use crate::analysis::{Error, Model, Result};
 use crate::draw::{Charset, aligned};
 use crate::engine::budget::Budget;
@@ -50,11 +51,21 @@ pub(super) fn measure(
         .map(|&(name, _)| (name, Trial::default()))
         .collect_vec();
     let ended = budget.search(|budget| {
+        let (mut done, all) = (
+            0,
+            subjects
+                .iter()
+                .flat_map(|(_, machines)| machines)
+                .map(|machine| machine.states().len())
+                .sum(),
+        );
         let mut each = subjects.iter().zip(&mut trials);
         each.try_for_each(|((_, machines), (_, trial))| {
-            machines
-                .iter()
-                .try_for_each(|machine| trial.add(machine, budget))
+            machines.iter().try_for_each(|machine| {
+                budget.report(done, all);
+                done += machine.states().len();
+                trial.add(machine, budget)
+            })
         })
     });
     let depths = trials
@@ -86,12 +97,30 @@ pub(super) fn measure(
         charset,
         more: (
             format!(
-                "\nMeans: the length of the words that it finds, and the steps of work for a mutant.\n{tables}"
+                "\nMeans: the length of the words that it finds, and the steps of work for a mutant.\nThe last column has the longest postamble, and the number of states.\n{tables}"
             ),
             json!({ "depths": depths.collect::<Value>() }),
         ),
         notes: times.chain(cut).collect(),
         gave_up: ended.is_err(),
+        conclusion: trials
+            .first()
+            .filter(|_| ended.is_ok())
+            .and_then(|(name, trial)| conclude(name, trial)),
+    })
+}
+
+fn conclude(name: &str, trial: &Trial) -> Option<Conclusion> {
+    let longest = by_depth(trial)
+        .filter(|(_, sample)| sample.by_heuristic > 0)
+        .map(|(_, sample)| sample.longest_postamble)
+        .collect_vec();
+    (longest.len() > 1).then(|| Conclusion {
+        held: longest.is_sorted_by(|one, deeper| one >= deeper) && longest.first() > longest.last(),
+        because: format!(
+            "on {name}, the longest postamble by depth is {}",
+            longest.iter().format(", ")
+        ),
     })
 }
 
@@ -134,6 +163,7 @@ fn means(trial: &Trial) -> String {
         "shortest",
         "work",
         "exact search",
+        "postamble / states",
     ];
     let rows = by_depth(trial).map(|(depth, sample)| {
         let counts = [
@@ -147,6 +177,7 @@ fn means(trial: &Trial) -> String {
         counts
             .into_iter()
             .chain(averages(sample).into_iter().zip([2, 2, 0, 0]).map(figure))
+            .chain([format!("{} / {}", sample.longest_postamble, sample.states)])
             .collect()
     });
     aligned(
@@ -166,6 +197,8 @@ fn to_json(name: &str, (depth, sample): (usize, &Sample)) -> Value {
         "by_heuristic": sample.by_heuristic,
         "length": length,
         "shortest": shortest,
+        "longest_postamble": sample.longest_postamble,
+        "states": sample.states,
         "work": work,
         "exact_work": exact_work,
     })

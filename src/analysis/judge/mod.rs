@@ -26,7 +26,7 @@ use crate::engine::nondet;
 use crate::format::wording::counted;
 use crate::format::words::write_word;
 use crate::format::{self, Format};
-use score::Score;
+pub(super) use score::Score;
 use strength::Strength;
 
 /// The options of [`judge`].

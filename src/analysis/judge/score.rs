@@ -9,12 +9,14 @@ use super::{COMPLETE, Faulty, JudgeReport, Survivor};
 use crate::analysis::expansion::stopped;
 use crate::analysis::report::{Lines, first_few};
 use crate::analysis::{FaultChoice, Result, Tests, prose};
+use crate::draw::{Cells, Charset, Row, Sheet};
 use crate::engine::budget::Budget;
 use crate::engine::efsm::mutation::{
     Escape, Mutants, Mutation, Standing, Tally, Trial, mutant, transition_classes,
 };
 use crate::engine::efsm::suites::MUTANT_WORK;
 use crate::engine::efsm::{Stopped, unfold};
+use crate::engine::fault::Cost;
 use crate::engine::model::efsm::{Efsm, EfsmTransitionId};
 use crate::engine::model::{Automaton, Word};
 use crate::format::words::write_word;
@@ -29,12 +31,12 @@ const LISTS: [(&str, &str); 3] = [
     ),
 ];
 
-pub(super) struct Score<'a> {
-    machine: &'a Efsm,
-    mutants: Mutants<'a>,
-    tests: Vec<Word>,
+pub struct Score<'a> {
+    pub machine: &'a Efsm,
+    pub mutants: Mutants<'a>,
+    pub tests: Vec<Word>,
     trial: Trial,
-    standings: Vec<Standing>,
+    pub standings: Vec<Standing>,
 }
 
 impl<'a> Score<'a> {
@@ -82,6 +84,10 @@ impl<'a> Score<'a> {
             })
             .collect();
         Ok(Some((unfolding.to_automaton(self.machine), tests)))
+    }
+
+    pub fn cost(&self) -> Cost {
+        self.trial.tests().cost()
     }
 
     /// Whether every single mutant is killed or equivalent.
@@ -211,7 +217,7 @@ impl<'a> Score<'a> {
             survivor,
             verdict: verdict.into(),
             bound_in_words: bound.into(),
-            cost: self.trial.tests().cost(),
+            cost: self.cost(),
             score: Some(self),
             ..JudgeReport::default()
         }
@@ -259,29 +265,26 @@ impl<'a> Score<'a> {
         ])
     }
 
+    /// The score by class.
+    pub fn sheet(&self) -> Sheet {
+        let rows = self.tallies().map(|(name, tally)| {
+            let counts = [tally.killed, tally.live, tally.equivalent, tally.undecided]
+                .map(|count| count.to_string());
+            Row::new(name, counts.into_iter().chain([prose::score(tally)]))
+        });
+        Sheet {
+            corner: "single mutants".into(),
+            columns: ["killed", "live", "equivalent", "undecided", "score"]
+                .map(String::from)
+                .into(),
+            rows: rows.collect(),
+        }
+    }
+
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         const SHOWN: usize = 12;
-        let rows = self.tallies().map(|(name, tally)| {
-            let [killed, live, equivalent, undecided] =
-                [tally.killed, tally.live, tally.equivalent, tally.undecided]
-                    .map(|count| count.to_string());
-            let score = tally.score().map_or("-".into(), |score| {
-                format!("{}%", (score * 100.0 + 1e-9).floor())
-            });
-            [name.to_owned(), killed, live, equivalent, undecided, score]
-        });
         out.line("")?;
-        out.headed_table(
-            [
-                "single mutants",
-                "killed",
-                "live",
-                "equivalent",
-                "undecided",
-                "score",
-            ],
-            rows,
-        )?;
+        out.write_all(self.sheet().printed(Charset::Unicode).as_bytes())?;
         for (keyword, heading) in LISTS {
             let told = self.listed(keyword).into_iter().map(|(mutation, word)| {
                 let killer = word.map(|word| {

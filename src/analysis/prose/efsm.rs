@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::engine::efsm::mutation::{Edit, Mutation};
-use crate::engine::efsm::{Defect, Fate, Goal, Miss, ModelError, Need, Stopped};
+use crate::engine::efsm::mutation::{Edit, Mutation, Tally};
+use crate::engine::efsm::{
+    Defect, Fate, Firing, Goal, Interpreter, Miss, ModelError, Need, Stopped,
+};
 use crate::engine::model::TooLarge;
 use crate::engine::model::efsm::{Efsm, EfsmTransitionId, Stimulus, VariableId};
-use crate::format::efsm::{Scope, write_transition};
+use crate::format::efsm::{Scope, cells, write_transition};
 use crate::format::words::quote;
 
 /// The inputs with spaces between them; `ε` for the empty word.
@@ -108,6 +110,67 @@ pub fn mutation(machine: &Efsm, mutation: &Mutation) -> String {
             vocabulary.domain(variable).of_type().show(value)
         ),
     }
+}
+
+/// Only the part of the label that a fault changes: `cars < 2 → cars <= 2`.
+pub fn change(machine: &Efsm, fault: &Mutation) -> String {
+    let Edit::Transition(id, changed) = &fault.edit else {
+        return mutation(machine, fault);
+    };
+    let [
+        [_, old_target, _, old_guard, old_actions],
+        [_, target, _, guard, actions],
+    ] = [machine.transition(*id), changed].map(|transition| cells(machine, transition));
+    let [old, new] = [&old_actions, &actions].map(|actions| actions.split("; ").collect_vec());
+    let one_action = old
+        .iter()
+        .zip(&new)
+        .filter(|(old, new)| old != new)
+        .exactly_one()
+        .ok()
+        .filter(|_| old.len() == new.len());
+    let (old, new) = one_action.map_or((&*old_actions, &*actions), |(old, new)| (old, new));
+    let [old, new] =
+        [old, new].map(|text| if text.is_empty() { "nothing" } else { text }.to_owned());
+    let parts = [
+        (format!("to {old_target}"), format!("to {target}")),
+        (format!("[{old_guard}]"), format!("[{guard}]")),
+        (old, new),
+    ];
+    parts
+        .iter()
+        .filter(|(old, new)| old != new)
+        .map(|(old, new)| format!("{old} → {new}"))
+        .join(", ")
+}
+
+/// A mutation score, rounded down so that only a full one looks full.
+pub fn score(tally: Tally) -> String {
+    tally.score().map_or("-".into(), |score| {
+        format!("{}%", (score * 100.0 + 1e-9).floor())
+    })
+}
+
+/// Where a mutant first answers a word otherwise than its machine, as a clause.
+pub fn failure(machine: &Efsm, mutant: &Efsm, word: &[Stimulus]) -> Option<String> {
+    let [right, wrong] =
+        [machine, mutant].map(|machine| Interpreter::of(machine).run_leniently(word));
+    let answer = |firing: &Firing| match machine.vocabulary.answer_name(&firing.emissions) {
+        silent if silent.is_empty() => "nothing".to_owned(),
+        answer => answer,
+    };
+    (1..)
+        .zip(&right)
+        .find_map(|(number, expected)| match wrong.get(number - 1) {
+            None => Some(format!("input {number} is refused")),
+            Some(seen) => (seen.emissions != expected.emissions).then(|| {
+                format!(
+                    "output {number} is {}, not {}",
+                    answer(seen),
+                    answer(expected)
+                )
+            }),
+        })
 }
 
 /// Why the R-slice keeps or drops a variable.

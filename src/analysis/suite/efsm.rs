@@ -16,6 +16,7 @@ use crate::engine::efsm::suites::{
 use crate::engine::efsm::{Alphabet, Goal, Miss, Stopped};
 use crate::engine::fault::TestTree;
 use crate::engine::model::efsm::{Efsm, EfsmTransitionId};
+use crate::engine::suite::best::Effort;
 use crate::format::wording::counted;
 
 type Built = std::result::Result<(Alphabet, TestTree, SuiteReport), Stopped>;
@@ -170,7 +171,7 @@ fn slices(
 }
 
 fn partial(machine: &Efsm, bound: usize, extra_states: usize, budget: &mut Budget) -> Built {
-    let suite = from_partial_model(machine, bound, extra_states, budget)?;
+    let suite = from_partial_model(machine, bound, extra_states, Effort::Quick, budget)?;
     let (size, is_cut) = (
         counted(suite.model.mealy.states().len(), "configuration"),
         suite.model.is_cut,

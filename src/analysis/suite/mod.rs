@@ -2,8 +2,10 @@
 
 mod costs;
 mod efsm;
+mod fault_grid;
 mod options;
 pub(super) mod separating;
+mod source;
 mod stream;
 mod table;
 
@@ -11,9 +13,11 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-pub use costs::{FaultGrid, costs};
+pub use costs::{Costed, cost_of};
+pub use fault_grid::FaultGrid;
 pub use options::{Method, SuiteOptions};
 pub use separating::checking_experiment;
+pub use source::SuiteSource;
 pub use stream::{TestSink, TestWriter};
 pub(crate) use table::specification;
 
@@ -67,7 +71,7 @@ pub struct SuiteReport {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn suite(model: &Model, options: &SuiteOptions, budget: &mut Budget) -> Result<SuiteReport> {
-    let mut held = stream::Held::default();
+    let mut held = stream::Held::within(budget);
     let report = stream_suite(model, options, budget, &mut held)?;
     Ok(SuiteReport {
         tests: held.tests,

@@ -1,7 +1,7 @@
 //! What kind of suite is wanted.
 
 use crate::analysis::error::require;
-use crate::analysis::{FaultChoice, Result};
+use crate::analysis::{FaultChoice, Model, Result};
 use crate::engine::dataflow::Order;
 use crate::engine::suite as on_tables;
 use crate::engine::suite::best::Effort;
@@ -44,6 +44,30 @@ pub enum Method {
 }
 
 impl Method {
+    /// The methods that are worth comparing on this machine, from the least thorough to the most.
+    pub fn suiting(model: &Model) -> &'static [Self] {
+        use Method::*;
+        match model.machine().as_plain() {
+            _ if model.is_nondeterministic() => &[Separating],
+            Some(_) => &[States, Transitions, W, Wp, Hsi, H, Spy, Best],
+            None => &[
+                States,
+                Transitions,
+                AllDefs,
+                AllUses,
+                Slices,
+                Mutation,
+                Partial,
+                W,
+                Wp,
+                Hsi,
+                H,
+                Spy,
+                Best,
+            ],
+        }
+    }
+
     /// As the literature writes it.
     pub fn name(self) -> String {
         match self {

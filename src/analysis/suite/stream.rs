@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::SuiteReport;
 use crate::analysis::{Result, Tests};
-use crate::engine::budget::{Budget, GaveUp};
+use crate::engine::budget::Budget;
 use crate::engine::fault::Cost;
 use crate::engine::model::{InputId, Names, Word};
 use crate::format::words::quote;
@@ -64,10 +64,20 @@ impl<S: TestSink> TestSink for Counted<'_, S> {
 }
 
 /// Keeps the tests, up to the limit on memory.
-#[derive(Default)]
 pub(super) struct Held {
     pub tests: Tests,
     bytes: usize,
+    limits: Budget,
+}
+
+impl Held {
+    pub fn within(budget: &Budget) -> Self {
+        Self {
+            tests: Tests::default(),
+            bytes: 0,
+            limits: budget.clock(),
+        }
+    }
 }
 
 impl TestSink for Held {
@@ -78,9 +88,7 @@ impl TestSink for Held {
 
     fn test(&mut self, test: &[InputId]) -> Result<()> {
         self.bytes += size_of::<Word>() + size_of_val(test);
-        if self.bytes > Budget::MEMORY {
-            return Err(GaveUp::Memory.into());
-        }
+        self.limits.hold(self.bytes)?;
         self.tests.words.push(test.to_vec());
         Ok(())
     }

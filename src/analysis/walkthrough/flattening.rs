@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Body, Panel, Step, Walkthrough, position};
 use crate::analysis::coverage::Covered;
 use crate::analysis::{Model, Result};
-use crate::draw::{Cells, Charset, Marks, Role, printable, table_of};
+use crate::draw::{Cells, Charset, Diagram, Marks, Role, printable, table_of};
 use crate::engine::budget::Budget;
 use crate::engine::chart::{self, Flat, Row, configuration_name};
 use crate::engine::dataflow::{Coverage, Criterion, Goal, Order, Verdict};
@@ -92,6 +92,7 @@ pub struct Flattening {
     model: Arc<Model>,
     chart: Arc<Chart>,
     flat: Flat,
+    diagram: Arc<Diagram>,
     /// `None` if some word makes the chart fail.
     reached: Option<Coverage>,
     lists: Lists,
@@ -123,6 +124,7 @@ impl Flattening {
                 .map(|leaves| states.get(&leaves[..]).copied())
                 .collect(),
             flat: flat.clone(),
+            diagram: Arc::new(flat_diagram(flat)),
             lists,
         })
     }
@@ -310,13 +312,23 @@ impl Walkthrough for Flattening {
         });
         let row = Some(chosen - 1).filter(|&row| row < count);
         let marks = row.map(|row| self.marks(stage, row)).unwrap_or_default();
+        let graph = row.filter(|_| stage == Stage::Transitions).map(|row| {
+            let lit = Marks::lit(
+                vec![self.flat.efsm.transitions[row].source.index()],
+                vec![row],
+            );
+            Panel::new("Flat graph", Body::Diagram(&self.diagram, lit))
+        });
         Step {
             name: position("step", index, STAGES.len()),
             tally: None,
-            panels: vec![
+            panels: [
                 Panel::table(title, list, Some((chosen, 0))),
                 Panel::new("Chart", Body::Chart(&self.chart, marks)),
-            ],
+            ]
+            .into_iter()
+            .chain(graph)
+            .collect(),
             rule: rule.to_owned(),
             why: row.map(|row| self.why(stage, row)).unwrap_or_default(),
             explains_rows: true,
@@ -350,4 +362,20 @@ fn describe(tree: &Tree, state: StateId) -> String {
         }
         shape => format!("{name} is a {shape} state, and holds no others."),
     }
+}
+
+/// The flat machine with its events on the arrows, and without the loops of dropped events.
+pub(super) fn flat_diagram(flat: &Flat) -> Diagram {
+    let mut diagram = efsm::diagram(&flat.efsm);
+    for (edge, (id, transition)) in diagram
+        .edges
+        .iter_mut()
+        .zip(flat.efsm.numbered_transitions())
+    {
+        edge.label = flat.efsm.vocabulary.events[transition.event].to_owned();
+        if flat.trails.fired(id).next().is_none() {
+            edge.source = usize::MAX;
+        }
+    }
+    diagram
 }

@@ -5,6 +5,7 @@ mod conversion;
 mod cover;
 mod document;
 mod flattening;
+mod ledger;
 pub(crate) mod minimization;
 mod pair_search;
 mod product;
@@ -18,6 +19,7 @@ pub use conversion::Conversion;
 pub use cover::CoverSearch;
 pub use document::{DocumentFormat, DocumentReport, document};
 pub use flattening::Flattening;
+pub use ledger::Ledger;
 pub use minimization::Minimizing;
 pub use pair_search::PairSearch;
 pub use product::Product;
@@ -94,6 +96,16 @@ pub trait Walkthrough: Send {
     /// The word that the method has found, to be run at the end.
     fn witness(&self) -> Option<Witness> {
         None
+    }
+
+    /// A run that shows what this step says.
+    fn run_at(&self, _index: usize) -> Option<Witness> {
+        None
+    }
+
+    /// Whether [`run_at`](Self::run_at) has one.
+    fn has_run_at(&self, _index: usize) -> bool {
+        false
     }
 
     /// Whether each step only adds to the one before, so that a document needs just the last.

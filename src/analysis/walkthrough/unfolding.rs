@@ -3,6 +3,7 @@
 use super::{Panel, Side, Step, Walkthrough, position};
 use crate::analysis::error::require;
 use crate::analysis::expansion::stopped;
+use crate::analysis::model::short_name;
 use crate::analysis::{Model, Result};
 use crate::draw::{Cells, Role, Row, Sheet, table_of};
 use crate::engine::budget::Budget;
@@ -70,8 +71,8 @@ impl Unfolding {
             waiting => format!("Still to try: {waiting}."),
         };
         format!(
-            "Trying every input in configuration {} finds {new}. {next}",
-            index + 1
+            "Trying every input in {} finds {new}. {next}",
+            short_name(index)
         )
     }
 }
@@ -107,7 +108,7 @@ impl Walkthrough for Unfolding {
                 table.outputs()[step.output].to_owned(),
                 format!(
                     "{}{}",
-                    step.target.index() + 1,
+                    short_name(step.target.index()),
                     if is_new { " new" } else { "" }
                 ),
                 table.states()[step.target].to_owned(),
@@ -131,7 +132,7 @@ impl Walkthrough for Unfolding {
         };
         let found = self.known[index + 1];
         let list = table_of((found, 0), move |at, _| match at {
-            Some(at) => format!("{:>3} {:<5} {}", at + 1, standing(at).0, name(at)),
+            Some(at) => format!("{:<4} {:<5} {}", short_name(at), standing(at).0, name(at)),
             None => format!("{} found", counted(found, "configuration")),
         });
         let list = list
@@ -140,7 +141,7 @@ impl Walkthrough for Unfolding {
             name: position("configuration", index, self.step_count()),
             panels: vec![
                 Panel::table(
-                    format!("From {} {}", index + 1, name(index)),
+                    format!("From {} {}", short_name(index), name(index)),
                     &self.moves,
                     None,
                 ),

@@ -15,6 +15,8 @@ use crate::engine::model::efsm::{Action, Efsm, EfsmTransition, Expr, Operator, S
 pub struct Distinguishing {
     /// The product, whose states are pairs of states.
     pub machine: Efsm,
+    /// The state `fail`, if some word leads there.
+    pub fail: Option<StateId>,
     /// A shortest word that leads to `fail`.
     pub word: Option<Vec<Stimulus>>,
 }
@@ -192,7 +194,10 @@ impl<'a> Product<'a> {
             let back = back.map(|(_, stimulus)| stimulus.clone()).collect_vec();
             back.into_iter().rev().collect()
         });
-        let machine = self.machine;
-        Distinguishing { machine, word }
+        Distinguishing {
+            fail: self.numbers.get(&None).copied(),
+            machine: self.machine,
+            word,
+        }
     }
 }

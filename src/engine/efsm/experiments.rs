@@ -10,9 +10,13 @@ use crate::engine::budget::Budget;
 use crate::engine::fault::TestTree;
 use crate::engine::model::efsm::Efsm;
 use crate::engine::random::Random;
+use crate::engine::suite::best::Effort;
 
 /// What was measured, and the result.
 pub type Measures = Vec<(String, Tally)>;
+
+/// The one measure of [`partial_model`] that counts transitions, and not mutants.
+pub const IN_HALF: &str = "the transitions that fire in the first half";
 
 /// More pairs of faults than this are sampled.
 const MOST_PAIRS: usize = 5000;
@@ -103,7 +107,19 @@ pub fn partial_model(machine: &Efsm, budget: &mut Budget) -> Result<Measures, St
     let whole = Size::of(machine, budget)?.configurations;
     let mut measures = Measures::new();
     for (part, label) in [(10, "a tenth"), (4, "a quarter"), (2, "half"), (1, "all")] {
-        let suite = from_partial_model(machine, whole.div_ceil(part), 0, budget)?;
+        let suite = from_partial_model(machine, whole.div_ceil(part), 0, Effort::None, budget)?;
+        if part == 2 {
+            let live = suite.model.unfired.count_ones(..);
+            let killed = machine.transitions.len() - live;
+            measures.push((
+                IN_HALF.to_owned(),
+                Tally {
+                    killed,
+                    live,
+                    ..Tally::default()
+                },
+            ));
+        }
         let tests = (suite.model.alphabet, suite.tests);
         let tallies = by_class(machine, &FaultClass::OF_MODELS, tests, budget)?;
         let label = format!("a model of {label} of the configurations");

@@ -18,6 +18,15 @@ pub struct Configuration {
 }
 
 impl Configuration {
+    /// The state and then the bare values: `open 1 0`.
+    pub fn brief_name(&self, machine: &Efsm) -> String {
+        let values = machine.vocabulary.variables.iter().zip(&self.values);
+        values.fold(
+            machine.states[self.state].to_owned(),
+            |name, (variable, &value)| format!("{name} {}", variable.domain.of_type().show(value)),
+        )
+    }
+
     /// The initial state, with each variable's initial value.
     pub fn initial(machine: &Efsm) -> Self {
         Self {
@@ -133,6 +142,18 @@ impl<'a> Interpreter<'a> {
     pub fn step_leniently(&self, at: &Configuration, stimulus: &Stimulus) -> Option<Firing> {
         let transition = self.enabled(at, stimulus).next()?.ok()?;
         self.fire(transition, at, stimulus).ok()
+    }
+
+    /// The steps of a mutant on a word, up to the first input that it refuses.
+    pub fn run_leniently(&self, word: &[Stimulus]) -> Vec<Firing> {
+        let steps = word
+            .iter()
+            .scan(Configuration::initial(self.machine), |at, stimulus| {
+                let firing = self.step_leniently(at, stimulus)?;
+                at.clone_from(&firing.next);
+                Some(firing)
+            });
+        steps.collect()
     }
 
     /// The steps of a word from the start, up to the first undefined input.

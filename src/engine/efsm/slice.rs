@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
+use super::Alphabet;
 use super::solve::is_impossible;
 use super::weakest::{Weakest, is_context_free};
 use crate::engine::budget::Budget;
 use crate::engine::model::efsm::{
     Action, Efsm, EfsmTransition, EfsmTransitionId, Expr, Reference, VariableId,
 };
+use crate::engine::model::{Mealy, TooLarge};
 use crate::engine::model::{Names, ids};
 
 /// Why the R-slice keeps a variable.
@@ -130,6 +132,15 @@ pub struct FsmSlice {
 }
 
 impl FsmSlice {
+    /// The slice over these inputs, with all its states, reachable or not.
+    pub fn table(&self, alphabet: &Alphabet) -> Result<Mealy, TooLarge> {
+        super::table::table(
+            &self.machine,
+            alphabet,
+            &Vec::from_iter(alphabet.names().ids()),
+        )
+    }
+
     /// Slices the machine. Where the budget runs out, the slice is smaller than it could be.
     pub fn of(original: &Efsm, budget: &mut Budget) -> Self {
         let vocabulary = &original.vocabulary;

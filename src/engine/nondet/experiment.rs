@@ -206,6 +206,14 @@ impl Experiment {
         matches!(self.progress[place], Progress::Avoidable)
     }
 
+    /// The word that forces this transition, if one was found.
+    pub fn preamble(&self, place: usize) -> Option<&Word> {
+        match &self.progress[place] {
+            Progress::Forced { preamble, .. } => Some(preamble),
+            Progress::Untried | Progress::Avoidable => None,
+        }
+    }
+
     /// The mutants of one transition.
     pub fn fates_at(&self, place: usize) -> impl Iterator<Item = (Mutant, Fate)> {
         let (known, rest) = match self.progress.get(place) {

@@ -38,6 +38,10 @@ pub struct Sample {
     pub heuristic_inputs: usize,
     /// See `heuristic_inputs`.
     pub shortest_inputs: usize,
+    /// The inputs in the longest postamble that works.
+    pub longest_postamble: usize,
+    /// The states of the largest machine.
+    pub states: usize,
     /// What the preambles and postambles took.
     pub heuristic: Effort,
     /// What the exact searches took.
@@ -71,9 +75,11 @@ impl Trial {
                     .of(budget, |b| plain_search(&rule, b))
                     .into_result()?;
                 sample.mutants += 1;
+                sample.states = sample.states.max(machine.states().len());
                 sample.separable += usize::from(shortest.is_some());
                 if let (Guess::Postamble(rest), Some(shortest)) = (guess, shortest) {
                     sample.by_heuristic += 1;
+                    sample.longest_postamble = sample.longest_postamble.max(rest.len());
                     sample.heuristic_inputs += preamble.len() + rest.len();
                     sample.shortest_inputs += shortest.len();
                 }

@@ -25,6 +25,40 @@ pub struct Eliminated {
 /// An expression for all walks from the start to the goal. One that would be too long or too
 /// deep to read ends in [`GaveUp::Memory`].
 pub fn path_expression(route: &Route, budget: &mut Budget) -> Result<Eliminated, GaveUp> {
+    eliminate_all(route, budget, |_| {})
+}
+
+/// An arrow between two states. Without a source it is the way in, and without a target the way out.
+pub type Arrow = (Option<StateId>, Option<StateId>, Expression);
+
+/// As [`path_expression`], with all arrows at first and after each state has gone.
+pub fn path_expression_in_steps(
+    route: &Route,
+    budget: &mut Budget,
+) -> Result<(Eliminated, Vec<Vec<Arrow>>), GaveUp> {
+    let (mut steps, states) = (Vec::new(), route.graph.state_count());
+    let state = |node: usize| (node < states).then(|| StateId::new(node));
+    let eliminated = eliminate_all(route, budget, |net| {
+        let nodes = [states].into_iter().chain(0..states);
+        let arrows = nodes.flat_map(|from| {
+            let node = &net.nodes[from];
+            let all = node
+                .own_loop
+                .iter()
+                .map(move |label| (from, label))
+                .chain(node.targets.iter().map(|(&to, label)| (to, label)));
+            all.map(move |(to, label)| (state(from), state(to), label.clone()))
+        });
+        steps.push(arrows.collect());
+    })?;
+    Ok((eliminated, steps))
+}
+
+fn eliminate_all(
+    route: &Route,
+    budget: &mut Budget,
+    mut watch: impl FnMut(&Net),
+) -> Result<Eliminated, GaveUp> {
     let states = route.graph.state_count();
     let (entry, exit) = (states, states + 1);
     let mut net = Net {
@@ -41,12 +75,14 @@ pub fn path_expression(route: &Route, budget: &mut Budget) -> Result<Eliminated,
     let passed = (0..states).filter(|&state| route.passes(StateId::new(state)));
     let mut queue: BinaryHeap<_> = passed.map(|state| net.turn(state)).collect();
     let mut order = Vec::new();
+    watch(&net);
     while let Some(turn @ Reverse((.., state))) = queue.pop() {
         if net.nodes[state].sources.is_empty() || turn != net.turn(state) {
             continue;
         }
         order.push((StateId::new(state), net.nodes[state].own_loop.clone()));
         let neighbours = net.eliminate(state, budget)?.into_iter();
+        watch(&net);
         queue.extend(
             neighbours
                 .filter(|&node| node < states)
@@ -145,12 +181,11 @@ impl Net {
     /// Joins each way into the state with each way out. Returns its neighbours.
     fn eliminate(&mut self, state: usize, budget: &mut Budget) -> Result<Vec<usize>, GaveUp> {
         let Node {
-            own_loop,
-            targets,
-            sources,
-            ..
+            targets, sources, ..
         } = self.nodes[state].clone();
-        let star = own_loop.map_or_else(Expression::empty, |label| label.star());
+        let star = self
+            .remove(state, state)
+            .map_or_else(Expression::empty, |label| label.star());
         for &to in targets.keys() {
             self.remove(state, to);
         }

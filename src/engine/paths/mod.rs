@@ -15,7 +15,7 @@ mod study;
 
 pub use column::{Column, MAX_POWER};
 pub use cover::{Cover, drop_redundant, missed, smallest_cover, trim_loops};
-pub use elimination::{Eliminated, path_expression};
+pub use elimination::{Arrow, Eliminated, path_expression, path_expression_in_steps};
 pub use expression::{Expression, Form};
 pub use flow::{Switches, cheapest_cover, switch_cover};
 pub use graph::{Graph, TransitionId, Walk};

@@ -21,7 +21,7 @@ pub(super) use file::{is_meant, read, write};
 pub use picture::{HEADINGS, brief_diagram, cells, diagram, ranges};
 pub(super) use picture::{write_dot, write_mermaid};
 pub use print::{label, write_transition};
-pub use python::python;
+pub use python::{python, python_of_transition};
 pub use scope::Scope;
 pub use stimuli::{argument, read_over, read_stimuli, stimulus};
 pub use unfolded::write_unfolded;

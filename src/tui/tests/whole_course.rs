@@ -27,7 +27,11 @@ fn every_exercise_is_solved_through_the_screens_own_keys() {
             so_far.set(part, twin.text());
             tutor.perform(keys.into_iter().chain([Action::Confirm]));
         }
-        let title = if exercise.has_one_answer() { "┌ Mastered " } else { "┌ Solved " };
+        let title = if exercise.has_one_answer() {
+            "┌ Mastered "
+        } else {
+            "┌ Solved "
+        };
         assert!(tutor.shows(title), "{}:\n{}", item.id, tutor.screen());
         tutor.press("<esc>").expect(if exercise.counts() {
             " 1 of "

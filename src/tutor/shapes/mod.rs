@@ -136,7 +136,7 @@ impl Shape {
             Shape::Machine { kind, inputs } if opening.is_empty() => {
                 machine::grid(*kind, inputs).write(&[])
             }
-            Shape::Machine { .. } | Shape::Merge(_) => opening.to_owned(),
+            Shape::Machine { .. } | Shape::Merge(_) | Shape::Kept { .. } => opening.to_owned(),
             Shape::Rounds(table) if opening.is_empty() => table.write(&[]),
             Shape::Rounds(_) => opening.to_owned(),
             _ => String::new(),

@@ -13,6 +13,7 @@ mod worklist;
 use std::sync::Arc;
 
 pub use method::Method;
+pub(super) use worklist::{Configurations, Worklist, configurations};
 
 use super::shapes::Shape;
 use super::shapes::rounds::RoundTable;

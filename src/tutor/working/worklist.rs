@@ -9,9 +9,9 @@ use crate::engine::efsm::{Configuration, unfold};
 use crate::engine::model::efsm::Efsm;
 use crate::engine::model::{InputId, Machine, Mealy, StateId};
 use crate::format::words::{quote, read_word, split_symbols};
-use crate::tutor::shapes::grid::Grid;
+use crate::tutor::shapes::grid::{Grid, empty_cell};
 use crate::tutor::shapes::table::{Bookkeeping, Remark};
-use crate::tutor::{Code, Instance, Mistake, Row};
+use crate::tutor::{Code, Fail, Instance, Mistake, Row};
 
 /// In a cell: the input is not taken there; the outputs differ.
 const NONE: &str = "-";
@@ -269,6 +269,69 @@ pub fn configurations(instance: &Instance) -> Option<Worklist<Configurations>> {
             unfolded: unfolded.clone(),
         },
     })
+}
+
+impl Worklist<Configurations> {
+    /// The finished table.
+    pub fn whole(&self) -> Vec<Row> {
+        let cells = |label: &str| {
+            self.space
+                .unfolded
+                .inputs()
+                .ids()
+                .filter_map(|input| Some(self.space.cell(label, input)?.0))
+                .collect_vec()
+        };
+        self.space
+            .names
+            .iter()
+            .map(|label| Row::new(label, cells(label)))
+            .collect()
+    }
+
+    /// Checks a table as an answer, in which nothing may be missing.
+    pub fn check_whole(&self, text: &str) -> Result<(), Fail> {
+        let mut labels = Vec::new();
+        for line in self.grid.lines(text)? {
+            for entry in [&line.label].into_iter().chain(&line.cells) {
+                self.tidy(entry.text).map_err(|why| entry.error(why))?;
+            }
+            labels.extend(
+                self.tidy(line.label.text)
+                    .ok()
+                    .filter(|label| !label.is_empty())
+                    .map(|label| (label, line)),
+            );
+        }
+        self.first_slip(text).map_or(Ok(()), Mistake::fail)?;
+        for label in &self.space.names {
+            let Some((_, line)) = labels.iter().find(|(written, _)| written == label) else {
+                return Mistake::new(
+                    Code::TooFew,
+                    format!("({label}) is reached, and needs a row of its own."),
+                )
+                .fail();
+            };
+            if let Some(column) = (0..self.grid.columns.len()).find(|&column| {
+                line.cells
+                    .get(column)
+                    .is_none_or(|cell| cell.text.is_empty())
+            }) {
+                return empty_cell(line.label.text, &self.grid.columns[column]).fail();
+            }
+        }
+        match labels
+            .iter()
+            .find(|(label, _)| !self.space.numbers.contains_key(label))
+        {
+            Some((label, _)) => Mistake::new(
+                Code::TooMany,
+                format!("No word reaches ({label}), so it gets no row."),
+            )
+            .fail(),
+            None => Ok(()),
+        }
+    }
 }
 
 impl Space for Configurations {

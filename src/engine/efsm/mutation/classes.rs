@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::engine::budget::Budget;
-use crate::engine::efsm::{Goal, Interpreter, ModelError, reach};
+use crate::engine::efsm::{Goal, Interpreter, ModelError, Stopped, reach};
+use crate::engine::model::StateId;
 use crate::engine::model::efsm::{Efsm, EfsmTransitionId, Expr};
 
 /// Each class is as large as leaves every reachable state reachable without it. A transition that
@@ -16,9 +17,9 @@ pub fn transition_classes(
     let mut states = Goal::every_state(machine);
     let mut words = reach(machine, &states, None, budget)?.into_iter();
     states.retain(|_| words.next().is_some_and(|word| word.is_ok()));
-    let mut without =
+    let mut ways_round =
         |removed: &[EfsmTransitionId]| ways_without(machine, &states, removed, budget);
-    let Some(all_ways) = without(&[])? else {
+    let Some(all_ways) = ways_round(&[])? else {
         return Ok(suspects.iter().map(|&id| vec![id]).collect());
     };
     let (mut classes, mut left) = (Vec::new(), suspects.to_vec());
@@ -28,7 +29,7 @@ pub fn transition_classes(
             class.push(id);
             // Only a transition on the ways found so far can cut a state off.
             if ways.contains(&id) {
-                if let Some(others) = without(&class)? {
+                if let Some(others) = ways_round(&class)? {
                     ways = others;
                     continue;
                 }
@@ -45,6 +46,28 @@ pub fn transition_classes(
     Ok(classes)
 }
 
+fn without(machine: &Efsm, removed: &[EfsmTransitionId]) -> Efsm {
+    let mut rest = machine.with_transitions(machine.transitions.clone());
+    for id in removed {
+        rest.transitions[id.index()].guard = Some(Expr::Boolean(false));
+    }
+    rest
+}
+
+/// The first state that some word reaches, but none that avoids these transitions.
+pub fn cut_off(
+    machine: &Efsm,
+    removed: &[EfsmTransitionId],
+    budget: &mut Budget,
+) -> Result<Option<StateId>, Stopped> {
+    let goals = Goal::every_state(machine);
+    let before = reach(machine, &goals, None, budget)?;
+    let after = reach(&without(machine, removed), &goals, None, budget)?;
+    budget.spend(0)?;
+    let is_lost = |state: &StateId| before[state.index()].is_ok() && after[state.index()].is_err();
+    Ok(machine.states.ids().find(is_lost))
+}
+
 /// The transitions on some ways to all of `states` that avoid `removed`, if those are found.
 fn ways_without(
     machine: &Efsm,
@@ -55,10 +78,7 @@ fn ways_without(
     if budget.spend(100 * machine.transitions.len()).is_err() {
         return Ok(None);
     }
-    let mut rest = machine.with_transitions(machine.transitions.clone());
-    for id in removed {
-        rest.transitions[id.index()].guard = Some(Expr::Boolean(false));
-    }
+    let rest = without(machine, removed);
     let search = |budget: &mut Budget| reach(&rest, states, None, budget);
     let (interpreter, mut ways) = (Interpreter::of(machine), FxHashSet::default());
     for word in budget.within(budget.remaining() / 4, search)? {

@@ -9,7 +9,7 @@ mod score;
 mod trial;
 mod unfolded;
 
-pub use classes::transition_classes;
+pub use classes::{cut_off, transition_classes};
 pub use faults::{Edit, FaultClass, Faults, Mutation, mutant};
 pub use mutants::{Escape, Mutants};
 pub use score::{Standing, Tally};

@@ -115,6 +115,24 @@ impl Mutants<'_> {
         (each.map(|index| self.standing(&[index], trial, budget))).collect()
     }
 
+    /// Those of `mutations` that one test kills, each on its own, by their places in that list.
+    pub fn killed_by(
+        &mut self,
+        test: &Word,
+        mutations: &[usize],
+        budget: &mut Budget,
+    ) -> Result<Vec<usize>, Stopped> {
+        let (trial, mut killed) = (self.trial([test])?, Vec::new());
+        for (place, &mutation) in mutations.iter().enumerate() {
+            killed.extend(
+                self.strays(&[mutation], &trial, budget)?
+                    .is_none()
+                    .then_some(place),
+            );
+        }
+        Ok(killed)
+    }
+
     /// `standings` are by mutation.
     pub fn by_class(&self, standings: &[Standing]) -> BTreeMap<FaultClass, Tally> {
         let mut tallies = BTreeMap::<_, Tally>::new();

@@ -24,6 +24,10 @@ pub struct SliceSuite {
     pub alphabet: Alphabet,
     /// The suite.
     pub tests: TestTree,
+    /// Each transition that is reached, with the word that ends by firing it.
+    pub firings: Vec<(EfsmTransitionId, Word)>,
+    /// By state, the words that follow a transition into it.
+    pub checks: Vec<Vec<Word>>,
     /// The transitions that no test takes, each with the reason.
     pub unreached: Vec<(EfsmTransitionId, Miss)>,
     /// Pairs of states that had to be separated and that the FSM-slice does not, the lower first.
@@ -50,6 +54,8 @@ pub fn by_slices(
     let mut suite = SliceSuite {
         alphabet: Alphabet::for_search(machine),
         tests: TestTree::new(),
+        firings: Vec::new(),
+        checks: vec![Vec::new(); machine.states.len()],
         unreached: Vec::new(),
         inseparable: BTreeSet::new(),
         masked: Vec::new(),
@@ -66,14 +72,15 @@ pub fn by_slices(
             }
         };
         let (node, target) = (suite.tests.insert(&word), machine.transition(id).target);
-        let check =
-            checks[target.index()].get_or_insert_with(|| Check::of(&flat, &separators, target));
-        for word in &check.words {
-            let word = word
-                .iter()
-                .map(|input| columns[input.index()])
-                .collect_vec();
-            suite.tests.extend(node, &word);
+        suite.firings.push((id, word));
+        let check = checks[target.index()].get_or_insert_with(|| {
+            let check = Check::of(&flat, &separators, target);
+            let spelled = |word: &Word| word.iter().map(|input| columns[input.index()]).collect();
+            suite.checks[target.index()] = check.words.iter().map(spelled).collect();
+            check
+        });
+        for word in &suite.checks[target.index()] {
+            suite.tests.extend(node, word);
         }
         let pairs = check.alike.iter();
         (suite.inseparable).extend(pairs.map(|&other| (target.min(other), target.max(other))));

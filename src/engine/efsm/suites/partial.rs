@@ -24,14 +24,12 @@ pub fn from_partial_model(
     machine: &Efsm,
     bound: usize,
     extra_states: usize,
+    effort: Effort,
     budget: &mut Budget,
 ) -> Result<PartialSuite, Stopped> {
     let model = unfold(machine, Some(bound), budget)?;
     let specification = Specification::of(&model.mealy);
-    let method = Method::Best {
-        effort: Effort::Quick,
-        seed: 0,
-    };
+    let method = Method::Best { effort, seed: 0 };
     let suite = match method.build(&specification, extra_states, budget) {
         Ok(suite) => suite,
         Err(NoSuite::GaveUp(why)) => return Err(why.into()),

@@ -237,7 +237,14 @@ fn algorithm_4_catches_every_fault_that_it_claims() {
 fn a_suite_from_a_partial_model_runs_on_the_machine_and_kills_the_faults_of_that_model() {
     let budget = &mut Budget::default();
     for machine in sound_machines(3) {
-        let suite = from_partial_model(&machine, 3, 0, budget).unwrap();
+        let suite = from_partial_model(
+            &machine,
+            3,
+            0,
+            crate::engine::suite::best::Effort::Quick,
+            budget,
+        )
+        .unwrap();
         spelled(&machine, &suite.model.alphabet, &suite.tests);
         let surviving =
             crate::engine::fault::surviving_faults(&suite.model.mealy, &suite.tests, budget);

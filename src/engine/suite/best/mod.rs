@@ -17,9 +17,11 @@ use crate::engine::identify::Separators;
 use crate::engine::minimize::minimal;
 use crate::engine::model::Mealy;
 
-/// How long to look for a cheaper suite. Both count work, so a result can be repeated.
+/// How long to look for a cheaper suite. Each counts work, so a result can be repeated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
+    /// No search: the suite of the first pass.
+    None,
     /// Up to about half a second of search.
     #[default]
     Quick,
@@ -36,6 +38,7 @@ impl Effort {
     /// The work of the search for a suite that costs `symbols`. A small one needs little.
     fn work(self, symbols: u64) -> u64 {
         let (factor, most) = match self {
+            Effort::None => (0, 0),
             Effort::Quick => (2_000, 120_000_000),
             Effort::Thorough => (100_000, 20_000_000_000),
         };

@@ -8,7 +8,9 @@ use itertools::Itertools;
 
 use super::write_transition;
 use crate::engine::efsm::bounds;
-use crate::engine::model::efsm::{Action, Efsm, EfsmTransition, EventId, Type, Value};
+use crate::engine::model::efsm::{
+    Action, Efsm, EfsmTransition, EfsmTransitionId, EventId, Type, Value,
+};
 use crate::engine::model::{InputId, Names};
 use expression::Translator;
 
@@ -177,4 +179,17 @@ impl Program<'_> {
         }
         self.line(3, "return");
     }
+}
+
+/// The lines of [`python`] that take one transition, without their comment and their `return`.
+pub fn python_of_transition(machine: &Efsm, id: EfsmTransitionId) -> Vec<String> {
+    let program = python(&machine.with_transitions(vec![machine.transition(id).clone()]));
+    let lines = program
+        .lines()
+        .filter_map(|line| line.strip_prefix("        "));
+    let branch = lines.skip_while(|line| !line.starts_with("if self.state =="));
+    branch
+        .take_while(|line| line.trim() != "return")
+        .map(str::to_owned)
+        .collect()
 }

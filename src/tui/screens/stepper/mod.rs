@@ -262,6 +262,16 @@ impl Stepper {
                 prompt.field = Field::new(&enquiry.suggestion);
                 self.enquiry = Some(prompt);
             }
+            Action::Watch if let Some(run) = self.walkthrough.run_at(self.index) => {
+                let has_variables = run
+                    .replays
+                    .iter()
+                    .any(|replay| replay.machine.as_plain().is_none());
+                context.open(
+                    Drive::watching(&self.walkthrough.title(), &run)
+                        .details_first(has_variables && run.replays.len() > 1),
+                );
+            }
             Action::Right | Action::Confirm => self.forward(),
             Action::Left | Action::Backspace => self.go_to(self.index.saturating_sub(1)),
             Action::Home => self.go_to(0),
@@ -363,6 +373,9 @@ impl View for Stepper {
         let first = [
             forward.map(|label| Offer::new(Action::Right, label)),
             (self.index > 0).then(|| Offer::new(Action::Left, "back")),
+            self.walkthrough
+                .has_run_at(self.index)
+                .then(|| Offer::new(Action::Watch, "run it")),
             Some(play),
             Some(pace),
             enquiry.map(|enquiry| Offer::new(Action::Confirm, enquiry.label)),

@@ -12,6 +12,7 @@ use super::tool::Tool;
 use crate::analysis::walkthrough::SearchTree;
 use crate::analysis::{CompareReport, Model, Relation, Result, compare};
 use crate::draw::Role;
+use crate::engine::budget::Budget;
 use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
 use crate::tui::keys::{Action, Offer, is_offered};
 use crate::tui::screens::drive::Drive;
@@ -34,7 +35,8 @@ pub fn tool(model: &Arc<Model>, open_machine: &Shared) -> Tool {
 pub fn separating_tree([left, right]: [Arc<Model>; 2]) -> impl View {
     Preparing::new(
         "Separating word",
-        move |budget| SearchTree::of_separation([&left, &right], budget),
+        left,
+        move |left, budget| SearchTree::of_separation([left, &right], budget),
         Stepper::new,
     )
 }
@@ -146,12 +148,12 @@ impl Compare {
             } else {
                 name
             };
-            let work = move |budget: &mut _| {
-                let other = Arc::new(Model::new(machine).named(name));
-                let report = compare([&model, &other], Relation::Equivalence, budget);
-                Ok(([model, other], report))
+            let other = Arc::new(Model::new(machine).named(name));
+            let work = move |model: &Arc<Model>, budget: &mut Budget| {
+                let report = compare([model, &other], Relation::Equivalence, budget);
+                Ok(([model.clone(), other.clone()], report))
             };
-            Preparing::new(NAME, work, InStep::new)
+            Preparing::new(NAME, model, work, InStep::new)
         });
     }
 

@@ -1,20 +1,37 @@
-//! The methods' costs, as bars.
+//! The methods' costs, as bars. They are worked out one after another.
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use ratatui::layout::Rect;
 
-use crate::analysis::{Method, Result, SuiteReport};
+use super::preparing::allowance;
+use crate::analysis::{Costed, Method, Model, Remedy, Result, cost_of};
 use crate::draw::Role;
+use crate::engine::budget::Budget;
 use crate::format::wording::{counted, hidden_states};
 use crate::tui::canvas::{Canvas, span};
+use crate::tui::job::{Job, POLL};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::view::{Context, View};
 use crate::tui::widgets::list::List;
 use crate::tui::widgets::prose::explain;
 
+const COMPLETE: char = 'c';
+/// The default method searches for a while on any machine, so it gets more than other work.
+const PATIENCE: u64 = 400_000_000;
+
 fn idea(method: Method) -> &'static str {
     match method {
         Method::States => "The words of a state cover.",
         Method::Transitions => "The cheapest walks that take every transition.",
+        Method::AllDefs => "Each value that is set is read somewhere.",
+        Method::AllUses => "Each value that is set is read wherever it can be.",
+        Method::Slices => {
+            "Each transition is reached in a slice, and its target is checked in the FSM-slice."
+        }
+        Method::Mutation => "A word is added for each mutant that still passes.",
+        Method::Partial => "As best, on the first 100 configurations.",
         Method::W => "After each transition, every word of W.",
         Method::Wp => "As W, but a test ends with only the words that its state needs.",
         Method::Hsi => "Each state has check words of its own, often just one.",
@@ -26,118 +43,228 @@ fn idea(method: Method) -> &'static str {
     }
 }
 
+enum Standing {
+    Queued {
+        is_asked_for: bool,
+    },
+    /// It takes long, and so waits to be asked for.
+    Waiting,
+    Done(Box<Result<Costed>>),
+}
+
 pub struct Costs {
-    /// One for each of [`METHODS`].
-    suites: Vec<Result<SuiteReport>>,
+    model: Arc<Model>,
+    is_completed: bool,
     extra_states: usize,
+    rows: Vec<(Method, Standing)>,
+    /// With its row.
+    job: Option<(usize, Job<Result<Costed>>)>,
     list: List,
 }
 
 impl Costs {
-    pub fn new(suites: Vec<Result<SuiteReport>>, extra_states: usize) -> Self {
+    pub fn new(model: Arc<Model>, extra_states: usize) -> Self {
+        let rows: Vec<_> = Method::suiting(&model)
+            .iter()
+            .map(|&method| {
+                (
+                    method,
+                    Standing::Queued {
+                        is_asked_for: false,
+                    },
+                )
+            })
+            .collect();
         Self {
-            suites,
+            list: List::at(rows.len() - 1),
+            job: None,
+            is_completed: false,
+            rows,
+            model,
             extra_states,
-            list: List::at(METHODS.len() - 1),
         }
     }
 
-    fn about(&self) -> String {
-        let method = METHODS[self.list.cursor];
-        let result = match &self.suites[self.list.cursor] {
-            Err(why) => format!("No suite: {why}."),
-            Ok(suite) => {
-                let promise = match (suite.bound, method) {
-                    _ if suite.gave_up => "The budget ran out before it was whole.".into(),
-                    (Some(bound), _) => {
-                        format!("It is complete for up to {}.", counted(bound, "state"))
-                    }
-                    (None, Method::States) => "It may leave transitions untried.".into(),
-                    (None, Method::Transitions) => {
-                        "It catches output faults, but a wrong target may go unseen.".into()
-                    }
-                    (None, _) => {
-                        "It catches every single fault, but is not known to be complete.".into()
-                    }
+    fn work_on(&mut self) {
+        if let Some((row, job)) = &self.job {
+            let Some(result) = job.poll() else { return };
+            self.rows[*row].1 = if job.is_out_of_patience() {
+                Standing::Waiting
+            } else {
+                Standing::Done(Box::new(result))
+            };
+        }
+        self.job = self
+            .rows
+            .iter()
+            .enumerate()
+            .find_map(|(row, &(method, ref standing))| {
+                let &Standing::Queued { is_asked_for } = standing else {
+                    return None;
                 };
-                let (inputs, resets) = (
-                    counted(suite.cost.inputs as usize, "input"),
-                    counted(suite.cost.tests as usize, "reset"),
-                );
-                format!("{inputs} and {resets}. {promise}")
+                let (model, extra_states) = (self.model.clone(), self.extra_states);
+                let budget =
+                    allowance(is_asked_for).with_patience(if is_asked_for { 0 } else { PATIENCE });
+                Some((
+                    row,
+                    Job::start(budget, move |budget| {
+                        cost_of(&model, method, extra_states, budget)
+                    }),
+                ))
+            });
+    }
+
+    fn costed(&self, row: usize) -> Option<&Costed> {
+        match &self.rows[row].1 {
+            Standing::Done(result) => result.as_ref().as_ref().ok(),
+            _ => None,
+        }
+    }
+
+    fn has_failures(&self) -> bool {
+        (0..self.rows.len())
+            .any(|row| matches!(self.rows[row].1, Standing::Done(_)) && self.costed(row).is_none())
+    }
+
+    fn about(&self) -> String {
+        let (method, standing) = &self.rows[self.list.cursor];
+        let result = match standing {
+            Standing::Queued { .. } => "It is being worked out.".to_owned(),
+            Standing::Waiting => {
+                "On this machine it may take some seconds. Enter starts it.".to_owned()
             }
+            Standing::Done(result) => match &**result {
+                Err(why) => format!("No suite: {why}."),
+                Ok(Costed { report, .. }) => {
+                    let (inputs, resets) = (
+                        counted(report.cost.inputs as usize, "input"),
+                        counted(report.cost.tests as usize, "reset"),
+                    );
+                    format!("{inputs} and {resets}. Guarantee: {}.", report.guarantee)
+                }
+            },
         };
-        format!("{}\n{result}", idea(method))
+        format!("{}\n{result}", idea(*method))
     }
 }
 
 impl View for Costs {
     fn title(&self) -> String {
-        format!("Costs › {}", hidden_states(self.extra_states))
+        format!(
+            "Costs › {}{}",
+            hidden_states(self.extra_states),
+            if self.is_completed {
+                " · completed"
+            } else {
+                ""
+            }
+        )
     }
 
     fn offers(&self) -> Vec<Offer> {
-        vec![Offer::vertical("method")]
+        let start = matches!(self.rows[self.list.cursor].1, Standing::Waiting)
+            .then(|| Offer::new(Action::Confirm, "start"));
+        let complete = (self.has_failures() && !self.is_completed)
+            .then(|| Offer::letter(COMPLETE, "complete it"));
+        [Some(Offer::vertical("method")), start, complete]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
-    fn update(&mut self, action: Action, _: &mut Context) {
-        self.list.update(&action, METHODS.len());
+    fn poll_every(&self) -> Option<Duration> {
+        self.job.as_ref().map(|_| POLL)
+    }
+
+    fn shown(&mut self, _: &mut Context) {
+        self.work_on();
+    }
+
+    fn update(&mut self, action: Action, context: &mut Context) {
+        match (&action, &mut self.rows[self.list.cursor].1) {
+            (Action::Confirm, standing @ Standing::Waiting) => {
+                *standing = Standing::Queued { is_asked_for: true }
+            }
+            (Action::Text(COMPLETE), _) => {
+                match Remedy::Complete.applied_to(&self.model, &mut Budget::default()) {
+                    Ok(model) => {
+                        *self = Self {
+                            is_completed: true,
+                            ..Self::new(Arc::new(model), self.extra_states)
+                        }
+                    }
+                    Err(why) => context.say(why),
+                }
+            }
+            _ => drop(self.list.update(&action, self.rows.len())),
+        }
+        self.work_on();
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
-        const NAME: usize = 13;
+        const NAME: usize = 12;
+        const REMARK: usize = " not complete".len();
+        let spare = usize::from(area.height)
+            .saturating_sub(self.rows.len() + 4)
+            .clamp(3, 7);
         let above = explain(
             area,
-            3,
-            &METHODS[self.list.cursor].name(),
+            spare as u16,
+            &self.rows[self.list.cursor].0.name(),
             &self.about(),
             canvas,
         );
-        let inside = canvas.pane(above, "Cost: inputs, plus one reset a test");
-        let results = &self.suites;
-        let most = results
-            .iter()
-            .flatten()
-            .map(|suite| suite.cost.total())
+        let all = (0..self.rows.len()).filter_map(|row| self.costed(row));
+        let most = all
+            .clone()
+            .map(|costed| costed.report.cost.total())
             .fold(1, u64::max);
-        let digits = most.to_string().len();
-        let room = usize::from(inside.width).saturating_sub(NAME + digits + 4) as u64;
+        let kills = |costed: &Costed| {
+            costed
+                .mutants
+                .map(|tally| format!("kills {} of {} ", tally.killed, tally.at_stake()))
+                .unwrap_or_default()
+        };
+        let (digits, kills_width) = (
+            most.to_string().len(),
+            all.map(|costed| kills(costed).len()).max().unwrap_or(0),
+        );
+        let inside = canvas.pane(above, "Cost: inputs, plus one reset a test");
+        let room = usize::from(inside.width).saturating_sub(NAME + digits + kills_width + 4);
         let (full, light) = canvas.charset.pick(("█", "░"), ("#", "."));
         let row = |row: usize| {
-            let name = span(format!(" {:NAME$}", METHODS[row].name()), Role::Text);
-            let Ok(SuiteReport {
-                cost,
-                bound,
-                gave_up,
-                ..
-            }) = results[row]
-            else {
-                return vec![name, span("no suite", Role::Dim)];
+            let name = span(format!(" {:NAME$}", self.rows[row].0.name()), Role::Text);
+            let Some(costed @ Costed { report, mutants }) = self.costed(row) else {
+                let state = match self.rows[row].1 {
+                    Standing::Queued { .. } => "…",
+                    Standing::Waiting => "when asked for",
+                    Standing::Done(_) => "no suite",
+                };
+                return vec![name, span(state, Role::Dim)];
             };
-            let length = (cost.total() * room).div_ceil(most) as usize;
-            let bar = match bound {
-                _ if gave_up => span(light.repeat(length) + " unfinished", Role::Dim),
+            let length = (report.cost.total() * room as u64).div_ceil(most) as usize;
+            let faint = |remark: &str| {
+                span(
+                    light.repeat(length.min(room.saturating_sub(REMARK))) + remark,
+                    Role::Dim,
+                )
+            };
+            let bar = match report.bound {
+                _ if report.gave_up => faint(" unfinished"),
                 Some(_) => span(full.repeat(length), Role::Good),
-                None => span(light.repeat(length) + " not complete", Role::Dim),
+                None => faint(" not complete"),
             };
+            let kills_all = mutants.is_some_and(|tally| tally.killed == tally.at_stake());
             vec![
                 name,
-                span(format!("{:>digits$} ", cost.total()), Role::Text),
+                span(format!("{:>digits$} ", report.cost.total()), Role::Text),
+                span(
+                    format!("{:kills_width$}", kills(costed)),
+                    if kills_all { Role::Good } else { Role::Dim },
+                ),
                 bar,
             ]
         };
-        self.list.draw(inside, METHODS.len(), row, canvas);
+        self.list.draw(inside, self.rows.len(), row, canvas);
     }
 }
-
-/// From the least thorough to the cheapest that is complete.
-pub const METHODS: [Method; 8] = [
-    Method::States,
-    Method::Transitions,
-    Method::W,
-    Method::Wp,
-    Method::Hsi,
-    Method::H,
-    Method::Spy,
-    Method::Best,
-];

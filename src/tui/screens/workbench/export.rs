@@ -94,7 +94,7 @@ impl Export {
             open_machine
                 .laid
                 .clone()
-                .filter(|_| view_name == overlay::NAME),
+                .filter(|_| view_name == overlay::name(open_machine.machine())),
         );
         let mut options = vec![(Subject::View, Form::Text), (Subject::View, Form::Svg)];
         let is_plain = machine.as_plain().is_some();

@@ -3,7 +3,6 @@
 use ratatui::layout::Rect;
 
 use crate::analysis::FaultGrid;
-use crate::analysis::prose::faults::describe_fault;
 use crate::draw::{Cells, Place, Role};
 use crate::format::wording::counted;
 use crate::format::words::write_word;
@@ -32,11 +31,16 @@ pub struct Faults {
 
 impl Faults {
     pub fn new(trial: FaultGrid) -> Self {
-        let faults = 0..trial.kills.faults().len();
+        let mut killers = vec![0; trial.fault_count()];
+        trial
+            .killed
+            .iter()
+            .flatten()
+            .for_each(|&fault| killers[fault as usize] += 1);
         Self {
-            left_out: vec![false; trial.tests.len()],
-            killers: faults.map(|fault| trial.kills.killers(fault)).collect(),
-            alive: trial.kills.survivors().count(),
+            left_out: vec![false; trial.killed.len()],
+            alive: killers.iter().filter(|&&count| count == 0).count(),
+            killers,
             fault: 0,
             test: 0,
             grid: Grid::default(),
@@ -47,8 +51,8 @@ impl Faults {
     fn toggle(&mut self) {
         let left_out = &mut self.left_out[self.test];
         *left_out = !*left_out;
-        for fault in self.trial.kills.killed_by(self.test) {
-            let killers = &mut self.killers[fault];
+        for &fault in &self.trial.killed[self.test] {
+            let killers = &mut self.killers[fault as usize];
             self.alive -= usize::from(*killers == 0);
             *killers = if *left_out {
                 *killers - 1
@@ -67,15 +71,15 @@ impl Faults {
     }
 
     fn why(&self) -> String {
-        let (kills, is_kept) = (&self.trial.kills, !self.left_out[self.test]);
-        let alone = kills
-            .killed_by(self.test)
-            .filter(|&fault| self.killers[fault] == usize::from(is_kept));
+        let (killed, is_kept) = (&self.trial.killed[self.test], !self.left_out[self.test]);
+        let alone = killed
+            .iter()
+            .filter(|&&fault| self.killers[fault as usize] == usize::from(is_kept));
         format!(
             "{}\n{} In all it kills {}, {} of them alone.",
-            write_word(&self.trial.tests[self.test], self.trial.machine.inputs()),
-            self.trial.outcome(self.test, kills.faults()[self.fault]),
-            counted(kills.killed_by(self.test).len(), "fault"),
+            write_word(&self.trial.tests.words[self.test], &self.trial.tests.inputs),
+            self.trial.outcome(self.test, self.fault),
+            counted(killed.len(), "fault"),
             alone.count()
         )
     }
@@ -87,21 +91,23 @@ impl Faults {
 
 impl Cells for Faults {
     fn shape(&self) -> Place {
-        (self.killers.len() + 1, self.trial.tests.len() + LEADING)
+        (self.killers.len() + 1, self.left_out.len() + LEADING)
     }
 
     fn text(&self, (row, column): Place) -> String {
-        let kills = &self.trial.kills;
         match (row.checked_sub(1), column.checked_sub(LEADING)) {
             (None, None) => ["fault", "killers"][column].into(),
             (None, Some(test)) => (test + 1).to_string(),
-            (Some(fault), None) if column == 0 => {
-                describe_fault(&self.trial.machine, kills.faults()[fault])
-            }
+            (Some(fault), None) if column == 0 => self.trial.describe(fault),
             (Some(fault), None) if self.killers[fault] == 0 => "alive".into(),
             (Some(fault), None) => self.killers[fault].to_string(),
             (Some(_), Some(test)) if self.left_out[test] => " ".into(),
-            (Some(fault), Some(test)) => if kills.kills(test, fault) { "x" } else { "·" }.into(),
+            (Some(fault), Some(test)) => if self.trial.kills(test, fault) {
+                "x"
+            } else {
+                "·"
+            }
+            .into(),
         }
     }
 
@@ -109,9 +115,7 @@ impl Cells for Faults {
         match place {
             _ if place == self.cursor() => Role::Selected,
             (row @ 1.., 1) if self.killers[row - 1] == 0 => Role::Bad,
-            (row @ 1.., column @ LEADING..)
-                if !self.trial.kills.kills(column - LEADING, row - 1) =>
-            {
+            (row @ 1.., column @ LEADING..) if !self.trial.kills(column - LEADING, row - 1) => {
                 Role::Dim
             }
             _ => Role::Text,
@@ -121,7 +125,7 @@ impl Cells for Faults {
 
 impl View for Faults {
     fn title(&self) -> String {
-        format!("Faults › {}", self.trial.method.name())
+        format!("Faults › {}", self.trial.name)
     }
 
     fn status(&self) -> String {

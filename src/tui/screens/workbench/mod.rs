@@ -11,6 +11,7 @@ mod export;
 mod faults;
 mod file_sync;
 mod find;
+mod legend;
 mod mutants;
 mod open;
 mod open_machine;
@@ -18,6 +19,7 @@ mod overlay;
 mod paths;
 mod preparing;
 mod slices;
+mod suite;
 #[cfg(test)]
 mod tests;
 mod tool;
@@ -72,6 +74,7 @@ pub struct Workbench {
     file_sync: FileSync,
     /// The machine that the tools and the summary were made for.
     machine: Arc<Machine>,
+    model: Arc<Model>,
     summary: String,
     summing_up: Option<Job<String>>,
     tools: Vec<Tool>,
@@ -80,12 +83,13 @@ pub struct Workbench {
     drawn: Cell<(Size, Charset)>,
 }
 
-/// The views on the desk's machine, and the work on its summary.
-fn tools_for(open_machine: &Shared) -> (Vec<Tool>, Option<Job<String>>) {
-    let model = Arc::new(
-        Model::new(open_machine.borrow().machine().clone()).named(&open_machine.borrow().name),
-    );
+/// The open machine as a model, its views, and the work on its summary.
+fn tools_for(open_machine: &Shared) -> (Arc<Model>, Vec<Tool>, Option<Job<String>>) {
+    let model =
+        Model::new(open_machine.borrow().machine().clone()).named(&open_machine.borrow().name);
+    let model = Arc::new(model.with_short_names());
     (
+        model.clone(),
         tools(&model, open_machine),
         Some(Job::start(Budget::unlimited(), move |_| summary(&model))),
     )
@@ -97,7 +101,7 @@ impl Workbench {
             open_machine.machine().clone(),
             Rc::new(RefCell::new(open_machine)),
         );
-        let (tools, summing_up) = tools_for(&open_machine);
+        let (model, tools, summing_up) = tools_for(&open_machine);
         Self {
             file_sync: FileSync::new(&open_machine),
             tools,
@@ -105,6 +109,7 @@ impl Workbench {
             summing_up,
             open_machine,
             machine,
+            model,
             current: 0,
             dialog: None,
             drawn: Cell::default(),
@@ -161,12 +166,13 @@ impl Workbench {
             return;
         }
         let (name, editor) = (self.tools[self.current].name, self.position(edit::NAME));
-        let (tools, summing_up) = tools_for(&self.open_machine);
+        let (model, tools, summing_up) = tools_for(&self.open_machine);
         let mut old = std::mem::replace(&mut self.tools, tools);
         if let (Some(from), Some(to)) = (editor, self.position(edit::NAME)) {
             std::mem::swap(&mut old[from], &mut self.tools[to]);
         }
-        (self.summing_up, self.machine, self.dialog) = (summing_up, machine, None);
+        (self.summing_up, self.machine, self.model, self.dialog) =
+            (summing_up, machine, model, None);
         self.switch_to(self.position(name).unwrap_or(0), context);
     }
 
@@ -340,7 +346,10 @@ impl View for Workbench {
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
         self.drawn.set((area.as_size(), canvas.charset));
-        self.view().draw(area, canvas);
+        match self.tools[self.current].shows_configurations {
+            true => legend::draw_beside(self.view(), &self.model, area, canvas),
+            false => self.view().draw(area, canvas),
+        }
         match &self.dialog {
             Some(Dialog::Views(menu)) => menu.draw(area, canvas),
             Some(Dialog::Find(finder)) => finder.draw(area, canvas),

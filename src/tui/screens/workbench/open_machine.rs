@@ -9,6 +9,7 @@ use crate::draw::{Diagram, Marks, Remarks};
 use crate::engine::model::{Automaton, Machine, StateId};
 use crate::store::edits::{EditBackup, HalfTyped, Kept, Unsaved};
 use crate::store::machine_file::{MachineFile, name_of};
+use crate::store::suites::TypedSuite;
 use crate::tui::view::Context;
 
 /// Undo forgets its oldest steps once they hold more transitions than this together.
@@ -32,6 +33,8 @@ pub struct OpenMachine {
     earlier: VecDeque<Arc<Machine>>,
     later: Vec<Arc<Machine>>,
     backup: EditBackup,
+    /// Once it has been looked for on disk.
+    suite: Option<TypedSuite>,
 }
 
 impl OpenMachine {
@@ -48,6 +51,7 @@ impl OpenMachine {
             half_typed: None,
             earlier: VecDeque::new(),
             later: Vec::new(),
+            suite: None,
         }
     }
 
@@ -63,6 +67,33 @@ impl OpenMachine {
         !self
             .saved()
             .is_some_and(|saved| Arc::ptr_eq(saved, &self.machine))
+    }
+
+    fn suite_document(&self) -> String {
+        TypedSuite::name_for(&self.file.as_ref().map_or(self.name.clone(), |file| {
+            file.path.to_string_lossy().into_owned()
+        }))
+    }
+
+    /// The tests that the user has typed or opened for this machine.
+    pub fn suite(&mut self, context: &mut Context) -> &str {
+        let name = self.suite_document();
+        &self
+            .suite
+            .get_or_insert_with(|| context.student.load(&name).unwrap_or_default())
+            .0
+            .value
+    }
+
+    pub fn set_suite(&mut self, text: String, context: &mut Context) {
+        if self.suite(context) != text {
+            let suite = TypedSuite(self.suite.take().unwrap_or_default().0.replaced_by(text));
+            context
+                .student
+                .saver()
+                .save(self.suite_document(), suite.clone());
+            self.suite = Some(suite);
+        }
     }
 
     pub fn half_typed(&self) -> Option<&HalfTyped> {

@@ -9,7 +9,7 @@ use super::tool::Tool;
 use crate::analysis::Model;
 use crate::analysis::layers::{Facts, Layer, Path};
 use crate::draw::{Marks, Role, graph_is_practical};
-use crate::engine::model::{Automaton, StateId};
+use crate::engine::model::{Automaton, Machine, StateId};
 use crate::format::words::read_word;
 use crate::tui::canvas::{Canvas, padded, span, split_bottom};
 use crate::tui::keys::{Action, Offer};
@@ -25,13 +25,18 @@ const GROUPS: char = 'g';
 const TREE: char = 'a';
 const MOST_LIT_NODES: usize = 2000;
 
+/// A machine with variables or nesting has a graph of its own too.
+pub fn name(machine: &Machine) -> &'static str {
+    machine.as_plain().map_or("Unfolded graph", |_| NAME)
+}
+
 pub fn tool(model: &Arc<Model>, open_machine: &Shared) -> Tool {
     let open_machine = open_machine.clone();
     Tool::prepared(
-        NAME,
+        name(model.machine()),
         model,
         |model, budget| Ok(Facts::of(model.shared_automaton(budget)?.clone())),
-        |facts| Overlay::new(facts, open_machine),
+        move |facts| Overlay::new(facts, open_machine.clone()),
     )
 }
 
@@ -187,7 +192,7 @@ impl Overlay {
 
 impl View for Overlay {
     fn title(&self) -> String {
-        NAME.to_owned()
+        name(self.open_machine.borrow().machine()).to_owned()
     }
 
     fn offers(&self) -> Vec<Offer> {

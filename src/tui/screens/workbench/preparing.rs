@@ -1,63 +1,147 @@
-//! A view that needs work first: its progress, then the view itself or why there is none.
+//! A view that needs work first: its progress, then the view itself or why there is none. Long work
+//! waits to be asked for, and a machine that does not suit can be changed for this view alone.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::layout::Rect;
 
-use crate::analysis::Result;
+use crate::analysis::{Error, Model, Remedy, Result};
 use crate::draw::Role;
-use crate::engine::budget::Budget;
+use crate::engine::budget::{Budget, GaveUp};
 use crate::tui::canvas::{Canvas, padded, span};
 use crate::tui::job::{Job, POLL};
 use crate::tui::keys::{Action, Offer};
 use crate::tui::view::{Context, Stepped, View};
 use crate::tui::widgets::{bar, prose};
 
+/// The work that is done unasked: a few tenths of a second.
+const PATIENCE: u64 = 100_000_000;
+/// What one search may count as held. A host is shared, and a growing table needs room beside that.
+const MEMORY: usize = 96 << 20;
+
+/// The budget of work for a view.
+pub fn allowance(is_asked_for: bool) -> Budget {
+    Budget::default()
+        .with_memory(MEMORY)
+        .with_patience(if is_asked_for { 0 } else { PATIENCE })
+}
+
+/// Each remedy's key, its name on the key bar, what it does, and what the machine then is.
+fn words_for(remedy: Remedy) -> (char, &'static str, &'static str, &'static str) {
+    match remedy {
+        Remedy::Complete => ('c', "complete it", "fills its gaps with loops", "completed"),
+        Remedy::Minimize => (
+            'm',
+            "minimize it",
+            "merges its equivalent states",
+            "minimized",
+        ),
+    }
+}
+
+type Work<T> = Arc<dyn Fn(&Arc<Model>, &mut Budget) -> Result<T> + Send + Sync>;
+/// A failure comes with what may help.
+type Prepared<T> = std::result::Result<T, (Error, Vec<Remedy>)>;
+
 enum Stage<T, V> {
-    Working(Job<Result<T>>, Box<dyn FnOnce(T) -> V>),
-    Failed(String),
+    Working(Job<Prepared<T>>),
+    Waiting,
+    Failed(String, Vec<Remedy>),
     Ready(V),
 }
 
 pub struct Preparing<T, V> {
     title: String,
+    model: Arc<Model>,
+    applied: Vec<Remedy>,
+    work: Work<T>,
+    open: Box<dyn Fn(T) -> V>,
     stage: Stage<T, V>,
 }
 
 impl<T: Send + 'static, V: View> Preparing<T, V> {
     pub fn new(
         title: &str,
-        work: impl FnOnce(&mut Budget) -> Result<T> + Send + 'static,
-        open: impl FnOnce(T) -> V + 'static,
+        model: Arc<Model>,
+        work: impl Fn(&Arc<Model>, &mut Budget) -> Result<T> + Send + Sync + 'static,
+        open: impl Fn(T) -> V + 'static,
     ) -> Self {
-        Self {
+        let mut view = Self {
             title: title.to_owned(),
-            stage: Stage::Working(Job::start(Budget::default(), work), Box::new(open)),
-        }
+            model,
+            applied: Vec::new(),
+            work: Arc::new(work),
+            open: Box::new(open),
+            stage: Stage::Waiting,
+        };
+        view.start(false);
+        view
+    }
+
+    fn start(&mut self, is_asked_for: bool) {
+        let (mut model, applied, work) =
+            (self.model.clone(), self.applied.clone(), self.work.clone());
+        self.stage = Stage::Working(Job::start(allowance(is_asked_for), move |budget| {
+            for remedy in &applied {
+                model = Arc::new(
+                    remedy
+                        .applied_to(&model, budget)
+                        .map_err(|why| (why, Vec::new()))?,
+                );
+            }
+            work(&model, budget).map_err(|why| {
+                let mut remedies = if matches!(why, Error::Unsuitable(_) | Error::UndefinedTest(_))
+                {
+                    Remedy::suiting(&model, budget)
+                } else {
+                    Vec::new()
+                };
+                remedies.retain(|remedy| !applied.contains(remedy));
+                (why, remedies)
+            })
+        }));
     }
 
     fn ready(&self) -> Option<&V> {
         match &self.stage {
             Stage::Ready(view) => Some(view),
-            Stage::Working(..) | Stage::Failed(_) => None,
+            _ => None,
         }
     }
 
     fn collect(&mut self) {
-        self.stage = match std::mem::replace(&mut self.stage, Stage::Failed(String::new())) {
-            Stage::Working(job, open) => match job.poll() {
-                Some(Ok(result)) => Stage::Ready(open(result)),
-                Some(Err(why)) => Stage::Failed(format!("This cannot be shown: {why}.")),
-                None => Stage::Working(job, open),
-            },
-            settled => settled,
+        let Stage::Working(job) = &self.stage else {
+            return;
+        };
+        self.stage = match job.poll() {
+            None => return,
+            Some(_) if job.is_out_of_patience() => Stage::Waiting,
+            Some(Ok(result)) => Stage::Ready((self.open)(result)),
+            Some(Err((
+                Error::GaveUp {
+                    cause: GaveUp::Cancelled,
+                    ..
+                },
+                _,
+            ))) => Stage::Waiting,
+            Some(Err((why, remedies))) if remedies.is_empty() => {
+                Stage::Failed(format!("This cannot be shown: {why}."), remedies)
+            }
+            Some(Err((why, remedies))) => Stage::Failed(
+                format!("The machine does not suit this yet: {why}."),
+                remedies,
+            ),
         };
     }
 }
 
 impl<T: Send + 'static, V: View> View for Preparing<T, V> {
     fn title(&self) -> String {
-        self.ready().map_or_else(|| self.title.clone(), V::title)
+        let title = self.ready().map_or_else(|| self.title.clone(), V::title);
+        self.applied.iter().fold(title, |title, &remedy| {
+            format!("{title} · {}", words_for(remedy).3)
+        })
     }
 
     fn status(&self) -> String {
@@ -66,8 +150,13 @@ impl<T: Send + 'static, V: View> View for Preparing<T, V> {
 
     fn offers(&self) -> Vec<Offer> {
         match &self.stage {
-            Stage::Working(..) => vec![Offer::new(Action::Confirm, "cancel")],
-            Stage::Failed(_) => Vec::new(),
+            Stage::Working(_) => vec![Offer::new(Action::Confirm, "cancel")],
+            Stage::Waiting => vec![Offer::new(Action::Confirm, "start")],
+            Stage::Failed(_, remedies) => remedies
+                .iter()
+                .map(|&remedy| words_for(remedy))
+                .map(|(key, label, ..)| Offer::letter(key, label))
+                .collect(),
             Stage::Ready(view) => view.offers(),
         }
     }
@@ -78,7 +167,7 @@ impl<T: Send + 'static, V: View> View for Preparing<T, V> {
 
     fn poll_every(&self) -> Option<Duration> {
         match &self.stage {
-            Stage::Working(..) => Some(POLL),
+            Stage::Working(_) => Some(POLL),
             _ => self.ready().and_then(V::poll_every),
         }
     }
@@ -93,26 +182,50 @@ impl<T: Send + 'static, V: View> View for Preparing<T, V> {
     fn stepper(&mut self) -> Option<&mut dyn Stepped> {
         match &mut self.stage {
             Stage::Ready(view) => view.stepper(),
-            Stage::Working(..) | Stage::Failed(_) => None,
+            _ => None,
         }
     }
 
     fn update(&mut self, action: Action, context: &mut Context) {
-        if self.ready().is_none() {
-            self.shown(context);
-        }
-        match &mut self.stage {
-            Stage::Ready(view) => view.update(action, context),
-            Stage::Working(job, _) if action == Action::Confirm => job.cancel(),
-            Stage::Working(..) | Stage::Failed(_) => {}
+        match (&mut self.stage, action) {
+            (Stage::Ready(view), action) => view.update(action, context),
+            (Stage::Working(job), Action::Confirm) => job.cancel(),
+            (Stage::Working(_), action) => {
+                self.shown(context);
+                if let Stage::Ready(view) = &mut self.stage {
+                    view.update(action, context);
+                }
+            }
+            (Stage::Waiting, Action::Confirm) => self.start(true),
+            (Stage::Failed(_, remedies), Action::Text(key))
+                if let Some(&remedy) =
+                    remedies.iter().find(|&&remedy| words_for(remedy).0 == key) =>
+            {
+                self.applied.push(remedy);
+                self.start(false);
+            }
+            _ => {}
         }
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas) {
         let text = match &self.stage {
             Stage::Ready(view) => return view.draw(area, canvas),
-            Stage::Failed(why) => vec![span(why, Role::Text)],
-            Stage::Working(job, _) => {
+            Stage::Waiting => vec![span(
+                "On this machine the search may take some seconds. Enter starts it.",
+                Role::Text,
+            )],
+            Stage::Failed(why, remedies) => {
+                let offers = remedies.iter().flat_map(|&remedy| {
+                    let (key, _, does, _) = words_for(remedy);
+                    [
+                        span(format!("\n\n{key}"), Role::Key),
+                        span(format!(" {does}, for this view only."), Role::Text),
+                    ]
+                });
+                [span(why, Role::Text)].into_iter().chain(offers).collect()
+            }
+            Stage::Working(job) => {
                 let label = span(
                     "Working. The bar is the share of the budget spent.\n",
                     Role::Text,

@@ -8,6 +8,7 @@ use ratatui::layout::Rect;
 use super::preparing::Preparing;
 use crate::analysis::Model;
 use crate::analysis::walkthrough::SearchTree;
+use crate::engine::budget::Budget;
 use crate::engine::identify::Sequence;
 use crate::engine::model::{Automaton, StateId};
 use crate::format::known_state;
@@ -33,15 +34,14 @@ impl Uios {
     }
 
     fn of(state: StateId, model: Arc<Model>, machine: Arc<Automaton>) -> Self {
-        let (title, searched) = (
-            format!("UIO of {}", &machine.states()[state]),
-            model.clone(),
-        );
-        let tree = Preparing::new(
-            &title,
-            move |budget| SearchTree::of_sequence(&searched, Sequence::Uio(state), budget),
-            Stepper::new,
-        );
+        let name = machine.states()[state].to_owned();
+        let title = format!("UIO of {name}");
+        // By name, since the machine may be changed to suit.
+        let search = move |model: &Arc<Model>, budget: &mut Budget| {
+            let state = known_state(model.automaton(budget)?.states(), &name, 0..0)?;
+            SearchTree::of_sequence(model, Sequence::Uio(state), budget)
+        };
+        let tree = Preparing::new(&title, model.clone(), search, Stepper::new);
         Self {
             model,
             machine,

@@ -3,6 +3,7 @@
 mod configurations;
 mod cover;
 mod flat_table;
+mod flat_transitions;
 mod generate;
 mod next;
 mod order;
@@ -25,6 +26,7 @@ pub(super) const TASKS: &[TaskKind] = &[
     order::KIND,
     rehang::KIND,
     flat_table::KIND,
+    flat_transitions::KIND,
     paper_rule::KIND,
     pairs::KIND,
     cover::KIND,

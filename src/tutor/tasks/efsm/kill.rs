@@ -16,7 +16,8 @@ use crate::tutor::{
 };
 
 const CLASS: Setting<String> = Setting::new("class", "output, transfer, predicate or assignment");
-const AT_LEAST: Setting<usize> = Setting::new("at-least", "the least length of a shortest answer");
+pub(super) const AT_LEAST: Setting<usize> =
+    Setting::new("at-least", "the least length of a shortest answer");
 const MAY_BE_EQUIVALENT: Setting<bool> =
     Setting::new("may-be-equivalent", "whether the mutant may be equivalent");
 
@@ -37,18 +38,29 @@ pub const KIND: TaskKind = TaskKind {
 const LONGEST: usize = 6;
 
 fn deal(deal: &mut Deal) -> Result<(), Unfit> {
-    let subject = Subject::deal(deal)?;
-    deal.machine_or(1, |deal| {
-        let name: String = deal.instance.setting(CLASS)?;
+    deal_mutant(deal, |instance| {
+        let name: String = instance.setting(CLASS)?;
         let class = FaultClass::OF_MODELS
             .into_iter()
             .find(|class| class.keyword() == name);
-        let class = class.ok_or_else(|| Unfit(format!("`class`: there is no class `{name}`")))?;
+        Ok(vec![class.ok_or_else(|| {
+            Unfit(format!("`class`: there is no class `{name}`"))
+        })?])
+    })
+}
+
+/// Deals a machine, and a mutant of it with a fault of one of some classes.
+pub(super) fn deal_mutant(
+    deal: &mut Deal,
+    classes: impl FnOnce(&Instance) -> Result<Vec<FaultClass>, Unfit>,
+) -> Result<(), Unfit> {
+    let subject = Subject::deal(deal)?;
+    deal.machine_or(1, |deal| {
         let at_least = deal.instance.optional(AT_LEAST)?.unwrap_or(2);
         let equivalent =
             deal.instance.optional(MAY_BE_EQUIVALENT)? == Some(true) && deal.random.one_in(2);
         let faults = Faults {
-            classes: vec![class],
+            classes: classes(&deal.instance)?,
             transitions: subject.live_transitions().map(|(id, _)| id).collect(),
         };
         let mut all = faults.list(&subject.machine, deal.budget)?;
@@ -72,16 +84,16 @@ fn standing(subject: &Subject, mutation: &Mutation) -> Standing {
     found.unwrap_or(Standing::Undecided)
 }
 
-struct Kill {
-    subject: Subject,
-    mutant: Efsm,
-    faulty: EfsmTransitionId,
+pub(super) struct Kill {
+    pub subject: Subject,
+    pub mutant: Efsm,
+    pub faulty: EfsmTransitionId,
     shortest: Option<Word>,
     may_be_equivalent: bool,
 }
 
 impl Kill {
-    fn new(instance: &Instance) -> Result<Self, Unfit> {
+    pub fn new(instance: &Instance) -> Result<Self, Unfit> {
         let subject = Subject::of(instance)?;
         let (faulty, changed) = subject.difference(instance, 1)?;
         let mutation = Mutation {

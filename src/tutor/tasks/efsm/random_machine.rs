@@ -17,6 +17,9 @@ const VARIABLES: [&str; 4] = ["x", "y", "z", "w"];
 pub struct Profile {
     states: usize,
     variables: usize,
+    /// Whether every state takes `back`, so that the FSM-slice can tell states apart.
+    #[serde(default)]
+    backs: bool,
 }
 
 impl Profile {
@@ -42,11 +45,21 @@ impl Profile {
                 ));
             }
         }
-        let (source, target) = (draw.one(&states[1..]), draw.one(states));
-        lines.push(format!(
-            "{source} -> {target} : back / {}",
-            draw.actions(false)
-        ));
+        if self.backs {
+            for source in states {
+                lines.push(format!(
+                    "{source} -> {} : back / {}",
+                    draw.one(states),
+                    draw.one(&["ok", "no"])
+                ));
+            }
+        } else {
+            let (source, target) = (draw.one(&states[1..]), draw.one(states));
+            lines.push(format!(
+                "{source} -> {target} : back / {}",
+                draw.actions(false)
+            ));
+        }
         lines.sort_by_key(|line| line.chars().next());
         let mut machine = Efsm {
             states: states.iter().copied().collect(),

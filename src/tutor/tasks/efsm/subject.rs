@@ -218,16 +218,7 @@ impl Subject {
 
     /// As [`Subject::run`], on a mutant.
     pub fn run_on(&self, machine: &Efsm, word: &[InputId]) -> Vec<Firing> {
-        let interpreter = Interpreter::of(machine);
-        let steps = word
-            .iter()
-            .scan(Configuration::initial(machine), |at, &input| {
-                let firing =
-                    interpreter.step_leniently(at, &self.unfolding.alphabet.stimulus(input))?;
-                *at = firing.next.clone();
-                Some(firing)
-            });
-        steps.collect()
+        Interpreter::of(machine).run_leniently(&self.unfolding.alphabet.stimuli(word))
     }
 
     /// Where the machine is after the first `steps` of a run.

@@ -11,7 +11,7 @@ use super::{any_machine, suites};
 use crate::analysis::Model;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::kinds::as_mealy;
-use crate::engine::model::{Automaton, Machine, Word};
+use crate::engine::model::{Automaton, InputId, Machine, Names, Word};
 use crate::format::words::{read_set, read_word, write_word};
 use crate::format::{self, wording::counted};
 use crate::tutor::shapes::Shape;
@@ -19,7 +19,7 @@ use crate::tutor::{
     Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
     Standing, Task, TaskKind, Turn, Unfit, Worked,
 };
-use hunt::{Trial, cheapest_catch};
+pub(super) use hunt::{Trial, cheapest_catch};
 
 const BUILDS: Setting<Vec<Build>> = Setting::new(
     "builds",
@@ -106,6 +106,19 @@ fn deal(deal: &mut Deal) -> Result<(), Unfit> {
     Ok(())
 }
 
+/// Each line as far as it can be read, since its last input may be half typed.
+pub(super) fn tests_so_far(text: &str, inputs: &Names<InputId>) -> Vec<Word> {
+    let read = |text: &str| read_word(text, inputs).ok();
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    lines
+        .map(|line| {
+            read(line)
+                .or_else(|| read(line.rsplit_once(' ')?.0))
+                .unwrap_or_default()
+        })
+        .collect()
+}
+
 struct Mission {
     specification: Automaton,
     exhibits: Vec<Exhibit>,
@@ -163,19 +176,6 @@ impl Mission {
         self.par.or_else(|| self.cheapest().ok().map(suites::cost))
     }
 
-    /// Each line as far as it can be read, since its last input may be half typed.
-    fn tests_so_far(&self, turn: Turn) -> Vec<Word> {
-        let read = |text: &str| read_word(text, self.specification.inputs()).ok();
-        let lines = turn.text().lines().filter(|line| !line.trim().is_empty());
-        lines
-            .map(|line| {
-                read(line)
-                    .or_else(|| read(line.rsplit_once(' ')?.0))
-                    .unwrap_or_default()
-            })
-            .collect()
-    }
-
     fn bugs(&self) -> usize {
         self.builds
             .iter()
@@ -218,7 +218,7 @@ impl Task for Mission {
     }
 
     fn standing(&self, turn: Turn) -> Option<Standing> {
-        let tests = self.tests_so_far(turn);
+        let tests = tests_so_far(turn.text(), self.specification.inputs());
         let is_over = self.at_large(&tests).next().is_none();
         let row = |(number, (build, trial)): (usize, &(Build, Trial))| match tests
             .iter()
@@ -275,7 +275,7 @@ impl Task for Mission {
             .method
             .as_deref()
             .unwrap_or("Take every transition, and go on until an output shows where it has led.");
-        let tests = self.tests_so_far(turn);
+        let tests = tests_so_far(turn.text(), self.specification.inputs());
         let Some((number, (build, trial))) = self.at_large(&tests).next() else {
             return [
                 method,
