@@ -68,6 +68,16 @@ impl Tutor {
 
     /// The workbench on a bundled example, or on the machine that `source` is the text of.
     pub fn workbench(source: &str) -> Self {
+        Self::on_machine(Arc::new(TempDir::new().unwrap()), source)
+    }
+
+    /// Quits, and opens the workbench on the same data.
+    pub fn restarted_on(self, source: &str) -> Self {
+        self.saver.flush().unwrap();
+        Self::on_machine(self.data.clone(), source)
+    }
+
+    fn on_machine(data: Arc<TempDir>, source: &str) -> Self {
         let bundled = bundled_machines().find(|&(name, _)| name == source);
         let text = bundled.as_ref().map_or(source, |(_, file)| &file.text);
         let opened = Opened {
@@ -75,28 +85,30 @@ impl Tutor {
             reader: None,
             loaded: format::read(text, None).unwrap(),
         };
-        Self::start(
-            Arc::new(TempDir::new().unwrap()),
-            Some(opened),
-            Charset::Unicode,
-        )
+        Self::start(data, Some(opened), Charset::Unicode)
     }
 
     /// The workbench, turned to the view whose title starts with `name`.
     pub fn view(source: &str, name: &str) -> Self {
         let mut tutor = Self::workbench(source);
-        tutor.press("v<end><enter>");
+        tutor.turn_to(name);
+        tutor
+    }
+
+    /// Goes back through the views, so that it passes those first that cost least.
+    pub fn turn_to(&mut self, name: &str) -> &mut Self {
+        self.press("v<end><enter>");
         for _ in 0..30 {
-            let screen = tutor.screen();
-            if screen
+            if self
+                .screen()
                 .lines()
                 .next()
                 .unwrap()
                 .contains(&format!("› {name}"))
             {
-                return tutor;
+                return self;
             }
-            tutor.press("<shift-tab>");
+            self.press("<shift-tab>");
         }
         panic!("no view {name}");
     }

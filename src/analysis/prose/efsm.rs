@@ -112,6 +112,21 @@ pub fn mutation(machine: &Efsm, mutation: &Mutation) -> String {
     }
 }
 
+/// Two texts, cut down to the one piece in which they differ, if there is just one.
+fn changed_piece<'a>(texts: [&'a str; 2], separators: &[&str]) -> [&'a str; 2] {
+    separators.iter().fold(texts, |texts, separator| {
+        let [old, new] = texts.map(|text| text.split(separator).collect_vec());
+        let only = old
+            .iter()
+            .zip(&new)
+            .filter(|(old, new)| old != new)
+            .exactly_one()
+            .ok();
+        only.filter(|_| old.len() == new.len())
+            .map_or(texts, |(old, new)| [old, new])
+    })
+}
+
 /// Only the part of the label that a fault changes: `cars < 2 → cars <= 2`.
 pub fn change(machine: &Efsm, fault: &Mutation) -> String {
     let Edit::Transition(id, changed) = &fault.edit else {
@@ -121,15 +136,10 @@ pub fn change(machine: &Efsm, fault: &Mutation) -> String {
         [_, old_target, _, old_guard, old_actions],
         [_, target, _, guard, actions],
     ] = [machine.transition(*id), changed].map(|transition| cells(machine, transition));
-    let [old, new] = [&old_actions, &actions].map(|actions| actions.split("; ").collect_vec());
-    let one_action = old
-        .iter()
-        .zip(&new)
-        .filter(|(old, new)| old != new)
-        .exactly_one()
-        .ok()
-        .filter(|_| old.len() == new.len());
-    let (old, new) = one_action.map_or((&*old_actions, &*actions), |(old, new)| (old, new));
+    let ([old_guard, guard], [old, new]) = (
+        changed_piece([&old_guard, &guard], &[" && ", " || "]),
+        changed_piece([&old_actions, &actions], &["; "]),
+    );
     let [old, new] =
         [old, new].map(|text| if text.is_empty() { "nothing" } else { text }.to_owned());
     let parts = [

@@ -395,6 +395,18 @@ impl Editor for TableEditor {
     #[cfg(test)]
     fn keys_for(&self, text: &str) -> Vec<Action> {
         use itertools::Itertools;
+        if self.keeper.is_some() && self.has_own_rows() {
+            let cells = self
+                .form
+                .salvage(text)
+                .into_iter()
+                .flat_map(|row| row.cells)
+                .collect_vec();
+            return cells
+                .iter()
+                .flat_map(|cell| cell.chars().map(Action::Text).chain([Action::Confirm]))
+                .collect();
+        }
         let mut keys = vec![Action::Home];
         if self.has_own_rows() {
             keys.extend(vec![Action::Remove; self.rows.len()]);

@@ -1,6 +1,7 @@
 //! The commands on courses, answers and progress.
 
 mod authoring;
+mod experiments;
 mod mastery;
 
 use serde_json::Value;

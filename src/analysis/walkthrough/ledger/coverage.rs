@@ -188,7 +188,18 @@ impl Ledger {
             };
             let why =
                 format!("{variable} is set at {defined}, and read {purpose} at {used}. {finding}");
-            stage.add(variable, [defined, used, test.0]);
+            stage.add(
+                variable,
+                [
+                    defined,
+                    if pair.usage == Usage::Condition {
+                        format!("[{used}]")
+                    } else {
+                        used
+                    },
+                    test.0,
+                ],
+            );
             stage.table.rows.last_mut().into_iter().for_each(|row| {
                 row.styles = [Role::Text, Role::Text, Role::Text, test.1]
                     .map(|role| (role, None))

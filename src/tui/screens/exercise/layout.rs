@@ -237,10 +237,11 @@ pub fn plan(
     needs.side_by_side(&beside)
 }
 
-/// How much of `needed` is seen in `room`, in hundredths.
+/// How much of `needed` is seen in `room`, in hundredths. A row that is cut off is of little use, so
+/// the width counts twice.
 fn share(room: Size, needed: Size) -> u32 {
     let part = |has: u16, needs: u16| 100 * u32::from(has.min(needs)) / u32::from(needs.max(1));
-    part(room.width, needed.width) * part(room.height, needed.height) / 100
+    part(room.width, needed.width).pow(2) * part(room.height, needed.height) / 10_000
 }
 
 impl Needs<'_> {

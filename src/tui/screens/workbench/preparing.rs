@@ -125,6 +125,10 @@ impl<T: Send + 'static, V: View> Preparing<T, V> {
                 },
                 _,
             ))) => Stage::Waiting,
+            // With nothing left to change, the reason is the result, such as that no such tree exists.
+            Some(Err((Error::Unsuitable(why), remedies))) if remedies.is_empty() => {
+                Stage::Failed(format!("For this machine: {why}."), remedies)
+            }
             Some(Err((why, remedies))) if remedies.is_empty() => {
                 Stage::Failed(format!("This cannot be shown: {why}."), remedies)
             }

@@ -197,7 +197,7 @@ impl Task for FlatTransitions {
     fn question(&self) -> Question {
         Question::single(
             "table",
-            "Each row is a transition of the flat machine. Fill in where it leads, and its outputs in order.",
+            "Fill in where each flat transition leads, and its outputs in order.",
             Shape::Table(self.grid()),
         )
     }

@@ -98,3 +98,20 @@ fn the_lessons_fare_has_four_pairs_of_which_one_is_infeasible() {
     assert_eq!(covering("all-uses", "a c b go"), "not-covered");
     assert_eq!(covering("all-uses", "a go c b go\nb c"), "right");
 }
+
+#[test]
+fn a_flat_transition_has_exits_then_its_own_actions_then_entries() {
+    let camera = include_str!("../../../../exercises/9-statecharts/machines/camera.toml");
+    let row = |cells| {
+        finding(
+            "flat-transitions",
+            camera,
+            "words = ['key rec jolt']",
+            (0, &format!("film: jolt | {cells}")),
+        )
+    };
+    assert_eq!(row("view | save, shut, open"), "right");
+    assert_eq!(row("view | shut save open"), "wrong-order");
+    assert_eq!(row("view | save"), "wrong-output");
+    assert_eq!(row("film | save shut open roll"), "wrong-target");
+}

@@ -85,7 +85,7 @@ impl Classes {
 impl Task for Classes {
     fn question(&self) -> Question {
         let text = format!(
-            "{} Split the transitions into classes. Without any class of two or more, each state must still be reached. No two classes may be able to join.",
+            "{} Split the transitions into classes that cannot be joined. Without any class of two or more, each state must still be reached.",
             self.subject.setting()
         );
         Question::single("classes", text, Shape::Groups(self.members.clone()))

@@ -86,15 +86,11 @@ impl Task for Program {
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
         let code = |&id: &EfsmTransitionId| {
             let lines = python_of_transition(&self.kill.mutant, id);
-            lines
-                .iter()
-                .zip(
-                    [id.to_string()]
-                        .into_iter()
-                        .pad_using(lines.len(), |_| String::new()),
-                )
-                .map(|(line, name)| format!("{name:4}{line}"))
-                .join("\n")
+            let (test, actions) = lines
+                .split_first()
+                .map_or(("", &[][..]), |(test, actions)| (test, actions));
+            let actions = actions.iter().map(|action| action.trim()).join("; ");
+            format!("{:4}{test}\n      {actions}", id.to_string()).replace("self.", "")
         };
         let mut exhibits = self.kill.subject.exhibits();
         exhibits.insert(

@@ -17,9 +17,9 @@ const VARIABLES: [&str; 4] = ["x", "y", "z", "w"];
 pub struct Profile {
     states: usize,
     variables: usize,
-    /// Whether every state takes `back`, so that the FSM-slice can tell states apart.
+    /// How many inputs every state takes without a guard, so that the FSM-slice can tell states apart.
     #[serde(default)]
-    backs: bool,
+    unguarded: usize,
 }
 
 impl Profile {
@@ -45,10 +45,12 @@ impl Profile {
                 ));
             }
         }
-        if self.backs {
-            for source in states {
+        if self.unguarded > 0 {
+            for (source, input) in
+                itertools::iproduct!(states, ["back", "next", "ask"].iter().take(self.unguarded))
+            {
                 lines.push(format!(
-                    "{source} -> {} : back / {}",
+                    "{source} -> {} : {input} / {}",
                     draw.one(states),
                     draw.one(&["ok", "no"])
                 ));

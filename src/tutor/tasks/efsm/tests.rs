@@ -39,6 +39,34 @@ fn expect(task: &str, machines: &[&str], settings: &str, part: usize, cases: &[(
 }
 
 #[test]
+fn tests_from_the_slices_fire_the_transition_and_check_its_target_in_the_slice() {
+    let cash = include_str!("../../../../machines/cash.toml");
+    let cases = [
+        ("card pin(2) cancel", "right"),
+        ("card pin(1) cancel", "not-reached"),
+        ("card pin(2)", "target-not-identified"),
+        // The guards of `take` need the balance, so the slice does not have it there.
+        ("card pin(2) take(1)", "target-not-identified"),
+        ("pin(2)", "undefined-input"),
+    ];
+    expect("slice-suite", &[cash], "transitions = ['t4']", 0, &cases);
+}
+
+#[test]
+fn an_unfolding_needs_every_reachable_row_and_no_other() {
+    let counter = "kind = 'efsm'\ntransitions = ['s -> s : up [n < 1] / ok; n = n + 1']\n[variables]\nn = { range = [0, 2] }";
+    let cases = [
+        ("s 0 | s 1\ns(n=1) | -", "right"),
+        ("s 0 | s 1", "too-few"),
+        ("s 0 | s 1\ns 1 | s 2", "wrong-target"),
+        ("s 0 | s 1\ns 1 | -\ns 2 | -", "too-many"),
+        ("s 0 | s 1\ns 1 |", "empty-cell"),
+        ("s 0 | t 1", "unreadable"),
+    ];
+    expect("unfolding-table", &[counter], "", 0, &cases);
+}
+
+#[test]
 fn a_run_is_checked_cell_by_cell() {
     let cases = [
         ("1. req(1) | connect( 1 ) | waiting | 0 | 1 | 0", "right"),

@@ -31,3 +31,14 @@ fn flattening_steps_from_the_tree_to_the_transitions() {
     tutor.press("→").expect("The chart fires t1");
     tutor.press("→1").expect("Before and after").expect("hello");
 }
+
+#[test]
+fn the_graph_is_the_flat_machine_and_coverage_and_data_flow_lie_on_the_chart() {
+    Tutor::view("kiosk", "Graph").expect("5 states and");
+    Tutor::view("kiosk", "Coverage")
+        .press("<end>")
+        .expect("fires all 8 transitions");
+    let mut tutor = Tutor::view("kiosk", "Data flow");
+    insta::assert_snapshot!(tutor.screen());
+    assert!(!tutor.press("mm").expect("all-uses").shows("none"));
+}

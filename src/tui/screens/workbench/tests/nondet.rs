@@ -49,7 +49,9 @@ fn driving_shows_every_possible_state_and_asks_for_the_output() {
     tutor.press("1").expect("{sent lost}");
     tutor.press("2").expect("the machine has a choice");
     Tutor::view("lossy", "Observable form")
-        .press("1")
+        .expect("send/ok leaves {sent,lost}")
+        .press("<end>→1")
+        .expect("Before and after")
         .expect("{sent,lost}");
 }
 
@@ -68,4 +70,41 @@ fn no_size_is_too_small() {
             );
         }
     }
+}
+
+#[test]
+fn preambles_and_postambles_stand_apart() {
+    let mut tutor = Tutor::view("tree", "Preambles");
+    insta::assert_snapshot!(tutor.press("↓↓").screen());
+    tutor.press("<end>").expect("6 tests separate 27 of 650");
+}
+
+#[test]
+fn states_are_eliminated_one_at_a_time() {
+    let mut tutor = Tutor::view("screens", "State elimination");
+    tutor
+        .press("→→")
+        .expect("[e2 (e6 e7)* e3]")
+        .press("<end>")
+        .expect("The walks from q1 to q1 are");
+    tutor
+        .press("<enter>q3 q4<enter><end>")
+        .expect("from q3 to q4");
+}
+
+#[test]
+fn a_long_search_waits_to_be_asked_for() {
+    let (count, turned) = (400, |state: usize| if state == 0 { 1 } else { state });
+    let rows = (0..count).map(|state| {
+        format!(
+            "'s{state} -> s{} : a / 0', 's{state} -> s{} : b / 0'",
+            (state + 1) % count,
+            turned(state)
+        )
+    });
+    Tutor::view(
+        &format!("transitions = [{}]", itertools::join(rows, ",")),
+        "Synchronizing",
+    )
+    .expect("Enter starts it");
 }

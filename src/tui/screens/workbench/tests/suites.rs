@@ -29,9 +29,9 @@ fn the_product_ends_with_the_w_methods_suite() {
 #[test]
 fn costs_are_bars_and_a_method_that_cannot_serve_says_why() {
     let mut tutor = Tutor::view("trap", "Costs");
-    tutor
-        .press("<home>↓↓")
-        .expect("26 inputs and 8 resets. It is complete for up to 3 states");
+    tutor.press("<home>↓↓").expect(
+        "26 inputs and 8 resets. Guarantee: complete: an implementation of at most 3 states",
+    );
     tutor.expect("W 34 ██████████████████████████████████████████████████████████");
     tutor.press("k").expect("up to 1 hidden state");
     Tutor::view(PARTIAL, "Costs")
