@@ -98,3 +98,40 @@ pub fn run() -> Result<()> {
     }
     Ok(())
 }
+
+/// `run` against a program that answers at once, beside a bare loop that sends it the same lines.
+pub fn runner() -> Result<()> {
+    const STEPS: usize = 200_000;
+    let scratch = tempfile::tempdir()?;
+    std::fs::write(
+        scratch.path().join("echo.toml"),
+        "transitions = ['s -> s : a / a']",
+    )?;
+    std::fs::write(scratch.path().join("suite"), "a ".repeat(STEPS))?;
+    let started = std::time::Instant::now();
+    let ran = fsmtutor(["run", "echo.toml", "suite", "--", "cat"])
+        .current_dir(scratch.path())
+        .output()?;
+    anyhow::ensure!(ran.status.success(), "the run failed");
+    let ours = started.elapsed() / STEPS as u32;
+
+    let piped = std::process::Stdio::piped;
+    let mut cat = std::process::Command::new("cat")
+        .stdin(piped())
+        .stdout(piped())
+        .spawn()?;
+    let started = std::time::Instant::now();
+    if let (Some(mut input), Some(mut output)) = (cat.stdin.take(), cat.stdout.take()) {
+        for _ in 0..STEPS {
+            std::io::Write::write_all(&mut input, b"a\n")?;
+            std::io::Read::read_exact(&mut output, &mut [0; 2])?;
+        }
+    }
+    let bare = started.elapsed() / STEPS as u32;
+    cat.wait()?;
+    report(
+        "a step of `run` on cat, by the clock",
+        format!("{ours:.1?}; a bare loop {bare:.1?}"),
+    );
+    Ok(())
+}

@@ -22,6 +22,7 @@ type Area = (&'static str, fn() -> anyhow::Result<()>);
 const AREAS: &[Area] = &[
     ("screens", screens::run),
     ("commands", commands::run),
+    ("runner", commands::runner),
     ("formats", formats::run),
     ("drawing", drawing::run),
     ("identify", identify::run),

@@ -97,7 +97,7 @@ fn course(data: &Path) -> Result<()> {
         "resident after the whole course",
         format!("{} kB", from_proc(&pty, "status", "VmHWM:")?),
     );
-    pty.send("\x1b[H\r");
+    let mut pty = start(data, &["course", "open", "keys"]);
     while pty.read(10 * QUIET) {}
     let running = || from_proc(&pty, "schedstat", "");
     let before = running()?;
@@ -106,7 +106,9 @@ fn course(data: &Path) -> Result<()> {
         "CPU in 3 idle seconds",
         format!("{} ns", running()? - before),
     );
-    pty.send("nnn").expect("Which outputs").send("\x03").wait();
+    start(data, &["course", "open", "predict-turnstile"])
+        .send("\x03")
+        .wait();
     first_frame("first frame, back in an exercise");
     Ok(())
 }
@@ -185,7 +187,14 @@ fn year_of_practice(data: &Path) -> Result<()> {
 }
 
 fn items() -> Result<usize> {
-    Ok(Course::built_in()?.items.len() - 2)
+    // A lesson that goes on takes the key twice.
+    let items = Course::built_in()?.items;
+    Ok(items.len()
+        + items
+            .iter()
+            .filter(|item| item.exercise().is_none())
+            .count()
+        - 12)
 }
 
 fn first_frame(data: &Path) -> Duration {
@@ -195,6 +204,41 @@ fn first_frame(data: &Path) -> Duration {
         (started.elapsed(), pty).0
     });
     quantile(&times.collect_vec(), 0.5)
+}
+
+/// From Tab to the finished view, for each view of a machine; and the most memory that tabbing has taken.
+fn views(name: &str, data: &Path, file: &Path) -> Result<()> {
+    let (mut pty, mut times) = (start(data, &[&file.to_string_lossy()]), Vec::new());
+    loop {
+        while pty.read(QUIET) {}
+        let pressed = Instant::now();
+        pty.send("\t").read(Duration::from_secs(1));
+        while pty.model.screen().contents().contains("Working.")
+            && pty.read(Duration::from_secs(30))
+        {}
+        let (time, screen) = (pressed.elapsed(), pty.model.screen().contents());
+        let title = screen
+            .split(" › ")
+            .nth(1)
+            .and_then(|rest| rest.split("  ").next())
+            .unwrap_or("Drive")
+            .to_owned();
+        if title.starts_with("Drive") {
+            break;
+        }
+        times.push((time, title));
+    }
+    times.sort();
+    let (worst, view) = times.last().context("no view")?;
+    let memory = from_proc(&pty, "status", "VmHWM:")? / 1000;
+    report(
+        format!("opening a view, {name}"),
+        format!(
+            "median {:.1?}; worst {worst:.1?}, {view}; {memory} MB",
+            times[times.len() / 2].0
+        ),
+    );
+    Ok(())
 }
 
 fn workbench(name: &str, data: &Path, file: &Path) {
@@ -217,6 +261,21 @@ pub fn run() -> Result<()> {
     course(&data)?;
     working(&data);
     year_of_practice(&scratch.path().join("year"))?;
+    for name in [
+        "connection",
+        "inres",
+        "cash",
+        "lift",
+        "kiosk",
+        "tree",
+        "thesis",
+    ] {
+        views(
+            name,
+            &data,
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("machines/{name}.toml")),
+        )?;
+    }
     for states in ["6", "30", "3000", "30000"] {
         let file = scratch.path().join("machine.dot");
         let generate = [
@@ -224,6 +283,7 @@ pub fn run() -> Result<()> {
         ];
         std::fs::write(&file, fsmtutor(generate).output()?.stdout)?;
         workbench(&format!("{states} states"), &data, &file);
+        views(&format!("{states} states"), &data, &file)?;
     }
     if let Some(models) = from_environment("FSMTUTOR_MODELS") {
         workbench(

@@ -10,7 +10,7 @@
 //! |---|---|
 //! | What is this machine? | [`info`], [`show`], [`trace`], [`Simulator`] |
 //! | Is there a simpler one? | [`minimize`], [`convert`], [`flatten`], [`unfold`], [`slice()`] |
-//! | Do two differ? | [`compare`], [`separate`], [`distinguish`] |
+//! | Do two differ? | [`compare`], [`differences`], [`separate`], [`distinguish`] |
 //! | Which words tell its states apart, or cover it? | [`find`], [`paths`], [`pairs`], [`configurations`] |
 //! | How is it tested? | [`suite`], [`judge`], [`codegen`] |
 //! | How does a method work? | [`walkthrough`], [`experiment`] |
@@ -20,6 +20,7 @@ mod compare;
 mod completion;
 mod convert;
 mod coverage;
+mod differences;
 mod driving;
 pub(crate) mod edits;
 mod error;
@@ -35,6 +36,7 @@ mod judge;
 pub(crate) mod layers;
 mod minimize;
 mod model;
+mod overview;
 pub mod paths;
 pub mod prose;
 mod remedy;
@@ -57,6 +59,7 @@ pub use compare::{CompareReport, Difference, Relation, compare};
 pub use completion::completed;
 pub use convert::{ConvertOptions, MachineReport, convert};
 pub use coverage::{ConfigurationsReport, PairsReport, configurations, pairs};
+pub use differences::{DifferencesReport, Mismatch, Overlooking, differences};
 pub use driving::{Driving, Fired, Pause};
 pub use error::{Error, Result};
 pub use experiment::{Claim, ExperimentReport, experiment};
@@ -67,6 +70,7 @@ pub use info::{InfoReport, info, summary};
 pub use judge::{JudgeOptions, JudgeReport, Survivor, judge};
 pub use minimize::{MinimizeReport, minimize, minimize_as_document, minimize_in_steps};
 pub use model::Model;
+pub(crate) use overview::Overview;
 pub use remedy::Remedy;
 pub(crate) use report::Lines;
 pub use report::{Report, Status};
@@ -75,8 +79,8 @@ pub use show::{Picture, ShowReport, show};
 pub use simulator::{Input, Position, Simulator, Step, StepFailure};
 pub use slice::{Keep, SliceEntry, distinguish, slice, slice_entries};
 pub use suite::{
-    Costed, FaultGrid, Method, SuiteOptions, SuiteReport, SuiteSource, TestSink, TestWriter,
-    checking_experiment, cost_of, stream_suite, suite,
+    Costed, FaultGrid, JsonWriter, Method, PytestWriter, SuiteOptions, SuiteReport, SuiteSource,
+    TestSink, TestWriter, checking_experiment, cost_of, stream_suite, suite, topped_up,
 };
 pub use test_words::{Oracle, Tests};
 pub use trace::{TraceOptions, TraceReport, trace};

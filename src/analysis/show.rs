@@ -4,9 +4,9 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::{Model, Report, Result};
+use super::{Error, Model, Overview, Report, Result};
 use crate::draw::chart::outline;
-use crate::draw::{self, Diagram, Fit, aligned};
+use crate::draw::{self, Cells, Diagram, Fit, aligned};
 use crate::engine::budget::Budget;
 use crate::engine::chart::state_tree;
 use crate::engine::model::Machine;
@@ -19,13 +19,17 @@ use crate::format::known_state;
 /// What [`show`] draws.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Picture {
-    /// A graph if the machine is small enough, else a table.
+    /// A graph if the machine is small enough; else an overview if that folds much, or a table.
     #[default]
     Fitting,
     /// The transition table.
     Table,
     /// The graph, or a statechart's nested boxes.
     Graph,
+    /// The graph with its noise folded away, or for many states a map of them.
+    Overview,
+    /// That graph as SVG, with whole names.
+    OverviewAsSvg,
     /// The state of this name, and its neighbours.
     Around(String),
 }
@@ -45,6 +49,24 @@ pub fn show(model: &Model, wanted: &Picture, fit: Fit, budget: &mut Budget) -> R
         _ => *wanted == Picture::Table,
     };
     let text = match (&**model.machine(), wanted) {
+        (_, Picture::Overview) => overview_text(&Overview::of(model.automaton(budget)?)?, fit),
+        (_, Picture::OverviewAsSvg) => {
+            let diagram = Overview::of(model.automaton(budget)?)?.diagram(false);
+            draw::slide(
+                &diagram.ok_or_else(|| {
+                    Error::Unsuitable(
+                        "even folded, the graph is too large to draw; as text it is a map".into(),
+                    )
+                })?,
+                &Default::default(),
+            )
+            .svg()
+        }
+        (Machine::Plain(machine), Picture::Fitting)
+            if let Some(overview) = Overview::of(machine).ok().filter(Overview::folds_much) =>
+        {
+            overview_text(&overview, fit)
+        }
         (Machine::Efsm(machine), Picture::Around(name)) => {
             let state = known_state(&machine.states, name, 0..0)?;
             diagram(machine)
@@ -84,6 +106,51 @@ impl Report for ShowReport {
     fn json(&self) -> Result<impl serde::Serialize> {
         Ok(self)
     }
+}
+
+fn overview_text(overview: &Overview, fit: Fit) -> String {
+    let wrapped = |text: &str, indent| {
+        textwrap::fill(
+            &fit.charset.spell(text),
+            textwrap::Options::new(fit.width).subsequent_indent(indent),
+        )
+    };
+    let (picture, legend) = match overview.diagram(true) {
+        Some(diagram) => (
+            draw::graph(&diagram, fit).to_string(),
+            overview.legend(&diagram),
+        ),
+        None => {
+            let states = overview.states().map(|state| {
+                wrapped(
+                    &format!(
+                        "{}  {}",
+                        overview.heading(state),
+                        overview.arrows_in_brief(state)
+                    ),
+                    "    ",
+                )
+            });
+            (
+                format!(
+                    "{}\n{}",
+                    overview.map().printed(fit.charset),
+                    states.format("\n")
+                ),
+                overview.short_names(),
+            )
+        }
+    };
+    format!(
+        "{}\n\n{}\n{}",
+        picture.trim_end(),
+        wrapped(&overview.summary(), ""),
+        aligned(
+            legend
+                .iter()
+                .map(|row| row.map(|text| fit.charset.spell(text)))
+        )
+    )
 }
 
 /// The states as a tree, then the transitions by their numbers.

@@ -97,6 +97,7 @@ pub enum StepFailure {
     Chart(String, Vec<Happening>),
 }
 
+#[derive(Clone)]
 enum Running<'a> {
     Plain(&'a Automaton),
     Extended(&'a Efsm, Interpreter<'a>),
@@ -116,6 +117,7 @@ enum Running<'a> {
 /// assert_eq!(simulator.place(&steps[2].position), "off");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Simulator<'a> {
     running: Running<'a>,
     by_hand: bool,

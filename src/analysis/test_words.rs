@@ -147,6 +147,7 @@ fn require_defined(
 }
 
 /// Follows tests through a specification of any kind, and says which outputs it allows.
+#[derive(Clone)]
 pub struct Oracle<'a> {
     simulator: Simulator<'a>,
     names: Names<InputId>,
@@ -202,6 +203,27 @@ impl<'a> Oracle<'a> {
                 start,
             },
             words,
+        ))
+    }
+
+    /// The model as a table over the oracle's inputs, if it is deterministic and unfolds within the budget.
+    pub fn table(&self, model: &Model, budget: &mut Budget) -> Option<Mealy> {
+        let whole = model.automaton(budget).ok()?.to_mealy().ok()?;
+        if *whole.inputs() == self.names {
+            return Some(whole);
+        }
+        let columns: Vec<_> = self
+            .names
+            .iter()
+            .map(|name| whole.inputs().find(name))
+            .collect::<Option<_>>()?;
+        let cells = itertools::iproduct!(whole.states().ids(), &columns)
+            .map(|(state, &input)| whole.step(state, input));
+        Some(Mealy::from_cells(
+            whole.states().clone(),
+            self.names.clone(),
+            whole.outputs().clone(),
+            cells.collect(),
         ))
     }
 

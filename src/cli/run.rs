@@ -14,11 +14,18 @@ use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::consts::signal::SIGHUP;
 
 use super::limits::seconds;
-use super::{Limits, MachineAndSuite, Output, Result};
+use super::{Limits, MachineAndSuite, Output, Result, Source};
 use crate::analysis::{Oracle, Report, Tests};
-use crate::engine::model::Word;
-use crate::runner::{Program, Reset, Results, RunReport, is_junit, write_junit};
+use crate::engine::budget::Budget;
+use crate::engine::model::{InputId, Word};
+use crate::format::Encoding;
+use crate::runner::{
+    Inquiry, Log, Program, Protocol, Reset, Results, RunReport, Target, is_junit, write_junit,
+};
 use crate::store::files::write_atomically;
+
+/// Suspects are worth a moment of unfolding, and no more.
+const UNFOLDING_WORK: u64 = 5_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,6 +46,24 @@ pub struct Arguments {
     /// Run the other tests even after one has hung
     #[arg(long)]
     keep_going: bool,
+    /// How often to run a failure again, to tell a flaky program from a wrong one
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    retries: usize,
+    /// Run nothing but the suite: do not confirm or shrink a failure
+    #[arg(long, conflicts_with = "retries")]
+    no_shrink: bool,
+    /// How many tests to run at once, each on a program or a connection of its own
+    #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    jobs: u8,
+    /// Test a server over TCP, in place of a program
+    #[arg(long, value_name = "HOST:PORT", conflicts_with = "program")]
+    connect: Option<String>,
+    /// For `--connect`: which message each input is, and which output each answer
+    #[arg(long, value_name = "FILE", requires = "connect")]
+    protocol: Option<PathBuf>,
+    /// Run nothing: the suite file is a recorded log, with an input and its output on each line
+    #[arg(long, conflicts_with_all = ["program", "connect", "reset", "timeout", "keep_going", "retries", "no_shrink", "jobs"])]
+    log: bool,
     /// Write a JUnit XML report; only an earlier report is replaced
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -48,7 +73,7 @@ pub struct Arguments {
     #[command(flatten)]
     files: MachineAndSuite,
     /// The program and its arguments. It reads an input a line and prints an output a line
-    #[arg(last = true, required = true, help_heading = None::<&str>)]
+    #[arg(last = true, required_unless_present_any = ["connect", "log"], help_heading = None::<&str>)]
     program: Vec<OsString>,
 }
 
@@ -61,8 +86,17 @@ impl Arguments {
             budget: self.budget,
             timeout: None,
         };
+        let log = self
+            .log
+            .then(|| Log::read(&suite.text))
+            .transpose()
+            .map_err(|error| suite.blame(error.into()))?;
         let prepared = limits.spend([&model], |budget| {
-            Oracle::for_tests(&model, &Tests::read(&suite.text, &model, budget)?, budget)
+            let tests = log.as_ref().map_or_else(
+                || Tests::read(&suite.text, &model, budget),
+                |log| Ok(log.tests.clone()),
+            )?;
+            Oracle::for_tests(&model, &tests, budget)
         });
         let (mut oracle, tests) = prepared.map_err(|error| suite.blame(error.into()))?;
         ensure!(
@@ -70,7 +104,10 @@ impl Arguments {
             "the suite has no tests"
         );
 
-        let (program, inputs) = (self.program()?, oracle.inputs().clone());
+        let (program, inputs) = (
+            (!self.log).then(|| self.program()).transpose()?,
+            oracle.inputs().clone(),
+        );
         let save = |results: &Results| -> Result<()> {
             let Some(path) = &self.junit else {
                 return Ok(());
@@ -85,21 +122,61 @@ impl Arguments {
             results: Vec::new(),
             skipped: tests.len(),
         })?;
-        let results = drive(&program, &mut oracle, &tests)?;
+        let results = match (&program, &log) {
+            (Some(program), _) => {
+                drive(program, &mut vec![oracle.clone(); self.jobs.into()], &tests)?
+            }
+            (None, log) => log
+                .as_ref()
+                .context("no program is named")?
+                .check(&mut oracle, &tests),
+        };
         save(&results)?;
+        let table = (results.failed() > 0)
+            .then(|| oracle.table(&model, &mut Budget::new(UNFOLDING_WORK)))
+            .flatten();
+        let causes = holding_signals(|stop| {
+            let mut probe = program
+                .as_ref()
+                .filter(|_| !self.no_shrink)
+                .map(|program| |word: &[InputId]| program.probe(&mut oracle, word, stop));
+            Inquiry {
+                table,
+                probe: probe.as_mut().map(|probe| probe as _),
+                retries: self.retries,
+            }
+            .causes(&tests, &results)
+        })??;
         output.report(&RunReport {
             results: &results,
             inputs: &inputs,
-            program: &program,
+            causes: &causes,
+            reset: program
+                .as_ref()
+                .map_or(&Reset::Restart, |program| &program.reset),
         })
     }
 
     fn program(&self) -> Result<Program> {
-        let (command, arguments) = self.program.split_first().context("no program is named")?;
+        let target = match (&self.connect, self.program.split_first()) {
+            (Some(address), _) => {
+                let file = self
+                    .protocol
+                    .as_deref()
+                    .map(|path| Source::read(path, Encoding::UTF_8))
+                    .transpose()?;
+                let protocol = file.map(|file| {
+                    Protocol::read(&file.text).map_err(|error| file.blame(error.into()))
+                });
+                Target::Server(address.clone(), protocol.transpose()?.unwrap_or_default())
+            }
+            (None, named) => named
+                .map(|(command, arguments)| Target::Command(command.clone(), arguments.to_vec()))
+                .context("no program is named")?,
+        };
         let answer = self.reset_answer.clone();
         Ok(Program {
-            command: command.clone(),
-            arguments: arguments.to_vec(),
+            target,
             reset: (self.reset.clone()).map_or(Reset::Restart, |line| Reset::Line { line, answer }),
             patience: self.timeout,
             go_on_after_hang: self.keep_going,
@@ -107,16 +184,18 @@ impl Arguments {
     }
 }
 
-fn drive(program: &Program, oracle: &mut Oracle, tests: &[Word]) -> Result<Results> {
+fn drive(program: &Program, oracles: &mut [Oracle], tests: &[Word]) -> Result<Results> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} tests{msg}, {eta} left")?;
     let bar = ProgressBar::new(tests.len() as u64).with_style(style);
     let bar = bar.with_finish(ProgressFinish::AndClear);
-    let mut failed = 0;
+    let failed = AtomicUsize::new(0);
     let report = holding_signals(move |stop| {
-        program.run(oracle, tests, stop, |result| {
+        program.run(oracles, tests, stop, |result| {
             if result.failure.is_some() {
-                failed += 1;
-                bar.set_message(format!(", {failed} failed"));
+                bar.set_message(format!(
+                    ", {} failed",
+                    failed.fetch_add(1, Ordering::Relaxed) + 1
+                ));
             }
             bar.inc(1);
         })

@@ -1,17 +1,20 @@
 //! `suite`: build a test suite.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::output::note;
-use super::{FaultFlags, Input, Limits, Output, Result};
+use super::{FaultFlags, Input, Limits, Output, Result, Source};
 use crate::analysis::{
-    self, Method, Report, SuiteOptions, SuiteReport, TestSink, TestWriter, stream_suite, suite,
+    self, JsonWriter, Method, PytestWriter, Report, SuiteOptions, SuiteReport, TestSink,
+    TestWriter, Tests, stream_suite, suite, topped_up,
 };
 use crate::engine::dataflow::Order;
 use crate::engine::model::{InputId, Names};
 use crate::engine::suite::best::Effort;
+use crate::format::Encoding;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,12 +50,31 @@ pub struct Arguments {
     /// For `separating`: in place of the tests, list each mutant with the word that separates it
     #[arg(long)]
     mutants: bool,
+    /// Keep the tests of this suite, and add only what the machine now needs
+    #[arg(long, value_name = "OLD", conflicts_with = "mutants")]
+    keep: Option<PathBuf>,
+    /// Put the short tests first, so that a run meets shallow faults soon. The suite is then held whole
+    #[arg(long, conflicts_with = "mutants")]
+    shallow_first: bool,
+    /// Write the tests, with their expected outputs, for a test framework
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        ignore_case = true,
+        conflicts_with = "mutants"
+    )]
+    to: Option<Framework>,
     #[command(flatten)]
     faults: FaultFlags,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     input: Input,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Framework {
+    Pytest,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -72,9 +94,9 @@ enum OrderName {
 }
 
 /// On a terminal, says how large a huge suite is before it is printed.
-struct Announcing<S>(S);
+struct Announcing<'a>(&'a mut dyn TestSink);
 
-impl<S: TestSink> TestSink for Announcing<S> {
+impl TestSink for Announcing<'_> {
     fn start(&mut self, inputs: &Names<InputId>, estimate: f64) -> analysis::Result<()> {
         const HUGE: f64 = 100_000.0;
         if io::stdout().is_terminal() && estimate > HUGE {
@@ -119,14 +141,59 @@ impl Arguments {
                 .run([&model], output, |budget| suite(&model, &options, budget));
         }
         output.promise(SuiteReport::KEYS);
-        let mut writer = Announcing(match output.wants_json() {
-            true => TestWriter::json(output),
-            false => TestWriter::lines(output),
-        });
-        let report = self.limits.spend([&model], |budget| {
-            stream_suite(&model, &options, budget, &mut writer)
-        })?;
-        writer.0.finish(&report)?;
+        anyhow::ensure!(
+            self.to.is_none() || !output.wants_json(),
+            "`--to` and `--json` are two formats; give one"
+        );
+        let old = self
+            .keep
+            .as_deref()
+            .map(|path| Source::read(path, Encoding::UTF_8))
+            .transpose()?;
+        let write = |sink: &mut dyn TestSink| {
+            let (sink, blame) = (&mut Announcing(sink), |error: analysis::Error| match &old {
+                Some(old)
+                    if matches!(
+                        error,
+                        analysis::Error::Read(_) | analysis::Error::UndefinedTest(_)
+                    ) =>
+                {
+                    old.blame(error.into())
+                }
+                _ => error.into(),
+            });
+            let written = self.limits.spend([&model], |budget| {
+                let mut report = match &old {
+                    Some(old) => topped_up(
+                        &model,
+                        Tests::read(&old.text, &model, budget)?,
+                        &options,
+                        budget,
+                    )?,
+                    None if self.shallow_first => suite(&model, &options, budget)?,
+                    None => return stream_suite(&model, &options, budget, sink),
+                };
+                if self.shallow_first {
+                    report.tests.words.sort_by_key(Vec::len);
+                }
+                sink.take_all(&report.tests.inputs, &report.tests.words)
+                    .map(|()| report)
+            });
+            written.map_err(blame)
+        };
+        let report;
+        if output.wants_json() {
+            let mut writer = JsonWriter::new(&model, output);
+            report = write(&mut writer)?;
+            writer.finish(&report)?;
+        } else if let Some(Framework::Pytest) = self.to {
+            let mut writer = PytestWriter::new(&model, output)?;
+            report = write(&mut writer)?;
+            writer.finish()?;
+        } else {
+            report = write(&mut TestWriter::lines(&mut *output))?;
+            output.flush()?;
+        }
         report.notes().into_iter().for_each(note);
         Ok(report.status())
     }

@@ -5,6 +5,9 @@
 //! than states, so the time is almost linear in the two tables, where trying each pair would take
 //! their product.
 
+use rustc_hash::FxHashSet;
+
+use super::budget::{Budget, GaveUp};
 use super::model::{InputId, Mealy, Names, StateId, Step, Word};
 use crate::engine::model::traced_word;
 
@@ -75,6 +78,57 @@ pub fn difference_between(
     None
 }
 
+/// For each transition of either machine that the other answers differently, a shortest word that
+/// ends with it; the shortest first. The machines must have the same inputs, in the same order.
+///
+/// The search goes on past a difference, so it may visit every pair of states.
+pub fn all_differences(
+    left: &Mealy,
+    right: &Mealy,
+    budget: &mut Budget,
+) -> Result<Vec<Word>, GaveUp> {
+    let start = (left.initial(), right.initial());
+    let (mut visits, mut seen) = (
+        vec![Visit {
+            pair: start,
+            from: None,
+        }],
+        FxHashSet::from_iter([start]),
+    );
+    let (mut told, mut words, mut head) = (FxHashSet::default(), Vec::new(), 0);
+    while let Some(&Visit { pair, .. }) = visits.get(head) {
+        budget.spend(20 * left.inputs().len())?;
+        budget.hold(visits.len() * 4 * size_of::<Visit>())?;
+        for input in left.inputs().ids() {
+            let (steps, from) = (
+                [left.step(pair.0, input), right.step(pair.1, input)],
+                Some((head as u32, input)),
+            );
+            let outputs = [
+                steps[0].map(|step| &left.outputs()[step.output]),
+                steps[1].map(|step| &right.outputs()[step.output]),
+            ];
+            let sides = [(0, pair.0), (1, pair.1)].map(|side| (side, input, outputs));
+            if outputs[0] != outputs[1] && !sides.iter().any(|side| told.contains(side)) {
+                told.extend(sides);
+                let word = traced_word(from, |visit| visits[visit as usize].from);
+                budget.spend(20 * word.len())?;
+                words.push(word);
+            }
+            if let [Some(one), Some(other)] = steps
+                && seen.insert((one.target, other.target))
+            {
+                visits.push(Visit {
+                    pair: (one.target, other.target),
+                    from,
+                });
+            }
+        }
+        head += 1;
+    }
+    Ok(words)
+}
+
 #[derive(Clone, Copy)]
 struct Visit {
     pair: (StateId, StateId),
@@ -127,6 +181,49 @@ mod tests {
                 assert!(word.iter().all(parts));
                 let shortest = words.iter().find(|word| parts(word));
                 assert_eq!(word.map(|word| word.len()), shortest.map(Vec::len));
+            }
+        }
+    }
+
+    #[test]
+    fn each_changed_output_is_one_difference_with_a_shortest_word() {
+        for machine in small_machines(100) {
+            let (mut changed, reachable) =
+                (machine.clone(), machine.reachable_from(machine.initial()));
+            let (other, mut cells) = (changed.outputs_mut().intern("other"), Vec::new());
+            for (state, input, step) in machine
+                .transitions()
+                .step_by(3)
+                .filter(|(state, ..)| reachable[state.index()])
+            {
+                changed.set(
+                    state,
+                    input,
+                    Some(Step {
+                        output: other,
+                        ..step
+                    }),
+                );
+                cells.push((state, input));
+            }
+            let last_cell = |word: &Word| {
+                word.split_last().and_then(|(&input, before)| {
+                    Some((machine.after(machine.initial(), before)?, input))
+                })
+            };
+            let (all, found) = (
+                words_up_to(machine.inputs().len(), machine.states().len()),
+                all_differences(&machine, &changed, &mut Budget::default()).unwrap(),
+            );
+            assert_eq!(found.len(), cells.len());
+            for cell in cells {
+                let length = |words: &[Word]| {
+                    words
+                        .iter()
+                        .find(|word| last_cell(word) == Some(cell))
+                        .map(Vec::len)
+                };
+                assert_eq!(length(&found), length(&all));
             }
         }
     }

@@ -20,7 +20,8 @@ pub fn is_junit(text: &str) -> bool {
     matches!(root_name(text), Some("testsuites" | "testsuite"))
 }
 
-/// Writes a test case for each of `tests`, in a suite called `name`.
+/// Writes a test case for each of `tests`, in a suite called `name`. A case is named by its inputs
+/// alone, so that it keeps its history when other tests come and go.
 pub fn write_junit(
     name: &str,
     inputs: &Names<InputId>,
@@ -37,7 +38,7 @@ pub fn write_junit(
     writeln!(out, "<testsuites {totals}>")?;
     writeln!(out, r#"  <testsuite {totals} skipped="{skipped}">"#)?;
     for (place, test) in tests.iter().enumerate() {
-        let title = escaped(&format!("test {}: {}", place + 1, write_word(test, inputs)));
+        let title = escaped(&write_word(test, inputs));
         let result = report.results.get(place);
         let time = result.map_or(0.0, |result| result.time.as_secs_f64());
         write!(
@@ -52,7 +53,7 @@ pub fn write_junit(
             Some(None) => {}
             Some(Some(failure)) => {
                 let (kind, message) = (failure.seen.kind(), escaped(&failure.summary()));
-                let details = escaped(&failure.details(inputs));
+                let details = escaped(&failure.details(inputs, &[]));
                 write!(
                     out,
                     r#"<failure type="{kind}" message="{message}">{details}</failure>"#

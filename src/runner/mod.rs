@@ -1,19 +1,26 @@
-//! Testing a real program against a machine, over standard input and output: an input a line, an
-//! output a line.
+//! Testing a real program against a machine, over standard input and output or over TCP: an input
+//! a line, an output a line.
 
+mod causes;
 mod junit;
+mod log;
 mod process;
+mod protocol;
 mod report;
 mod results;
 
 use std::ffi::OsString;
 use std::io;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
+pub use causes::{Cause, Inquiry};
 pub use junit::{is_junit, write_junit};
+pub use log::Log;
+pub use protocol::Protocol;
 pub use report::RunReport;
 pub use results::{Failure, Results, Seen, TestResult};
 
@@ -30,8 +37,7 @@ const TIME_TO_LISTEN: Duration = Duration::from_millis(100);
 /// The program under test, and how to drive it.
 #[derive(Clone, Debug)]
 pub struct Program {
-    pub command: OsString,
-    pub arguments: Vec<OsString>,
+    pub target: Target,
     pub reset: Reset,
     /// How long one answer may take.
     pub patience: Duration,
@@ -39,9 +45,17 @@ pub struct Program {
     pub go_on_after_hang: bool,
 }
 
+#[derive(Clone, Debug)]
+pub enum Target {
+    /// With its arguments.
+    Command(OsString, Vec<OsString>),
+    /// At `HOST:PORT`.
+    Server(String, Protocol),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reset {
-    /// Each test starts the program afresh.
+    /// Each test starts the program afresh, or makes a new connection.
     Restart,
     /// This line goes between tests. After a failure the program is restarted all the same.
     Line {
@@ -63,6 +77,8 @@ pub enum RunError {
         seen: Seen,
         errors: String,
     },
+    #[error("cannot connect to {address}")]
+    Connect { address: String, source: io::Error },
     #[error("the input {0:?} has a line break in it, so it cannot be sent as one line")]
     NotOneLine(String),
     #[error("the reset line {0:?} is also an input of the machine")]
@@ -74,45 +90,82 @@ pub enum RunError {
 }
 
 impl Program {
-    /// Runs the tests in order, and tells `progress` of each result. Setting `stop` ends the run.
-    /// However it ends, so do the program and the processes in its group.
+    /// Runs the tests, as many at once as there are oracles, and tells `progress` of each result.
+    /// Setting `stop` ends the run. However it ends, so do the program and the processes in its group.
     pub fn run(
         &self,
-        oracle: &mut Oracle,
+        oracles: &mut [Oracle],
         tests: &[Word],
         stop: &AtomicBool,
-        mut progress: impl FnMut(&TestResult),
+        progress: impl Fn(&TestResult) + Sync,
     ) -> Result<Results, RunError> {
-        self.check_lines(oracle)?;
-        let mut session = Session {
-            program: self,
-            stop,
-            running: None,
-            ends_by_itself: true,
-            can_start: false,
-        };
-        let mut results = Vec::with_capacity(tests.len());
-        for test in tests {
-            let start = Instant::now();
-            let is_last = results.len() + 1 == tests.len();
-            let failure = session.run(oracle, test, is_last)?.map(Box::new);
-            let hung = failure
-                .as_ref()
-                .is_some_and(|f| matches!(f.seen, Seen::Hung(_)));
-            let result = TestResult {
-                time: start.elapsed(),
-                failure,
-            };
-            progress(&result);
-            results.push(result);
-            if hung && !self.go_on_after_hang {
-                break;
+        oracles
+            .iter()
+            .try_for_each(|oracle| self.check_lines(oracle))?;
+        let next = AtomicUsize::new(0);
+        let work = |oracle: &mut Oracle| {
+            let (mut session, mut results) = (Session::new(self, stop), Vec::new());
+            let mut upcoming = next.fetch_add(1, Ordering::Relaxed);
+            while let Some(test) = tests.get(upcoming) {
+                let (start, place) = (Instant::now(), upcoming);
+                let failure =
+                    session.run(oracle, test, next.load(Ordering::Relaxed) >= tests.len());
+                let failure = failure
+                    .inspect_err(|_| next.store(tests.len(), Ordering::Relaxed))?
+                    .map(Box::new);
+                if !self.go_on_after_hang
+                    && failure
+                        .as_ref()
+                        .is_some_and(|failure| failure.seen.is_stuck())
+                {
+                    next.store(tests.len(), Ordering::Relaxed);
+                }
+                let result = TestResult {
+                    time: start.elapsed(),
+                    failure,
+                };
+                progress(&result);
+                results.push((place, result));
+                upcoming = next.fetch_add(1, Ordering::Relaxed);
             }
-        }
+            Ok(results)
+        };
+        let parts: Vec<Result<Vec<_>, RunError>> = std::thread::scope(|scope| {
+            let workers = oracles
+                .iter_mut()
+                .map(|oracle| scope.spawn(|| work(oracle)))
+                .collect_vec();
+            workers
+                .into_iter()
+                .map(|worker| {
+                    worker
+                        .join()
+                        .unwrap_or_else(|why| std::panic::resume_unwind(why))
+                })
+                .collect()
+        });
+        // Tests are taken in order, and each that is taken is finished, so these are the first ones.
+        let mut results: Vec<_> = parts.into_iter().flatten_ok().try_collect()?;
+        results.sort_unstable_by_key(|&(place, _)| place);
         Ok(Results {
             skipped: tests.len() - results.len(),
-            results,
+            results: results.into_iter().map(|(_, result)| result).collect(),
         })
+    }
+
+    /// Runs one word on a fresh start of the program.
+    pub fn probe(
+        &self,
+        oracle: &mut Oracle,
+        word: &[InputId],
+        stop: &AtomicBool,
+    ) -> Result<Option<Failure>, RunError> {
+        let mut session = Session {
+            can_start: true,
+            waits_for_the_end: false,
+            ..Session::new(self, stop)
+        };
+        session.run(oracle, word, true)
     }
 
     fn check_lines(&self, oracle: &Oracle) -> Result<(), RunError> {
@@ -137,9 +190,22 @@ struct Session<'a> {
     ends_by_itself: bool,
     /// Whether the program has been seen to answer, or to wait for its input.
     can_start: bool,
+    /// Whether the way in which the program ends is part of the test.
+    waits_for_the_end: bool,
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    fn new(program: &'a Program, stop: &'a AtomicBool) -> Self {
+        Self {
+            program,
+            stop,
+            running: None,
+            ends_by_itself: true,
+            can_start: false,
+            waits_for_the_end: true,
+        }
+    }
+
     fn run(
         &mut self,
         oracle: &mut Oracle,
@@ -149,22 +215,35 @@ impl Session<'_> {
         let (is_fresh, start) = (self.running.is_none(), Instant::now());
         let mut process = match self.running.take() {
             Some(process) => process,
-            None => Process::start(self.program, self.stop)?,
+            None => match Process::start(self.program, self.stop) {
+                // An earlier test may have brought the server down, which is a finding.
+                Err(RunError::Connect { .. }) if self.can_start => {
+                    return Ok(Some(Failure {
+                        word: Word::new(),
+                        accepted: Vec::new(),
+                        expected: Vec::new(),
+                        seen: Seen::Refused,
+                        errors: String::new(),
+                    }));
+                }
+                started => started?,
+            },
         };
         let mut so_far = Exchange::default();
         let reset = match &self.program.reset {
             Reset::Line { line, answer } if !is_fresh => {
                 so_far.reset(&mut process, line, answer.as_deref())
             }
-            _ => Ok(()),
+            _ => process.greet(),
         };
         let goes_on = self.program.reset != Reset::Restart && !is_last;
         let mut outcome = reset.and_then(|()| so_far.test(&mut process, oracle, test));
-        if outcome.is_ok() && !goes_on {
+        if outcome.is_ok() && !goes_on && self.waits_for_the_end {
             so_far.expected.clear();
             outcome = self.let_end(&mut process);
         }
-        self.can_start |= !so_far.accepted.is_empty();
+        self.can_start |=
+            !so_far.accepted.is_empty() || matches!(self.program.target, Target::Server(..));
         let seen = match outcome {
             Ok(()) => {
                 self.running = goes_on.then_some(process);
@@ -199,9 +278,11 @@ impl Session<'_> {
     /// does when its script is missing.
     fn check_start(&mut self, limit: Duration) -> Result<(), RunError> {
         let mut process = Process::start(self.program, self.stop)?;
-        if let Some(seen) = process.ends_within(limit)? {
+        if let (Some(seen), Target::Command(command, _)) =
+            (process.ends_within(limit)?, &self.program.target)
+        {
             return Err(RunError::EndsAtOnce {
-                command: self.program.command.display().to_string(),
+                command: command.display().to_string(),
                 seen,
                 errors: process.last_errors(),
             });
@@ -258,12 +339,19 @@ impl Exchange {
     /// The expected output that the program's next line spells.
     fn receive(&mut self, process: &mut Process) -> Result<String, Stopped> {
         let line = process.receive()?;
-        let exact = self.expected.iter().find(|name| **name == line);
-        let loosely = |name: &&String| name.trim().nfc().eq(line.trim().nfc());
-        let Some(output) = exact.or_else(|| self.expected.iter().find(loosely)) else {
+        let Some(output) = spelled_by(&line, &self.expected) else {
             return Err(Seen::Line(line).into());
         };
         process.require_silence()?;
         Ok(output.clone())
     }
+}
+
+/// The one of these outputs that a line spells: exactly, or else but for spaces at its ends and the form of its accents.
+fn spelled_by<'a>(line: &str, outputs: &'a [String]) -> Option<&'a String> {
+    let loosely = |name: &&String| name.trim().nfc().eq(line.trim().nfc());
+    outputs
+        .iter()
+        .find(|name| *name == line)
+        .or_else(|| outputs.iter().find(loosely))
 }

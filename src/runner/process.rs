@@ -1,7 +1,10 @@
-//! One run of the program under test. No call here waits without a deadline or reads without a cap.
+//! One run of the program under test, or one connection to it.
+//! No call here waits without a deadline or reads without a cap.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
+use std::net::{TcpStream, ToSocketAddrs};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -12,7 +15,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::{Program, RunError, Seen};
+use super::{Program, Protocol, RunError, Seen, Target};
 
 /// An answer longer than this is a flood.
 const LONGEST_LINE: usize = 1 << 20;
@@ -88,7 +91,9 @@ impl Pipe {
 }
 
 pub(super) struct Process<'a> {
-    child: Child,
+    /// A connection has a protocol in its place.
+    child: Option<Child>,
+    protocol: Option<&'a Protocol>,
     input: Pipe,
     output: Pipe,
     errors: Pipe,
@@ -97,25 +102,19 @@ pub(super) struct Process<'a> {
 }
 
 impl<'a> Process<'a> {
-    pub fn start(program: &Program, stop: &'a AtomicBool) -> Result<Self, RunError> {
-        let mut command = Command::new(&program.command);
-        // In a group of its own, whatever it starts can be ended with it.
-        command.args(&program.arguments).process_group(0);
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(|source| {
-            let command = program.command.display().to_string();
-            RunError::Start { command, source }
-        })?;
-        let process = Self {
-            input: Pipe::new(child.stdin.take()),
-            output: Pipe::new(child.stdout.take()),
-            errors: Pipe::new(child.stderr.take()),
-            patience: program.patience,
-            child,
-            stop,
+    pub fn start(program: &'a Program, stop: &'a AtomicBool) -> Result<Self, RunError> {
+        let process = match &program.target {
+            Target::Command(name, arguments) => {
+                Self::spawn(name, arguments, program.patience, stop)?
+            }
+            Target::Server(address, protocol) => {
+                Self::connect(address, protocol, program.patience, stop).map_err(|source| {
+                    RunError::Connect {
+                        address: address.clone(),
+                        source,
+                    }
+                })?
+            }
         };
         for pipe in [&process.input, &process.output, &process.errors] {
             (pipe.file.iter())
@@ -125,15 +124,96 @@ impl<'a> Process<'a> {
         Ok(process)
     }
 
+    fn connect(
+        address: &str,
+        protocol: &'a Protocol,
+        patience: Duration,
+        stop: &'a AtomicBool,
+    ) -> io::Result<Self> {
+        let mut stream = Err(io::Error::other("the name has no address"));
+        for address in address.to_socket_addrs()? {
+            stream = stream.or_else(|_| TcpStream::connect_timeout(&address, patience));
+        }
+        let stream = stream?;
+        stream.set_nodelay(true)?;
+        Ok(Self {
+            input: Pipe::new(Some(stream.try_clone()?)),
+            output: Pipe::new(Some(stream)),
+            errors: Pipe::new(None::<File>),
+            child: None,
+            protocol: Some(protocol),
+            patience,
+            stop,
+        })
+    }
+
+    /// Takes a server's banner, and sends the messages that come before the first input.
+    pub fn greet(&mut self) -> Result<(), Stopped> {
+        let Some(protocol) = self.protocol else {
+            return Ok(());
+        };
+        (0..protocol.banner).try_for_each(|_| self.next_line(Instant::now()).map(drop))?;
+        protocol.setup.iter().try_for_each(|message| {
+            self.send(message);
+            self.receive().map(drop)
+        })
+    }
+
+    fn spawn(
+        name: &OsStr,
+        arguments: &[OsString],
+        patience: Duration,
+        stop: &'a AtomicBool,
+    ) -> Result<Self, RunError> {
+        let mut command = Command::new(name);
+        // In a group of its own, whatever it starts can be ended with it.
+        command.args(arguments).process_group(0);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(|source| {
+            let command = name.display().to_string();
+            RunError::Start { command, source }
+        })?;
+        Ok(Self {
+            input: Pipe::new(child.stdin.take()),
+            output: Pipe::new(child.stdout.take()),
+            errors: Pipe::new(child.stderr.take()),
+            child: Some(child),
+            protocol: None,
+            patience,
+            stop,
+        })
+    }
+
     /// What does not fit in the pipe now is written while waiting for the answer.
     pub fn send(&mut self, line: &str) {
-        self.input.bytes.extend(line.bytes().chain(*b"\n"));
+        match self.protocol {
+            Some(protocol) => self.input.bytes.extend(protocol.message(line)),
+            None => self.input.bytes.extend(line.bytes().chain(*b"\n")),
+        }
         self.input.write_some();
     }
 
-    /// The next line, without its end.
+    /// The next answer.
     pub fn receive(&mut self) -> Result<String, Stopped> {
         let start = Instant::now();
+        loop {
+            let line = self.next_line(start)?;
+            let Some(protocol) = self.protocol else {
+                return Ok(line);
+            };
+            let (output, more) = protocol.meaning(line);
+            (0..more).try_for_each(|_| self.next_line(start).map(drop))?;
+            if let Some(output) = output {
+                return Ok(output);
+            }
+        }
+    }
+
+    /// The next line, without its end. The patience counts from `start`.
+    fn next_line(&mut self, start: Instant) -> Result<String, Stopped> {
         let mut has_exited = false;
         loop {
             if let Some(end) = memchr::memchr(b'\n', &self.output.bytes) {
@@ -144,14 +224,21 @@ impl<'a> Process<'a> {
             if self.output.bytes.len() > LONGEST_LINE {
                 return Err(Seen::EndlessLine.into());
             }
-            if self.output.file.is_none() || has_exited {
+            if self.output.file.is_none() && self.child.is_none() {
+                return Err(Seen::Dropped.into());
+            } else if self.output.file.is_none() || has_exited {
                 return Err(self
                     .ends_within(GRACE)?
                     .unwrap_or(Seen::ClosedOutput)
                     .into());
             }
             if start.elapsed() >= self.patience {
-                return Err(Seen::Hung(self.patience).into());
+                return Err(if self.child.is_some() {
+                    Seen::Hung
+                } else {
+                    Seen::Silent
+                }(self.patience)
+                .into());
             }
             // A process that it left behind may hold the pipe open.
             if !self.wait_and_transfer()? && self.ending()?.is_some() {
@@ -162,11 +249,21 @@ impl<'a> Process<'a> {
 
     /// Fails if the program has said more than it was asked.
     pub fn require_silence(&mut self) -> Result<(), Seen> {
+        // A server's lines that the protocol passes over may come at any time.
+        let is_passed_over = |line: &&[u8]| {
+            self.protocol.is_some_and(|protocol| {
+                !line.ends_with(b"\n")
+                    || protocol
+                        .meaning(String::from_utf8_lossy(line).trim_end().to_owned())
+                        .0
+                        .is_none()
+            })
+        };
         let Some(line) = self
             .output
             .bytes
             .split_inclusive(|&byte| byte == b'\n')
-            .next()
+            .find(|line| !is_passed_over(line))
         else {
             return Ok(());
         };
@@ -178,6 +275,9 @@ impl<'a> Process<'a> {
     /// Closes the program's input, and says whether it then ended within `limit`. Fails if it says
     /// anything more, or ends in an error.
     pub fn let_end(&mut self, limit: Duration) -> Result<bool, Stopped> {
+        if self.child.is_none() {
+            return Ok(true);
+        }
         self.input.file = None;
         let start = Instant::now();
         loop {
@@ -267,9 +367,12 @@ impl<'a> Process<'a> {
 
     /// How the program ended, if it has. It is not reaped, so the number of its group stays ours.
     fn ending(&self) -> Result<Option<Seen>, RunError> {
+        let Some(child) = &self.child else {
+            return Ok(None);
+        };
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status =
-            waitid(WaitId::Pid(Pid::from_child(&self.child)), options).map_err(io::Error::from)?;
+            waitid(WaitId::Pid(Pid::from_child(child)), options).map_err(io::Error::from)?;
         Ok(status.and_then(|status| {
             let killed = status.terminating_signal().map(Seen::Killed);
             status.exit_status().map(Seen::Exited).or(killed)
@@ -279,9 +382,10 @@ impl<'a> Process<'a> {
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
+        let Some(child) = &mut self.child else { return };
         // These fail only where there is nothing left to end.
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+        let _ = child.kill();
+        let _ = child.wait();
     }
 }

@@ -5,19 +5,21 @@ use std::io::Write;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{Program, Reset, Results, Seen};
+use super::{Cause, Reset, Results, Seen};
 use crate::analysis::{Lines, Report, Result, Status};
 use crate::engine::model::{InputId, Names};
 use crate::format::wording::counted;
 use crate::format::words::write_word;
 
-/// How many failing prefixes the text shows.
+/// How many causes the text shows, and how many suspects of each.
 const FAILURES_SHOWN: usize = 5;
+const SUSPECTS_SHOWN: usize = 5;
 
 pub struct RunReport<'a> {
     pub results: &'a Results,
     pub inputs: &'a Names<InputId>,
-    pub program: &'a Program,
+    pub causes: &'a [Cause],
+    pub reset: &'a Reset,
 }
 
 impl Report for RunReport<'_> {
@@ -36,7 +38,7 @@ impl Report for RunReport<'_> {
             .map(|(failure, _)| failure)
             .collect_vec();
         let mut at_first_input = failures.iter().filter(|failure| failure.word.len() == 1);
-        let is_unanswered = matches!(self.program.reset, Reset::Line { answer: None, .. });
+        let is_unanswered = matches!(self.reset, Reset::Line { answer: None, .. });
         let advice = [
             (
                 at_first_input
@@ -46,10 +48,12 @@ impl Report for RunReport<'_> {
             ),
             (
                 self.results.skipped > 0,
-                "the run stopped because a test hung; `--keep-going` runs the rest",
+                "the run stopped because a test hung or got no answer; `--keep-going` runs the rest",
             ),
             (
-                failures.iter().any(|failure| failure.expected.is_empty()),
+                failures
+                    .iter()
+                    .any(|failure| failure.expected.is_empty() && !failure.word.is_empty()),
                 "when its input ends, the program must print nothing more and exit with status 0",
             ),
             (
@@ -69,28 +73,45 @@ impl Report for RunReport<'_> {
             results, inputs, ..
         } = self;
         let failures = results.failures();
-        for (failure, places) in failures.iter().take(FAILURES_SHOWN) {
+        for cause in self.causes.iter().take(FAILURES_SHOWN) {
+            let (places, failure) = (
+                cause
+                    .failures
+                    .iter()
+                    .flat_map(|&place| &failures[place].1)
+                    .collect_vec(),
+                &cause.shrunk,
+            );
             let others = match places.len() - 1 {
                 0 => String::new(),
                 others => format!(" and {}", counted(others, "other")),
             };
-            let prefix = write_word(&failure.word, inputs);
+            let verdict = if cause.is_flaky { "FLAKY" } else { "FAILED" };
             out.line(format_args!(
-                "FAILED test {}{others}, at {prefix}",
-                places[0] + 1
+                "{verdict} test {}{others}, at {}",
+                places[0] + 1,
+                write_word(&failure.word, inputs)
             ))?;
-            for line in [failure.summary(), failure.details(inputs)]
-                .iter()
-                .flat_map(|text| text.lines())
+            let (longest, suspects) = (failures[cause.failures[0]].0.word.len(), &cause.suspects);
+            let remarks = itertools::chain!(
+                cause.is_flaky.then(|| "it went another way on a fresh start: the program is flaky, or its reset leaves something behind".to_owned()),
+                (failure.word.len() < longest).then(|| format!("shrunk from {}", counted(longest, "input"))),
+                suspects.iter().take(SUSPECTS_SHOWN).map(|suspect| format!("suspect: {}", suspect.fault)),
+                (suspects.len() > SUSPECTS_SHOWN).then(|| format!("and {} more", suspects.len() - SUSPECTS_SHOWN)),
+            );
+            for text in [failure.summary(), failure.details(inputs, &cause.states)]
+                .into_iter()
+                .chain(remarks)
             {
-                out.line(format_args!("  {line}"))?;
+                text.lines()
+                    .try_for_each(|line| out.line(format_args!("  {line}")))?;
             }
             out.line("")?;
         }
-        if failures.len() > FAILURES_SHOWN {
-            let all = failures.len();
+        if self.causes.len() > FAILURES_SHOWN {
             out.line(format_args!(
-                "These are the shortest of {all} failing prefixes; `--json` lists all."
+                "These are the shortest of {} causes; `--json` lists all.",
+                self.causes.len()
             ))?;
         }
         let skipped = match results.skipped {
@@ -108,27 +129,43 @@ impl Report for RunReport<'_> {
         let Self {
             results, inputs, ..
         } = self;
-        let failures = results.failures().into_iter().map(|(failure, places)| {
-            let seen = match &failure.seen {
-                Seen::Line(line) => Some(line),
-                _ => None,
-            };
-            json!({
-                "word": inputs.spell(&failure.word),
-                "accepted": failure.accepted,
-                "expected": failure.expected,
-                "seen": seen,
-                "kind": failure.seen.kind(),
-                "message": failure.summary(),
-                "stderr": failure.errors,
-                "tests": places.iter().map(|place| place + 1).collect_vec(),
-            })
+        let owners = (1..).zip(self.causes).flat_map(|(number, cause)| {
+            cause
+                .failures
+                .iter()
+                .map(move |&place| (place, number, cause))
         });
+        let failures = results
+            .failures()
+            .into_iter()
+            .zip(owners.sorted_by_key(|&(place, ..)| place))
+            .map(|((failure, places), (_, number, cause))| {
+                let seen = match &failure.seen {
+                    Seen::Line(line) => Some(line),
+                    _ => None,
+                };
+                json!({
+                    "word": inputs.spell(&failure.word),
+                    "accepted": failure.accepted,
+                    "expected": failure.expected,
+                    "seen": seen,
+                    "kind": failure.seen.kind(),
+                    "message": failure.summary(),
+                    "stderr": failure.errors,
+                    "cause": number,
+                    "shrunk": inputs.spell(&cause.shrunk.word),
+                    "states": cause.states,
+                    "suspects": cause.suspects,
+                    "flaky": cause.is_flaky,
+                    "tests": places.iter().map(|place| place + 1).collect_vec(),
+                })
+            });
         Ok(json!({
             "passed": results.passed(),
             "failed": results.failed(),
             "skipped": results.skipped,
             "failures": failures.collect_vec(),
+            "suspects": self.causes.iter().exactly_one().map_or(&[][..], |only| &only.suspects),
         }))
     }
 }

@@ -50,6 +50,10 @@ pub enum Seen {
     /// By this signal.
     Killed(i32),
     ClosedOutput,
+    /// These three are a server's.
+    Refused,
+    Dropped,
+    Silent(Duration),
 }
 
 impl Results {
@@ -77,6 +81,11 @@ impl Results {
 }
 
 impl Seen {
+    /// Whether the next test is likely to wait in vain too.
+    pub(super) fn is_stuck(&self) -> bool {
+        matches!(self, Seen::Hung(_) | Seen::Silent(_) | Seen::Refused)
+    }
+
     /// The word that JSON and JUnit use.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -84,6 +93,9 @@ impl Seen {
             Seen::Unasked(_) | Seen::EndlessLine => "flooded",
             Seen::Hung(_) => "hung",
             Seen::Exited(_) | Seen::Killed(_) | Seen::ClosedOutput => "died",
+            Seen::Refused => "refused",
+            Seen::Dropped => "dropped",
+            Seen::Silent(_) => "silent",
         }
     }
 }
@@ -120,6 +132,9 @@ impl fmt::Display for Seen {
             Seen::Exited(status) => write!(f, "the program died: it exited with status {status}"),
             Seen::Killed(signal) => write!(f, "the program died: signal {signal} ended it"),
             Seen::ClosedOutput => write!(f, "the program closed its output"),
+            Seen::Refused => write!(f, "the server took no new connection"),
+            Seen::Dropped => write!(f, "the server dropped the connection"),
+            Seen::Silent(time) => write!(f, "the server was silent: no answer in {time:?}"),
         }
     }
 }
@@ -131,7 +146,12 @@ impl Failure {
 
     /// What went wrong, in one line.
     pub fn summary(&self) -> String {
-        if self.expected.is_empty() {
+        if self.expected.is_empty()
+            && self.word.is_empty()
+            && matches!(self.seen, Seen::Refused | Seen::Dropped | Seen::Silent(_))
+        {
+            return format!("before the first input, {}", self.seen);
+        } else if self.expected.is_empty() {
             return format!("every answer was right, but then {}", self.seen);
         }
         let when = if self.word.is_empty() {
@@ -146,8 +166,9 @@ impl Failure {
         )
     }
 
-    /// The failing prefix, a step a row, and what the program last wrote to standard error.
-    pub fn details(&self, inputs: &Names<InputId>) -> String {
+    /// The failing prefix, a step a row, and what the program last wrote to standard error. `states`
+    /// are those in which the inputs are read, or none.
+    pub fn details(&self, inputs: &Names<InputId>, states: &[String]) -> String {
         let seen = match &self.seen {
             Seen::Line(line) => excerpt(line),
             other => format!("({})", other.kind()),
@@ -157,14 +178,22 @@ impl Failure {
             .iter()
             .map(|output| [(); 2].map(|()| quote(output).into_owned()));
         let outputs = right.chain([[self.expectation(), seen]]);
-        let steps = self
-            .word
-            .iter()
-            .zip(outputs)
-            .map(|(&input, [expected, seen])| {
-                vec![quote(&inputs[input]).into_owned(), expected, seen]
-            });
-        let heading = ["input", "expected", "seen"].map(str::to_owned).to_vec();
+        let steps =
+            self.word
+                .iter()
+                .zip(outputs)
+                .enumerate()
+                .map(|(step, (&input, [expected, seen]))| {
+                    states
+                        .get(step)
+                        .cloned()
+                        .into_iter()
+                        .chain([quote(&inputs[input]).into_owned(), expected, seen])
+                        .collect()
+                });
+        let heading = ["state", "input", "expected", "seen"].map(str::to_owned)
+            [usize::from(states.is_empty())..]
+            .to_vec();
         let mut text = String::new();
         if !self.word.is_empty() {
             text = aligned(std::iter::once(heading).chain(steps));

@@ -11,10 +11,11 @@ const MOORE: &str = "kind = 'moore'\ntransitions = ['p -> q : a', 'q -> r : a', 
                      [states]\np = { output = '0' }\nq = { output = '0' }\nr = { output = '1' }";
 
 /// `M` stands for the machine, and `WORD` for its first input.
-const COMMANDS: [&str; 42] = [
+const COMMANDS: [&str; 44] = [
     "info M",
     "show M",
     "show M --as graph",
+    "show M --as overview",
     "trace M WORD",
     "convert M --to csv",
     "convert M --to dot",
@@ -26,6 +27,7 @@ const COMMANDS: [&str; 42] = [
     "minimize M --steps --to html",
     "find homing M --tree --to tex",
     "compare M M",
+    "compare M M --all --common-inputs",
     "compare M M --reduction",
     "separate M M",
     "find distinguishing M",

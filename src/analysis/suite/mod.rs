@@ -2,7 +2,9 @@
 
 mod costs;
 mod efsm;
+mod expected;
 mod fault_grid;
+mod keep;
 mod options;
 pub(super) mod separating;
 mod source;
@@ -14,7 +16,9 @@ use std::io::Write;
 use serde_json::{Value, json};
 
 pub use costs::{Costed, cost_of};
+pub use expected::{JsonWriter, PytestWriter};
 pub use fault_grid::FaultGrid;
+pub use keep::topped_up;
 pub use options::{Method, SuiteOptions};
 pub use separating::checking_experiment;
 pub use source::SuiteSource;
@@ -203,7 +207,7 @@ impl SuiteReport {
 }
 
 impl Report for SuiteReport {
-    const KEYS: &'static [&'static str] = &["tests"];
+    const KEYS: &'static [&'static str] = &["tests", "expected"];
 
     fn status(&self) -> Status {
         Status::done_unless(self.gave_up)

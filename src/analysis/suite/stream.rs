@@ -4,7 +4,6 @@ use std::io::Write;
 
 use serde_json::Value;
 
-use super::SuiteReport;
 use crate::analysis::{Result, Tests};
 use crate::engine::budget::Budget;
 use crate::engine::fault::Cost;
@@ -24,7 +23,10 @@ pub trait TestSink {
         &mut self,
         inputs: &Names<InputId>,
         tests: impl IntoIterator<Item: AsRef<[InputId]>>,
-    ) -> Result<()> {
+    ) -> Result<()>
+    where
+        Self: Sized,
+    {
         self.start(inputs, 0.0)?;
         tests
             .into_iter()
@@ -120,21 +122,17 @@ impl<W: Write> TestWriter<W> {
         }
     }
 
-    /// The report's JSON, which [`finish`](Self::finish) must close.
-    pub fn json(out: W) -> Self {
+    /// The start of the report's JSON.
+    pub(super) fn json(out: W) -> Self {
         Self {
             as_json: true,
             ..Self::lines(out)
         }
     }
 
-    /// Ends the text, once the suite has its report.
-    pub fn finish(mut self, report: &SuiteReport) -> Result<()> {
-        if self.as_json {
-            let summary = report.summary().to_string();
-            writeln!(self.out, "],{}", summary.trim_start_matches('{'))?;
-        }
-        Ok(self.out.flush()?)
+    /// What it writes to.
+    pub fn into_inner(self) -> W {
+        self.out
     }
 }
 

@@ -17,6 +17,7 @@ mod search;
 mod sieve;
 mod single;
 mod survivor;
+mod suspects;
 mod tree;
 mod windows;
 
@@ -27,6 +28,7 @@ pub use kills::{Coverage, Kills};
 pub use mutation_machine::MutationMachine;
 pub use single::{Change, Fault, single_faults};
 pub use survivor::Survivor;
+pub use suspects::Observation;
 pub use tree::{Cost, NodeId, TestTree};
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //! certificate of completeness is known there, so the suite may promise less.
 
 use super::Guarantee;
+use super::best::Effort;
 use super::counting::counting;
 use super::{Cheapest, Specification, transition_walks};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
@@ -20,6 +21,7 @@ pub(super) fn best_possible(
     identifiers: &Identifiers,
     alike: &[(StateId, StateId)],
     extra_states: usize,
+    effort: Effort,
     budget: &mut Budget,
 ) -> Result<(TestTree, Guarantee), GaveUp> {
     let (written, minimal) = (specification.written(), specification.minimal());
@@ -27,9 +29,14 @@ pub(super) fn best_possible(
         .iter()
         .collect();
     kill_single_faults(written, &mut single, budget)?;
-    let searched = budget.within(SEARCH_WORK, |budget| {
-        completed(specification, single.clone(), extra_states, budget)
-    });
+    let searched = budget.within(
+        if effort == Effort::None {
+            0
+        } else {
+            SEARCH_WORK
+        },
+        |budget| completed(specification, single.clone(), extra_states, budget),
+    );
     let counted = budget.within(COUNTING_WORK, |budget| {
         counting(minimal, identifiers, alike, extra_states, budget)
     });

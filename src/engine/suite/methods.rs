@@ -218,9 +218,15 @@ impl Method {
             (Method::Hsi, Some(_)) => {
                 counting(minimal, &identifiers, &alike, extra_states, budget)?
             }
-            (Method::Best { .. }, Some(_)) => {
-                let (tree, guarantee) =
-                    best_possible(specification, &identifiers, &alike, extra_states, budget)?;
+            (Method::Best { effort, .. }, Some(_)) => {
+                let (tree, guarantee) = best_possible(
+                    specification,
+                    &identifiers,
+                    &alike,
+                    extra_states,
+                    effort,
+                    budget,
+                )?;
                 return Ok(Suite::stored(tree, guarantee));
             }
             (_, Some(&(one, other))) => {

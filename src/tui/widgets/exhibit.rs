@@ -84,7 +84,8 @@ impl ExhibitPane {
     pub fn size(&self, fit: Fit) -> Size {
         let content = match (&self.shown, &self.exhibit.body) {
             (Shown::Sheet(grid), Body::Sheet(sheet)) => {
-                grid.size(sheet, cells(fit.width), fit.charset)
+                // Past the room too, so that a layout can tell how much it would hide.
+                grid.size(sheet, cells(2 * fit.width), fit.charset)
             }
             (Shown::Graph(graph), _) => graph.size(fit),
             (_, Body::Text(text)) => {

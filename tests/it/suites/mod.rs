@@ -1,4 +1,5 @@
 //! Tests of the commands that build and run suites.
 
+mod real_systems;
 mod run;
 mod suite;

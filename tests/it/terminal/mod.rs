@@ -116,10 +116,15 @@ fn course_open_goes_to_a_variant_and_its_sheet_is_kept() {
 #[test]
 fn minimization_plays_to_its_end_in_small_frames() {
     let mut pty = tutor(&Sandbox::new(), &[&example("thesis")]);
-    pty.send("\t").expect("[drop]").send(" ");
+    pty.send("\t").expect("[drop]");
+    while pty.read(Duration::from_millis(300)) {}
+    pty.send(" ");
     for step in ["[complete]", "[1]", "[2]", "[3]", "[merge]"] {
         let before = pty.bytes.len();
-        let sent = pty.expect(step).bytes.len() - before;
+        // The step's name comes first in its frame.
+        pty.expect(step);
+        while pty.read(Duration::from_millis(100)) {}
+        let sent = pty.bytes.len() - before;
         assert!(sent < 2048, "{sent} bytes for {step}");
     }
 }

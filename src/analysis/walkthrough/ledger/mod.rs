@@ -3,6 +3,7 @@
 mod choices;
 mod coverage;
 mod elimination;
+mod large;
 mod mutants;
 mod slices;
 
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 use super::{Body, Enquiry, Panel, Side, Step, Walkthrough, position};
 use crate::analysis::{Error, Model, Replay, Result, Witness};
-use crate::draw::{Cells, Diagram, Marks, Row, Sheet};
+use crate::draw::{Cells, Diagram, Marks, Place, Role, Row, Sheet};
 use crate::engine::model::chart::Chart;
 use crate::engine::model::{Machine, Names, StateId};
 use crate::format::words::read_word;
@@ -119,6 +120,8 @@ pub struct Ledger {
     /// The same method on two other states, which the reader names.
     again: Option<(Names<StateId>, &'static str, ForTwoStates)>,
     before_and_after: Option<[(&'static str, Arc<Model>); 2]>,
+    /// Whether the picture or the second table is the main thing, with the table under it.
+    picture_leads: bool,
 }
 
 impl Ledger {
@@ -138,6 +141,7 @@ impl Ledger {
             stages,
             again: None,
             before_and_after: None,
+            picture_leads: false,
         }
     }
 
@@ -184,21 +188,26 @@ impl Walkthrough for Ledger {
         let aside = entry
             .aside
             .iter()
-            .map(|(title, sheet)| Panel::table(title, &**sheet, None).on(Side::Below));
+            .map(|(title, sheet)| Panel::table(title, &**sheet, selected(sheet)).on(Side::Below));
         let picture = stage.picture.iter().map(|picture| match picture {
             Picture::Diagram(diagram) => {
                 Panel::new("Graph", Body::Diagram(diagram, entry.marks.clone()))
             }
             Picture::Chart(chart) => Panel::new("Chart", Body::Chart(chart, entry.marks.clone())),
         });
+        let mut panels = itertools::chain!(
+            [Panel::table(&stage.title, table, Some((entry.rows, 0)))],
+            aside,
+            picture
+        )
+        .collect::<Vec<_>>();
+        if self.picture_leads {
+            panels[0].side = Side::Below;
+            panels.reverse();
+        }
         Step {
             name: position("step", index, self.step_count()),
-            panels: itertools::chain!(
-                [Panel::table(&stage.title, table, Some((entry.rows, 0)))],
-                aside,
-                picture
-            )
-            .collect(),
+            panels,
             rule: stage.rule.to_owned(),
             why: entry.why.clone(),
             ..Step::default()
@@ -247,6 +256,19 @@ impl Walkthrough for Ledger {
         let (stage, place) = self.locate(index);
         Ok((index - place + stage.entries.len()) % self.step_count())
     }
+}
+
+/// The cell to keep in sight.
+fn selected(sheet: &Sheet) -> Option<Place> {
+    (1..).zip(&sheet.rows).find_map(|(row, cells)| {
+        Some((
+            row,
+            cells
+                .styles
+                .iter()
+                .position(|&(role, _)| role == Role::Selected)?,
+        ))
+    })
 }
 
 /// A word on some machines, each under its label.

@@ -213,6 +213,7 @@ impl Stepper {
                 let rows = list::moved(self.index / steps, usize::MAX, grid.page(), action);
                 rows.map(|row| row * steps + self.index % steps)
             }
+            (Pane::Picture(..), _, Some(1)) => list::moved(self.index, usize::MAX, 10, action),
             (pane, ..) => return pane.update(&action.clone().into_pan()),
         };
         drop(step);

@@ -188,7 +188,13 @@ pub fn lay_out(
             (Side::Left, _) => placed(split_left(main, columns())),
             (Side::Right, _) => flipped(split_left(main, width - columns())),
             (Side::Below, _) => {
-                flipped(split_bottom(main, size(index, room).height.min(height / 2)))
+                // Under a picture it keeps one height, so that the picture is laid out once.
+                let rows = if matches!(panels[0].body, Body::Diagram(..)) {
+                    height / 4
+                } else {
+                    size(index, room).height.min(height / 2)
+                };
+                flipped(split_bottom(main, rows))
             }
             (Side::WhereItFits, Body::Chart(..)) => above().or_else(beside),
             _ => beside().or_else(above),

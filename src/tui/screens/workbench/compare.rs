@@ -9,8 +9,8 @@ use super::chooser::Chooser;
 use super::open_machine::Shared;
 use super::preparing::Preparing;
 use super::tool::Tool;
-use crate::analysis::walkthrough::SearchTree;
-use crate::analysis::{CompareReport, Model, Relation, Result, compare};
+use crate::analysis::walkthrough::{Ledger, SearchTree};
+use crate::analysis::{CompareReport, Model, Overlooking, Relation, Result, compare};
 use crate::draw::Role;
 use crate::engine::budget::Budget;
 use crate::tui::canvas::{Canvas, cells, padded, span, split_top};
@@ -23,6 +23,8 @@ use crate::tui::widgets::prose;
 const NAME: &str = "Compare";
 const ANOTHER: char = 'C';
 const SEPARATE: char = 'S';
+const ALL: char = 'A';
+const ALL_ON_COMMON: char = 'I';
 /// A longer difference is left for the user to step through.
 const MOST_STEPS_MADE: usize = 2000;
 
@@ -46,8 +48,9 @@ struct InStep {
     verdict: String,
     drive: Drive,
     steps_to_make: usize,
+    models: [Arc<Model>; 2],
     /// Where there is a choice, differing is not yet being separable.
-    with_choices: Option<[Arc<Model>; 2]>,
+    has_choices: bool,
 }
 
 type Compared = ([Arc<Model>; 2], Result<CompareReport>);
@@ -73,7 +76,8 @@ impl InStep {
             } else {
                 word.len()
             },
-            with_choices: has_choices.then_some(models),
+            has_choices,
+            models,
             drive: Drive::side_by_side(NAME, labelled).scripted(word),
         }
     }
@@ -86,9 +90,20 @@ impl View for InStep {
 
     fn offers(&self) -> Vec<Offer> {
         let mut offers = self.drive.offers();
-        if self.with_choices.is_some() && !self.drive.is_asking() {
-            offers.insert(offers.len().min(2), Offer::letter(SEPARATE, "separate"));
-        }
+        let own = match self.has_choices {
+            _ if self.drive.is_asking() => Vec::new(),
+            true => vec![Offer::letter(SEPARATE, "separate")],
+            false => vec![
+                Offer::letter(ALL, "all differences"),
+                Offer::letter(ALL_ON_COMMON, "all on the common inputs").quiet(),
+            ],
+        };
+        // An input of that name comes first.
+        let own = own
+            .into_iter()
+            .filter(|offer| !is_offered(&offers, &offer.actions[0]))
+            .collect::<Vec<_>>();
+        offers.splice(offers.len().min(2)..offers.len().min(2), own);
         offers
     }
 
@@ -104,12 +119,30 @@ impl View for InStep {
     }
 
     fn update(&mut self, action: Action, context: &mut Context) {
-        match (action, &self.with_choices) {
-            (Action::Tick, _) => {}
-            (Action::Text(SEPARATE), Some(pair)) if !self.drive.is_asking() => {
-                context.open(separating_tree(pair.clone()));
+        let is_ours = !self.drive.is_asking() && !is_offered(&self.drive.offers(), &action);
+        match action {
+            Action::Tick => {}
+            Action::Text(SEPARATE) if is_ours && self.has_choices => {
+                context.open(separating_tree(self.models.clone()))
             }
-            (action, _) => self.drive.update(action, context),
+            Action::Text(key @ (ALL | ALL_ON_COMMON)) if is_ours && !self.has_choices => {
+                let ([left, right], overlooking) = (
+                    self.models.clone(),
+                    Overlooking {
+                        uncommon_inputs: key == ALL_ON_COMMON,
+                        ..Overlooking::default()
+                    },
+                );
+                context.open(Preparing::new(
+                    "Differences",
+                    left,
+                    move |left, budget| {
+                        Ledger::of_differences([left, &right], &overlooking, budget)
+                    },
+                    Stepper::new,
+                ));
+            }
+            action => self.drive.update(action, context),
         }
     }
 

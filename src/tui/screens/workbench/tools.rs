@@ -18,7 +18,7 @@ use crate::analysis::walkthrough::{
     Conversion, CoverSearch, Flattening, Ledger, Minimizing, Product, ReadBack, SearchTree,
     Unfolding,
 };
-use crate::analysis::{self, FaultGrid, Method, Model, Tests, find, slice_entries};
+use crate::analysis::{self, FaultGrid, Method, Model, Overview, Tests, find, slice_entries};
 use crate::engine::identify::Sequence;
 use crate::engine::model::{Kind, Machine};
 use crate::engine::nondet::{Strategy, hidden_choices};
@@ -32,6 +32,18 @@ pub fn tools(model: &Arc<Model>, open_machine: &Shared) -> Vec<Tool> {
     match **model.machine() {
         Machine::Chart(_) => tools.push(Tool::stepped("Flatten", model, Flattening::of)),
         Machine::Efsm(_) => tools.extend(on_slices(model)),
+        Machine::Plain(ref plain)
+            if Overview::of(plain).is_ok_and(|overview| overview.folds_much()) =>
+        {
+            let folded = Tool::stepped("Overview", model, |model, budget| {
+                Ledger::of_overview(model, budget)
+            });
+            tools.push(alternatives(
+                "Overview",
+                ('f', "fold or unfold"),
+                vec![folded, overlay::tool(model, open_machine)],
+            ));
+        }
         Machine::Plain(_) => {}
     }
     if plain.is_none() {

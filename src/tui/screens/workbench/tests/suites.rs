@@ -49,3 +49,42 @@ fn leaving_tests_out_brings_faults_to_life() {
     insta::assert_snapshot!(tutor.press(" → ↓").screen());
     tutor.press("→ → → → → → ").expect("18 of 18 faults alive");
 }
+
+#[test]
+fn a_large_model_has_a_map_that_follows_the_state_and_a_key_that_unfolds_it() {
+    let cell = |(state, input): (usize, usize)| {
+        format!(
+            "'s{state} -> s{} : i{input} / {}'",
+            if input == 0 { (state + 1) % 40 } else { state },
+            if input == 0 { "go" } else { "wait" }
+        )
+    };
+    let mut tutor = Tutor::workbench(&format!(
+        "transitions = [{}]",
+        itertools::join(itertools::iproduct!(0..40, 0..6).map(cell), ",")
+    ));
+    tutor
+        .press("<tab>")
+        .expect("s0: 5 stay")
+        .expect("loops that answer wait");
+    tutor
+        .press("<end>↑")
+        .expect(">s38")
+        .expect("[s39]")
+        .press("f")
+        .expect("› Graph");
+}
+
+#[test]
+fn the_differences_are_browsed_with_both_answers_in_sight() {
+    let mut tutor = Tutor::view(
+        "transitions = ['a -> b : coin / ok', 'a -> a : push / NO', 'b -> b : coin / no', 'b -> a : push / go']",
+        "Compare",
+    );
+    tutor
+        .press("<enter>turnstile<enter>A")
+        .expect("2 differences")
+        .expect("in a: NO")
+        .expect("in locked: no");
+    tutor.press("↓").expect("in b: go").expect("in open: ok");
+}
