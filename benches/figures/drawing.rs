@@ -93,3 +93,38 @@ pub fn run() -> Result<()> {
     );
     Ok(())
 }
+
+/// A chain of stages with ten inputs, of which most are ignored or end in a sink.
+pub fn overview() -> anyhow::Result<()> {
+    use fsmtutor::analysis::{Model, Picture, show};
+    for states in [10, 30, 100] {
+        let random = &mut Random::new(states as u64);
+        let cell = |(state, input): (usize, usize)| {
+            let (target, output) = match input {
+                _ if state + 1 == states || input > 6 => (states - 1, "closed"),
+                0 => (state + 1, "next"),
+                1 => (random.below(state + 1), "back"),
+                _ => (state, "quiet"),
+            };
+            format!("'s{state} -> s{target} : message{input} / {output}'")
+        };
+        let model = Model::read(&format!(
+            "transitions = [{}]",
+            itertools::join(itertools::iproduct!(0..states, 0..10).map(cell), ",")
+        ))?;
+        let (started, fit) = (
+            std::time::Instant::now(),
+            Fit {
+                width: 118,
+                height: 36,
+                charset: Charset::Unicode,
+            },
+        );
+        show(&model, &Picture::Overview, fit, &mut Default::default())?;
+        report(
+            format!("overview of {states} states"),
+            format!("{:.1?}", started.elapsed()),
+        );
+    }
+    Ok(())
+}

@@ -25,6 +25,7 @@ const AREAS: &[Area] = &[
     ("runner", commands::runner),
     ("formats", formats::run),
     ("drawing", drawing::run),
+    ("overview", drawing::overview),
     ("identify", identify::run),
     ("suites", suites::run),
     ("best", best::run),

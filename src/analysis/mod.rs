@@ -70,7 +70,7 @@ pub use info::{InfoReport, info, summary};
 pub use judge::{JudgeOptions, JudgeReport, Survivor, judge};
 pub use minimize::{MinimizeReport, minimize, minimize_as_document, minimize_in_steps};
 pub use model::Model;
-pub(crate) use overview::Overview;
+pub(crate) use overview::{Folded, Overview};
 pub use remedy::Remedy;
 pub(crate) use report::Lines;
 pub use report::{Report, Status};

@@ -28,6 +28,14 @@ struct Arrow<'a> {
     is_folded: bool,
 }
 
+/// A folded graph that can stand in for the whole one.
+pub struct Folded {
+    pub diagram: Diagram,
+    /// By state, and by transition.
+    pub nodes: Vec<Option<usize>>,
+    pub edges: Vec<Option<usize>>,
+}
+
 pub struct Overview<'a> {
     machine: &'a Automaton,
     /// The reachable states, breadth first, each with its distance.
@@ -136,7 +144,7 @@ impl<'a> Overview<'a> {
         })
     }
 
-    /// Whether so much is folded that it is worth having.
+    /// Whether the whole graph is crowded, and so much is folded that this is the better picture.
     pub fn folds_much(&self) -> bool {
         let drawn: usize = self
             .states()
@@ -147,7 +155,10 @@ impl<'a> Overview<'a> {
                     .count()
             })
             .sum();
-        self.machine.inputs().len() > OTHERS_FROM && 2 * drawn <= self.machine.transitions().len()
+        let is_crowded = self.machine.transitions().len() > 60 || !self.short.is_empty();
+        is_crowded
+            && self.machine.inputs().len() > OTHERS_FROM
+            && 2 * drawn <= self.machine.transitions().len()
     }
 
     pub fn states(&self) -> impl Iterator<Item = StateId> {
@@ -277,8 +288,40 @@ impl<'a> Overview<'a> {
             initial: self.machine.initial_states().contains(&state),
             accepting: self.machine.is_accepting(state),
         };
-        graph_is_practical(drawn.len(), edges.len())
-            .then(|| Diagram::new(drawn.iter().map(node).collect(), edges))
+        graph_is_practical(drawn.len(), edges.len()).then(|| Diagram {
+            may_be_folded: true,
+            ..Diagram::new(drawn.iter().map(node).collect(), edges)
+        })
+    }
+
+    /// The diagram, with the place in it of each state and each transition that it shows.
+    pub fn with_places(&self) -> Option<Folded> {
+        let drawn = self.states().flat_map(|state| {
+            self.arrows(state)
+                .into_iter()
+                .filter(|arrow| !arrow.is_folded)
+                .map(move |arrow| (state, arrow.target, arrow.output))
+        });
+        let drawn: HashMap<_, _> = drawn.zip(0..).collect();
+        let edge = |transition: &Transition| {
+            drawn
+                .get(&(
+                    transition.source,
+                    transition.target,
+                    self.machine.written_output(transition),
+                ))
+                .copied()
+        };
+        Some(Folded {
+            diagram: self.diagram(true)?,
+            nodes: self
+                .machine
+                .states()
+                .ids()
+                .map(|state| self.node(state))
+                .collect(),
+            edges: self.machine.transitions().iter().map(edge).collect(),
+        })
     }
 
     /// What is folded, in a sentence or two.

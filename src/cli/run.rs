@@ -16,16 +16,13 @@ use signal_hook::consts::signal::SIGHUP;
 use super::limits::seconds;
 use super::{Limits, MachineAndSuite, Output, Result, Source};
 use crate::analysis::{Oracle, Report, Tests};
-use crate::engine::budget::Budget;
-use crate::engine::model::{InputId, Word};
+use crate::engine::model::Word;
 use crate::format::Encoding;
 use crate::runner::{
-    Inquiry, Log, Program, Protocol, Reset, Results, RunReport, Target, is_junit, write_junit,
+    Log, Program, Protocol, Reset, Results, RunReport, Target, USUAL_RETRIES, causes, is_junit,
+    write_junit,
 };
 use crate::store::files::write_atomically;
-
-/// Suspects are worth a moment of unfolding, and no more.
-const UNFOLDING_WORK: u64 = 5_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,7 +44,7 @@ pub struct Arguments {
     #[arg(long)]
     keep_going: bool,
     /// How often to run a failure again, to tell a flaky program from a wrong one
-    #[arg(long, value_name = "N", default_value_t = 2)]
+    #[arg(long, value_name = "N", default_value_t = USUAL_RETRIES)]
     retries: usize,
     /// Run nothing but the suite: do not confirm or shrink a failure
     #[arg(long, conflicts_with = "retries")]
@@ -86,11 +83,7 @@ impl Arguments {
             budget: self.budget,
             timeout: None,
         };
-        let log = self
-            .log
-            .then(|| Log::read(&suite.text))
-            .transpose()
-            .map_err(|error| suite.blame(error.into()))?;
+        let log = self.log.then(|| suite.parse(Log::read)).transpose()?;
         let prepared = limits.spend([&model], |budget| {
             let tests = log.as_ref().map_or_else(
                 || Tests::read(&suite.text, &model, budget),
@@ -132,21 +125,9 @@ impl Arguments {
                 .check(&mut oracle, &tests),
         };
         save(&results)?;
-        let table = (results.failed() > 0)
-            .then(|| oracle.table(&model, &mut Budget::new(UNFOLDING_WORK)))
-            .flatten();
-        let causes = holding_signals(|stop| {
-            let mut probe = program
-                .as_ref()
-                .filter(|_| !self.no_shrink)
-                .map(|program| |word: &[InputId]| program.probe(&mut oracle, word, stop));
-            Inquiry {
-                table,
-                probe: probe.as_mut().map(|probe| probe as _),
-                retries: self.retries,
-            }
-            .causes(&tests, &results)
-        })??;
+        let probed = (program.as_ref().filter(|_| !self.no_shrink), self.retries);
+        let causes =
+            holding_signals(|stop| causes(&model, &mut oracle, probed, &tests, &results, stop))??;
         output.report(&RunReport {
             results: &results,
             inputs: &inputs,
@@ -165,9 +146,7 @@ impl Arguments {
                     .as_deref()
                     .map(|path| Source::read(path, Encoding::UTF_8))
                     .transpose()?;
-                let protocol = file.map(|file| {
-                    Protocol::read(&file.text).map_err(|error| file.blame(error.into()))
-                });
+                let protocol = file.map(|file| file.parse(Protocol::read));
                 Target::Server(address.clone(), protocol.transpose()?.unwrap_or_default())
             }
             (None, named) => named

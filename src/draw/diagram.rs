@@ -10,6 +10,8 @@ pub struct Diagram {
     pub edges: Vec<Edge>,
     /// The columns kept after each name for its [tag](super::Look::tag).
     pub tag_width: usize,
+    /// Whether fitting the room matters more than keeping the shape of a tree.
+    pub may_be_folded: bool,
     /// A diagram whose places this one takes, node by node of the same name, if it can.
     pub placed_like: Option<std::sync::Arc<Diagram>>,
 }

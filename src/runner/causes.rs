@@ -4,10 +4,14 @@
 //! shortest word of each suspect is then run, which either fails and is the shrunk word, or clears
 //! that suspect. Without suspects, stretches of the word are cut out for as long as it still fails.
 
+use std::sync::atomic::AtomicBool;
+
 use itertools::Itertools;
 
-use super::{Failure, Results, RunError, Seen};
+use super::{Failure, Program, Results, RunError, Seen};
 use crate::analysis::prose::faults::describe_fault;
+use crate::analysis::{Model, Oracle};
+use crate::engine::budget::Budget;
 use crate::engine::compare::shortest_difference;
 use crate::engine::fault::{Fault, Observation};
 use crate::engine::model::{InputId, Mealy, Word};
@@ -55,6 +59,29 @@ pub struct Inquiry<'a> {
 /// Whether two failures end alike.
 fn are_alike(one: &Failure, other: &Failure) -> bool {
     (one.word.last(), &one.seen) == (other.word.last(), &other.seen)
+}
+
+/// The causes of a run's failures. Without a `program` no further word is tried.
+pub fn causes(
+    model: &Model,
+    oracle: &mut Oracle,
+    (program, retries): (Option<&Program>, usize),
+    tests: &[Word],
+    results: &Results,
+    stop: &AtomicBool,
+) -> Result<Vec<Cause>, RunError> {
+    /// Suspects are worth a moment of unfolding, and no more.
+    const UNFOLDING_WORK: u64 = 5_000_000;
+    let table = (results.failed() > 0)
+        .then(|| oracle.table(model, &mut Budget::new(UNFOLDING_WORK)))
+        .flatten();
+    let mut probe = program.map(|program| |word: &[InputId]| program.probe(oracle, word, stop));
+    Inquiry {
+        table,
+        probe: probe.as_mut().map(|probe| probe as _),
+        retries,
+    }
+    .causes(tests, results)
 }
 
 impl Inquiry<'_> {

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-pub use causes::{Cause, Inquiry};
+pub use causes::{Cause, Inquiry, causes};
 pub use junit::{is_junit, write_junit};
 pub use log::Log;
 pub use protocol::Protocol;
@@ -33,6 +33,10 @@ use results::stderr_lines;
 const TIME_TO_END: Duration = Duration::from_secs(2);
 /// How long to listen for a further line from a program that is known to stay on.
 const TIME_TO_LISTEN: Duration = Duration::from_millis(100);
+
+/// How long an answer may take, and how often a failure is run again, unless the user says.
+pub const USUAL_PATIENCE: Duration = Duration::from_secs(5);
+pub const USUAL_RETRIES: usize = 2;
 
 /// The program under test, and how to drive it.
 #[derive(Clone, Debug)]

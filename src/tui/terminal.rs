@@ -156,12 +156,15 @@ impl Terminal {
         let cursor = render(&mut frame);
         let changes = super::emit::changes(&self.shown, &frame);
         if !changes.is_empty() || cursor != self.cursor {
+            // A frame that comes in pieces over a slow link is then still shown at once.
+            queue!(self.out, terminal::BeginSynchronizedUpdate)?;
             self.out.write_all(changes.as_bytes())?;
             match (self.cursor, cursor) {
                 (_, Some(at)) => queue!(self.out, cursor::MoveTo(at.x, at.y), cursor::Show)?,
                 (Some(_), None) => queue!(self.out, cursor::Hide)?,
                 (None, None) => {}
             }
+            queue!(self.out, terminal::EndSynchronizedUpdate)?;
         }
         (self.shown, self.cursor) = (frame, cursor);
         self.out.flush()

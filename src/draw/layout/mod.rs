@@ -58,8 +58,6 @@ pub(super) enum Medium {
 pub(super) const UNLIMITED: usize = 1000;
 /// Labels are not wrapped to fewer columns than this, however narrow the room.
 const NARROWEST_LABELS: usize = 20;
-/// A larger tree keeps its shape even where it must be panned.
-const MOST_FOLDED: usize = 12;
 /// The most nodes and edges together that are drawn.
 const MAX_PARTS: usize = 10_000;
 
@@ -108,7 +106,10 @@ pub(super) fn with_sketch<T>(
         let model = Scene::of(model, charset);
         rewiring::lay_out(&scene, &lay_out(&model, room, medium), room, medium)
     });
-    draw(&placed.unwrap_or_else(|| lay_out(&scene, room, medium)))
+    let sketch = placed.unwrap_or_else(|| lay_out(&scene, room, medium));
+    let folded = (diagram.may_be_folded && !room.holds(&sketch))
+        .then(|| grid::lay_out(&scene, room, medium));
+    draw(&folded.flatten().unwrap_or(sketch))
 }
 
 /// The best layout that fits. Failing that, one that needs panning only up and down.
@@ -118,13 +119,8 @@ fn lay_out(scene: &Scene, room: Room, medium: Medium) -> Sketch<'_> {
     }
     if let Some(tree) = Tree::of(scene) {
         let sketch = tree.lay_out(room);
-        if room.holds(&sketch) {
+        if room.holds(&sketch) || scene.loops().next().is_none() {
             return sketch;
-        } else if scene.loops().next().is_none() {
-            // A long chain fits once it is folded.
-            let folded =
-                (scene.states.len() <= MOST_FOLDED).then(|| grid::lay_out(scene, room, medium));
-            return folded.flatten().unwrap_or(sketch);
         }
     }
     if let Some(sketch) = grid::lay_out(scene, room, medium) {

@@ -8,6 +8,7 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::layouts::Layout;
 use super::scroll::Scroll;
+use crate::analysis::{Folded, Overview};
 use crate::draw::{self, Charset, Diagram, Fit, Ink, Marks, Picture, Remarks, Role};
 use crate::engine::model::{Automaton, StateId};
 use crate::tui::canvas::{Canvas, cells};
@@ -31,6 +32,8 @@ enum Source {
     Diagram(Arc<Diagram>),
     /// Too large to be drawn whole.
     Large(Arc<Automaton>, Remarks),
+    /// The overview stands for the whole, and one state has all its arrows.
+    Folded(Arc<Folded>, Arc<Automaton>),
     /// Laid out by its owner, and always shown whole.
     Own(Arc<dyn Fn(Fit) -> Picture + Send + Sync>),
 }
@@ -57,6 +60,18 @@ impl GraphPane {
     /// Node `i` is state `i`, and edge `j` is transition `j`.
     pub fn of(machine: &Arc<Automaton>) -> Self {
         Self::annotated(machine, Rc::new(|_| None))
+    }
+
+    /// As [`GraphPane::of`], but a real model has its noise folded away.
+    pub fn folding(machine: &Arc<Automaton>) -> Self {
+        let folded = Overview::of(machine)
+            .ok()
+            .filter(Overview::folds_much)
+            .and_then(|overview| overview.with_places());
+        folded.map_or_else(
+            || Self::of(machine),
+            |folded| Self::on(Source::Folded(Arc::new(folded), machine.clone())),
+        )
     }
 
     pub fn annotated(machine: &Arc<Automaton>, remarks: Remarks) -> Self {
@@ -100,6 +115,7 @@ impl GraphPane {
     fn can_show_whole(&self) -> bool {
         match &self.source {
             Source::Diagram(d) => draw::graph_is_practical(d.nodes.len(), d.edges.len()),
+            Source::Folded(..) => true,
             Source::Large(..) | Source::Own(_) => false,
         }
     }
@@ -115,6 +131,13 @@ impl GraphPane {
                 (Source::Diagram(diagram), None) => {
                     let diagram = diagram.clone();
                     Layout::start(move || draw::graph(&diagram, fit))
+                }
+                (Source::Folded(folded, _), None) => {
+                    let folded = folded.clone();
+                    Layout::start(move || draw::graph(&folded.diagram, fit))
+                }
+                (Source::Folded(_, machine), Some(state)) => {
+                    Layout::ready(draw::neighbourhood(machine, StateId::new(state), fit))
                 }
                 (Source::Own(draw), _) => {
                     let draw = draw.clone();
@@ -157,8 +180,10 @@ impl GraphPane {
 
     /// False if the whole graph surely does not fit, which spares laying it out.
     pub fn could_fit(&self, room: Size) -> bool {
-        let Source::Diagram(diagram) = &self.source else {
-            return false;
+        let diagram = match &self.source {
+            Source::Diagram(diagram) => diagram,
+            Source::Folded(folded, _) => &folded.diagram,
+            Source::Large(..) | Source::Own(_) => return false,
         };
         // The least that a box and a labelled arrow take.
         20 * diagram.nodes.len() + 10 * diagram.edges.len() <= room.area() as usize
@@ -219,8 +244,18 @@ impl GraphPane {
     /// Draws the picture laid out for `fit` in the inside of a pane. The first marked node is kept
     /// in sight.
     pub fn draw(&self, area: Rect, fit: Fit, marks: &Marks, canvas: &mut Canvas) {
-        let focus = marks.nodes.first().copied();
         let whole = self.whole(fit);
+        let places = |all: &[Option<usize>], lit: &[usize]| {
+            lit.iter().filter_map(|&index| *all.get(index)?).collect()
+        };
+        let marks = match &self.source {
+            Source::Folded(folded, _) if whole.is_some() => &Marks::lit(
+                places(&folded.nodes, &marks.nodes),
+                places(&folded.edges, &marks.edges),
+            ),
+            _ => marks,
+        };
+        let focus = marks.nodes.first().copied();
         self.shows_one.set(whole.is_none());
         let picture = whole.unwrap_or_else(|| self.laid_out((fit, Some(focus.unwrap_or(0)))));
         let bounds = focus.and_then(|node| picture.node_bounds(node));

@@ -1,5 +1,6 @@
 //! A table that scrolls under its headings. Only the cells in sight are ever made.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
@@ -192,14 +193,22 @@ impl Grid {
             if self.has_more_columns.get() && width < LEAST_PART {
                 break;
             }
-            for (y, row) in [0].into_iter().chain(body.clone()).enumerate() {
+            let rows = [0].into_iter().chain(body.clone());
+            let texts: Vec<_> = rows.clone().map(|row| source.text((row, column))).collect();
+            for (y, row) in rows.enumerate() {
                 let cell = Rect::new(
                     area.x + cells(x),
                     area.y + cells(y * pitch),
                     cells(width),
                     1,
                 );
-                draw_cell(cell, source, (row, column), canvas);
+                let text = telling_part(
+                    &texts[y],
+                    &texts[1..],
+                    width.saturating_sub(MARGINS),
+                    charset,
+                );
+                draw_cell(cell, source, (row, column), &text, canvas);
                 drawn.push(((row, column), cell));
             }
             x += width;
@@ -207,7 +216,40 @@ impl Grid {
     }
 }
 
-fn draw_cell(area: Rect, source: &dyn Cells, place: Place, canvas: &mut Canvas) {
+/// A text that would be cut off before it differs from one of the others starts at the word that does.
+fn telling_part<'a>(
+    text: &'a str,
+    others: &[String],
+    room: usize,
+    charset: Charset,
+) -> Cow<'a, str> {
+    if charset.width(text) <= room {
+        return text.into();
+    }
+    let shared = |other: &String| {
+        text.char_indices()
+            .zip(other.chars())
+            .find(|&((_, own), theirs)| own != theirs)
+            .map(|((at, _), _)| at)
+    };
+    let Some(at) = others
+        .iter()
+        .filter_map(shared)
+        .max()
+        .filter(|&at| charset.width(&text[..at]) + 2 > room)
+    else {
+        return text.into();
+    };
+    let start = text[..at]
+        .rfind([' ', '(', '_', '/'])
+        .map(|before| before + 1)
+        .filter(|&start| 2 * (at - start) < room)
+        .unwrap_or(at);
+    let head: String = text.chars().take(room / 4).collect();
+    format!("{head}{}{}", charset.pick("…", "~"), &text[start..]).into()
+}
+
+fn draw_cell(area: Rect, source: &dyn Cells, place: Place, text: &str, canvas: &mut Canvas) {
     let role = match source.role(place) {
         Role::Text if place.0 == 0 => Role::Title,
         role => role,
@@ -219,12 +261,7 @@ fn draw_cell(area: Rect, source: &dyn Cells, place: Place, canvas: &mut Canvas) 
     let colour = source
         .group(place)
         .filter(|_| !matches!(role, Role::Selected | Role::Bad | Role::Dim));
-    let end = canvas.put(
-        inside,
-        (1, 0),
-        &source.text(place),
-        colour.map_or(role, Role::of_group),
-    );
+    let end = canvas.put(inside, (1, 0), text, colour.map_or(role, Role::of_group));
     let (open, close) = match role {
         Role::Marked | Role::Bad => ("[", "]"),
         Role::Selected => (">", " "),
@@ -232,4 +269,33 @@ fn draw_cell(area: Rect, source: &dyn Cells, place: Place, canvas: &mut Canvas) 
     };
     canvas.put(area, (0, 0), open, role);
     canvas.put(area, (end.min(inside.width.into()), 0), close, role);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_names_that_begin_alike_show_where_they_differ() {
+        let names = [
+            "Alert Fatal (Unexpected message)",
+            "Alert Fatal (Handshake failure)",
+            "ServerHello & Certificate",
+        ]
+        .map(String::from);
+        let shown = |room| {
+            names
+                .each_ref()
+                .map(|name| telling_part(name, &names, room, Charset::Unicode).into_owned())
+        };
+        assert_eq!(
+            shown(12),
+            [
+                "Ale…Unexpected message)",
+                "Ale…Handshake failure)",
+                "ServerHello & Certificate"
+            ]
+        );
+        assert_eq!(shown(20), names);
+    }
 }

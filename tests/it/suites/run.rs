@@ -117,11 +117,13 @@ fn a_failure_shows_the_shortest_prefix_once_with_expected_and_seen() {
     let expected = "\
 FAILED test 1 and 1 other, at push push
   the answer should be 0, but the program answered 1
-  input  expected  seen
-  push   1         1
-  push   0         1
+  state  input  expected  seen
+  off    push   1         1
+  on     push   0         1
   stderr: stuck
   stderr: stuck
+  suspect: off on push goes to off, not on
+  suspect: on on push gives 1, not 0
 
 1 passed, 2 failed
 ";
@@ -252,7 +254,11 @@ fn only_a_report_or_an_empty_file_is_replaced_by_a_report() {
         .write("other.xml", "<!-- old --><testsuite tests='0'/>");
     for name in ["empty.xml", "empty.xml", "other.xml"] {
         assert_eq!(run(&sandbox, &["--junit", name], &script).status, 0);
-        assert!(String::from_utf8(read(name)).unwrap().contains("test 3"));
+        assert!(
+            String::from_utf8(read(name))
+                .unwrap()
+                .contains("name=\"push push\"")
+        );
     }
 }
 
@@ -327,7 +333,7 @@ fn the_junit_report_is_well_formed_whatever_the_program_prints() {
     let failure = named("failure").next().unwrap();
     assert_eq!(
         failure.parent().unwrap().attribute("name"),
-        Some("test 2: \"look <&>\" push")
+        Some("\"look <&>\" push")
     );
     assert!(failure.attribute("message").unwrap().contains("</a>"));
 }

@@ -117,16 +117,18 @@ fn course_open_goes_to_a_variant_and_its_sheet_is_kept() {
 fn minimization_plays_to_its_end_in_small_frames() {
     let mut pty = tutor(&Sandbox::new(), &[&example("thesis")]);
     pty.send("\t").expect("[drop]");
-    while pty.read(Duration::from_millis(300)) {}
-    pty.send(" ");
-    for step in ["[complete]", "[1]", "[2]", "[3]", "[merge]"] {
-        let before = pty.bytes.len();
-        // The step's name comes first in its frame.
+    pty.send(" ").expect("[complete]");
+    let start = pty.bytes.len();
+    for step in ["[1]", "[2]", "[3]", "[merge]"] {
         pty.expect(step);
-        while pty.read(Duration::from_millis(100)) {}
-        let sent = pty.bytes.len() - before;
-        assert!(sent < 2048, "{sent} bytes for {step}");
     }
+    while pty.read(Duration::from_millis(300)) {}
+    let sent = String::from_utf8_lossy(&pty.bytes[start..]);
+    let frames: Vec<_> = sent.split_inclusive("\x1b[?2026l").map(str::len).collect();
+    assert!(
+        frames.len() >= 4 && frames.iter().all(|&bytes| bytes < 2048),
+        "{frames:?}"
+    );
 }
 
 #[test]

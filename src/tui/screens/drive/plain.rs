@@ -24,7 +24,7 @@ impl PlainPanes {
     pub fn new(machine: Arc<Automaton>) -> Self {
         Self {
             columns: Columns::of(&machine),
-            graph: GraphPane::of(&machine),
+            graph: GraphPane::folding(&machine),
             table: Grid::default(),
             machine,
         }

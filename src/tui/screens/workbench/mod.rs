@@ -18,6 +18,7 @@ mod open_machine;
 mod overlay;
 mod paths;
 mod preparing;
+mod running;
 mod slices;
 mod suite;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A suite of the user's own: typed, opened or built; judged; and saved.
+//! A suite of the user's own: typed, opened or built; judged; run on a program; and saved.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,8 +9,10 @@ use ratatui::layout::Rect;
 use super::file_sync::{file_stem, typed_path};
 use super::open_machine::Shared;
 use super::preparing::allowance;
+use super::running::{HOW_TO_NAME_IT, Running};
 use crate::analysis::{
-    self, JudgeOptions, Method, Model, Replay, Report, Result, Status, SuiteOptions, Tests, Witness,
+    self, JudgeOptions, Method, Model, PytestWriter, Replay, Report, Result, Status, SuiteOptions,
+    TestSink, Tests, Witness,
 };
 use crate::draw::Role;
 use crate::engine::budget::{Budget, GaveUp};
@@ -36,7 +38,8 @@ const WELCOME: &str = "Type a test on each line, and press Enter on an empty one
 
 #[derive(Default)]
 struct Finding {
-    status: Option<Status>,
+    /// The title of its pane.
+    verdict: Option<(&'static str, Role)>,
     text: String,
     /// The machine and a survivor, on the word that exposes it.
     run: Option<Witness>,
@@ -50,6 +53,7 @@ enum Done {
 enum Dialog {
     Method(Menu),
     Open(Prompt),
+    Run(Prompt),
     Save(Prompt),
     Overwrite(Menu, PathBuf),
 }
@@ -64,6 +68,9 @@ pub struct Suite {
     finding: Finding,
     pager: Pager,
     job: Option<Job<Result<Done>>>,
+    running: Option<Running>,
+    /// What it was run on last.
+    program: String,
     dialog: Option<Dialog>,
 }
 
@@ -95,7 +102,11 @@ fn judged(model: &Model, text: &str, extra_states: usize, budget: &mut Budget) -
         })
     });
     Ok(Finding {
-        status: Some(report.status()),
+        verdict: Some(match report.status() {
+            Status::Yes => ("Complete", Role::Good),
+            Status::No => ("Not complete", Role::Bad),
+            Status::GaveUp => ("Undecided", Role::Marked),
+        }),
         text: report.text()?,
         run,
     })
@@ -113,6 +124,8 @@ impl Suite {
             extra_states: 0,
             pager: Pager::default(),
             job: None,
+            running: None,
+            program: String::new(),
             dialog: None,
             model,
             open_machine,
@@ -144,22 +157,41 @@ impl Suite {
         }));
     }
 
-    fn build(&mut self, method: Method) {
-        let (model, options) = (
-            self.model.clone(),
-            SuiteOptions {
-                method,
-                extra_states: self.extra_states,
-                ..SuiteOptions::default()
-            },
+    /// With `keeps`, the tests that are there stay, and only what they lack is added.
+    fn build(&mut self, method: Method, keeps: bool) {
+        let (model, old) = (self.model.clone(), self.editor.text());
+        let options = SuiteOptions {
+            method,
+            extra_states: self.extra_states,
+            ..SuiteOptions::default()
+        };
+        self.job = Some(Job::start(allowance(true), move |budget| {
+            let report = match keeps {
+                true => analysis::topped_up(
+                    &model,
+                    Tests::read(&old, &model, budget)?,
+                    &options,
+                    budget,
+                )?,
+                false => analysis::suite(&model, &options, budget)?,
+            };
+            if report.gave_up {
+                Err(GaveUp::Work.into())
+            } else {
+                report.text().map(Done::Built)
+            }
+        }));
+    }
+
+    fn for_pytest(&self) -> Result<String> {
+        let (tests, mut bytes) = (
+            Tests::read(&self.editor.text(), &self.model, &mut allowance(false))?,
+            Vec::new(),
         );
-        self.job = Some(Job::start(
-            allowance(true),
-            move |budget| match analysis::suite(&model, &options, budget)? {
-                report if report.gave_up => Err(GaveUp::Work.into()),
-                report => report.text().map(Done::Built),
-            },
-        ));
+        let mut writer = PytestWriter::new(&self.model, &mut bytes)?;
+        writer.take_all(&tests.inputs, &tests.words)?;
+        writer.finish()?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     fn replace(&mut self, text: &str) {
@@ -175,7 +207,12 @@ impl Suite {
     }
 
     fn save(&mut self, path: PathBuf, context: &mut Context) {
-        match write_text(&path, &self.editor.text()) {
+        let text = if path.extension().is_some_and(|ending| ending == "py") {
+            self.for_pytest()
+        } else {
+            Ok(self.editor.text())
+        };
+        match text.and_then(|text| Ok(write_text(&path, &text)?)) {
             Ok(()) => context.say(format!("Saved to {}.", path.display())),
             Err(why) => context.say(format!("Not saved: {why}.")),
         }
@@ -190,7 +227,7 @@ impl Suite {
     ) -> Option<Dialog> {
         match &mut dialog {
             Dialog::Method(menu) => match menu.update(action) {
-                Some(Reply::Given(index)) => self.build(Method::suiting(&self.model)[index]),
+                Some(Reply::Given(index)) => self.build(Method::suiting(&self.model)[index], false),
                 Some(Reply::Cancelled) => {}
                 None => return Some(dialog),
             },
@@ -202,6 +239,18 @@ impl Suite {
                         return Some(dialog);
                     }
                 },
+                Some(Reply::Cancelled) => {}
+                None => return Some(dialog),
+            },
+            Dialog::Run(prompt) => match prompt.update(action) {
+                Some(Reply::Given(named)) => {
+                    self.running = Some(Running::start(
+                        self.model.clone(),
+                        self.editor.text(),
+                        named.clone(),
+                    ));
+                    self.program = named;
+                }
                 Some(Reply::Cancelled) => {}
                 None => return Some(dialog),
             },
@@ -231,7 +280,10 @@ impl Suite {
     }
 
     fn ask_for_name(&self, title: &str) -> Prompt {
-        let mut prompt = Prompt::new(title, "A test on each line.");
+        let mut prompt = Prompt::new(
+            title,
+            "A test on each line. Saved with the ending .py, it is a file for pytest.",
+        );
         prompt.field = Field::new(&format!("{}-tests.txt", file_stem(self.model.name())));
         prompt
     }
@@ -250,6 +302,12 @@ impl Suite {
             }
             Action::Solution => self.dialog = Some(Dialog::Open(self.ask_for_name("Open a suite"))),
             Action::Save => self.dialog = Some(Dialog::Save(self.ask_for_name("Save the suite"))),
+            Action::Add => self.build(Method::Best, true),
+            Action::Reset if self.running.take().is_none() && !context.locked => {
+                let mut prompt = Prompt::new("Run the tests on", HOW_TO_NAME_IT);
+                prompt.field = Field::new(&self.program);
+                self.dialog = Some(Dialog::Run(prompt));
+            }
             Action::Sheet => {
                 self.extra_states = (self.extra_states + 1) % (MOST_HIDDEN + 1);
                 self.judge();
@@ -268,7 +326,7 @@ impl Suite {
                     self.judge();
                 } else if self.editor.text() != before {
                     // The verdict was on other tests.
-                    (self.finding.status, self.job) = (None, None);
+                    (self.finding.verdict, self.job, self.running) = (None, None, None);
                 }
             }
         }
@@ -284,6 +342,7 @@ impl View for Suite {
         match &self.dialog {
             Some(Dialog::Method(menu) | Dialog::Overwrite(menu, _)) => menu.offers(),
             Some(Dialog::Open(prompt)) => prompt.offers("open"),
+            Some(Dialog::Run(prompt)) => prompt.offers("run"),
             Some(Dialog::Save(prompt)) => prompt.offers("save"),
             None => {
                 let (mut offers, own) = (
@@ -294,12 +353,22 @@ impl View for Suite {
                             .as_ref()
                             .map(|_| Offer::new(Action::Watch, "survivor")),
                         Some(Offer::new(Action::Fresh, "build")),
+                        Some(Offer::new(
+                            Action::Reset,
+                            if self.running.is_some() {
+                                "stop"
+                            } else {
+                                "run"
+                            },
+                        )),
                         Some(Offer::new(Action::Solution, "open")),
                         Some(Offer::new(Action::Save, "save")),
                         (!self.model.is_nondeterministic())
                             .then(|| Offer::new(Action::Sheet, "hidden states")),
                         (!self.earlier.is_empty()).then(|| Offer::new(Action::Undo, "undo")),
                         self.pager.overflows().then(Offer::pan),
+                        (!self.model.is_nondeterministic())
+                            .then(|| Offer::new(Action::Add, "top up")),
                     ],
                 );
                 offers.splice(1..1, own.into_iter().flatten());
@@ -313,7 +382,7 @@ impl View for Suite {
     }
 
     fn poll_every(&self) -> Option<Duration> {
-        self.job.as_ref().map(|_| POLL)
+        (self.job.is_some() || self.running.is_some()).then_some(POLL)
     }
 
     fn shown(&mut self, context: &mut Context) {
@@ -328,6 +397,21 @@ impl View for Suite {
             dialog if action == Action::Tick => self.dialog = dialog,
             Some(dialog) => self.dialog = self.answer(dialog, &action, context),
             None => self.act(&action, context),
+        }
+        if let Some(ran) = self.running.as_ref().and_then(Running::poll) {
+            self.running = None;
+            match ran {
+                Ok((passed, text)) => self.tell(Finding {
+                    verdict: Some(if passed {
+                        ("Passed", Role::Good)
+                    } else {
+                        ("Failed", Role::Bad)
+                    }),
+                    text,
+                    run: None,
+                }),
+                Err(why) => self.complain(format_args!("{why:#}")),
+            }
         }
         if let Some(done) = self.job.as_ref().and_then(Job::poll) {
             self.job = None;
@@ -352,12 +436,9 @@ impl View for Suite {
         canvas.with_keys(self.dialog.is_none(), |canvas| {
             self.editor.draw(inside, &[], canvas)
         });
-        let (title, role) = match self.finding.status {
-            _ if self.job.is_some() => ("Working", Role::Dim),
-            Some(Status::Yes) => ("Complete", Role::Good),
-            Some(Status::No) => ("Not complete", Role::Bad),
-            Some(Status::GaveUp) => ("Undecided", Role::Marked),
-            None => ("Not judged yet", Role::Title),
+        let (title, role) = match self.finding.verdict {
+            _ if self.job.is_some() || self.running.is_some() => ("Working", Role::Dim),
+            verdict => verdict.unwrap_or(("Not judged yet", Role::Title)),
         };
         let inside = padded(canvas.pane_as(verdict, title, role));
         self.pager.draw(
@@ -367,7 +448,9 @@ impl View for Suite {
         );
         match &self.dialog {
             Some(Dialog::Method(menu) | Dialog::Overwrite(menu, _)) => menu.draw(area, canvas),
-            Some(Dialog::Open(prompt) | Dialog::Save(prompt)) => prompt.draw(area, canvas),
+            Some(Dialog::Open(prompt) | Dialog::Run(prompt) | Dialog::Save(prompt)) => {
+                prompt.draw(area, canvas)
+            }
             None => {}
         }
     }

@@ -8,11 +8,11 @@ use crate::engine::efsm::mutation::{
 };
 use crate::engine::model::efsm::{Efsm, EfsmTransitionId};
 use crate::engine::model::{InputId, Machine, Word};
-use crate::format::efsm::{cells, write_transition};
+use crate::format::efsm::write_transition;
 use crate::tutor::shapes::word;
 use crate::tutor::{
-    Aid, Body, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Row,
-    Setting, Task, TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Mistake, Pass, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const CLASS: Setting<String> = Setting::new("class", "output, transfer, predicate or assignment");
@@ -155,15 +155,8 @@ impl Task for Kill {
     }
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
-        let mut exhibits = self.subject.exhibits();
-        if let Body::Sheet(sheet) = &mut exhibits[0].body {
-            let changed = cells(&self.mutant, self.mutant.transition(self.faulty));
-            sheet.rows.insert(
-                self.faulty.index() + 1,
-                Row::new(format!("{}'", self.faulty), changed),
-            );
-        }
-        exhibits
+        self.subject
+            .exhibits_with(Some((self.faulty, self.mutant.transition(self.faulty))))
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::random_machine::Profile;
 use crate::analysis::prose;
+use crate::draw::{Cells, Charset, width};
 use crate::engine::budget::Budget;
 use crate::engine::efsm::{Configuration, Firing, Interpreter, Unfolding, unfold};
 use crate::engine::model::efsm::{Domain, Efsm, EfsmTransition, EfsmTransitionId};
 use crate::engine::model::{InputId, Machine, Names, StateId};
-use crate::format::efsm::{HEADINGS, Scope, brief_diagram, cells};
+use crate::format::efsm::{HEADINGS, Scope, brief_diagram, cells, write_transition};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
@@ -193,22 +194,51 @@ impl Subject {
         }
     }
 
-    fn table(&self) -> Exhibit {
-        let rows = self.machine.numbered_transitions();
-        let sheet = Sheet {
-            corner: String::new(),
-            columns: HEADINGS.map(String::from).into(),
-            rows: (rows.map(|(id, transition)| {
-                Row::new(id.to_string(), cells(&self.machine, transition))
-            }))
-            .collect(),
+    /// In columns if they fit a screen, and else as lines that run on. `other` is a transition of a
+    /// mutant, to stand under the one that it replaces.
+    pub fn exhibits_with(
+        &self,
+        other: Option<(EfsmTransitionId, &EfsmTransition)>,
+    ) -> Vec<Exhibit> {
+        const WIDEST: usize = 76;
+        let listed = self
+            .machine
+            .numbered_transitions()
+            .flat_map(|(id, transition)| {
+                let replaced = other
+                    .filter(|&(replaced, _)| replaced == id)
+                    .map(|(_, changed)| (format!("{id}'"), changed));
+                [(id.to_string(), transition)].into_iter().chain(replaced)
+            });
+        let listed = listed.collect_vec();
+        let rows = listed
+            .iter()
+            .map(|(name, transition)| Row::new(name, cells(&self.machine, transition)));
+        let sheet = Sheet::new(HEADINGS.map(String::from).into(), rows.collect());
+        let line = |(name, transition): &(String, &EfsmTransition)| {
+            let text = format!("{name:3} {}", write_transition(&self.machine, transition));
+            textwrap::fill(
+                &text,
+                textwrap::Options::new(WIDEST - 2).subsequent_indent("        "),
+            )
         };
-        Exhibit::new("Transitions", Body::Sheet(sheet))
+        let fits = sheet
+            .printed(Charset::Unicode)
+            .lines()
+            .all(|line| width(line) <= WIDEST);
+        let table = if fits {
+            Body::Sheet(sheet)
+        } else {
+            Body::Text(listed.iter().map(line).join("\n"))
+        };
+        vec![
+            Exhibit::new("Transitions", table),
+            Exhibit::new("Graph", Body::Graph(brief_diagram(&self.machine))),
+        ]
     }
 
     pub fn exhibits(&self) -> Vec<Exhibit> {
-        let graph = Body::Graph(brief_diagram(&self.machine));
-        vec![self.table(), Exhibit::new("Graph", graph)]
+        self.exhibits_with(None)
     }
 
     /// The steps of a word, up to its first undefined input.

@@ -88,3 +88,37 @@ fn the_differences_are_browsed_with_both_answers_in_sight() {
         .expect("in locked: no");
     tutor.press("↓").expect("in b: go").expect("in open: ok");
 }
+
+#[test]
+fn a_suite_is_topped_up_and_run_on_a_program_whose_fault_is_named() {
+    let mut tutor = Tutor::view("turnstile", "Suite");
+    tutor
+        .press("coin<enter><^A>")
+        .expect("1. coin")
+        .expect("┌ Complete");
+    tutor
+        .press("<^R>while read -r line; do echo ok; done<enter>")
+        .expect("┌ Failed")
+        .expect("FAILED test");
+}
+
+#[test]
+fn driving_a_real_model_shows_its_overview_and_one_key_shows_all_arrows_of_the_state() {
+    let cell = |(state, input): (usize, usize)| {
+        format!(
+            "'s{state} -> s{} : LongMessage{input} / {}'",
+            if input == state {
+                (state + 1) % 3
+            } else {
+                state
+            },
+            if input == state { "go" } else { "wait" }
+        )
+    };
+    let mut tutor = Tutor::workbench(&format!(
+        "transitions = [{}]",
+        itertools::join(itertools::iproduct!(0..3, 0..6).map(cell), ",")
+    ));
+    tutor.press("1z").expect("LM1/go").expect("5 stay");
+    assert!(!tutor.press("o").expect("LongMessage5/wait").shows("5 stay"));
+}
