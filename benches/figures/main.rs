@@ -8,6 +8,7 @@ mod extended;
 mod formats;
 mod identify;
 mod lab;
+mod learning;
 mod measure;
 mod nondet;
 #[cfg(unix)]
@@ -32,6 +33,7 @@ const AREAS: &[Area] = &[
     ("charts", charts::run),
     ("extended", extended::run),
     ("nondet", nondet::run),
+    ("learning", learning::run),
     ("lab", lab::run),
 ];
 

@@ -247,7 +247,7 @@ fn workbench(name: &str, data: &Path, file: &Path) {
     // Choosing an input is timed with the step, in one frame, as a digit key would be.
     let steps = (0..60).map(|step| ["\r", "\x1b[C\r", "\x1b[C\x1b[C\r"][step % 3]);
     report_keys(&format!("driving, {name}"), &mut pty, steps);
-    pty.send("vm").expect("[drop]");
+    pty.send("vm").expect("› Minimize");
     report_keys(
         &format!("minimizing, {name}"),
         &mut pty,

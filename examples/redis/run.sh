@@ -1,5 +1,5 @@
 #!/bin/sh
-# Starts a Redis server of its own on the loopback address, and tests it against the model.
+# Starts a Redis server of its own on the loopback address, tests it against the model, and learns it.
 set -eu
 here=$(dirname "$0")
 fsmtutor=${FSMTUTOR:-fsmtutor}
@@ -17,3 +17,7 @@ done
 
 "$fsmtutor" suite "$here/transactions.toml" --extra-states 1 >"$scratch/tests"
 "$fsmtutor" run "$here/transactions.toml" "$scratch/tests" --connect "127.0.0.1:$port" --protocol "$here/protocol.toml"
+
+"$fsmtutor" learn --inputs set,exists,multi,exec,discard --extra-states 1 --observations "$scratch/answers" \
+  --connect "127.0.0.1:$port" --protocol "$here/protocol.toml" >"$scratch/learned.toml"
+"$fsmtutor" compare "$here/transactions.toml" "$scratch/learned.toml"

@@ -13,6 +13,7 @@
 //! | Do two differ? | [`compare`], [`differences`], [`separate`], [`distinguish`] |
 //! | Which words tell its states apart, or cover it? | [`find`], [`paths`], [`pairs`], [`configurations`] |
 //! | How is it tested? | [`suite`], [`judge`], [`codegen`] |
+//! | What does a black box do? | [`learn`] |
 //! | How does a method work? | [`walkthrough`], [`experiment`] |
 
 mod codegen;
@@ -34,6 +35,7 @@ pub(crate) mod guards;
 mod info;
 mod judge;
 pub(crate) mod layers;
+mod learn;
 mod minimize;
 mod model;
 mod overview;
@@ -68,6 +70,7 @@ pub use flatten::flatten;
 pub use generate::{Nondeterminism, generate};
 pub use info::{InfoReport, info, summary};
 pub use judge::{JudgeOptions, JudgeReport, Survivor, judge};
+pub use learn::{LearnOptions, LearnReport, learn, learn_simulated};
 pub use minimize::{MinimizeReport, minimize, minimize_as_document, minimize_in_steps};
 pub use model::Model;
 pub(crate) use overview::{Folded, Overview};

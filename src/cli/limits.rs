@@ -28,6 +28,11 @@ pub fn seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 impl Limits {
+    pub fn budget(self) -> Budget {
+        let budget = self.budget.map_or_else(Budget::default, Budget::new);
+        self.timeout.into_iter().fold(budget, Budget::with_timeout)
+    }
+
     /// Runs a job on these models, and prints its report.
     pub fn run<'a, R: Report>(
         self,
@@ -46,10 +51,7 @@ impl Limits {
         models: impl IntoIterator<Item = &'a Model>,
         work: impl FnOnce(&mut Budget) -> T,
     ) -> T {
-        let mut budget = self.budget.map_or_else(Budget::default, Budget::new);
-        if let Some(timeout) = self.timeout {
-            budget = budget.with_timeout(timeout);
-        }
+        let mut budget = self.budget();
         let result = thread::scope(|scope| {
             let ((_running, ended), watch) = (mpsc::channel(), budget.watch());
             if io::stderr().is_terminal() {

@@ -25,6 +25,7 @@ mod lab_collect;
 mod lab_grade;
 mod lab_hand_in;
 mod lab_override;
+mod learn;
 mod limits;
 mod locked;
 mod manual;
@@ -41,6 +42,7 @@ mod slice;
 mod source;
 mod study;
 mod suite;
+mod system;
 mod terminal;
 mod trace;
 mod tutor;
@@ -100,6 +102,8 @@ enum Command {
     Judge(judge::Arguments),
     /// Test a real program against the machine
     Run(run::Arguments),
+    /// Build a machine from a program or a server, by testing it
+    Learn(learn::Arguments),
     /// Turn a statechart into an extended machine with a state for each configuration
     Flatten(flatten::Arguments),
     /// List a statechart's configurations, and which of them a run can reach
@@ -148,6 +152,7 @@ impl Command {
             Command::Suite(command) => command.run(output),
             Command::Judge(command) => command.run(output),
             Command::Run(command) => command.run(output),
+            Command::Learn(command) => command.run(output),
             Command::Flatten(command) => command.run(output),
             Command::Configurations(command) => command.run(output),
             Command::Pairs(command) => command.run(output),

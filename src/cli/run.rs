@@ -1,42 +1,26 @@
 //! `run`: test a real program against the machine.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use signal_hook::consts::TERM_SIGNALS;
-use signal_hook::consts::signal::SIGHUP;
 
 use super::limits::seconds;
-use super::{Limits, MachineAndSuite, Output, Result, Source};
+use super::system::{SystemFlags, holding_signals};
+use super::{Limits, MachineAndSuite, Output, Result};
 use crate::analysis::{Oracle, Report, Tests};
 use crate::engine::model::Word;
-use crate::format::Encoding;
 use crate::runner::{
-    Log, Program, Protocol, Reset, Results, RunReport, Target, USUAL_RETRIES, causes, is_junit,
-    write_junit,
+    Log, Program, Reset, Results, RunReport, USUAL_RETRIES, causes, is_junit, write_junit,
 };
 use crate::store::files::write_atomically;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Reset the program by sending this line, not by starting it again
-    #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
-    reset: Option<String>,
-    /// The line that answers the reset line, if the program prints one
-    #[arg(
-        long,
-        value_name = "LINE",
-        requires = "reset",
-        allow_hyphen_values = true
-    )]
-    reset_answer: Option<String>,
     /// How long one answer may take
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "5")]
     timeout: Duration,
@@ -52,12 +36,6 @@ pub struct Arguments {
     /// How many tests to run at once, each on a program or a connection of its own
     #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
     jobs: u8,
-    /// Test a server over TCP, in place of a program
-    #[arg(long, value_name = "HOST:PORT", conflicts_with = "program")]
-    connect: Option<String>,
-    /// For `--connect`: which message each input is, and which output each answer
-    #[arg(long, value_name = "FILE", requires = "connect")]
-    protocol: Option<PathBuf>,
     /// Run nothing: the suite file is a recorded log, with an input and its output on each line
     #[arg(long, conflicts_with_all = ["program", "connect", "reset", "timeout", "keep_going", "retries", "no_shrink", "jobs"])]
     log: bool,
@@ -69,9 +47,8 @@ pub struct Arguments {
     budget: Option<u64>,
     #[command(flatten)]
     files: MachineAndSuite,
-    /// The program and its arguments. It reads an input a line and prints an output a line
-    #[arg(last = true, required_unless_present_any = ["connect", "log"], help_heading = None::<&str>)]
-    program: Vec<OsString>,
+    #[command(flatten)]
+    system: SystemFlags,
 }
 
 impl Arguments {
@@ -98,7 +75,9 @@ impl Arguments {
         );
 
         let (program, inputs) = (
-            (!self.log).then(|| self.program()).transpose()?,
+            (!self.log)
+                .then(|| self.system.program(self.timeout, self.keep_going))
+                .transpose()?,
             oracle.inputs().clone(),
         );
         let save = |results: &Results| -> Result<()> {
@@ -137,30 +116,6 @@ impl Arguments {
                 .map_or(&Reset::Restart, |program| &program.reset),
         })
     }
-
-    fn program(&self) -> Result<Program> {
-        let target = match (&self.connect, self.program.split_first()) {
-            (Some(address), _) => {
-                let file = self
-                    .protocol
-                    .as_deref()
-                    .map(|path| Source::read(path, Encoding::UTF_8))
-                    .transpose()?;
-                let protocol = file.map(|file| file.parse(Protocol::read));
-                Target::Server(address.clone(), protocol.transpose()?.unwrap_or_default())
-            }
-            (None, named) => named
-                .map(|(command, arguments)| Target::Command(command.clone(), arguments.to_vec()))
-                .context("no program is named")?,
-        };
-        let answer = self.reset_answer.clone();
-        Ok(Program {
-            target,
-            reset: (self.reset.clone()).map_or(Reset::Restart, |line| Reset::Line { line, answer }),
-            patience: self.timeout,
-            go_on_after_hang: self.keep_going,
-        })
-    }
 }
 
 fn drive(program: &Program, oracles: &mut [Oracle], tests: &[Word]) -> Result<Results> {
@@ -196,22 +151,4 @@ fn check_replaceable(path: &Path) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Runs `job` with a flag that is set when we are told to quit, and only then quits. The program
-/// under test has a process group of its own, so Ctrl-C would not reach it.
-fn holding_signals<T>(job: impl FnOnce(&AtomicBool) -> T) -> Result<T> {
-    let [stop, finished] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
-    let received = Arc::new(AtomicUsize::new(0));
-    for &signal in TERM_SIGNALS.iter().chain(&[SIGHUP]) {
-        signal_hook::flag::register_conditional_default(signal, finished.clone())?;
-        signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
-        signal_hook::flag::register(signal, stop.clone())?;
-    }
-    let result = job(&stop);
-    finished.store(true, Ordering::SeqCst);
-    if let signal @ 1.. = received.load(Ordering::SeqCst) {
-        signal_hook::low_level::emulate_default_handler(signal as i32)?;
-    }
-    Ok(result)
 }

@@ -11,6 +11,7 @@ pub mod fault;
 pub mod generate;
 pub mod identify;
 pub mod kinds;
+pub mod learn;
 pub mod minimize;
 pub mod model;
 pub mod nondet;

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::{Failure, Results, Seen, TestResult, spelled_by};
 use crate::analysis::{Oracle, Tests};
-use crate::engine::model::Word;
+use crate::engine::fault::TestTree;
+use crate::engine::learn::Observed;
+use crate::engine::model::{InputId, Names, Word};
 use crate::format::ReadError;
 
 /// Runs from the initial state, each with the answer to every input.
@@ -42,6 +44,25 @@ impl Log {
             log.answers[run].push(output.trim().to_owned());
         }
         Ok(log)
+    }
+
+    /// Its answers as a tree. A run counts up to its first input that is not one of these.
+    pub fn observed(&self, inputs: &Names<InputId>) -> anyhow::Result<Observed> {
+        let mut observed = Observed::default();
+        for (number, test, answers) in itertools::izip!(1.., self.tests.spelled(), &self.answers) {
+            let mut steps = test
+                .into_iter()
+                .map_while(|input| inputs.find(input))
+                .zip(answers);
+            let recorded = steps.try_fold(TestTree::ROOT, |node, (input, answer)| {
+                observed.record(node, input, answer)
+            });
+            anyhow::ensure!(
+                recorded.is_ok(),
+                "run {number} answers a word otherwise than an earlier run"
+            );
+        }
+        Ok(observed)
     }
 
     /// `tests` are its own, over the oracle's inputs.

@@ -1,6 +1,7 @@
 //! Testing a real program against a machine, over standard input and output or over TCP: an input
 //! a line, an output a line.
 
+mod black_box;
 mod causes;
 mod junit;
 mod log;
@@ -17,6 +18,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
+pub use black_box::BlackBox;
 pub use causes::{Cause, Inquiry, causes};
 pub use junit::{is_junit, write_junit};
 pub use log::Log;
@@ -25,7 +27,7 @@ pub use report::RunReport;
 pub use results::{Failure, Results, Seen, TestResult};
 
 use crate::analysis::Oracle;
-use crate::engine::model::{InputId, Word};
+use crate::engine::model::{InputId, Names, Word};
 use process::{GRACE, Process, Stopped};
 use results::stderr_lines;
 
@@ -105,7 +107,7 @@ impl Program {
     ) -> Result<Results, RunError> {
         oracles
             .iter()
-            .try_for_each(|oracle| self.check_lines(oracle))?;
+            .try_for_each(|oracle| self.check_lines(oracle.inputs()))?;
         let next = AtomicUsize::new(0);
         let work = |oracle: &mut Oracle| {
             let (mut session, mut results) = (Session::new(self, stop), Vec::new());
@@ -172,12 +174,12 @@ impl Program {
         session.run(oracle, word, true)
     }
 
-    fn check_lines(&self, oracle: &Oracle) -> Result<(), RunError> {
-        if let Some(name) = oracle.inputs().iter().find(|name| name.contains('\n')) {
+    fn check_lines(&self, inputs: &Names<InputId>) -> Result<(), RunError> {
+        if let Some(name) = inputs.iter().find(|name| name.contains('\n')) {
             return Err(RunError::NotOneLine(name.to_owned()));
         }
         match &self.reset {
-            Reset::Line { line, .. } if oracle.inputs().find(line).is_some() => {
+            Reset::Line { line, .. } if inputs.find(line).is_some() => {
                 Err(RunError::ResetIsInput(line.clone()))
             }
             _ => Ok(()),

@@ -48,6 +48,11 @@ struct Merged<T> {
 }
 
 impl Documents {
+    /// The files that a document is in now. None is ever changed, so the same files are the same content.
+    pub(super) fn files_of(&self, name: &str) -> Option<Vec<PathBuf>> {
+        listing(&self.0.join(name)).ok()
+    }
+
     pub fn new(folder: PathBuf) -> Self {
         Self(folder)
     }

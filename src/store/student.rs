@@ -1,6 +1,7 @@
 //! One student's work on one course, in memory, with every change on its way to disk.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use super::{Attempt, Document, Documents, Draft, Progress, Record, Saver, Trouble};
 
@@ -21,6 +22,8 @@ pub struct Student {
     progress: Progress,
     /// Only these are saved, so what was reset elsewhere does not come back.
     changes: Progress,
+    /// The files from which the progress was last read.
+    read_from: Option<Vec<PathBuf>>,
     drafts: HashMap<String, Draft>,
     troubles: Vec<Trouble>,
 }
@@ -34,6 +37,7 @@ impl Student {
             course: course.to_owned(),
             progress: Progress::default(),
             changes: Progress::default(),
+            read_from: None,
             drafts: HashMap::new(),
             troubles: Vec::new(),
         };
@@ -43,6 +47,11 @@ impl Student {
 
     /// Takes in what other tutors have saved meanwhile.
     pub fn refresh(&mut self) {
+        let files = self.documents.files_of(&progress_name(&self.course));
+        if files.is_some() && files == self.read_from {
+            return;
+        }
+        self.read_from = files;
         let stored =
             (self.documents).load::<Progress>(&progress_name(&self.course), &mut self.troubles);
         self.progress = stored.unwrap_or_default().merge(self.changes.clone());
@@ -55,7 +64,7 @@ impl Student {
     ) -> std::io::Result<T> {
         self.saver.flush().map_err(std::io::Error::other)?;
         let result = change(&self.documents, &self.course);
-        self.changes = Progress::default();
+        (self.changes, self.read_from) = (Progress::default(), None);
         self.drafts.clear();
         self.refresh();
         result

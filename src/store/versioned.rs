@@ -35,8 +35,12 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
     struct Header {
         version: u64,
     }
-    if serde_json::from_slice::<Header>(bytes)?.version > u64::from(FORMAT_VERSION) {
-        return Err(DecodeError::Newer);
+    match serde_json::from_slice::<Versioned<T>>(bytes) {
+        Ok(read) if read.version <= FORMAT_VERSION => Ok(read.content),
+        Ok(_) => Err(DecodeError::Newer),
+        Err(_) if serde_json::from_slice::<Header>(bytes)?.version > u64::from(FORMAT_VERSION) => {
+            Err(DecodeError::Newer)
+        }
+        Err(why) => Err(why.into()),
     }
-    Ok(serde_json::from_slice::<Versioned<T>>(bytes)?.content)
 }

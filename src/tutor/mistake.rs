@@ -189,6 +189,16 @@ pub enum Code {
     RegionMissing,
     RegionNotHung,
     WrongOrder,
+
+    // Learning
+    AgainstObservation,
+    ApartNodesJoined,
+    CandidateMissed,
+    DoorStaysShut,
+    GuessUntested,
+    NoCounterexample,
+    NotObserved,
+    WrongCut,
 }
 
 impl Code {

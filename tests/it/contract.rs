@@ -11,7 +11,7 @@ const MOORE: &str = "kind = 'moore'\ntransitions = ['p -> q : a', 'q -> r : a', 
                      [states]\np = { output = '0' }\nq = { output = '0' }\nr = { output = '1' }";
 
 /// `M` stands for the machine, and `WORD` for its first input.
-const COMMANDS: [&str; 44] = [
+const COMMANDS: [&str; 45] = [
     "info M",
     "show M",
     "show M --as graph",
@@ -27,6 +27,7 @@ const COMMANDS: [&str; 44] = [
     "minimize M --steps --to html",
     "find homing M --tree --to tex",
     "compare M M",
+    "learn -k 0 --simulate M",
     "compare M M --all --common-inputs",
     "compare M M --reduction",
     "separate M M",

@@ -67,12 +67,12 @@ fn every_item_fits_80_by_24_and_is_plain_ascii_in_ascii_mode() {
 }
 
 #[test]
-fn every_exercise_has_variants_that_differ() {
+fn every_exercise_has_variants_that_differ_or_is_known_to_have_one_answer() {
     let course = Course::built_in().unwrap();
     for (item, exercise) in course.exercises() {
         let first = exercise.deal(1).unwrap();
         let differs = (2..6).any(|variant| exercise.deal(variant).unwrap() != first);
-        assert!(differs, "{}", item.id);
+        assert!(differs || exercise.has_one_answer(), "{}", item.id);
     }
 }
 

@@ -90,7 +90,8 @@ impl Exercise {
 
     /// Whether its variants differ only in the order of what they list.
     pub fn has_one_answer(&self) -> bool {
-        tasks::WITH_ONE_ANSWER.contains(&self.task())
+        let is_drawn = matches!(&self.source, Source::Recipe(recipe) if recipe.has_profile());
+        !is_drawn && tasks::WITH_ONE_ANSWER.contains(&self.task())
     }
 
     /// Whether it is played against something hidden, and so cannot be done on paper.

@@ -92,6 +92,10 @@ impl Recipe {
         self.kind.name
     }
 
+    pub fn has_profile(&self) -> bool {
+        self.profile.is_some()
+    }
+
     /// A fault of this exercise, placed at its task.
     pub fn fault(&self, cause: impl std::fmt::Display) -> Fault {
         self.file.fault_at(self.task_span.clone(), cause)

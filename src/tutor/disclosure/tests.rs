@@ -60,7 +60,7 @@ fn a_students_copy_holds_only_what_the_question_depends_on() {
             if public.is_sealed() {
                 assert_eq!(
                     public.machines.len(),
-                    usize::from(whole.task == "mission"),
+                    usize::from(whole.task == "mission" || whole.task.ends_with("-counterexample")),
                     "{id}"
                 );
                 let verdict = Posed::new(&public)

@@ -5,6 +5,7 @@ pub(super) mod combined;
 mod efsm;
 mod identify;
 pub mod kinds;
+mod learning;
 mod machines;
 mod minimize;
 mod mission;
@@ -24,8 +25,12 @@ pub(super) use suites::extra_states;
 pub(super) const WORD: Setting<String> = Setting::new("word", "the inputs; drawn unless given");
 const LENGTH: Setting<u8> = Setting::new("length", "how many inputs or steps to draw");
 
-/// The tasks whose answer is written into the exercise's file.
-pub(super) const WITH_ONE_ANSWER: [&str; 2] = [mission::KIND.name, understanding::CHOICE.name];
+/// The tasks whose answer is written into the exercise's files, unless it has a profile.
+pub(super) const WITH_ONE_ANSWER: [&str; 3] = [
+    mission::KIND.name,
+    understanding::CHOICE.name,
+    learning::BLACK_BOX.name,
+];
 
 /// What shows the instance's first machine, of whatever kind.
 fn any_machine(instance: &Instance) -> Result<Vec<Exhibit>, Unfit> {
@@ -47,6 +52,7 @@ pub fn all() -> impl Iterator<Item = &'static TaskKind> + Clone {
         paths::TASKS,
         efsm::TASKS,
         chart::TASKS,
+        learning::TASKS,
         understanding::TASKS,
         &[mission::KIND, combined::KIND],
     ];

@@ -1,5 +1,6 @@
 //! Tests of the commands that build and run suites.
 
+mod learn;
 mod real_systems;
 mod run;
 mod suite;

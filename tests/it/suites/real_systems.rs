@@ -479,7 +479,7 @@ fn the_redis_example_passes() {
         .output()
         .unwrap();
     assert!(
-        ran.status.success() && ran.stdout.ends_with(b" passed, 0 failed\n"),
+        ran.status.success() && ran.stdout.ends_with(b" passed, 0 failed\nequivalent\n"),
         "{}",
         String::from_utf8_lossy(&ran.stderr)
     );

@@ -86,7 +86,10 @@ fn a_student_reads_drives_answers_quits_and_comes_back() {
 #[test]
 fn a_file_opens_ready_to_drive_and_a_step_sends_little() {
     let mut pty = tutor(&Sandbox::new(), &[&example("thesis")]);
-    pty.expect("not minimal");
+    // The graph comes in a later frame than the rest.
+    pty.expect("not minimal")
+        .expect("↺t64/0 t86/0")
+        .expect("? help");
     let before = pty.bytes.len();
     pty.send("2").expect("u undo");
     assert!(

@@ -4,6 +4,7 @@ mod choices;
 mod coverage;
 mod elimination;
 mod large;
+mod learning;
 mod mutants;
 mod slices;
 

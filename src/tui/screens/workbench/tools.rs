@@ -107,6 +107,11 @@ pub fn tools(model: &Arc<Model>, open_machine: &Shared) -> Vec<Tool> {
         )
         .on_the_unfolding(),
     );
+    if is_deterministic && plain.is_some_and(|plain| plain.states().len() <= Ledger::MOST_LEARNED) {
+        tools.push(Tool::stepped("Learn", model, |model, budget| {
+            Ledger::of_learning(model, budget)
+        }));
+    }
     if plain.is_some_and(|plain| plain.states().len() <= Ledger::MOST_ELIMINATED) {
         tools.push(Tool::stepped(
             "State elimination",

@@ -122,3 +122,16 @@ fn driving_a_real_model_shows_its_overview_and_one_key_shows_all_arrows_of_the_s
     tutor.press("1z").expect("LM1/go").expect("5 stay");
     assert!(!tutor.press("o").expect("LongMessage5/wait").shows("5 stay"));
 }
+
+#[test]
+fn learning_goes_from_new_states_by_counterexamples_to_a_guarantee() {
+    let mut tutor = Tutor::view("thesis", "Learn");
+    tutor
+        .expect("a hypothesis of 1 state")
+        .press("→")
+        .expect("at most 1 state")
+        .press("→")
+        .expect("A counterexample");
+    insta::assert_snapshot!(tutor.press("→").expect("joins it as q1").screen());
+    tutor.press("<end>").expect("at most 6 states");
+}
