@@ -44,6 +44,8 @@ pub mod analysis;
 pub mod engine;
 pub mod format;
 
+mod platform;
+
 // The program's own parts, which its tests and benchmarks reach into.
 #[cfg(feature = "terminal")]
 #[doc(hidden)]

@@ -64,6 +64,12 @@ impl CheckAnswer {
         }
 
         let mut student = study.student(&course)?;
+        if let Some(beacon) = study
+            .assignment()?
+            .and_then(|assignment| study.beacon(&assignment))
+        {
+            student.be_watched(beacon);
+        }
         let mut attempt = Attempt::new(self.which.variant, instance);
         student.recall_help(&item.id, &mut attempt);
         attempt.answer = file.answer;

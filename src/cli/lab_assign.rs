@@ -1,23 +1,37 @@
 //! `lab assign`: an assignment for each student, and the lecturer's copy.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, anyhow, ensure};
 use itertools::Itertools;
 use serde_json::json;
 
 use super::Source;
+use super::lab_extend::TimeFlags;
 use super::output::note;
 use super::study::{Study, find_exercise};
 use super::{Output, Result, Status};
 use crate::store;
-use crate::tutor::course::Rules;
-use crate::tutor::lab::{self, Columns, Order};
+use crate::tutor::course::{Course, Exercise, Item, Rules};
+use crate::tutor::lab::{self, Columns, Order, Times};
 use crate::tutor::wording::counted;
 use crate::tutor::{Rubric, SizeLimits};
 
+pub fn points(text: &str) -> Result<f64> {
+    Rubric::check_points(text.trim().replace(',', ".").parse()?).map_err(|why| anyhow!(why))
+}
+
+fn weight(text: &str) -> Result<(String, f64)> {
+    let (id, worth) = text
+        .split_once('=')
+        .context("write it as EXERCISE=POINTS")?;
+    Ok((id.trim().to_owned(), points(worth)?))
+}
+
+/// Which exercises are set, and what they are worth.
 #[derive(clap::Args)]
-pub struct Assign {
+pub struct Exercises {
     /// Ids that `course list` gives [default: all exercises of --course]
     #[arg(
         value_name = "EXERCISE",
@@ -25,6 +39,42 @@ pub struct Assign {
         required_unless_present = "course"
     )]
     exercises: Vec<String>,
+    /// What one exercise is worth in all; give it once for each
+    #[arg(long, value_name = "EXERCISE=POINTS", value_parser = weight)]
+    weight: Vec<(String, f64)>,
+}
+
+type Found<'a> = (Vec<(&'a Item, &'a Exercise)>, BTreeMap<String, f64>);
+
+impl Exercises {
+    pub fn find<'a>(&self, course: &'a Course) -> Result<Found<'a>> {
+        let named = self.exercises.iter().map(|id| find_exercise(course, id));
+        let exercises: Vec<_> = match self.exercises.is_empty() {
+            true => course.exercises().collect(),
+            false => named.try_collect()?,
+        };
+        let ids = exercises.iter().map(|(item, _)| &item.id);
+        ensure!(!exercises.is_empty(), "the course has no exercises");
+        ensure!(ids.clone().all_unique(), "an exercise is named twice");
+        let weighted = |(given, points): &(String, f64)| {
+            let id = ids.clone().find(|id| id.eq_ignore_ascii_case(given));
+            Ok((
+                id.with_context(|| {
+                    format!("`{given}` has a weight, and is not among the exercises")
+                })?
+                .clone(),
+                *points,
+            ))
+        };
+        let weights = self.weight.iter().map(weighted).collect::<Result<_>>()?;
+        Ok((exercises, weights))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Assign {
+    #[command(flatten)]
+    exercises: Exercises,
     /// The class, as a spreadsheet exports it
     #[arg(long, value_name = "FILE")]
     roster: PathBuf,
@@ -61,7 +111,7 @@ pub struct Assign {
     #[arg(long)]
     no_practice: bool,
     /// What each part of an exercise is worth
-    #[arg(long, value_name = "N", default_value_t = 1.0)]
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = points)]
     points: f64,
     /// The share of a part's points that goes by size, where it has a par
     #[arg(long, value_name = "SHARE", default_value_t = 0.2)]
@@ -70,14 +120,13 @@ pub struct Assign {
     /// 4 for several]
     #[arg(long, value_name = "TIMES")]
     size_limit: Option<f64>,
+    #[command(flatten)]
+    times: TimeFlags,
 }
 
 impl Assign {
     pub fn run(self, study: &Study, output: &mut Output) -> Result {
-        ensure!(
-            self.points > 0.0 && self.points <= 1e6,
-            "--points must be above 0, and at most a million"
-        );
+        let times = self.times.over(Times::default())?;
         ensure!(
             (0.0..=1.0).contains(&self.size_share),
             "--size-share must be from 0 to 1"
@@ -88,16 +137,7 @@ impl Assign {
         );
         store::files::refuse_if_filled(&self.out)?;
         let course = study.with_utf_8_course().course()?;
-        let named = self.exercises.iter().map(|id| find_exercise(&course, id));
-        let exercises: Vec<_> = match self.exercises.is_empty() {
-            true => course.exercises().collect(),
-            false => named.try_collect()?,
-        };
-        ensure!(!exercises.is_empty(), "the course has no exercises");
-        ensure!(
-            exercises.iter().map(|(item, _)| &item.id).all_unique(),
-            "an exercise is named twice"
-        );
+        let (exercises, weights) = self.exercises.find(&course)?;
         let columns = Columns {
             id: self.id_column,
             name: self.name_column,
@@ -118,6 +158,8 @@ impl Assign {
             exercises,
             people: roster.people,
             seed: self.seed,
+            times,
+            weights,
             rules: Rules {
                 hints: !self.no_hints,
                 solutions: self.solutions,
@@ -136,7 +178,11 @@ impl Assign {
         bar.reset();
         store::lab::write_lab(&self.out, &assigned, &|| bar.inc(1))?;
         drop(bar);
-        assigned.notes.iter().for_each(note);
+        assigned
+            .notes
+            .iter()
+            .chain(Some(&times.statement()).filter(|_| !times.are_none()))
+            .for_each(note);
         if output.wants_json() {
             let exercises = order.exercises.iter().map(|(item, _)| &item.id);
             output

@@ -1,23 +1,28 @@
 //! `lab grade`: the gradebook, a page of feedback for each student, and a summary.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::output::note;
 use super::study::Study;
-use super::{Output, Result, Status};
-use crate::store;
+use super::{Output, Result, Source, Status};
+use crate::format::Encoding;
+use crate::format::wording::listed;
+use crate::store::{self, lab::Inbox};
 use crate::tutor::course::MARKING_WORK;
-use crate::tutor::lab::{self, Marked, MarkingOptions};
+use crate::tutor::lab::exports::{self, Submission};
+use crate::tutor::lab::{self, Arrival, Lab, Marked, Marking, MarkingOptions, Received};
 
 #[derive(clap::Args)]
 pub struct Grade {
     /// The folder that `lab assign` wrote, or the lecturer's lab.json from it
     lab: PathBuf,
-    /// Hand-ins, and folders of them
+    /// Hand-ins, folders of them, and the ZIP files that Moodle, Canvas and Gradescope give
     #[arg(required = true)]
     hand_ins: Vec<PathBuf>,
     /// The folder for grades.csv, summary.txt and feedback/
@@ -26,6 +31,66 @@ pub struct Grade {
     /// The work after which a check of one part is undecided
     #[arg(long, value_name = "WORK", default_value_t = MARKING_WORK)]
     budget: u64,
+    /// Also write the marks as this platform imports them, and print them
+    #[arg(long, value_name = "PLATFORM", value_enum, ignore_case = true)]
+    to: Option<Platform>,
+    /// In an autograder: Gradescope's submission_metadata.json, which says whose the files are and when they came
+    #[arg(long, value_name = "FILE", requires = "to")]
+    metadata: Option<PathBuf>,
+    /// Add the worked solutions to the feedback, and let the students fetch it
+    #[arg(long)]
+    release: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Platform {
+    Moodle,
+    Canvas,
+    Gradescope,
+}
+
+impl Platform {
+    /// Each with its path in the folder of marks.
+    fn files(self, marking: &Marking) -> io::Result<Vec<(String, Vec<u8>)>> {
+        let present = marking
+            .students
+            .iter()
+            .filter(|marked| marked.file.is_some() || marking.students.len() == 1)
+            .collect_vec();
+        let results = |marked: &Marked| match present.len() {
+            1 => Ok((
+                "results.json".to_owned(),
+                exports::gradescope(marked, &marking.strays)?,
+            )),
+            _ => Ok((
+                format!("gradescope/{}/results.json", marked.assignment.student.key),
+                exports::gradescope(marked, &[])?,
+            )),
+        };
+        match self {
+            Self::Moodle => Ok(vec![("moodle.csv".to_owned(), exports::moodle(marking)?)]),
+            Self::Canvas => Ok(vec![("canvas.csv".to_owned(), exports::canvas(marking)?)]),
+            Self::Gradescope => present.iter().copied().map(results).collect(),
+        }
+    }
+}
+
+/// Leaves only the student whom Gradescope names, whatever the files say.
+fn narrow(lab: &mut Lab, received: &mut [Received], metadata: &Source) -> Result<()> {
+    let submission: Submission = serde_json::from_str(&metadata.text)
+        .with_context(|| format!("cannot read {}", metadata.name))?;
+    let place = submission
+        .student(lab)
+        .map_err(|why| anyhow!("{}: {why}", metadata.name))?;
+    let student = lab.assignments.swap_remove(place);
+    for file in received {
+        (file.name, file.arrival) = (
+            format!("{}/{}", student.student.key, file.name),
+            Arrival::At(submission.created_at.time()),
+        );
+    }
+    lab.assignments = vec![student];
+    Ok(())
 }
 
 fn as_json(marked: &Marked) -> serde_json::Value {
@@ -37,31 +102,87 @@ fn as_json(marked: &Marked) -> serde_json::Value {
         "out_of": marked.most(),
         "pending": marked.pending(),
         "flags": marked.flag_words(),
+        "late": marked.flag_words().contains(&"late"),
         "receipt": marked.file.map(|file| file.receipt().code),
     })
 }
 
 impl Grade {
     pub fn run(self, study: &Study, output: &mut Output) -> Result {
-        let lab = store::lab::read_lab(&self.lab)?;
-        let received = store::lab::receive(&self.hand_ins, study.encoding)?;
+        let mut lab = store::lab::read_lab(&self.lab)?;
+        let mut received = store::lab::receive(&self.hand_ins, study.encoding)?;
+        if let Some(path) = &self.metadata {
+            narrow(
+                &mut lab,
+                &mut received,
+                &Source::read(path, Encoding::UTF_8)?,
+            )?;
+        }
+        let begun = |assignment| {
+            self.hand_ins
+                .iter()
+                .filter_map(|folder| Inbox::new(folder.clone(), assignment).begun())
+                .min()
+        };
         let bar = super::lab::students_bar("marking", lab.assignments.len())?;
         let options = MarkingOptions {
             overrides: &store::lab::read_overrides(&self.lab)?,
             work: self.budget,
+            begun: &lab.assignments.iter().map(begun).collect_vec(),
             on_progress: &|| bar.inc(1),
         };
         let marking = lab::mark(&lab, &received, &options).map_err(|why| anyhow!(why))?;
         drop(bar);
-        let diverted = store::lab::write_marks(&self.out, &marking)?;
+        let page = |marked: &Marked| {
+            let is_released = self.release && !marked.has_time_left();
+            let page = lab::feedback(marked, is_released);
+            is_released
+                .then(|| store::lab::release(&self.lab, marked, &page))
+                .transpose()
+                .map(|_| page)
+        };
+        let pages = marking
+            .students
+            .par_iter()
+            .map(page)
+            .collect::<std::result::Result<_, _>>()?;
+        let exports = self
+            .to
+            .map(|platform| platform.files(&marking))
+            .transpose()?
+            .unwrap_or_default();
+        let diverted = store::lab::write_marks(&self.out, &marking, pages, exports.clone())?;
         if output.wants_json() {
             let students = marking.students.iter().map(as_json).collect_vec();
             output.json(&json!({ "students": students, "not_marked": marking.strays }))?;
+        } else if let [(_, export)] = &exports[..] {
+            output.write_all(export)?;
         } else {
             let (summary, folder) = (lab::summary(&marking), self.out.display());
             output.line(format_args!(
                 "{summary}\nThe gradebook and the feedback are in {folder}"
             ))?;
+        }
+        let whose = |suits: fn(&Marked) -> bool| {
+            Some(listed(
+                marking
+                    .students
+                    .iter()
+                    .filter(|marked| suits(marked))
+                    .map(|marked| &marked.assignment.student.key),
+            ))
+            .filter(|_| marking.students.iter().any(suits))
+        };
+        if let Some(waiting) = whose(|marked| marked.pending() > 0.0).filter(|_| self.to.is_some())
+        {
+            note(format_args!(
+                "not final, since parts are pending: {waiting}"
+            ));
+        }
+        if let Some(working) = whose(|marked| marked.has_time_left()).filter(|_| self.release) {
+            note(format_args!(
+                "not released, since their time is not up: {working}"
+            ));
         }
         for file in diverted {
             note(format_args!(

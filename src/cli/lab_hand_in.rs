@@ -217,11 +217,18 @@ impl HandInCommand {
             Concerns::tell(lab, &again.responses, self.limits),
             inbox.path(),
         );
+        let missed = lab
+            .assignment
+            .terms
+            .times
+            .deadline(inbox.begun())
+            .filter(|deadline| deadline.time() < receipt.time.time());
         if output.wants_json() {
             let mut object = concerns.as_json(&text);
             object["file"] = json!(path.display().to_string());
-            object["receipt"] = json!({ "code": receipt.code, "time": receipt.time_as_text() });
+            object["receipt"] = json!({ "code": receipt.code, "time": receipt.time });
             (object["kept"], object["replaced"]) = (json!(kept), json!(replaced));
+            object["late"] = json!(missed.is_some());
             output.json(&object)?;
             return Ok(Status::Yes);
         }
@@ -232,6 +239,11 @@ impl HandInCommand {
             parts - concerns.gaps.len(),
             counted(parts, "part")
         ))?;
+        if let Some(deadline) = missed {
+            output.line(format_args!(
+                "It was due at {deadline}, so it is kept and flagged as late."
+            ))?;
+        }
         for (told, labels) in [
             ("Kept from your earlier hand-in", kept),
             ("Replaced", replaced),

@@ -2,6 +2,7 @@
 
 use anyhow::bail;
 
+use super::lab_fetch::Fetch;
 use super::lab_hand_in::HandInCommand;
 use super::{Command, Result, lab};
 
@@ -23,8 +24,18 @@ pub fn permitted(command: Option<Command>) -> Result<Option<Command>> {
         (None, "check") => (hand_in.files, hand_in.check) = (from_input(), true),
         (None, "hand-in") => hand_in.files = from_input(),
         (None, "hand-in --replace") => (hand_in.files, hand_in.replace) = (from_input(), true),
-        (None, _) => {
-            bail!("this account runs the tutor, and the commands template, check and hand-in")
+        (None, other) => {
+            let fetch = match other.split_whitespace().collect::<Vec<_>>()[..] {
+                ["sheet"] => Fetch::Sheet,
+                ["sheet", "--html"] => Fetch::SheetAsHtml,
+                ["machine"] => Fetch::Machine(None),
+                ["machine", exercise] => Fetch::Machine(Some(exercise.to_owned())),
+                ["feedback"] => Fetch::Feedback,
+                _ => bail!(
+                    "this account runs the tutor, and the commands sheet, machine, template, check, hand-in and feedback"
+                ),
+            };
+            return Ok(Some(Command::Fetch(fetch)));
         }
     }
     Ok(Some(Command::Lab(lab::Command::HandIn(hand_in))))

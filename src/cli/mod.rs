@@ -21,10 +21,15 @@ mod input;
 mod judge;
 mod lab;
 mod lab_assign;
+mod lab_authorize;
 mod lab_collect;
+mod lab_extend;
+mod lab_fetch;
 mod lab_grade;
 mod lab_hand_in;
 mod lab_override;
+mod lab_paper;
+mod lab_status;
 mod learn;
 mod limits;
 mod locked;
@@ -136,6 +141,8 @@ enum Command {
     Lab(lab::Command),
     #[command(flatten)]
     Manual(manual::Command),
+    #[command(skip)]
+    Fetch(lab_fetch::Fetch),
 }
 
 impl Command {
@@ -168,6 +175,7 @@ impl Command {
             Command::Progress(command) => command.run(study, output),
             Command::Lab(command) => command.run(study, output),
             Command::Manual(command) => command.run(grammar(), output),
+            Command::Fetch(command) => command.run(study, output),
         }
     }
 }

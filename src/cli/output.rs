@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::process::ExitCode;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde_json::Value;
 
 use crate::analysis::{Error, Lines, Report, Status};
@@ -37,12 +36,7 @@ impl Output {
 
     /// Whether the reader of standard output is known to have gone.
     pub fn is_closed(&self) -> bool {
-        let mut watched = [PollFd::new(self.stdout.get_ref(), PollFlags::OUT)];
-        let polled = poll(&mut watched, Some(&Timespec::default()));
-        polled.is_ok()
-            && watched[0]
-                .revents()
-                .intersects(PollFlags::ERR | PollFlags::HUP)
+        crate::platform::terminal::is_output_closed()
     }
 
     pub fn json(&mut self, object: &impl serde::Serialize) -> io::Result<()> {

@@ -26,6 +26,7 @@ fn is_used(flag: &Arg, path: &str) -> bool {
             "course tasks",
             "lab collect",
             "lab override",
+            "lab extend",
         ]),
         "course" => only(&[
             "course list",
@@ -35,6 +36,9 @@ fn is_used(flag: &Arg, path: &str) -> bool {
             "answer",
             "progress",
             "lab assign",
+            "lab authorize",
+            "lab status",
+            "lab paper",
         ]),
         "assignment" => only(&[
             "course list",
@@ -54,7 +58,7 @@ fn is_used(flag: &Arg, path: &str) -> bool {
             "progress",
             "lab hand-in",
         ]),
-        "hand_in_to" => only(&["lab hand-in", "course open"]),
+        "hand_in_to" => only(&["lab hand-in", "lab authorize", "course open", "answer"]),
         "locked" => only(&["lab hand-in"]),
         // The rest are the tutor's.
         _ => false,

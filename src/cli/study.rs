@@ -1,12 +1,15 @@
 //! Which course is meant, and whose progress.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 
 use super::Result;
 use super::output::note;
 use crate::format::{Encoding, did_you_mean};
+use crate::store::files::{cannot, create_private_folder};
+use crate::store::lab::{Beacon, Inbox};
 use crate::store::{self, Documents, News, Saver, Student, Trouble};
 use crate::tutor::course::{Course, Exercise, Item};
 use crate::tutor::lab::Assignment;
@@ -16,10 +19,10 @@ use crate::tutor::lab::Assignment;
 pub struct Study {
     /// A course's folder [default: the built-in course]
     #[arg(long, global = true, value_name = "DIR")]
-    course: Option<PathBuf>,
+    pub course: Option<PathBuf>,
     /// Work on an assignment from `lab assign`
     #[arg(long, global = true, value_name = "FILE")]
-    assignment: Option<PathBuf>,
+    pub assignment: Option<PathBuf>,
     /// The folder that hand-ins are put in
     #[arg(long, global = true, value_name = "DIR")]
     hand_in_to: Option<PathBuf>,
@@ -58,13 +61,39 @@ impl Study {
         .transpose()
     }
 
-    /// Only behind the lock may the tutor hold what the student must not read.
+    /// Only behind the lock may the tutor hold what the student must not read. A timed exam begins
+    /// with the first command that reads it.
     pub fn assignment_at(&self, path: &Path) -> Result<Assignment> {
         let mut assignment = store::lab::read_assignment(path)?;
+        let times = assignment.terms.times;
+        if let Some(opens) = times.opens.filter(|opens| opens.time() > SystemTime::now()) {
+            bail!("{} opens at {opens}", assignment.terms.title);
+        }
+        if let Some(folder) = self.hand_in_folder()?.filter(|_| times.minutes.is_some()) {
+            Beacon::light(&Inbox::new(folder.clone(), &assignment))
+                .map_err(cannot("write", &folder))?;
+        }
         if self.locked {
             store::lab::unseal(&mut assignment, path);
         }
         Ok(assignment)
+    }
+
+    /// The way to the lecturer, if the student works where one could watch.
+    pub fn beacon(&self, assignment: &Assignment) -> Option<Beacon> {
+        let shared = || {
+            self.profile
+                .as_ref()
+                .and_then(|_| Self::usual_hand_in_folder().ok())
+        };
+        let folder = self.hand_in_folder().ok()?.or_else(shared)?;
+        Beacon::light(&Inbox::new(folder, assignment)).ok()
+    }
+
+    pub fn usual_hand_in_folder() -> Result<PathBuf> {
+        let data = store::data_folder()?;
+        create_private_folder(&data).map_err(cannot("write", &data))?;
+        Ok(data.join("hand-ins"))
     }
 
     /// The course, whether or not there is an assignment too.
@@ -91,7 +120,7 @@ impl Study {
     /// A locked student has no other way to a file, so theirs always goes to a folder.
     pub fn hand_in_folder(&self) -> Result<Option<PathBuf>> {
         match &self.hand_in_to {
-            None if self.locked => Ok(Some(store::data_folder()?.join("hand-ins"))),
+            None if self.locked => Self::usual_hand_in_folder().map(Some),
             given => Ok(given.clone()),
         }
     }

@@ -7,11 +7,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::Context;
-use signal_hook::consts::TERM_SIGNALS;
-use signal_hook::consts::signal::SIGHUP;
 
 use super::{Result, Source};
 use crate::format::Encoding;
+use crate::platform::process::ENDING_SIGNALS;
 use crate::runner::{Program, Protocol, Reset, Target};
 
 #[derive(clap::Args)]
@@ -96,7 +95,7 @@ impl SystemFlags {
 pub fn holding_signals<T>(job: impl FnOnce(&AtomicBool) -> T) -> Result<T> {
     let [stop, finished] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
     let received = Arc::new(AtomicUsize::new(0));
-    for &signal in TERM_SIGNALS.iter().chain(&[SIGHUP]) {
+    for &signal in ENDING_SIGNALS {
         signal_hook::flag::register_conditional_default(signal, finished.clone())?;
         signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
         signal_hook::flag::register(signal, stop.clone())?;

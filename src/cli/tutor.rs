@@ -8,7 +8,7 @@ use anyhow::bail;
 use super::study::{Study, find_exercise};
 use super::{Reading, Source};
 use super::{Result, Status, terminal};
-use crate::store::lab::is_assignment;
+use crate::store::lab::{Class, is_assignment};
 use crate::store::machine_file::Reader;
 use crate::tui::{self, Lab, Launch, Opened};
 use crate::tutor::course::Item;
@@ -36,8 +36,8 @@ pub struct Open {
     screen: Screen,
 }
 
-#[derive(clap::Args)]
-struct Screen {
+#[derive(Default, clap::Args)]
+pub struct Screen {
     /// Draw with ASCII characters only [default: if the locale is not UTF-8]
     #[arg(long)]
     ascii: bool,
@@ -95,12 +95,22 @@ impl Open {
 }
 
 impl Screen {
+    pub fn watch(self, study: &Study, class: Class) -> Result {
+        tui::run(Launch {
+            class: Some(class),
+            ..self.launch(study, None)?
+        })?;
+        Ok(Status::Yes)
+    }
+
     fn launch(self, study: &Study, assigned: Option<Assignment>) -> Result<Launch> {
         let hand_in_folder = study.hand_in_folder()?.unwrap_or_else(|| ".".into());
         Ok(Launch {
             machine: None,
             item: None,
-            lab: assigned.map(|assignment| Lab::new(assignment, hand_in_folder)),
+            class: None,
+            lab: assigned
+                .map(|assignment| Lab::new(study.beacon(&assignment), assignment, hand_in_folder)),
             locked: study.locked,
             course: study.taught()?,
             documents: study.documents()?,

@@ -2,20 +2,15 @@
 //! No call here waits without a deadline or reads without a cap.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{TcpStream, ToSocketAddrs};
-use std::os::fd::OwnedFd;
-use std::os::unix::process::CommandExt;
+use std::net::{Shutdown, TcpStream, ToSocketAddrs};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-
 use super::{Program, Protocol, RunError, Seen, Target};
+use crate::platform::Ending;
+use crate::platform::process::{self as platform, Reader, Writer};
 
 /// An answer longer than this is a flood.
 const LONGEST_LINE: usize = 1 << 20;
@@ -24,10 +19,7 @@ const ERRORS_KEPT: usize = 2000;
 /// How long a program whose output has ended gets to end itself.
 pub(super) const GRACE: Duration = Duration::from_millis(500);
 /// The longest wait between two looks at the deadline and the stop flag.
-const NAP: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 20_000_000,
-};
+const NAP: Duration = Duration::from_millis(20);
 
 /// Why a test cannot go on.
 pub(super) enum Stopped {
@@ -48,37 +40,41 @@ impl From<RunError> for Stopped {
 }
 
 /// One end of a pipe, and the bytes that wait to be written to it or were read from it.
-struct Pipe {
+struct Pipe<End> {
     /// `None` once closed.
-    file: Option<File>,
+    file: Option<End>,
     bytes: Vec<u8>,
 }
 
-impl Pipe {
-    fn new(end: Option<impl Into<OwnedFd>>) -> Self {
-        Self {
-            file: end.map(|end| File::from(end.into())),
-            bytes: Vec::new(),
-        }
-    }
-
+impl Pipe<Reader> {
     fn read_some(&mut self) {
         let mut chunk = [0; 1 << 12];
         if let Some(count) = self.transfer(|file, _| file.read(&mut chunk)) {
             self.bytes.extend_from_slice(&chunk[..count]);
         }
     }
+}
 
+impl Pipe<Writer> {
     fn write_some(&mut self) {
         if let Some(count) = self.transfer(|file, bytes| file.write(bytes)) {
             self.bytes.drain(..count);
         }
     }
+}
+
+impl<End> Pipe<End> {
+    fn new(end: Option<io::Result<End>>) -> io::Result<Self> {
+        Ok(Self {
+            file: end.transpose()?,
+            bytes: Vec::new(),
+        })
+    }
 
     /// How many bytes moved. The pipe is closed if its other end is.
     fn transfer(
         &mut self,
-        action: impl FnOnce(&mut File, &[u8]) -> io::Result<usize>,
+        action: impl FnOnce(&mut End, &[u8]) -> io::Result<usize>,
     ) -> Option<usize> {
         match action(self.file.as_mut()?, &self.bytes) {
             Ok(count @ 1..) => return Some(count),
@@ -94,18 +90,19 @@ pub(super) struct Process<'a> {
     /// A connection has a protocol in its place.
     child: Option<Child>,
     protocol: Option<&'a Protocol>,
-    input: Pipe,
-    output: Pipe,
-    errors: Pipe,
+    socket: Option<TcpStream>,
+    input: Pipe<Writer>,
+    output: Pipe<Reader>,
+    errors: Pipe<Reader>,
     patience: Duration,
     stop: &'a AtomicBool,
 }
 
 impl<'a> Process<'a> {
     pub fn start(program: &'a Program, stop: &'a AtomicBool) -> Result<Self, RunError> {
-        let process = match &program.target {
+        match &program.target {
             Target::Command(name, arguments) => {
-                Self::spawn(name, arguments, program.patience, stop)?
+                Self::spawn(name, arguments, program.patience, stop)
             }
             Target::Server(address, protocol) => {
                 Self::connect(address, protocol, program.patience, stop).map_err(|source| {
@@ -113,15 +110,9 @@ impl<'a> Process<'a> {
                         address: address.clone(),
                         source,
                     }
-                })?
+                })
             }
-        };
-        for pipe in [&process.input, &process.output, &process.errors] {
-            (pipe.file.iter())
-                .try_for_each(|file| ioctl_fionbio(file, true))
-                .map_err(io::Error::from)?;
         }
-        Ok(process)
     }
 
     fn connect(
@@ -137,9 +128,10 @@ impl<'a> Process<'a> {
         let stream = stream?;
         stream.set_nodelay(true)?;
         Ok(Self {
-            input: Pipe::new(Some(stream.try_clone()?)),
-            output: Pipe::new(Some(stream)),
-            errors: Pipe::new(None::<File>),
+            input: Pipe::new(Some(platform::writer(stream.try_clone()?)))?,
+            output: Pipe::new(Some(platform::reader(stream.try_clone()?)))?,
+            errors: Pipe::new(None)?,
+            socket: Some(stream),
             child: None,
             protocol: Some(protocol),
             patience,
@@ -166,20 +158,20 @@ impl<'a> Process<'a> {
         stop: &'a AtomicBool,
     ) -> Result<Self, RunError> {
         let mut command = Command::new(name);
-        // In a group of its own, whatever it starts can be ended with it.
-        command.args(arguments).process_group(0);
         command
+            .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(|source| {
+        let mut child = platform::spawn(&mut command).map_err(|source| {
             let command = name.display().to_string();
             RunError::Start { command, source }
         })?;
         Ok(Self {
-            input: Pipe::new(child.stdin.take()),
-            output: Pipe::new(child.stdout.take()),
-            errors: Pipe::new(child.stderr.take()),
+            input: Pipe::new(child.stdin.take().map(platform::writer))?,
+            output: Pipe::new(child.stdout.take().map(platform::reader))?,
+            errors: Pipe::new(child.stderr.take().map(platform::reader))?,
+            socket: None,
             child: Some(child),
             protocol: None,
             patience,
@@ -316,21 +308,9 @@ impl<'a> Process<'a> {
             return Err(RunError::Interrupted);
         }
         let has_input = !self.input.bytes.is_empty();
-        let pipes = [
-            (self.output.file.as_ref(), PollFlags::IN),
-            (self.errors.file.as_ref(), PollFlags::IN),
-            (
-                self.input.file.as_ref().filter(|_| has_input),
-                PollFlags::OUT,
-            ),
-        ];
-        let open = pipes
-            .iter()
-            .filter_map(|&(file, flags)| Some(PollFd::new(file?, flags)));
-        match poll(&mut open.collect::<Vec<_>>(), Some(&NAP)) {
-            Ok(0) => return Ok(false),
-            Ok(_) | Err(Errno::INTR) => {}
-            Err(error) => return Err(io::Error::from(error).into()),
+        let readers = [&self.output, &self.errors].map(|pipe| pipe.file.as_ref());
+        if !platform::wait(readers, self.input.file.as_ref().filter(|_| has_input), NAP)? {
+            return Ok(false);
         }
         self.output.read_some();
         self.errors.read_some();
@@ -365,26 +345,30 @@ impl<'a> Process<'a> {
         Ok(None)
     }
 
-    /// How the program ended, if it has. It is not reaped, so the number of its group stays ours.
-    fn ending(&self) -> Result<Option<Seen>, RunError> {
-        let Some(child) = &self.child else {
-            return Ok(None);
-        };
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status =
-            waitid(WaitId::Pid(Pid::from_child(child)), options).map_err(io::Error::from)?;
-        Ok(status.and_then(|status| {
-            let killed = status.terminating_signal().map(Seen::Killed);
-            status.exit_status().map(Seen::Exited).or(killed)
+    /// How the program ended, if it has.
+    fn ending(&mut self) -> Result<Option<Seen>, RunError> {
+        let ending = self
+            .child
+            .as_mut()
+            .map(platform::ending)
+            .transpose()?
+            .flatten();
+        Ok(ending.map(|ending| match ending {
+            Ending::Exited(status) => Seen::Exited(status),
+            Ending::Killed(signal) => Seen::Killed(signal),
         }))
     }
 }
 
+/// These fail only where there is nothing left to end.
 impl Drop for Process<'_> {
     fn drop(&mut self) {
+        let _ = self
+            .socket
+            .as_ref()
+            .map(|socket| socket.shutdown(Shutdown::Both));
         let Some(child) = &mut self.child else { return };
-        // These fail only where there is nothing left to end.
-        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+        platform::kill_descendants(child);
         let _ = child.kill();
         let _ = child.wait();
     }

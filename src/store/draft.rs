@@ -83,8 +83,8 @@ impl Draft {
         }
     }
 
-    pub(super) fn is_later_than(&self, time: Stamp) -> bool {
-        self.saved > time
+    pub(super) fn saved(&self) -> Stamp {
+        self.saved
     }
 
     /// Starts a new line of changes on a draft that was read from disk.

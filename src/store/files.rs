@@ -1,7 +1,7 @@
 //! Reading and writing whole files.
 
 use std::borrow::Cow;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use atomic_write_file::AtomicWriteFile;
 
 use crate::engine::model::MAX_FILE_BYTES;
 use crate::format::Encoding;
+use crate::platform;
 
 /// The decoded text of a file.
 pub fn read_text(path: &Path, encoding: Encoding) -> io::Result<String> {
@@ -66,12 +67,17 @@ pub fn is_special(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok_and(|found| !found.is_file())
 }
 
+/// For a folder that others can write to, where a link could lead anywhere and a pipe would block.
+pub fn open_ordinary(path: &Path) -> io::Result<File> {
+    match is_special(path) {
+        true => Err(io::Error::other("it is not an ordinary file")),
+        false => File::open(path),
+    }
+}
+
 /// On a lab's shared machine, other accounts must not read answers or solutions.
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
-    let mut folders = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder)
+    platform::private_folders().recursive(true).create(folder)
 }
 
 /// A file or folder that could not be read or written.
@@ -95,19 +101,30 @@ pub fn cannot(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> PathErro
 /// The ordinary files in and below `folder`, in order, as paths from it with `/` between the names.
 /// Hidden ones are left out, and links are not followed, so nothing outside is ever reached.
 pub fn files_below(folder: &Path) -> Result<Vec<(String, PathBuf)>, PathError> {
-    files_below_with(folder, |_| false)
+    files_below_with(folder, |_| false, false)
 }
 
-/// As [`files_below`], with those hidden files whose names are wanted.
+/// As [`files_below`], with those hidden files whose names are wanted. Where others write, a folder below that cannot be
+/// listed is given as a file, which then cannot be read.
 pub fn files_below_with(
     folder: &Path,
     is_wanted: fn(&str) -> bool,
+    do_others_write: bool,
 ) -> Result<Vec<(String, PathBuf)>, PathError> {
     let (mut files, mut pending) = (Vec::new(), vec![(String::new(), folder.to_owned())]);
     while let Some((prefix, folder)) = pending.pop() {
-        for entry in fs::read_dir(&folder).map_err(cannot("read", &folder))? {
+        let entries = match (fs::read_dir(&folder), prefix.strip_suffix('/')) {
+            (Err(_), Some(name)) if do_others_write => {
+                files.push((name.to_owned(), folder));
+                continue;
+            }
+            (entries, _) => entries.map_err(cannot("read", &folder))?,
+        };
+        for entry in entries {
             let entry = entry.map_err(cannot("read", &folder))?;
-            let kind = entry.file_type().map_err(cannot("read", &folder))?;
+            let Ok(kind) = entry.file_type() else {
+                continue;
+            };
             let name = entry.file_name().to_string_lossy().into_owned();
             match (name.starts_with('.'), kind.is_dir(), kind.is_file()) {
                 (false, true, _) => pending.push((format!("{prefix}{name}/"), entry.path())),
@@ -140,4 +157,16 @@ pub fn write_files(
         let written = fs::create_dir_all(path.parent().unwrap_or(folder));
         (written.and_then(|()| fs::write(&path, text))).map_err(cannot("write", &path))
     })
+}
+
+/// Replaces the file in one step by one that only its owner can read.
+pub fn write_privately(path: &Path, text: &str) -> Result<(), PathError> {
+    let write = || {
+        let path = &fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().map_err(cannot("write", path))
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::lab::Slip;
 use super::{Attempt, Latest, Mastery, Progress, Record, Stamp, Student};
 use crate::tutor::course::{Course, Exercise};
 use crate::tutor::{Mistake, Verdict};
@@ -104,7 +105,7 @@ impl Tried {
         is_new && self.spent.run_with(variant).is_none()
     }
 
-    fn failures_of(&self, variant: u64) -> u32 {
+    pub(super) fn failures_of(&self, variant: u64) -> u32 {
         let (last, count) = self.failures.value;
         if last == variant { count } else { 0 }
     }
@@ -155,6 +156,7 @@ impl Student {
         change.add(id, record);
         change.tried.insert(id.to_owned(), tried);
         self.change(change);
+        self.tell(id, |_| {});
     }
 
     fn spend(&mut self, id: &str, variant: u64, record: Record, failures: Latest<(u64, u32)>) {
@@ -237,6 +239,12 @@ impl Student {
         self.change(Progress {
             mistakes: [(kind.to_owned(), made)].into(),
             ..Progress::default()
+        });
+        self.tell(id, |presence| {
+            presence.mistake = Some(Slip {
+                code: mistake.code,
+                reason: mistake.reason.clone(),
+            })
         });
     }
 

@@ -168,7 +168,7 @@ impl Student {
         let begun = self.sitting(seat.purpose)?.begun;
         let draft = self
             .draft(&seat.draft())
-            .filter(|draft| draft.is_later_than(begun))?;
+            .filter(|draft| draft.saved() > begun)?;
         Some(draft.attempt.clone())
     }
 

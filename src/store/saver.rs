@@ -42,6 +42,15 @@ impl Saver {
         let _ = self.0.send(Order::Save(name.into(), save));
     }
 
+    /// Has other work on the disk done in its turn. It replaces any of that name that still waits.
+    pub fn also(&self, name: &str, work: impl Fn() + Send + 'static) {
+        let save: Save = Box::new(move |_, _, _| {
+            work();
+            Ok(())
+        });
+        let _ = self.0.send(Order::Save(name.to_owned(), save));
+    }
+
     /// Waits until everything is on disk, or says why it is not.
     pub fn flush(&self) -> Result<(), String> {
         let (reply, replied) = mpsc::channel();

@@ -15,9 +15,7 @@ impl Stamp {
     /// Later than every stamp that this process made before, even if the clock is set back.
     pub fn now() -> Self {
         static LATEST: AtomicU64 = AtomicU64::new(0);
-        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH);
-        let clock = since_1970.unwrap_or_default().as_micros() as u64;
-        LATEST.fetch_max(clock, Ordering::Relaxed);
+        LATEST.fetch_max(Self::from(SystemTime::now()).0, Ordering::Relaxed);
         Self(LATEST.fetch_add(1, Ordering::Relaxed))
     }
 
@@ -37,6 +35,24 @@ impl Stamp {
 
     pub fn is_never(&self) -> bool {
         self.0 == 0
+    }
+}
+
+impl From<SystemTime> for Stamp {
+    fn from(time: SystemTime) -> Self {
+        Self(
+            time.duration_since(UNIX_EPOCH)
+                .unwrap_or_default()
+                .as_micros() as u64,
+        )
+    }
+}
+
+impl From<Stamp> for SystemTime {
+    fn from(stamp: Stamp) -> Self {
+        UNIX_EPOCH
+            .checked_add(Duration::from_micros(stamp.0))
+            .unwrap_or(UNIX_EPOCH)
     }
 }
 

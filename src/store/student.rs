@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::{Attempt, Document, Documents, Draft, Progress, Record, Saver, Trouble};
+use super::lab::{Beacon, Presence};
+use super::{Attempt, Document, Documents, Draft, Progress, Record, Saver, Stamp, Trouble};
 
 pub(super) const COURSES: &str = "courses";
 
@@ -26,6 +27,8 @@ pub struct Student {
     read_from: Option<Vec<PathBuf>>,
     drafts: HashMap<String, Draft>,
     troubles: Vec<Trouble>,
+    /// In a lab that the lecturer can watch: the way there, and what was last told.
+    watched: Option<(Beacon, Presence)>,
 }
 
 impl Student {
@@ -40,6 +43,7 @@ impl Student {
             read_from: None,
             drafts: HashMap::new(),
             troubles: Vec::new(),
+            watched: None,
         };
         student.refresh();
         student
@@ -68,6 +72,45 @@ impl Student {
         self.drafts.clear();
         self.refresh();
         result
+    }
+
+    pub fn be_watched(&mut self, beacon: Beacon) {
+        let presence = Presence {
+            since: Stamp::now(),
+            ..beacon.last_told()
+        };
+        self.watched = Some((beacon, presence));
+    }
+
+    /// Tells a lecturer who may be watching that the student is on this exercise, and what has changed.
+    pub(super) fn tell(&mut self, id: &str, change: impl FnOnce(&mut Presence)) {
+        let Some((beacon, presence)) = &mut self.watched else {
+            return;
+        };
+        if presence.exercise.as_deref() != Some(id) {
+            *presence = Presence {
+                exercise: Some(id.to_owned()),
+                since: Stamp::now(),
+                ..Presence::default()
+            };
+        }
+        presence.last_change = Stamp::now();
+        presence.is_solved = self.progress.record(id).is_solved();
+        presence.failed_checks = self.progress.tried(id).failures_of(0);
+        presence.solved = self
+            .progress
+            .records
+            .values()
+            .filter(|record| record.is_solved())
+            .count();
+        if let Some(draft) = self.drafts.get(id) {
+            presence.answer = draft.attempt.answer.clone();
+        }
+        change(presence);
+        let (beacon, presence) = (beacon.clone(), presence.clone());
+        // The student's own work is safe without it, and the class view shows a file that is missing.
+        self.saver
+            .also("presence", move || drop(beacon.tell(&presence)));
     }
 
     pub fn documents(&self) -> &Documents {
@@ -113,6 +156,7 @@ impl Student {
             place,
             ..Progress::default()
         });
+        self.tell(id, |_| {});
     }
 
     fn draft_name(&self, id: &str) -> String {
@@ -167,6 +211,7 @@ impl Student {
             .and_modify(|draft| draft.change_to(attempt.clone()))
             .or_insert_with(|| Draft::new(attempt.clone()));
         self.saver.save(name, draft.clone());
+        self.tell(id, |_| {});
     }
 }
 

@@ -10,8 +10,9 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::canvas::{Canvas, span, split_bottom, split_top};
 use super::keys::{Action, Key, Offer, is_offered};
+use super::lab::Lab;
 use super::launch::Launch;
-use super::screens::{self, HandIn, Help, Home, Themes, Workbench};
+use super::screens::{self, ClassView, HandIn, Help, Home, Themes, Workbench};
 use super::split_keys::{Joined, Joiner};
 use super::view::{Context, Request, View};
 use super::{bursts, chrome, widgets};
@@ -52,12 +53,13 @@ impl App {
     }
 
     pub fn new(mut launch: Launch, saver: Saver) -> anyhow::Result<Self> {
-        let machine = launch.machine.take();
+        let (machine, class) = (launch.machine.take(), launch.class.take());
         let (charset, item) = (launch.charset, launch.item.take());
         let mut context = launch.into_context(&saver)?;
-        let bottom: Box<dyn View> = match machine {
-            Some(opened) => Box::new(Workbench::on_file(opened, &mut context)),
-            None => {
+        let bottom: Box<dyn View> = match (machine, class) {
+            (Some(opened), _) => Box::new(Workbench::on_file(opened, &mut context)),
+            (None, Some(class)) => Box::new(ClassView::new(class)),
+            (None, None) => {
                 let (id, variant) = item.unzip();
                 let place = id.or(context.student.progress().place.value.clone());
                 let place = place.and_then(|id| context.course.position(&id));
@@ -128,11 +130,16 @@ impl App {
     }
 
     pub fn poll_every(&self) -> Option<Duration> {
-        self.top().poll_every()
+        let clock = self.context.lab.as_ref().and_then(Lab::next_tick);
+        self.top().poll_every().into_iter().chain(clock).min()
     }
 
     pub fn tick(&mut self) {
-        if self.poll_every().is_some() {
+        if self.context.lab.as_mut().is_some_and(Lab::closes_now) {
+            HandIn::close(&mut self.context);
+            self.serve_requests();
+        }
+        if self.top().poll_every().is_some() {
             self.update_top(Action::Tick);
         }
     }
@@ -283,7 +290,17 @@ impl App {
         if let Some(notice) = &self.context.notice {
             chrome::banner(body, notice, Role::Marked, canvas);
         }
-        chrome::header(header, &view.title(), &view.status(), canvas);
+        let clock = self.context.lab.as_ref().and_then(Lab::clock);
+        let status = [view.status()]
+            .into_iter()
+            .chain(clock)
+            .filter(|text| !text.is_empty());
+        chrome::header(
+            header,
+            &view.title(),
+            &itertools::join(status, " · "),
+            canvas,
+        );
         let buttons = chrome::key_bar(bar, &self.offers(), view.takes_letters(), canvas);
         self.buttons.replace(buttons);
         canvas.cursor

@@ -7,6 +7,7 @@ use std::thread;
 use crossterm::event::{Event as Input, poll, read};
 
 use super::bursts;
+use crate::platform::{self, Asked};
 use crate::store::{News, Saver};
 
 pub enum Event {
@@ -63,44 +64,14 @@ fn read_together(send: impl Fn(Event)) -> io::Result<()> {
 
 /// After a hang-up, reading input spins and drawing may block, so this thread saves and exits
 /// without the help of either.
-#[cfg(unix)]
 pub fn watch_signals(events: Sender<Event>, saver: Saver) -> io::Result<()> {
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
-
-    let watched = [SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ];
-    let mut signals = signal_hook::iterator::Signals::new(watched)?;
-    thread::spawn(move || {
-        for signal in &mut signals {
-            match signal {
-                SIGTSTP => drop(events.send(Event::Stop)),
-                SIGCONT => drop(events.send(Event::Continued)),
-                // Caught only so that a file size limit fails the write, and not the program.
-                SIGXFSZ => {}
-                _ => {
-                    // Whether it worked, nobody is left to tell.
-                    let _ = saver.flush();
-                    super::terminal::restore_and_exit(128 + signal);
-                }
-            }
+    platform::terminal::watch(move |asked| match asked {
+        Asked::Stop => drop(events.send(Event::Stop)),
+        Asked::GoOn => drop(events.send(Event::Continued)),
+        Asked::End(status) => {
+            // Whether it worked, nobody is left to tell.
+            let _ = saver.flush();
+            super::terminal::restore_and_exit(status);
         }
-    });
-    // The system tells only the shell of a hang-up, and not every shell passes it on.
-    thread::spawn(|| wait_for_hang_up().then(|| signal_hook::low_level::raise(SIGHUP)));
-    Ok(())
-}
-
-/// `false` if the system cannot watch a terminal.
-#[cfg(unix)]
-fn wait_for_hang_up() -> bool {
-    use rustix::event::{PollFd, PollFlags, poll};
-
-    let terminal = io::stdout();
-    let mut watched = [PollFd::new(&terminal, PollFlags::HUP)];
-    let polled = rustix::io::retry_on_intr(|| poll(&mut watched, None));
-    polled.is_ok() && watched[0].revents().contains(PollFlags::HUP)
-}
-
-#[cfg(not(unix))]
-pub fn watch_signals(_: Sender<Event>, _: Saver) -> io::Result<()> {
-    Ok(())
+    })
 }

@@ -3,15 +3,23 @@
 use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use crate::store::Student;
-use crate::store::lab::{Inbox, saved_responses};
-use crate::tutor::lab::{Assignment, Change, PosedAssignment, Receipt, Resubmission};
+use crate::store::lab::{Beacon, Inbox, WHAT_IS_SEEN, saved_responses};
+use crate::tutor::lab::{
+    Assignment, Change, Moment, PosedAssignment, Receipt, Resubmission, roughly,
+};
 use crate::tutor::wording::counted;
 
 pub struct Lab {
     pub assignment: Assignment,
     pub inbox: Inbox,
+    /// If a lecturer may be watching.
+    pub(super) beacon: Option<Beacon>,
+    deadline: Option<Moment>,
+    /// Whether the tutor is still to hand in by itself, as it does when an exam's time is up.
+    is_to_close: bool,
     /// Posing a long assignment takes a while, which a first frame should not wait for.
     posed: OnceCell<Result<Arc<PosedAssignment>, String>>,
 }
@@ -22,6 +30,7 @@ pub struct Prospect {
     pub resubmission: Resubmission,
     /// Of what is handed in.
     pub receipt: Option<Receipt>,
+    pub deadline: Option<Moment>,
 }
 
 impl Prospect {
@@ -33,9 +42,22 @@ impl Prospect {
 }
 
 impl Lab {
-    pub fn new(assignment: Assignment, hand_in_folder: PathBuf) -> Self {
+    pub fn new(beacon: Option<Beacon>, assignment: Assignment, hand_in_folder: PathBuf) -> Self {
+        let (inbox, times) = (
+            Inbox::new(hand_in_folder, &assignment),
+            assignment.terms.times,
+        );
+        if times.minutes.is_some() {
+            // Where it cannot be noted, marking says so.
+            let _ = Beacon::light(&inbox);
+        }
+        let deadline = times.deadline(inbox.begun());
         Self {
-            inbox: Inbox::new(hand_in_folder, &assignment),
+            is_to_close: times.minutes.is_some()
+                && deadline.is_some_and(|deadline| deadline.time() > SystemTime::now()),
+            inbox,
+            beacon,
+            deadline,
             posed: OnceCell::new(),
             assignment,
         }
@@ -50,7 +72,49 @@ impl Lab {
             resubmission: Resubmission::of(&posed, &text.unwrap_or_default(), saved),
             posed,
             receipt,
+            deadline: self.deadline,
         })
+    }
+
+    /// What the student should know before they start.
+    pub(super) fn greeting(&self) -> Option<String> {
+        let due = self.deadline.map(|deadline| match self.is_to_close {
+            true => format!("Your time is up at {deadline}, and your answers are then handed in."),
+            false => format!("It is due at {deadline}."),
+        });
+        let seen = self.beacon.as_ref().map(|_| WHAT_IS_SEEN.to_owned());
+        due.into_iter()
+            .chain(seen)
+            .reduce(|one, other| format!("{one} {other}"))
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        self.deadline?.time().duration_since(SystemTime::now()).ok()
+    }
+
+    /// For the header.
+    pub(super) fn clock(&self) -> Option<String> {
+        self.deadline.map(|_| {
+            self.time_left().map_or("past due".to_owned(), |left| {
+                format!("{} left", roughly(left))
+            })
+        })
+    }
+
+    /// When the clock next changes.
+    pub(super) fn next_tick(&self) -> Option<Duration> {
+        let past_the_minute = self
+            .time_left()?
+            .as_secs()
+            .checked_sub(60)
+            .map_or(0, |more| more % 60);
+        Some(Duration::from_secs(past_the_minute + 1))
+    }
+
+    /// True once, just in time for a hand-in to count as punctual.
+    pub(super) fn closes_now(&mut self) -> bool {
+        const LEAD: Duration = Duration::from_secs(2);
+        self.time_left().is_none_or(|left| left <= LEAD) && std::mem::take(&mut self.is_to_close)
     }
 
     /// For the header.

@@ -9,6 +9,7 @@ use super::theme::{self, Picked, Theme};
 use super::view::Context;
 use crate::draw::Charset;
 use crate::format::Loaded;
+use crate::store::lab::Class;
 use crate::store::machine_file::Reader;
 use crate::store::{Documents, Saver, Student};
 use crate::tutor::course::Course;
@@ -22,6 +23,8 @@ pub struct Launch {
     pub no_colour: bool,
     /// A machine to open in the workbench, in place of the course.
     pub machine: Option<Opened>,
+    /// A class to watch, in place of the course.
+    pub class: Option<Class>,
     /// The id of an item to open in place of the last one, and the variant if one is asked for.
     pub item: Option<(String, Option<u64>)>,
     /// An assignment to open first, with the course one key away if it allows practice.
@@ -59,7 +62,11 @@ impl Launch {
                     );
                 }
                 let practice = assigned.rules.practice.then(|| studying(taught));
-                (studying(assigned), practice)
+                let mut assigned = studying(assigned);
+                lab.beacon
+                    .iter()
+                    .for_each(|beacon| assigned.1.be_watched(beacon.clone()));
+                (assigned, practice)
             }
         };
         let mut context = Context {
@@ -73,6 +80,9 @@ impl Launch {
             requests: Vec::new(),
             notice: None,
         };
+        if let Some(terms) = context.lab.as_ref().and_then(Lab::greeting) {
+            context.say(terms);
+        }
         choose_theme(&mut context, self.theme, self.no_colour)?;
         Ok(context)
     }

@@ -10,6 +10,8 @@ use crossterm::{cursor, execute, queue};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
+use crate::platform;
+
 /// Clicks and the wheel only. Crossterm's own switch also reports every move, which floods a slow link.
 const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
 const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
@@ -21,7 +23,6 @@ const MOST_CELLS_A_SIDE: u16 = 1000;
 const USUAL: Size = Size::new(80, 24);
 
 /// Ample for saving and restoring, unless the terminal is stuck.
-#[cfg(unix)]
 const TIME_TO_END: std::time::Duration = std::time::Duration::from_secs(1);
 
 /// Leaving the alternate screen a second time would move the cursor back over the shell's text.
@@ -45,7 +46,6 @@ fn restore() {
 }
 
 /// Ends the program from any thread, even if the terminal takes no more output.
-#[cfg(unix)]
 pub fn restore_and_exit(status: i32) -> ! {
     std::thread::spawn(move || {
         // Held to the end, so that no frame follows.
@@ -55,12 +55,6 @@ pub fn restore_and_exit(status: i32) -> ! {
     });
     std::thread::sleep(TIME_TO_END);
     std::process::exit(status)
-}
-
-/// Whether a shell runs the program as a job, and so can let it go on after a stop.
-#[cfg(unix)]
-fn is_job() -> bool {
-    rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())
 }
 
 pub struct Terminal {
@@ -114,8 +108,7 @@ impl Terminal {
 
     /// Stops, unless no shell is there to take over.
     pub fn suspend(&mut self) -> io::Result<()> {
-        #[cfg(unix)]
-        if is_job() {
+        if platform::terminal::is_job() {
             return self.stop();
         }
         self.enter()
@@ -124,19 +117,7 @@ impl Terminal {
     /// Gives the terminal back, and returns when the program may go on.
     pub fn stop(&mut self) -> io::Result<()> {
         restore();
-        #[cfg(unix)]
-        {
-            use rustix::process::{Signal, getpid, kill_current_process_group, kill_process};
-            match is_job() {
-                // A script that started the program must stop too, or its shell would go on waiting.
-                true => kill_current_process_group(Signal::STOP)?,
-                false => kill_process(getpid(), Signal::STOP)?,
-            }
-            // `kill %1` wakes the program only to end it. Reaching for the terminal would stop it again.
-            if rustix::termios::tcgetpgrp(io::stdout()) != Ok(rustix::process::getpgrp()) {
-                std::thread::sleep(TIME_TO_END);
-            }
-        }
+        platform::terminal::stop(TIME_TO_END)?;
         self.enter()
     }
 

@@ -39,6 +39,7 @@ impl Tutor {
             no_colour: false,
             machine,
             item: None,
+            class: None,
             lab: None,
             locked: false,
         };

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{Fail, Part, Verdict};
 use crate::format::{ReadError, Span};
 
+/// Starts each line of free text in a file, so that none is read as a comment or a heading.
+const QUOTE: char = '>';
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer(BTreeMap<String, String>);
 
@@ -23,6 +26,11 @@ impl Answer {
         } else {
             self.0.insert(part.name.clone(), text);
         }
+    }
+
+    /// Each part's name and text.
+    pub fn parts(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.0.iter()
     }
 
     pub fn is_blank(&self) -> bool {
@@ -42,7 +50,15 @@ impl Answer {
                         .map(|line| format!("# {line}\n")),
                 );
             }
-            let text = self.text(part).trim_end();
+            let text = match part.is_marked_by_hand() {
+                true => self
+                    .text(part)
+                    .trim()
+                    .lines()
+                    .map(|line| format!("{QUOTE} {line}"))
+                    .join("\n"),
+                false => self.text(part).trim_end().to_owned(),
+            };
             let gap = if text.contains('\n') { "\n" } else { " " };
             let section = format!("{}:{gap}{text}", part.name);
             let _ = writeln!(file, "{}\n", section.trim_end());
@@ -127,7 +143,21 @@ impl AnswerFile {
         }
         let mut answer = Answer::default();
         for (part, text) in parts.iter().zip(texts) {
-            answer.set(part, text);
+            let unquoted = |line: &str| {
+                line.trim()
+                    .strip_prefix(QUOTE)
+                    .unwrap_or(line)
+                    .trim()
+                    .to_owned()
+            };
+            answer.set(
+                part,
+                if part.is_marked_by_hand() {
+                    text.trim().lines().map(unquoted).join("\n")
+                } else {
+                    text
+                },
+            );
         }
         Ok(Self { answer, starts })
     }

@@ -35,6 +35,10 @@ impl Deal<'_> {
         self.lot.is_multiple_of(one_in)
     }
 
+    pub fn has_profile(&self) -> bool {
+        self.profile.is_some()
+    }
+
     /// The exercise's `[profile]`, read as whatever the task generates from.
     pub fn profile<T: DeserializeOwned>(&self) -> Result<T, Unfit> {
         let missing = || Unfit::because("the exercise has neither a machine nor a profile");

@@ -16,6 +16,7 @@ use crate::format::wording::counted;
     PartialOrd,
     Ord,
     Hash,
+    serde::Serialize,
     serde::Deserialize,
     strum::EnumIter,
     strum::IntoStaticStr,

@@ -15,6 +15,7 @@ mod form;
 mod instance;
 pub mod lab;
 mod mistake;
+mod naming;
 mod posed;
 mod rubric;
 mod saving;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Answer, Checked, Exhibit, Instance, Mistake, Part, Question, Task, Turn, Unfit};
+use super::{Answer, Body, Checked, Exhibit, Instance, Mistake, Part, Question, Task, Turn, Unfit};
 use super::{Pass, Standing, Verdict, Worked, tasks};
 use crate::analysis::prose::sequences::Legend;
 use crate::draw::Fit;
@@ -79,7 +79,18 @@ impl Posed {
     }
 
     pub fn hints(&self, part: usize, answer: &Answer) -> [String; 3] {
-        self.at(part, answer, |turn| self.task.hints(turn))
+        let mut hints = self.at(part, answer, |turn| self.task.hints(turn));
+        let own = self
+            .instance
+            .optional(Question::HINTS)
+            .ok()
+            .flatten()
+            .unwrap_or_default();
+        hints
+            .iter_mut()
+            .zip(own)
+            .for_each(|(hint, own)| *hint = own);
+        hints
     }
 
     pub fn check_part(&self, part: usize, answer: &Answer, budget: &mut Budget) -> Checked {
@@ -156,6 +167,33 @@ impl Posed {
             }
         }
         given
+    }
+
+    /// In the verdict on the worked solution, the first part that should pass and does not.
+    pub(super) fn first_failure_of_solution(&self, verdict: &Verdict) -> Option<usize> {
+        (0..self.parts().len())
+            .find(|&part| verdict.parts[part].is_err() && !self.parts()[part].is_marked_by_hand())
+    }
+
+    /// The question and what it gives, with no graph where a table says the same.
+    pub fn in_brief(&self, fit: Fit) -> String {
+        let mut given = self.given();
+        if given
+            .iter()
+            .any(|exhibit| matches!(exhibit.body, Body::Sheet(_)))
+        {
+            given.retain(|exhibit| exhibit.title != "Graph");
+        }
+        let prompt = self.parts().first().map_or("", |part| &part.prompt);
+        let text = textwrap::fill(format!("{} {prompt}", self.text()).trim(), fit.width);
+        [text]
+            .into_iter()
+            .chain(
+                given
+                    .iter()
+                    .map(|exhibit| exhibit.printed(fit).trim_end().to_owned()),
+            )
+            .join("\n\n")
     }
 
     /// The question as a sheet of text.

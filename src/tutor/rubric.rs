@@ -58,6 +58,13 @@ impl Default for Rubric {
 }
 
 impl Rubric {
+    /// The number, if anything can be worth so much.
+    pub fn check_points(points: f64) -> Result<f64, &'static str> {
+        Some(points)
+            .filter(|&points| points > 0.0 && points <= 1e6)
+            .ok_or("points must be above 0, and at most a million")
+    }
+
     /// The points for a right answer of this shape and size.
     pub fn score(self, shape: &Shape, size: Option<Size>) -> Points {
         let whole = self.points_a_part * self.share_within_limit(shape, size);

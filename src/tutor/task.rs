@@ -30,7 +30,7 @@ impl TaskKind {
             .settings
             .iter()
             .copied()
-            .chain([Question::INTRODUCTION.stated()]);
+            .chain([Question::INTRODUCTION.stated(), Question::HINTS.stated()]);
         all.find(|setting| setting.key == key)
     }
 
@@ -133,6 +133,11 @@ impl Question {
     /// The setting that holds an exercise's own words, which go before the task's.
     pub const INTRODUCTION: Setting<String> =
         Setting::new("text", "the exercise's own words, before the task's");
+    pub const HINTS: Setting<Vec<String>> = Setting::new(
+        "hints",
+        "the exercise's own, in place of the task's first ones",
+    );
+
     pub(super) fn of(task: &dyn Task, instance: &Instance) -> Result<Question, Unfit> {
         let mut question = task.question();
         Unfit::unless(!question.parts.is_empty(), "the task has nothing to ask")?;
@@ -152,6 +157,11 @@ impl Question {
 }
 
 impl Part {
+    /// Whether it is free text, which no check can decide.
+    pub fn is_marked_by_hand(&self) -> bool {
+        matches!(self.shape, Shape::Notes(_))
+    }
+
     /// Its name, its prompt and how to write the answer, for a sheet.
     pub fn in_full(&self) -> String {
         let told = format!("{} {}", self.prompt, self.shape.how_to_write());

@@ -4,12 +4,31 @@ use std::fs;
 use std::path::Path;
 
 /// Each module may use those before it.
-const FLOORS: [&str; 9] = [
-    "engine", "draw", "format", "analysis", "runner", "tutor", "store", "tui", "cli",
+const FLOORS: [&str; 10] = [
+    "platform", "engine", "draw", "format", "analysis", "runner", "tutor", "store", "tui", "cli",
 ];
 
 fn is_test_code(path: &str) -> bool {
     (path.split('/')).any(|step| ["tests", "tests.rs", "testing.rs"].contains(&step))
+}
+
+#[test]
+fn only_the_platform_knows_the_system() {
+    let files =
+        fsmtutor::store::files::files_below(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"))
+            .unwrap();
+    for (name, path) in files
+        .iter()
+        .filter(|(name, _)| !name.starts_with("platform/") && !is_test_code(name))
+    {
+        let text = fs::read_to_string(path).unwrap();
+        assert!(
+            ["(unix)", "(windows)", "std::os::", "rustix"]
+                .iter()
+                .all(|mark| !text.contains(mark)),
+            "{name}"
+        );
+    }
 }
 
 #[test]

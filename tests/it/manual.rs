@@ -89,6 +89,25 @@ fn every_example_prints_what_the_manual_says() {
 }
 
 #[test]
+fn the_exercises_in_the_manual_pass_the_check() {
+    let (sandbox, text) = (Sandbox::new(), page("docs/teaching.md"));
+    sandbox.run(&["course", "new", "mine"]);
+    let blocks = text
+        .split("```toml\n")
+        .filter_map(|rest| rest.split("```").next());
+    for (number, exercise) in blocks
+        .filter(|block| block.starts_with("title"))
+        .enumerate()
+    {
+        sandbox.write(&format!("mine/1-first-steps/own-{number}.toml"), exercise);
+    }
+    assert_eq!(
+        sandbox.run(&["course", "check", "mine"]).stdout,
+        "4 exercises, each as written and in 100 variants: 0 faults\n"
+    );
+}
+
+#[test]
 fn every_key_and_every_command_is_in_the_manual() {
     let learning = page("docs/learning.md");
     for (keys, meaning) in fsmtutor::tui::key_table() {

@@ -52,7 +52,17 @@ impl Sandbox {
     }
 
     pub fn run_with_input(&self, arguments: &[&str], input: &str) -> Ran {
+        self.run_fully(arguments, input, "")
+    }
+
+    /// As sshd runs a forced command for a client that has asked for another.
+    pub fn run_over_ssh(&self, arguments: &[&str], asked: &str) -> Ran {
+        self.run_fully(arguments, "", asked)
+    }
+
+    fn run_fully(&self, arguments: &[&str], input: &str, asked: &str) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fsmtutor"));
+        command.env("SSH_ORIGINAL_COMMAND", asked);
         command.current_dir(self.path()).args(arguments);
         command.env("FSMTUTOR_DATA", self.data());
         command.env("LC_ALL", "C.UTF-8");

@@ -3,7 +3,7 @@
 
 mod conversion;
 mod cover;
-mod document;
+pub(crate) mod document;
 mod flattening;
 mod ledger;
 pub(crate) mod minimization;

@@ -1,20 +1,26 @@
 //! The folder that `lab assign` writes: one for each student, and the lecturer's own.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{encoded, read_versioned};
+use super::{encoded, read_or_default, read_versioned, write_versioned};
 use crate::format::{self, Format};
 use crate::store::files::{
     PathError, cannot, create_private_folder, refuse_if_filled, write_files,
 };
-use crate::tutor::lab::{self, Assigned, Assignment, HandIn, Lab, OnProgress, PosedAssignment};
+use crate::tutor::lab::{
+    self, Assigned, Assignment, HandIn, Lab, OnProgress, PosedAssignment, Times,
+};
 
 const LECTURER: &str = "lecturer";
 const LECTURERS_COPY: &str = "lab.json";
+const ASSIGNMENT: &str = "assignment.json";
+pub const SHEET: &str = "sheet.txt";
+pub const FEEDBACK: &str = "feedback.txt";
 
 /// Whether the file starts as an assignment does, and as no machine file does.
 pub fn is_assignment(path: &Path) -> bool {
@@ -41,8 +47,67 @@ pub(super) fn lecturers_copy(path: &Path) -> PathBuf {
     (inside.into_iter().find(|file| file.is_file())).unwrap_or(path.to_owned())
 }
 
+/// The folder that `lab assign` wrote, from that or from the lecturer's copy.
+fn lab_folder(path: &Path) -> PathBuf {
+    let copy = std::path::absolute(lecturers_copy(path)).unwrap_or_default();
+    copy.ancestors()
+        .nth(2)
+        .map(Path::to_owned)
+        .unwrap_or_default()
+}
+
+/// The full path of a student's own copy.
+pub fn students_assignment(lab: &Path, assignment: &Assignment) -> PathBuf {
+    lab_folder(lab)
+        .join("students")
+        .join(&assignment.student.key)
+        .join(ASSIGNMENT)
+}
+
+/// Where hand-ins go unless the lecturer names another folder.
+pub fn hand_in_folder(lab: &Path) -> PathBuf {
+    lab_folder(lab).join("hand-ins")
+}
+
+/// By the student's id. They have a file of their own, so that they can be carried to a lab that is assigned again.
+type Extensions = BTreeMap<String, Times>;
+
+fn extensions_file(lab: &Path) -> PathBuf {
+    lecturers_copy(lab).with_extension("extensions.json")
+}
+
+/// With its extensions.
 pub fn read_lab(path: &Path) -> Result<Lab, PathError> {
-    read_versioned(&lecturers_copy(path), "the lecturer's copy of a lab")
+    let mut lab: Lab = read_versioned(&lecturers_copy(path), "the lecturer's copy of a lab")?;
+    let extensions: Extensions = read_or_default(&extensions_file(path), "a list of extensions")?;
+    for assignment in &mut lab.assignments {
+        let extension = extensions.get(&assignment.student.id).copied();
+        assignment.terms.times = assignment
+            .terms
+            .times
+            .extended_by(extension.unwrap_or_default());
+    }
+    Ok(lab)
+}
+
+/// Gives these students other times, in their own copies too where those lie in the lab's folder.
+pub fn extend(lab: &Path, students: &[Assignment], times: Times) -> Result<(), PathError> {
+    let mut extensions: Extensions =
+        read_or_default(&extensions_file(lab), "a list of extensions")?;
+    for assignment in students {
+        let known = extensions.entry(assignment.student.id.clone()).or_default();
+        *known = known.extended_by(times);
+    }
+    write_versioned(&extensions_file(lab), &extensions)?;
+    for assignment in students {
+        let path = students_assignment(lab, assignment);
+        if path.is_file() {
+            let mut copy = read_assignment(&path)?;
+            copy.terms.times = assignment.terms.times.extended_by(times);
+            write_versioned(&path, &copy)?;
+        }
+    }
+    Ok(())
 }
 
 fn unsealed_name(assignment: &Assignment) -> String {
@@ -73,8 +138,8 @@ fn files_of(whole: &Assignment, solutions: &[String]) -> io::Result<[Vec<Named>;
     let posed = PosedAssignment::new(whole.clone()).map_err(unfit)?;
     let sheets = lab::sheets(&posed);
     let mut given = vec![
-        ("assignment.json".to_owned(), encoded(&public)?),
-        ("sheet.txt".to_owned(), sheets.text),
+        (ASSIGNMENT.to_owned(), encoded(&public)?),
+        (SHEET.to_owned(), sheets.text),
         ("sheet.html".to_owned(), sheets.html),
         ("answers.txt".to_owned(), posed.template()),
     ];

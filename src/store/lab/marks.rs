@@ -5,11 +5,10 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::assignments::lecturers_copy;
-use super::read_versioned;
-use crate::store::files::{PathError, cannot, create_private_folder, write_atomically};
-use crate::store::versioned::encode;
-use crate::tutor::lab::{self, Marking, Overrides, digest, slug};
+use super::assignments::{FEEDBACK, lecturers_copy, students_assignment};
+use super::{read_or_default, read_versioned, write_versioned};
+use crate::store::files::{PathError, cannot, create_private_folder, write_privately};
+use crate::tutor::lab::{self, Marked, Marking, Overrides, digest, slug};
 
 /// Holds a sum of each file as it was written, which tells whether a person has changed it since.
 const WRITTEN: &str = ".written.json";
@@ -19,16 +18,11 @@ fn overrides_file(lab: &Path) -> PathBuf {
 }
 
 pub fn read_overrides(lab: &Path) -> Result<Overrides, PathError> {
-    let path = overrides_file(lab);
-    match path.try_exists().map_err(cannot("read", &path))? {
-        true => read_versioned(&path, "a list of overrides"),
-        false => Ok(Overrides::default()),
-    }
+    read_or_default(&overrides_file(lab), "a list of overrides")
 }
 
 pub fn write_overrides(lab: &Path, overrides: &Overrides) -> Result<(), PathError> {
-    let path = overrides_file(lab);
-    write_atomically(&path, |file| encode(overrides, file)).map_err(cannot("write", &path))
+    write_versioned(&overrides_file(lab), overrides)
 }
 
 /// A file that a person has edited, and the one beside it that got its new content.
@@ -37,20 +31,36 @@ pub struct Diverted {
     pub written: PathBuf,
 }
 
-/// Writes `grades.csv`, `summary.txt` and `feedback/KEY.txt`, in a folder for the owner alone.
-/// A file that is not as this function left it is never replaced.
-pub fn write_marks(folder: &Path, marking: &Marking) -> Result<Vec<Diverted>, PathError> {
-    let pages = folder.join("feedback");
-    create_private_folder(&pages).map_err(cannot("write", &pages))?;
+/// Puts a student's feedback, with the worked solutions, where they can fetch it.
+pub fn release(lab: &Path, marked: &Marked, page: &str) -> Result<(), PathError> {
+    write_privately(
+        &students_assignment(lab, marked.assignment).with_file_name(FEEDBACK),
+        page,
+    )
+}
+
+/// Writes the gradebook, the summary, each student's page, and the `exports` by their paths, in a
+/// folder for the owner alone. A file that is not as this function left it is never replaced.
+pub fn write_marks(
+    folder: &Path,
+    marking: &Marking,
+    pages: Vec<String>,
+    exports: Vec<(String, Vec<u8>)>,
+) -> Result<Vec<Diverted>, PathError> {
     let book = lab::gradebook(marking).map_err(cannot("write", folder))?;
     let whole = [
-        ("grades", "csv", book),
-        ("summary", "txt", lab::summary(marking).into_bytes()),
+        ("grades.csv", book),
+        ("summary.txt", lab::summary(marking).into_bytes()),
+        ("to-mark.txt", lab::to_mark(marking).into_bytes()),
     ];
-    let whole = whole.map(|(stem, extension, bytes)| (stem.to_owned(), extension, bytes));
-    let feedback = marking.students.iter().map(|marked| {
-        let stem = format!("feedback/{}", slug(&marked.assignment.student.key));
-        (stem, "txt", lab::feedback(marked).into_bytes())
+    let whole = whole
+        .into_iter()
+        .filter(|(name, bytes)| !bytes.is_empty() || folder.join(name).exists());
+    let feedback = marking.students.iter().zip(pages).map(|(marked, page)| {
+        (
+            format!("feedback/{}.txt", slug(&marked.assignment.student.key)),
+            page.into_bytes(),
+        )
     });
 
     let record = folder.join(WRITTEN);
@@ -58,9 +68,14 @@ pub fn write_marks(folder: &Path, marking: &Marking) -> Result<Vec<Diverted>, Pa
     let mut sums: BTreeMap<String, String> =
         read_versioned(&record, "a record").unwrap_or_default();
     let mut diverted = Vec::new();
-    for (stem, extension, bytes) in whole.into_iter().chain(feedback) {
-        let mut name = format!("{stem}.{extension}");
-        let usual = folder.join(&name);
+    for (first_name, bytes) in whole
+        .map(|(name, bytes)| (name.to_owned(), bytes))
+        .chain(feedback)
+        .chain(exports)
+    {
+        let (mut name, usual) = (first_name.clone(), folder.join(&first_name));
+        let (stem, extension) = first_name.rsplit_once('.').unwrap_or_default();
+        create_private_folder(usual.parent().unwrap_or(folder)).map_err(cannot("write", &usual))?;
         for number in 1.. {
             match fs::read(folder.join(&name)) {
                 Ok(there) if there == bytes || sums.get(&name) == Some(&digest(&there, 32)) => {
@@ -81,6 +96,6 @@ pub fn write_marks(folder: &Path, marking: &Marking) -> Result<Vec<Diverted>, Pa
             });
         }
     }
-    write_atomically(&record, |file| encode(&sums, file)).map_err(cannot("write", &record))?;
+    write_versioned(&record, &sums)?;
     Ok(diverted)
 }

@@ -1,12 +1,13 @@
 //! The answers to an assignment that the tutor has saved, whether or not they are handed in.
 
+use std::fs::File;
 use std::path::Path;
 
 use crate::store::files::{
     PathError, cannot, create_private_folder, refuse_if_filled, write_files,
 };
 use crate::store::student::drafts_name;
-use crate::store::{Attempt, Documents, Draft, Student, Trouble};
+use crate::store::{Attempt, Documents, Draft, Stamp, Student, Trouble};
 use crate::tutor::lab::{HandIn, Lab, PosedAssignment, Response, Set};
 
 /// A draft from before the exercise was changed is no answer to it.
@@ -70,12 +71,15 @@ pub fn collect(
             .iter()
             .filter(|documents| documents.folder().join(&drafts).is_dir())
             .collect();
+        let mut last_saved = Stamp::default();
         let saved = assignment.exercises.iter().map(|set| {
             let name = format!("{drafts}/{}", set.id);
             let found = with_work
                 .iter()
                 .filter_map(|documents| documents.load::<Draft>(&name, troubles));
-            response(set, found.reduce(crate::store::Document::merge).as_ref())
+            let draft = found.reduce(crate::store::Document::merge);
+            last_saved = last_saved.max(draft.as_ref().map(Draft::saved).unwrap_or_default());
+            response(set, draft.as_ref())
         });
         let saved: Vec<_> = saved.collect();
         if saved.iter().any(|response| !response.answer.is_blank()) {
@@ -85,7 +89,14 @@ pub fn collect(
                 &assignment.student.key,
                 HandIn::as_collected(&posed.write(&saved)),
             );
+            let path = out.join(format!("{key}.saved.txt"));
             write_files(out, [(format!("{key}.saved.txt"), text)])?;
+            // Whether it is late depends on when it was saved, and not on when it is collected.
+            let dated = File::options()
+                .write(true)
+                .open(&path)
+                .and_then(|file| file.set_modified(last_saved.into()));
+            dated.map_err(cannot("write", &path))?;
             collected.push(key.clone());
         }
     }

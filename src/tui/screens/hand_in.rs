@@ -1,6 +1,6 @@
 //! Handing an assignment in: what is handed in, what would change, and then the receipt.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 use ratatui::layout::Rect;
@@ -53,6 +53,24 @@ impl HandIn {
         ));
         context.open(Self::of(prospect));
         true
+    }
+
+    /// When an exam's time is up: hands in what is not handed in yet, without asking.
+    pub fn close(context: &mut Context) {
+        let Ok(mut screen) = prospect(context).map(Self::of) else {
+            return;
+        };
+        if screen.prospect.outstanding().is_some() {
+            screen.hand_in(context);
+        }
+        context.say("The time is up. What you hand in from now on is flagged as late.");
+        context.open(screen);
+    }
+
+    fn hand_in(&mut self, context: &mut Context) {
+        let failed = |why| span(format!("Not handed in: {why}\n"), Role::Bad);
+        self.outcome = Some(self.deliver(context).unwrap_or_else(failed));
+        self.pager = Pager::default();
     }
 
     fn of(prospect: Prospect) -> Self {
@@ -117,8 +135,16 @@ impl HandIn {
         let unproved = unproved
             .map(|(at, _)| format!("Could not be proved: {}.\n", posed.label(at)))
             .join("");
+        let missed = self
+            .prospect
+            .deadline
+            .filter(|deadline| deadline.time() < SystemTime::now());
+        let late = missed.map(|deadline| {
+            format!("It was due at {deadline}. A later hand-in is kept, and flagged as late.\n")
+        });
         let told = [
             span(receipt, Role::Text),
+            span(late.unwrap_or_default(), Role::Bad),
             span(unproved, Role::Bad),
             span(next, Role::Text),
         ];
@@ -196,9 +222,7 @@ impl View for HandIn {
             (self.concerns, self.job) = (concerns, None);
         }
         if self.job.is_none() && std::mem::take(&mut self.is_asked) {
-            let failed = |why| span(format!("Not handed in: {why}\n"), Role::Bad);
-            self.outcome = Some(self.deliver(context).unwrap_or_else(failed));
-            self.pager = Pager::default();
+            self.hand_in(context);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The screens, and which one opens for what.
 
+mod class;
 mod drive;
 mod exercise;
 mod hand_in;
@@ -12,6 +13,7 @@ pub mod stepper;
 mod themes;
 mod workbench;
 
+pub use class::ClassView;
 pub use hand_in::HandIn;
 pub use help::Help;
 pub use home::Home;

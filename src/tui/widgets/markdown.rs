@@ -1,7 +1,7 @@
 //! A lesson's Markdown as wrapped lines.
 
 use itertools::Itertools;
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::prose::wrap;
 use crate::draw::{Charset, Role, aligned};
@@ -46,6 +46,8 @@ struct Page {
     /// For each open list, the number of its next item if it has numbers.
     lists: Vec<Option<u64>>,
     bullet: Option<String>,
+    /// Of the open link. It follows the text, since a terminal has no other place for it.
+    address: Option<String>,
     table: Vec<Vec<String>>,
 }
 
@@ -59,11 +61,20 @@ impl Page {
         match tag {
             Tag::Heading { .. } | Tag::Strong | Tag::Emphasis => self.roles.push(Role::Title),
             Tag::BlockQuote(_) => self.roles.push(Role::Marked),
-            Tag::Link { dest_url, .. } => self.roles.push(if &**dest_url == "#run" {
-                Role::Code
-            } else {
-                Role::Text
-            }),
+            Tag::Link {
+                dest_url,
+                link_type,
+                ..
+            } => {
+                self.roles.push(if &**dest_url == "#run" {
+                    Role::Code
+                } else {
+                    Role::Text
+                });
+                let is_spelled_out = matches!(link_type, LinkType::Autolink | LinkType::Email);
+                self.address =
+                    (!is_spelled_out && !dest_url.starts_with('#')).then(|| dest_url.to_string());
+            }
             Tag::List(first) => {
                 self.flush();
                 self.lists.push(*first);
@@ -81,7 +92,10 @@ impl Page {
     fn end(&mut self, tag: TagEnd) {
         match tag {
             TagEnd::Strong | TagEnd::Emphasis | TagEnd::BlockQuote(_) | TagEnd::Link => {
-                self.roles.truncate(self.roles.len().saturating_sub(1))
+                self.roles.pop();
+                if let Some(address) = self.address.take_if(|_| tag == TagEnd::Link) {
+                    self.write(&format!(" <{address}>"), Some(Role::Code));
+                }
             }
             TagEnd::Heading(_) => {
                 self.roles.pop();

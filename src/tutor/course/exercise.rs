@@ -85,7 +85,19 @@ impl Exercise {
 
     /// Otherwise it is an extra: out of the count, and not dealt for practice.
     pub fn counts(&self) -> bool {
-        !matches!(&self.source, Source::Recipe(recipe) if recipe.is_extra)
+        !matches!(&self.source, Source::Recipe(recipe) if recipe.is_extra || self.is_marked_by_hand())
+    }
+
+    pub fn is_marked_by_hand(&self) -> bool {
+        self.task() == tasks::MARKED_BY_HAND
+    }
+
+    /// What its file says that it is worth in a lab.
+    pub fn points(&self) -> Option<f64> {
+        match &self.source {
+            Source::Recipe(recipe) => recipe.points,
+            Source::Assigned(_) => None,
+        }
     }
 
     /// Whether its variants differ only in the order of what they list.

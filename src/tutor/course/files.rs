@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::model::Machine;
 use crate::format::{self, ReadError, Span};
@@ -109,7 +110,8 @@ impl Files {
         path: String,
         read: impl FnOnce() -> Result<Cow<'static, str>, E> + Send + 'static,
     ) {
-        let key = path.clone();
+        // macOS and an editor may spell an accent in two ways.
+        let key = path.nfc().collect();
         let file = move || match read().map(Arc::new) {
             Ok(text) => Ok(File { path, text }),
             Err(cause) => Err(Fault(cause.to_string())),
@@ -151,7 +153,7 @@ impl Files {
                 _ => path.push(step),
             }
         }
-        let path = path.join("/");
+        let path: String = path.join("/").nfc().collect();
         if inside && self.has(&path) {
             return self.required(&path).cloned();
         }

@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::{
     Chapter, Content, Course, Exercise, Fault, Faults, File, Files, Item, Lesson, Misconception,
     Rules,
 };
+use crate::tutor::naming::{digest, slug};
 
 const FORMAT_VERSION: u32 = 1;
 const CHAPTER_FILE: &str = "chapter.toml";
@@ -47,6 +50,18 @@ pub(super) fn check_id(id: &str) -> Result<(), String> {
     Err(format!(
         "the id `{id}` should be 1 to 100 of a-z, 0-9, `-` and `_`"
     ))
+}
+
+/// A file's name as an id: without its accents and capitals, or in another script a sum of it.
+fn id_from(stem: &str) -> String {
+    let has_other_script = stem
+        .nfkd()
+        .any(|c| c.is_alphabetic() && !c.is_ascii() && !is_combining_mark(c));
+    match check_id(stem) {
+        Ok(()) => stem.to_owned(),
+        Err(_) if has_other_script => format!("{}-{}", slug(stem), digest(stem, 6)),
+        Err(_) => slug(stem),
+    }
 }
 
 /// `10-loops` as its place and its name. What has no number comes last.
@@ -125,13 +140,17 @@ impl Course {
             });
             return Ok(());
         }
-        let (id, title, content) = match numbered(name).1.rsplit_once('.') {
+        let named = numbered(name)
+            .1
+            .rsplit_once('.')
+            .map(|(stem, ending)| (id_from(stem), ending));
+        let (id, title, content) = match named {
             Some((stem, "md")) => {
                 let (title, lesson) = Lesson::read(file)?;
-                (stem.to_owned(), title, Content::Lesson(lesson))
+                (stem, title, Content::Lesson(lesson))
             }
             Some((stem, "toml")) => {
-                let (title, exercise) = Exercise::read(stem, file, files)?;
+                let (title, exercise) = Exercise::read(&stem, file, files)?;
                 let id = exercise.id.clone();
                 (id, title, Content::Exercise(Box::new(exercise)))
             }

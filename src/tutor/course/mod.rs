@@ -148,13 +148,13 @@ impl Course {
         })
     }
 
-    /// The course's rules, less the help that a sealed exercise cannot give.
+    /// The course's rules, less the help that a sealed exercise or free text cannot give.
     pub fn rules_for(&self, exercise: &Exercise) -> Rules {
         let is_open = !exercise.is_sealed();
         Rules {
             hints: self.rules.hints && is_open,
             solutions: self.rules.solutions && is_open,
-            checking: self.rules.checking && is_open,
+            checking: self.rules.checking && is_open && !exercise.is_marked_by_hand(),
             ..self.rules
         }
     }

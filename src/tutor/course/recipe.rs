@@ -10,7 +10,7 @@ use super::{Fault, File, Files};
 use crate::engine::budget::Budget;
 use crate::engine::random::Random;
 use crate::format::Span;
-use crate::tutor::{Deal, Instance, Question, TaskKind, Unfit, tasks};
+use crate::tutor::{Deal, Instance, Question, Rubric, TaskKind, Unfit, tasks};
 
 type Settings = BTreeMap<Spanned<String>, Value>;
 
@@ -21,6 +21,8 @@ struct ExerciseFile {
     title: String,
     task: Spanned<String>,
     text: Option<String>,
+    hints: Option<Spanned<Vec<String>>>,
+    points: Option<Spanned<f64>>,
     #[serde(default)]
     extra: bool,
     machine: Option<Spanned<String>>,
@@ -36,6 +38,7 @@ struct ExerciseFile {
 pub(super) struct Recipe {
     pub(super) id: String,
     pub(super) is_extra: bool,
+    pub(super) points: Option<f64>,
     kind: &'static TaskKind,
     /// For variant 0, and for all variants if there is no profile.
     machines: Vec<File>,
@@ -74,7 +77,22 @@ impl Recipe {
         let mut options = known_settings(given.options, kind, file)?;
         options
             .extend((given.text).map(|text| (Question::INTRODUCTION.key.to_owned(), text.into())));
+        if let Some(hints) = given.hints {
+            if hints.get_ref().len() > 3
+                || hints.get_ref().iter().any(|hint| hint.trim().is_empty())
+            {
+                return Err(file.fault_at(
+                    hints.span(),
+                    "there are at most three hints, and none is empty",
+                ));
+            }
+            options.insert(Question::HINTS.key.to_owned(), hints.into_inner().into());
+        }
+        let points = given.points.map(|points| {
+            Rubric::check_points(*points.get_ref()).map_err(|why| file.fault_at(points.span(), why))
+        });
         let recipe = Self {
+            points: points.transpose()?,
             id: given.id.unwrap_or_else(|| stem.to_owned()),
             is_extra: given.extra,
             kind,

@@ -107,7 +107,7 @@ fn verify_question(posed: &Posed, solution: &Answer) -> Result<Verdict, String> 
         Ok(posed.check(&read.answer, &mut Budget::default()))
     };
     let verdict = check(&solution.to_file(posed.parts(), false))?;
-    if let Some((part, _)) = verdict.first_failure() {
+    if let Some(part) = posed.first_failure_of_solution(&verdict) {
         let finding = Verdict::describe(&verdict.parts[part]);
         return Err(format!("the worked solution does not pass: {finding}"));
     }

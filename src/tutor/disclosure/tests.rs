@@ -48,7 +48,7 @@ fn seen(instance: &Instance, solution: &Answer) -> Option<String> {
 fn a_students_copy_holds_only_what_the_question_depends_on() {
     // Their usual values need no stating, so leaving them out changes nothing.
     const DEFAULTS: [&str; 1] = ["method = \"w\""];
-    let mut tasks_met = BTreeSet::from(["combined".to_owned()]);
+    let mut tasks_met = BTreeSet::from(["combined", tasks::MARKED_BY_HAND].map(str::to_owned));
     for (id, instances) in dealt() {
         let mut idle = Vec::new();
         for whole in &instances {

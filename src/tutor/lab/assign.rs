@@ -1,15 +1,17 @@
 //! Dealing each student machines of their own.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Assignment, Lab, OnProgress, Person, Set, Terms, digest, slug};
+use super::{Assignment, Lab, OnProgress, Person, Set, Terms, Times, digest, slug};
 use crate::engine::budget::Budget;
 use crate::engine::random::Random;
 use crate::tutor::blind::BlindAnswer;
 use crate::tutor::course::{Dealt, Exercise, Fault, Item, Rules};
 use crate::tutor::wording::counted;
-use crate::tutor::{Rubric, Verdict};
+use crate::tutor::{Question, Rubric, Verdict};
 
 pub struct Order<'a> {
     pub title: String,
@@ -18,6 +20,9 @@ pub struct Order<'a> {
     pub seed: u64,
     pub rules: Rules,
     pub rubric: Rubric,
+    pub times: Times,
+    /// By id, the points of exercises. They win over those in an exercise's file.
+    pub weights: BTreeMap<String, f64>,
 }
 
 pub struct Assigned {
@@ -40,33 +45,40 @@ struct Prepared {
 fn prepare(
     (item, exercise): (&Item, &Exercise),
     person: &Person,
-    seed: u64,
+    order: &Order,
 ) -> Result<Prepared, Fault> {
     let variant = |attempt| {
-        Random::named(seed, &format!("{attempt} {}", person.id))
+        Random::named(order.seed, &format!("{attempt} {}", person.id))
             .bits()
             .max(1)
     };
     let Dealt {
-        instance,
+        mut instance,
         posed,
         guessable_by,
     } = exercise.deal_for_marks(variant)?;
+    if !order.rules.hints {
+        instance.settings.remove(Question::HINTS.key);
+    }
     let (solution, explanations) = posed.solution();
     let verdict = posed.check(&solution, &mut Budget::default());
-    if let Some((part, _)) = verdict.first_failure() {
+    if let Some(part) = posed.first_failure_of_solution(&verdict) {
         let finding = Verdict::describe(&verdict.parts[part]);
         return Err(exercise.fault(format_args!("the worked solution does not pass: {finding}")));
     }
     let public = instance.for_student().map_err(|why| exercise.fault(why))?;
     let public = serde_json::to_vec(&public).map_err(|why| exercise.fault(why))?;
-    let sizes = verdict.parts.iter().flatten().map(|pass| pass.size);
+    let sizes = verdict
+        .parts
+        .iter()
+        .map(|checked| checked.as_ref().ok()?.size);
     Ok(Prepared {
         set: Set {
             id: item.id.clone(),
             title: item.title.clone(),
             stamp: Some(digest(public, 8)),
             pars: sizes.map(|size| size.map(|size| size.par)).collect(),
+            points: order.weights.get(&item.id).copied().or(exercise.points()),
             instance,
         },
         solution: posed.explained(&solution, &explanations),
@@ -92,7 +104,7 @@ fn notes_on(id: &str, of_all: &[&Prepared]) -> impl Iterator<Item = String> + us
 pub fn assign(order: &Order, on_progress: OnProgress) -> Result<Assigned, Fault> {
     let for_student = |person| {
         let each = order.exercises.par_iter();
-        let prepared = each.map(|&exercise| prepare(exercise, person, order.seed));
+        let prepared = each.map(|&exercise| prepare(exercise, person, order));
         let prepared = prepared.collect::<Vec<_>>();
         on_progress();
         prepared.into_iter().collect::<Result<Vec<_>, _>>()
@@ -126,6 +138,7 @@ pub fn assign(order: &Order, on_progress: OnProgress) -> Result<Assigned, Fault>
                 title: order.title.clone(),
                 rules: order.rules,
                 rubric: order.rubric,
+                times: order.times,
             };
             let student = student.clone();
             (

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Person;
+use super::{Person, Times};
+use crate::format::did_you_mean;
 use crate::tutor::course::{Course, Fault, Rules};
-use crate::tutor::{Instance, Posed, Rubric, Unfit};
+use crate::tutor::wording::listed;
+use crate::tutor::{Instance, Posed, Rubric, Unfit, rounded};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
@@ -13,6 +15,8 @@ pub struct Terms {
     pub title: String,
     pub rules: Rules,
     pub rubric: Rubric,
+    #[serde(default, skip_serializing_if = "Times::are_none")]
+    pub times: Times,
 }
 
 /// One exercise as it was dealt to one student.
@@ -26,9 +30,21 @@ pub struct Set {
     /// By part. A student's copy has none: a par tells that a word exists, and how long it is.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pars: Vec<Option<usize>>,
+    /// For the whole exercise, where it is not worth what the rubric says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
 }
 
 impl Set {
+    /// The rubric for its parts, which share its points evenly.
+    pub fn rubric(&self, terms: &Terms, posed: &Posed) -> Rubric {
+        let share = |points| points / posed.parts().len() as f64;
+        Rubric {
+            points_a_part: self.points.map_or(terms.rubric.points_a_part, share),
+            ..terms.rubric
+        }
+    }
+
     pub fn pose(&self) -> Result<Posed, Unfit> {
         Posed::new(&self.instance).map_err(|why| Unfit(format!("{}: {why}", self.id)))
     }
@@ -61,6 +77,33 @@ impl Lab {
         let by_key = students().position(|student| student.key == name);
         by_key.or_else(|| students().position(|student| student.is_called(name)))
     }
+
+    /// The student that a file, or a folder above it, is named after.
+    pub fn student_in_path(&self, path: &str) -> Option<usize> {
+        path.rsplit(['/', '\\']).find_map(|step| {
+            let stems = step
+                .match_indices('.')
+                .map(|(at, _)| &step[..at])
+                .chain([step]);
+            stems.rev().find_map(|stem| self.student_called(stem))
+        })
+    }
+
+    /// The place of the student whom the lecturer names, or `None` for `all`.
+    pub fn one_or_all(&self, name: &str) -> Result<Option<usize>, Unfit> {
+        let found = self.student_called(name);
+        if found.is_none() && name != "*" && !name.eq_ignore_ascii_case("all") {
+            let ids = self
+                .assignments
+                .iter()
+                .map(|assignment| assignment.student.id.as_str());
+            let suggestion = did_you_mean(name, ids);
+            return Err(Unfit(format!(
+                "`{name}` is not on the roster{suggestion}; `all` is everyone"
+            )));
+        }
+        Ok(found)
+    }
 }
 
 impl Assignment {
@@ -79,6 +122,23 @@ impl Assignment {
             }
         }
         Ok(copy)
+    }
+
+    /// How the points are given, in sentences.
+    pub fn rubric_statement(&self) -> String {
+        let weighted = self
+            .exercises
+            .iter()
+            .filter_map(|set| Some(format!("{} is worth {}", set.id, rounded(set.points?))));
+        match listed(weighted) {
+            _ if self.exercises.iter().all(|set| set.points.is_none()) => {
+                self.terms.rubric.statement()
+            }
+            own => format!(
+                "{} Some exercises have points of their own, which their parts share evenly: {own}.",
+                self.terms.rubric.statement()
+            ),
+        }
     }
 
     pub fn has_sealed_exercises(&self) -> bool {

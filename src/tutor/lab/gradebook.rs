@@ -11,7 +11,7 @@ use crate::draw::printable;
 use crate::tutor::rounded;
 
 /// A spreadsheet takes a cell that starts with one of these signs for a formula.
-fn as_text_cell(text: &str) -> String {
+pub(super) fn as_text_cell(text: &str) -> String {
     let text = printable(text);
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
         "'"

@@ -1,12 +1,16 @@
 //! Marking a class. Every answer is checked again, on the lecturer's own copy of the machines.
 
+use std::time::SystemTime;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Flag;
 use super::received::{Version, versions};
 use super::resubmission::{fill_from, written};
-use super::{Assignment, Change, Lab, OnProgress, Overrides, Received, Ruling, Set};
+use super::{
+    Assignment, Change, Lab, Moment, OnProgress, Overrides, Received, Ruling, Set, Sorted,
+};
 use crate::engine::budget::Budget;
 use crate::tutor::{Answer, Checked, Fail, Points, Posed, Unfit};
 
@@ -14,6 +18,8 @@ pub struct MarkingOptions<'a> {
     pub overrides: &'a Overrides,
     /// The budget for each part of each student.
     pub work: u64,
+    /// By student, when they first opened the assignment, if that was noted.
+    pub begun: &'a [Option<SystemTime>],
     pub on_progress: OnProgress<'a>,
 }
 
@@ -30,9 +36,15 @@ pub enum Standing {
 pub struct MarkedPart {
     pub exercise: String,
     pub part: String,
+    /// What the student wrote.
+    pub text: String,
+    pub is_marked_by_hand: bool,
     pub checked: Checked,
     pub points: Points,
+    pub worth: f64,
     pub standing: Standing,
+    /// Whether an override for this student alone has settled it.
+    pub is_personal: bool,
     pub comment: Option<String>,
 }
 
@@ -40,12 +52,17 @@ impl MarkedPart {
     pub fn label(&self) -> String {
         format!("{}/{}", self.exercise, self.part)
     }
+
+    pub fn counts(&self) -> bool {
+        self.standing != Standing::Dropped
+    }
 }
 
 pub struct Marked<'a> {
     pub assignment: &'a Assignment,
     /// The file that was marked.
     pub file: Option<&'a Received>,
+    pub deadline: Option<Moment>,
     pub flags: Vec<Flag>,
     pub parts: Vec<MarkedPart>,
 }
@@ -57,7 +74,7 @@ impl Marked<'_> {
 
     fn worth(&self, counts: impl Fn(Standing) -> bool) -> f64 {
         let parts = self.parts.iter().filter(|part| counts(part.standing));
-        parts.count() as f64 * self.assignment.terms.rubric.points_a_part
+        parts.fold(0.0, |sum, part| sum + part.worth)
     }
 
     pub fn most(&self) -> f64 {
@@ -67,6 +84,17 @@ impl Marked<'_> {
     /// What the score may still rise by.
     pub fn pending(&self) -> f64 {
         self.worth(|standing| standing == Standing::Pending)
+    }
+
+    /// `None` while a part is pending, and for a student who has handed in nothing and got no points by hand.
+    pub fn final_score(&self) -> Option<f64> {
+        let is_present = self.file.is_some() || self.parts.iter().any(|part| part.is_personal);
+        (is_present && self.pending() == 0.0).then(|| self.score())
+    }
+
+    pub fn has_time_left(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| deadline.time() > SystemTime::now())
     }
 
     pub fn flag_words(&self) -> Vec<&'static str> {
@@ -86,24 +114,22 @@ pub fn mark<'a>(
     received: &'a [Received],
     options: &MarkingOptions,
 ) -> Result<Marking<'a>, Unfit> {
-    let mut files = vec![Vec::new(); lab.assignments.len()];
-    let mut strays = Vec::new();
-    for file in received {
-        match file.owner(lab) {
-            Ok(student) => files[student].push(file),
-            Err(_) if file.is_superseded => {}
-            Err(why) => strays.push(why),
-        }
-    }
-    let students = files.par_iter().enumerate().map(|(student, files)| {
+    let Sorted { by_student, strays } = Sorted::of(lab, received);
+    let students = by_student.par_iter().enumerate().map(|(student, files)| {
         let mut flags = Vec::new();
         let versions = versions(lab, student, files, &mut flags);
+        let (assignment, begun) = (
+            &lab.assignments[student],
+            options.begun.get(student).copied().flatten(),
+        );
         let mut marked = Marked {
-            assignment: &lab.assignments[student],
+            assignment,
             file: versions.first().map(|version| version.file),
+            deadline: assignment.terms.times.deadline(begun),
             flags,
             parts: Vec::new(),
         };
+        marked.flag_time(&versions, begun.is_some());
         for set in &lab.assignments[student].exercises {
             marked.mark(set, &versions, options)?;
         }
@@ -117,6 +143,31 @@ pub fn mark<'a>(
 }
 
 impl Marked<'_> {
+    fn flag_time(&mut self, versions: &[Version], was_seen_to_begin: bool) {
+        let Some(Version { file, .. }) = versions.first() else {
+            return;
+        };
+        if let Some(how) = file.lateness(self.deadline) {
+            let in_time = versions.iter().find(|version| {
+                !version.hand_in.is_collected && version.file.lateness(self.deadline).is_none()
+            });
+            let earlier = in_time.map(|version| {
+                format!(
+                    "; the one with the receipt {} was in time",
+                    version.file.receipt()
+                )
+            });
+            self.flags
+                .push(Flag::new("late", how + &earlier.unwrap_or_default()));
+        }
+        if self.assignment.terms.times.minutes.is_some() && !was_seen_to_begin {
+            self.flags.push(Flag::new(
+                "untimed",
+                "the folder of hand-ins does not say when the exam was begun",
+            ));
+        }
+    }
+
     /// The answer that `versions` give together, each filling what those before it leave open.
     fn gather(&mut self, set: &Set, posed: &Posed, versions: &[&Version]) -> Answer {
         let mut answer = Answer::default();
@@ -142,6 +193,13 @@ impl Marked<'_> {
                     "revealed",
                     format!("the tutor showed the solution of {}", set.id),
                 ));
+            }
+            if let Some(how) = file
+                .lateness(self.deadline)
+                .filter(|_| !is_marked_file && !taken.is_empty())
+            {
+                self.flags
+                    .push(Flag::new("late", format!("{taken}: {how}")));
             }
             let (word, source) = match hand_in.is_collected {
                 _ if taken.is_empty() => continue,
@@ -172,14 +230,20 @@ impl Marked<'_> {
         if is_outdated {
             answer = self.gather(set, &posed, &outdated);
         }
-        let rubric = assignment.terms.rubric;
+        let rubric = set.rubric(&assignment.terms, &posed);
         for (index, part) in posed.parts().iter().enumerate() {
             let mut marked = MarkedPart {
                 exercise: set.id.clone(),
                 part: part.name.clone(),
                 checked: posed.check_part(index, &answer, &mut Budget::new(options.work)),
+                text: written(&posed, index, &answer)
+                    .map(|_| answer.text(part).trim_matches('\n').to_owned())
+                    .unwrap_or_default(),
+                is_marked_by_hand: part.is_marked_by_hand(),
                 points: Points::default(),
+                worth: rubric.points_a_part,
                 standing: Standing::Checked,
+                is_personal: false,
                 comment: None,
             };
             let doubt = match &mut marked.checked {
@@ -192,6 +256,9 @@ impl Marked<'_> {
                         .for_each(|(size, par)| size.par = par);
                     marked.points = rubric.score(&part.shape, pass.size);
                     None
+                }
+                Err(Fail::Undecided(_)) if part.is_marked_by_hand() => {
+                    Some(("to-mark", "is marked by hand"))
                 }
                 Err(Fail::Undecided(_)) => {
                     Some(("undecided", "could not be proved right or wrong"))
@@ -212,6 +279,7 @@ impl Marked<'_> {
                     Ruling::Dropped => (Standing::Dropped, 0.0),
                 };
                 (marked.standing, marked.comment) = (standing, made.comment.clone());
+                marked.is_personal = made.student.is_some() && standing == Standing::Overridden;
                 marked.points = Points {
                     validity,
                     size: 0.0,

@@ -40,18 +40,8 @@ impl Override {
     /// `student` is an id or `all`, and `target` is `exercise` or `exercise/part`.
     pub fn new(lab: &Lab, student: &str, target: &str, ruling: Ruling) -> Result<Self, Unfit> {
         let found = lab
-            .student_called(student)
+            .one_or_all(student)?
             .map(|place| &lab.assignments[place]);
-        if found.is_none() && student != "*" && !student.eq_ignore_ascii_case("all") {
-            let ids = lab
-                .assignments
-                .iter()
-                .map(|assignment| assignment.student.id.as_str());
-            let suggestion = did_you_mean(student, ids);
-            return Err(Unfit(format!(
-                "`{student}` is not on the roster{suggestion}; `all` is everyone"
-            )));
-        }
         let assignment = found.or(lab.assignments.first());
         let assignment = assignment.ok_or_else(|| Unfit::because("the lab has no students"))?;
         let (exercise, part) = target
@@ -71,7 +61,7 @@ impl Override {
         } else {
             posed.parts().len()
         };
-        let most = assignment.terms.rubric.points_a_part * parts as f64;
+        let most = set.rubric(&assignment.terms, &posed).points_a_part * parts as f64;
         if let Ruling::Points(points) = ruling {
             let cause = format!("the points for `{target}` go from 0 to {}", rounded(most));
             Unfit::unless((0.0..=most + 1e-9).contains(&points), cause)?;

@@ -123,23 +123,26 @@ impl PosedAssignment {
         budget: &mut Budget,
     ) -> Option<Concern> {
         let flaw = self.flaw_of_form(at, responses);
-        if flaw.is_some() || self.assignment.exercises[at.exercise].instance.is_sealed() {
+        if flaw.is_some()
+            || self.part(at).is_marked_by_hand()
+            || self.assignment.exercises[at.exercise].instance.is_sealed()
+        {
             return flaw;
         }
         let (terms, shape) = (&self.assignment.terms, &self.part(at).shape);
         let answer = &responses[at.exercise].answer;
         let check =
             |budget: &mut Budget| self.posed[at.exercise].check_part(at.part, answer, budget);
+        let rubric = self.assignment.exercises[at.exercise].rubric(terms, &self.posed[at.exercise]);
         match budget.within(MARKING_WORK, check) {
             Err(Fail::Undecided(_)) => Some(Concern::Unproved),
             Ok(pass)
-                if terms.rules.checking
-                    && terms.rubric.share_within_limit(shape, pass.size) < 1.0 =>
+                if terms.rules.checking && rubric.share_within_limit(shape, pass.size) < 1.0 =>
             {
-                let earned = rounded(terms.rubric.score(shape, pass.size).total());
+                let earned = rounded(rubric.score(shape, pass.size).total());
                 Some(Concern::TooLarge(format!(
                     "{earned} of {}",
-                    terms.rubric.points_a_part
+                    rounded(rubric.points_a_part)
                 )))
             }
             Ok(_) | Err(Fail::Wrong(_)) => None,

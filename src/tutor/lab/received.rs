@@ -5,14 +5,25 @@ use std::time::SystemTime;
 
 use itertools::Itertools;
 
-use super::{HandIn, Lab, digest};
+use super::{Download, HandIn, Lab, Moment, digest, roughly};
 use crate::format::ReadError;
+
+/// When a file has reached the lecturer's side. Nothing in its text has a say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    At(SystemTime),
+    /// A platform took it in, and the file's time is only that of the download.
+    Downloaded {
+        is_late: bool,
+    },
+}
 
 /// A file among the hand-ins.
 pub struct Received {
     /// Its path below the folder of hand-ins; for an earlier version, the path that it had.
     pub name: String,
     pub modified: SystemTime,
+    pub arrival: Arrival,
     /// Whether a later hand-in has taken its place.
     pub is_superseded: bool,
     /// Or why it could not be read.
@@ -24,22 +35,12 @@ pub struct Received {
 pub struct Receipt {
     /// The start of the file's SHA-256 sum.
     pub code: String,
-    pub time: SystemTime,
-}
-
-impl Receipt {
-    pub fn time_as_text(&self) -> String {
-        // The formatter fails on times outside these bounds, and a file can have any.
-        let latest = SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(250_000_000_000);
-        humantime::format_rfc3339_seconds(self.time.clamp(SystemTime::UNIX_EPOCH, latest))
-            .to_string()
-    }
+    pub time: Moment,
 }
 
 impl std::fmt::Display for Receipt {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let time = self.time_as_text().replace('T', " ").replace('Z', " UTC");
-        write!(f, "{}, {time}", self.code)
+        write!(f, "{}, {}", self.code, self.time)
     }
 }
 
@@ -61,7 +62,7 @@ impl Received {
     pub fn receipt(&self) -> Receipt {
         Receipt {
             code: digest(self.text.as_deref().unwrap_or_default(), 12),
-            time: self.modified,
+            time: Moment::in_utc(self.modified),
         }
     }
 
@@ -77,19 +78,35 @@ impl Received {
         error.render(&self.name, self.text.as_deref().unwrap_or_default())
     }
 
-    /// The student that a folder or the file is named after.
+    /// How it is late, if it is.
+    pub fn lateness(&self, deadline: Option<Moment>) -> Option<String> {
+        match (self.arrival, deadline) {
+            (Arrival::At(time), Some(deadline)) => {
+                let over = time
+                    .duration_since(deadline.time())
+                    .ok()
+                    .filter(|over| !over.is_zero())?;
+                Some(format!(
+                    "it came at {}, {} after {deadline}",
+                    deadline.zoning(time),
+                    roughly(over)
+                ))
+            }
+            (Arrival::Downloaded { is_late: true }, _) => {
+                Some("the platform has marked it as late".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// The student that a platform says has uploaded it, else that a folder or the file is named after.
     fn named_after(&self, lab: &Lab) -> Option<usize> {
-        self.name.rsplit(['/', '\\']).find_map(|step| {
-            let stems = step
-                .match_indices('.')
-                .map(|(at, _)| &step[..at])
-                .chain([step]);
-            stems.rev().find_map(|stem| lab.student_called(stem))
-        })
+        let uploader = Download::at(&self.name).and_then(|download| download.uploader(lab));
+        uploader.or_else(|| lab.student_in_path(&self.name))
     }
 
     /// Whose the file is: the student that it names, else the one that it is named after.
-    pub(super) fn owner(&self, lab: &Lab) -> Result<usize, String> {
+    fn owner(&self, lab: &Lab) -> Result<usize, String> {
         let hand_in = self.hand_in();
         let claimed = hand_in.as_ref().ok().and_then(HandIn::student);
         let found = claimed.and_then(|name| lab.student_called(name));
@@ -100,6 +117,35 @@ impl Received {
                 (None, Ok(_)) => format!("{}: it has no `student:` line", self.name),
                 (None, Err(why)) => why.clone(),
             })
+    }
+}
+
+/// The files that came in, by whose they are.
+pub struct Sorted<'a> {
+    /// In the roster's order.
+    pub by_student: Vec<Vec<&'a Received>>,
+    /// Those that belong to nobody on the roster, each with why.
+    pub strays: Vec<String>,
+}
+
+impl<'a> Sorted<'a> {
+    pub fn of(lab: &Lab, received: &'a [Received]) -> Self {
+        let (mut by_student, mut strays) = (vec![Vec::new(); lab.assignments.len()], Vec::new());
+        for file in received {
+            match file.owner(lab) {
+                Ok(student) => by_student[student].push(file),
+                Err(_) if file.is_superseded => {}
+                Err(why) => strays.push(why),
+            }
+        }
+        Self { by_student, strays }
+    }
+
+    /// The file that marking would take for a student's hand-in, and what it would flag in their files.
+    pub fn hand_in_of(&self, lab: &Lab, student: usize) -> (Option<&'a Received>, Vec<Flag>) {
+        let mut flags = Vec::new();
+        let versions = versions(lab, student, &self.by_student[student], &mut flags);
+        (versions.first().map(|version| version.file), flags)
     }
 }
 

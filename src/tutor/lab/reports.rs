@@ -5,20 +5,30 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::marking::{MarkedPart, Standing};
-use super::{Marked, Marking};
-use crate::draw::{aligned, printable_lines};
+use super::{Marked, Marking, Set};
+use crate::draw::{Charset, Fit, aligned, printable_lines};
 use crate::tutor::wording::counted;
 use crate::tutor::{Fail, Verdict, rounded};
 
-fn finding(part: &MarkedPart, worth: f64) -> String {
-    let points = format!("{} of {worth}", rounded(part.points.total()));
+const PAGE: Fit = Fit {
+    width: 100,
+    height: 60,
+    charset: Charset::Unicode,
+};
+
+pub(super) fn finding(part: &MarkedPart) -> String {
+    let points = format!(
+        "{} of {}",
+        rounded(part.points.total()),
+        rounded(part.worth)
+    );
     let points = match part.standing {
         Standing::Checked => points,
         Standing::Pending => "pending".to_owned(),
         Standing::Overridden => format!("{points}, set by the lecturer"),
         Standing::Dropped => "not counted".to_owned(),
     };
-    let is_cut = part.standing == Standing::Checked && part.points.total() < worth;
+    let is_cut = part.standing == Standing::Checked && part.points.total() < part.worth;
     let unscored = part.checked.as_ref().ok().and_then(|pass| pass.size);
     let size = unscored
         .filter(|size| is_cut && !size.is_scored)
@@ -32,7 +42,10 @@ fn finding(part: &MarkedPart, worth: f64) -> String {
         .comment
         .iter()
         .map(|text| format!("\n    The lecturer: {text}"));
-    let (name, found) = (&part.part, Verdict::describe_fully(&part.checked));
+    let (name, found) = match part.is_marked_by_hand && !part.text.is_empty() {
+        true => (&part.part, "This is marked by hand.".to_owned()),
+        false => (&part.part, Verdict::describe_fully(&part.checked)),
+    };
     format!(
         "{name} ({points}): {found}{}{}",
         size.unwrap_or_default(),
@@ -40,8 +53,60 @@ fn finding(part: &MarkedPart, worth: f64) -> String {
     )
 }
 
+fn indented(text: &str) -> String {
+    textwrap::indent(text.trim_end(), "    ")
+}
+
+/// The question with its machine, each answer with its finding, and perhaps the worked solution.
+fn on_exercise(set: &Set, parts: &[MarkedPart], with_solution: bool) -> String {
+    let answered = parts.iter().map(|part| match part.text.trim() {
+        "" => finding(part),
+        _ => format!("You wrote:\n{}\n{}", indented(&part.text), finding(part)),
+    });
+    let posed = set.pose().ok();
+    let question = posed.as_ref().map(|posed| posed.in_brief(PAGE));
+    let solution = posed.filter(|_| with_solution).map(|posed| {
+        let (solution, explanations) = posed.solution();
+        format!(
+            "A worked solution:\n{}",
+            indented(&posed.explained(&solution, &explanations))
+        )
+    });
+    format!(
+        "== {} ==\n{}",
+        set.title,
+        question
+            .into_iter()
+            .chain(answered)
+            .chain(solution)
+            .format("\n\n")
+    )
+}
+
+/// The answers that wait for the lecturer, each with the command that marks it.
+pub fn to_mark(marking: &Marking) -> String {
+    let all = marking.students.iter().flat_map(|marked| {
+        marked
+            .parts
+            .iter()
+            .map(move |part| (&marked.assignment.student.key, part))
+    });
+    let waiting = all
+        .filter(|(_, part)| part.standing == Standing::Pending)
+        .sorted_by_key(|(_, part)| part.label());
+    let mut blocks = waiting.map(|(key, part)| {
+        format!(
+            "fsmtutor lab override LAB {key} {} POINTS    # of {}\n{}\n",
+            part.label(),
+            rounded(part.worth),
+            textwrap::indent(part.text.trim(), "#   ")
+        )
+    });
+    printable_lines(&blocks.join("\n")).into_owned()
+}
+
 /// One student's page: each part's points and finding, with the run that shows a mistake.
-pub fn feedback(marked: &Marked) -> String {
+pub fn feedback(marked: &Marked, with_solutions: bool) -> String {
     let (terms, student) = (&marked.assignment.terms, &marked.assignment.student);
     let mut head = format!(
         "{}\n{} ({}): {} of {}",
@@ -65,21 +130,21 @@ pub fn feedback(marked: &Marked) -> String {
         .parts
         .chunk_by(|one, other| one.exercise == other.exercise);
     for (set, parts) in marked.assignment.exercises.iter().zip(by_exercise) {
-        if marked.file.is_some() || parts.iter().any(|part| part.standing != Standing::Checked) {
-            let mut findings = parts
-                .iter()
-                .map(|part| finding(part, terms.rubric.points_a_part));
-            blocks.push(format!("== {} ==\n{}", set.title, findings.join("\n")));
+        if with_solutions
+            || marked.file.is_some()
+            || parts.iter().any(|part| part.standing != Standing::Checked)
+        {
+            blocks.push(on_exercise(set, parts, with_solutions));
         }
     }
-    blocks.push(textwrap::fill(&terms.rubric.statement(), 78));
+    blocks.push(textwrap::fill(&marked.assignment.rubric_statement(), 78));
     printable_lines(&blocks.join("\n\n")).into_owned() + "\n"
 }
 
 fn by_part(handed_in: &[&Marked]) -> String {
     let parts = || {
         let all = handed_in.iter().flat_map(|marked| &marked.parts);
-        all.filter(|part| part.standing != Standing::Dropped)
+        all.filter(|part| part.counts())
     };
     let by_label = parts().into_group_map_by(|part| part.label());
     let rows = parts().map(MarkedPart::label).unique().map(|label| {
@@ -147,8 +212,9 @@ pub fn summary(marking: &Marking) -> String {
         .count();
     if waiting > 0 {
         let scores = counted(waiting, "score");
-        blocks[0] +=
-            &format!("Not final: {scores} with parts pending. `lab override` decides them.\n");
+        blocks[0] += &format!(
+            "Not final: {scores} with parts pending. They are in to-mark.txt, and `lab override` decides them.\n"
+        );
     }
     let flagged = marking.students.iter().flat_map(|marked| {
         let key = &marked.assignment.student.key;

@@ -85,7 +85,13 @@ pub fn sheets(lab: &PosedAssignment) -> Sheets {
         });
         text += &format!("== {} ==\n{}\n\n{printed}\n", set.id, set.title);
     }
-    let rubric = lab.assignment.terms.rubric.statement();
+    let rubric = format!(
+        "{} {}",
+        lab.assignment.terms.times.statement(),
+        lab.assignment.rubric_statement()
+    )
+    .trim_start()
+    .to_owned();
     text += &textwrap::fill(&rubric, PAGE.width);
     Sheets {
         text: printable_lines(&text).into_owned() + "\n",

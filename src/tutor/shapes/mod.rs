@@ -38,7 +38,7 @@ pub enum Shape {
         table: Arc<dyn table::Bookkeeping>,
         is_helped: bool,
     },
-    /// The lines of a working sheet. The text says what to write.
+    /// Lines of free text: a working sheet, or an answer that is marked by hand. It says what to write.
     Notes(String),
     /// One option, or with `many` any number of them; read by [`choice::read`].
     Choice { options: Vec<String>, many: bool },

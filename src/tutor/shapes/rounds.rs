@@ -11,7 +11,7 @@ use super::table::{Bookkeeping, Remark};
 use crate::analysis::walkthrough::minimization::{Groups, Round, Subject};
 use crate::draw::numeral;
 use crate::engine::model::{InputId, StateId};
-use crate::tutor::{Code, Exhibit, Fail, Mistake, Row};
+use crate::tutor::{Code, Exhibit, Fail, Mistake, Row, Sheet};
 
 /// For a transition that is missing, and on a working sheet for a state that is dropped.
 const DASH: &str = "-";
@@ -94,6 +94,38 @@ impl RoundTable {
             spare_columns: if count > 1 { self.inputs() + 1 } else { 0 },
             ..Grid::new(corner, machine.states().iter(), columns, cell)
         }
+    }
+
+    /// Grids of the width of a page, with all rounds that a machine of this size can need, so that
+    /// their number tells nothing.
+    pub fn on_paper(&self) -> Vec<Sheet> {
+        const MOST_COLUMNS: usize = 13;
+        let count = if self.gives_first {
+            2
+        } else {
+            self.subject.table.states().len().max(2)
+        };
+        let grid = self.with_rounds(count);
+        let given = self.with_rounds(2).salvage(&self.opening());
+        let width = (MOST_COLUMNS / (self.inputs() + 1)).max(1) * (self.inputs() + 1);
+        let starts = (0..1).chain((1 + width..grid.columns.len()).step_by(width));
+        let sheet = |start: usize| {
+            let headings = grid.headings[start..]
+                .iter()
+                .take(width + usize::from(start == 0));
+            let headings = headings
+                .map(|heading| heading.replace("round ", "R"))
+                .collect_vec();
+            let row = |row: &Row| {
+                Row::new(
+                    &row.label,
+                    (start..start + headings.len())
+                        .map(|column| row.cells.get(column).cloned().unwrap_or_default()),
+                )
+            };
+            Sheet::new(headings.clone(), given.iter().map(row).collect())
+        };
+        starts.map(sheet).collect()
     }
 
     /// Room for more rounds than any machine of this size needs.

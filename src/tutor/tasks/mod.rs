@@ -32,6 +32,8 @@ pub(super) const WITH_ONE_ANSWER: [&str; 3] = [
     learning::BLACK_BOX.name,
 ];
 
+pub(super) const MARKED_BY_HAND: &str = understanding::FREE_TEXT.name;
+
 /// What shows the instance's first machine, of whatever kind.
 fn any_machine(instance: &Instance) -> Result<Vec<Exhibit>, Unfit> {
     Ok(match &**instance.machine(0)? {

@@ -2,7 +2,11 @@
 
 mod answers;
 mod handing_in;
+mod keys;
 mod marks;
+mod own_material;
+mod platforms;
+mod times;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -92,6 +92,7 @@ fn a_panic_restores_the_terminal_and_is_shown() {
             no_colour: false,
             machine: Some(machine),
             item: None,
+            class: None,
             lab: None,
             locked: false,
         };

@@ -105,7 +105,7 @@ fn quitting_reminds_and_the_lecturer_can_collect_what_was_not_handed_in() {
 
     assert_eq!(
         sandbox
-            .run(&["lab", "collect", "lab", "--out", "in"])
+            .run(&["lab", "collect", "lab", "--out", "in/collected"])
             .status,
         0
     );

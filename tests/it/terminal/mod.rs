@@ -1,5 +1,6 @@
 //! The tutor on a real pseudo-terminal.
 
+mod class;
 mod endings;
 mod lab;
 mod pasting;

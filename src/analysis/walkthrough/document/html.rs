@@ -18,6 +18,19 @@ thead th { border-bottom: 1.5px solid; border-radius: 0 }
 tbody th { font-weight: normal }
 .marked { font-weight: bold; outline: 2px solid #c2410c; outline-offset: -2px }
 .dim, .rule { color: #66727f }
+.panels > p, .room { flex-basis: 100%; margin: 0; white-space: pre-wrap }
+.room > div { height: 8mm }
+.ruled > div { border-bottom: 1px solid #9aa5b1 }
+.grid table { border-collapse: collapse }
+.grid th, .grid td { border: 1px solid #7b8794; box-sizing: border-box; min-width: 11mm; height: 7mm; border-radius: 0 }
+@page { margin: 16mm }
+@media print {
+  html { font-size: 9.5pt; print-color-adjust: exact; -webkit-print-color-adjust: exact }
+  body { margin: 0 }
+  .panels { gap: .6rem 1.5rem }
+  figure { overflow: visible }
+  svg { max-height: 65mm; width: auto }
+}
 ";
 
 fn text(text: &str) -> String {
@@ -46,6 +59,7 @@ fn section(
         parts,
         rule,
         why,
+        ..
     }: &Section,
 ) -> String {
     let element = |tag: &str, class: &str, content: &str| match content {
@@ -57,6 +71,20 @@ fn section(
             Part::Table(cells) => table(cells),
             Part::Figure(figure) => figure.svg(),
             Part::Graph(..) => String::new(),
+            Part::Text(paragraph) => return element("p", "", paragraph),
+            Part::Grid(cells) => format!("<div class=\"grid\">{}</div>", table(cells)),
+            Part::Lines(count) => {
+                return format!(
+                    "<div class=\"room ruled\">{}</div>\n",
+                    "<div></div>".repeat(*count)
+                );
+            }
+            Part::Space(count) => {
+                return format!(
+                    "<div class=\"room\">{}</div>\n",
+                    "<div></div>".repeat(*count)
+                );
+            }
         };
         format!(
             "<figure>\n{}{content}</figure>\n",

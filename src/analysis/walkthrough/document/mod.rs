@@ -44,19 +44,39 @@ impl DocumentFormat {
     }
 }
 
-/// One step.
-struct Section {
-    heading: String,
-    parts: Vec<(String, Part)>,
-    rule: String,
-    why: String,
+/// One step, or one question of an exam.
+#[derive(Default)]
+pub(crate) struct Section {
+    pub heading: String,
+    /// Each with its title, which may be empty.
+    pub parts: Vec<(String, Part)>,
+    pub rule: String,
+    pub why: String,
+    /// Whether it must stay on one page, and is shrunk if it is taller.
+    pub is_unbroken: bool,
 }
 
-enum Part {
+pub(crate) enum Part {
     Table(Sheet),
     Figure(Figure),
     /// Drawn once all steps are known, since many share a layout.
     Graph(Arc<Diagram>, Marks),
+    /// A paragraph.
+    Text(String),
+    /// A table with ruled cells to write in.
+    Grid(Sheet),
+    /// So many ruled lines to write on.
+    Lines(usize),
+    /// As much room, with no lines.
+    Space(usize),
+}
+
+pub(crate) fn typeset(title: &str, sections: &[Section], format: DocumentFormat) -> String {
+    match format {
+        DocumentFormat::Html => html::write(title, sections),
+        DocumentFormat::Svg => svg::write(title, sections),
+        DocumentFormat::Tex => tex::write(title, sections),
+    }
 }
 
 /// A walkthrough as a document.
@@ -138,6 +158,7 @@ pub fn document(
             parts,
             rule: step.rule,
             why: step.why,
+            is_unbroken: false,
         });
         index += 1;
     }
@@ -147,12 +168,7 @@ pub fn document(
         (only.heading, only.rule) = (String::new(), walkthrough.step(0, None).rule);
     }
     draw_graphs(&mut sections, budget)?;
-    let title = walkthrough.title();
-    let text = match format {
-        DocumentFormat::Html => html::write(&title, &sections),
-        DocumentFormat::Svg => svg::write(&title, sections),
-        DocumentFormat::Tex => tex::write(&title, &sections),
-    };
+    let text = typeset(&walkthrough.title(), &sections, format);
     Ok(DocumentReport {
         text,
         format,

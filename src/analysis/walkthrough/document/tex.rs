@@ -22,6 +22,14 @@ const PREAMBLE: &str = r"\documentclass{article}
   \leavevmode\begin{tabular}[t]{@{}l@{}}\small\bfseries #1\\\usebox{\fsmbox}\end{tabular}%
   \hskip 2em plus 1em\relax}
 \newcommand{\fsmmarked}[1]{\textbf{\color{fsmC2410C}[#1]}}
+% A question, which stays on one page.
+\newsavebox{\fsmwholebox}
+\newenvironment{fsmwhole}{\par\bigskip\begin{lrbox}{\fsmwholebox}%
+  \begin{minipage}{\linewidth}\raggedright\setlength{\parskip}{4pt}\setlength{\lineskip}{8pt}}{\end{minipage}\end{lrbox}%
+  \ifdim\dimexpr\ht\fsmwholebox+\dp\fsmwholebox>.97\textheight\resizebox*{!}{.97\textheight}{\usebox{\fsmwholebox}}%
+  \else\usebox{\fsmwholebox}\fi\par}
+\newcommand{\fsmcell}[1]{\sbox0{#1}\ifdim\wd0<9mm\makebox[9mm][l]{#1}\else#1\fi}
+\newcommand{\fsmline}{\par\vspace{3mm}\textcolor{gray}{\rule{\linewidth}{.3pt}}\par}
 ";
 
 /// A longer table may break across pages.
@@ -43,11 +51,12 @@ fn section(
         parts,
         rule,
         why,
+        is_unbroken,
     }: &Section,
 ) -> String {
     let panels = parts.iter().map(|(title, part)| {
         let content = match part {
-            Part::Table(cells) if cells.shape().0 > MOST_ROWS_IN_A_BOX => {
+            Part::Table(cells) if cells.shape().0 > MOST_ROWS_IN_A_BOX && !is_unbroken => {
                 return format!(
                     "\n\\textbf{{\\small {}}}\n{{\\small{}}}\n",
                     tex_text(title),
@@ -58,6 +67,17 @@ fn section(
             // The preamble has defined this.
             Part::Figure(figure) => figure.tikz().replace(&format!("{ANY_CHARACTER}\n"), ""),
             Part::Graph(..) => String::new(),
+            Part::Text(paragraph) => {
+                return format!(
+                    "\\par {{}}{}\\par\n",
+                    tex_text(paragraph).replace("  ", "~~")
+                );
+            }
+            Part::Grid(cells) => grid(cells),
+            Part::Lines(count) => return "\\fsmline\n".repeat(*count),
+            Part::Space(count) => {
+                return format!("\\par\\vspace*{{{}mm}}\\mbox{{}}\\par\n", 8 * count);
+            }
         };
         format!("\\fsmpanel{{{}}}{{%\n{content}}}\n", tex_text(title))
     });
@@ -70,10 +90,30 @@ fn section(
         "" => String::new(),
         rule => format!("\\emph{{{}}} ", tex_text(rule)),
     };
-    format!(
+    let whole = format!(
         "\n{heading}{rule}{}\\par\\nopagebreak\n{}",
         tex_text(why),
         panels.format("")
+    );
+    match is_unbroken {
+        true => format!("\n\\begin{{fsmwhole}}{whole}\\end{{fsmwhole}}\n"),
+        false => whole,
+    }
+}
+
+fn grid(table: &impl Cells) -> String {
+    let (rows, columns) = table.shape();
+    let cell = |place| format!(r"\fsmcell{{{}}}", tex_text(table.text(place).trim()));
+    let line = |row| {
+        format!(
+            "{} \\\\\\hline\n",
+            (0..columns).map(|column| cell((row, column))).format(" & ")
+        )
+    };
+    format!(
+        "\\ttfamily\\renewcommand{{\\arraystretch}}{{1.6}}\\begin{{tabular}}{{|{}}}\\hline\n{}\\end{{tabular}}%\n",
+        "l|".repeat(columns),
+        (0..rows).map(line).format("")
     )
 }
 

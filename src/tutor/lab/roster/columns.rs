@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::slug;
+use super::{CANVAS_COLUMNS, MOODLE_COLUMNS, slug};
 use crate::format::{ReadError, Span};
 
 pub type Row = Vec<(String, Span)>;
@@ -70,6 +70,8 @@ pub struct Layout<'a> {
     pub id: Option<usize>,
     /// The columns that make up the name.
     pub name: Vec<usize>,
+    /// Those by which Moodle or Canvas finds a student, each with its usual heading.
+    pub for_platforms: Vec<(&'static str, usize)>,
     pub notes: Vec<String>,
 }
 
@@ -231,6 +233,18 @@ impl Columns {
             .or_else(|| filled.next())
             .or_else(|| (0..width).find(has_addresses))
             .or((width == 1 && self.name.is_none()).then_some(0));
+        let headed = |heading| Some((heading, column_headed(headings, heading)?));
+        let [address, number, login] = MOODLE_COLUMNS;
+        let is_from_canvas = CANVAS_COLUMNS[1..3]
+            .iter()
+            .any(|heading| headed(heading).is_some());
+        let for_platforms = (CANVAS_COLUMNS
+            .into_iter()
+            .filter(|_| is_from_canvas)
+            .chain([number, login])
+            .filter_map(headed))
+        .chain((0..width).find(has_addresses).map(|place| (address, place)))
+        .collect();
         let (name, is_whole_name) = self.name_columns(headings);
         let may_hold_ids = |place| {
             !name.contains(&place)
@@ -247,6 +261,7 @@ impl Columns {
                     students,
                     id,
                     name,
+                    for_platforms,
                     notes,
                 }),
                 false => Err(refuse(rows.get(header.unwrap_or(0)), 0, cause)),
@@ -280,6 +295,7 @@ impl Columns {
             students,
             id: Some(id),
             name,
+            for_platforms,
             notes,
         })
     }

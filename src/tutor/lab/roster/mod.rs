@@ -2,16 +2,15 @@
 
 mod columns;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 pub use columns::Columns;
 
-use super::digest;
+use super::{digest, slug};
 use crate::format::{ReadError, spreadsheet_rows};
 use columns::{cell, refuse};
 
@@ -22,9 +21,29 @@ pub struct Person {
     pub name: String,
     /// The id as it stands in the names of files and in hand-ins. No two in a class are alike.
     pub key: String,
+    /// By heading, what else of the roster a learning platform needs to take the marks back.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub columns: BTreeMap<String, String>,
 }
 
+pub(super) const CANVAS_COLUMNS: [&str; 4] = ["ID", "SIS User ID", "SIS Login ID", "Section"];
+pub(super) const MOODLE_COLUMNS: [&str; 3] = ["Email address", "ID number", "Username"];
+
 impl Person {
+    pub fn new(id: String, name: String) -> Self {
+        Self {
+            name: if name.is_empty() { id.clone() } else { name },
+            key: slug(&id),
+            id,
+            columns: BTreeMap::new(),
+        }
+    }
+
+    /// Canvas's own number for them, if the roster came from there.
+    pub(super) fn canvas_id(&self) -> Option<&str> {
+        self.columns.get(CANVAS_COLUMNS[0]).map(String::as_str)
+    }
+
     pub fn is_called(&self, text: &str) -> bool {
         text == self.id || text.eq_ignore_ascii_case(&self.key)
     }
@@ -34,24 +53,6 @@ pub struct Roster {
     pub people: Vec<Person>,
     /// What was left out or inferred.
     pub notes: Vec<String>,
-}
-
-/// Lower-case ASCII letters and digits with dashes between, which every file system takes alike.
-pub fn slug(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let plain: String = text.nfkd().filter(|&c| !is_combining_mark(c)).collect();
-    let words = plain.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    let mut slug = words
-        .filter(|word| !word.is_empty())
-        .join("-")
-        .to_ascii_lowercase();
-    slug.truncate(LONGEST);
-    slug.truncate(slug.trim_end_matches('-').len());
-    if slug.is_empty() {
-        "x".to_owned()
-    } else {
-        slug
-    }
 }
 
 /// Ids that are spelled alike get keys that differ by a sum of the id, so that a key does not
@@ -83,10 +84,15 @@ pub fn read_roster(text: &str, columns: &Columns) -> Result<Roster, ReadError> {
         if !ids.insert(id.to_lowercase()) {
             return Err(refuse(format!("`{id}` is on the roster twice")));
         }
+        let filled = layout
+            .for_platforms
+            .iter()
+            .filter(|&&(_, column)| !cell(row, column).is_empty());
         people.push(Person {
-            name: if name.is_empty() { id.clone() } else { name },
-            key: slug(&id),
-            id,
+            columns: filled
+                .map(|&(heading, column)| (heading.to_owned(), cell(row, column).to_owned()))
+                .collect(),
+            ..Person::new(id, name)
         });
     }
     if people.is_empty() {
