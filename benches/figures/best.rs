@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use fsmtutor::engine::cover::StateCover;
@@ -20,7 +20,6 @@ use fsmtutor::format::{self, Format};
 use fsmtutor::store::files::read_text;
 use itertools::Itertools;
 use tempfile::TempDir;
-use wait4::Wait4;
 
 use crate::measure::{from_environment, fsmtutor, process, report, report_beside};
 use crate::suites::write_fsm;
@@ -61,11 +60,13 @@ fn command(words: &str, k: usize, files: &[&Path]) -> Command {
     command
 }
 
-/// Runs a command once, with its output going to `file`. Returns its CPU time and exit status.
+/// Runs a command once, with its output going to `file`. Returns its time by the clock, since a
+/// search may use two cores, and its exit status.
 fn run_into(mut command: Command, file: &Path) -> Result<(Duration, Option<i32>)> {
     command.stdout(File::create(file)?).stderr(Stdio::null());
-    let ended = command.spawn()?.wait4()?;
-    Ok((ended.rusage.utime + ended.rusage.stime, ended.status.code()))
+    let started = Instant::now();
+    let status = command.status()?;
+    Ok((started.elapsed(), status.code()))
 }
 
 /// Builds a suite, has it judged, and returns its cost over the record's with the time to build it.
@@ -89,9 +90,9 @@ fn against_record(record: &Record, effort: &str, folder: &Path) -> Result<(f64, 
 }
 
 fn means(records: &[Record], effort: &str, folder: &Path) -> Result<()> {
-    let is_averaged = |r: &&Record| r.k <= 1 && r.file.extension() == Some(OsStr::new("dot"));
+    let is_averaged = |r: &&Record| r.file.extension() == Some(OsStr::new("dot"));
     let mut total = Duration::ZERO;
-    for k in 0..=1 {
+    for k in 0..=if effort == "quick" { 2 } else { 0 } {
         let rows = records.iter().filter(is_averaged).filter(|r| r.k == k);
         let rows: Vec<_> = rows
             .map(|r| against_record(r, effort, folder))

@@ -1,4 +1,4 @@
-//! Labs: assigning, marking, and 100 students typing at once.
+//! Labs: assigning, watching, marking, and 100 students typing at once.
 
 use std::path::Path;
 use std::sync::Barrier;
@@ -121,6 +121,45 @@ fn whole_course(folder: &Path) -> Result<()> {
     )
 }
 
+/// A class in which all have been connected, have typed, and have handed in.
+fn class_view(folder: &Path) -> Result<()> {
+    let students = (0..200).map(|student| format!("s{student}")).collect_vec();
+    std::fs::write(folder.join("class.csv"), students.join("\n"))?;
+    let assign = "lab assign tell-apart minimize homing-tree w-suite --roster class.csv --seed 1 --out class";
+    timed(
+        "assigning four exercises to 200",
+        folder,
+        &assign.split(' ').collect_vec(),
+    )?;
+    let (lab, hand_ins) = (folder.join("class"), folder.join("hand-ins"));
+    std::fs::create_dir(&hand_ins)?;
+    for student in &students {
+        let assignment = lab.join(format!("students/{student}/assignment.json"));
+        let arguments = [
+            "--locked",
+            "--profile",
+            student,
+            "--hand-in-to",
+            &hand_ins.to_string_lossy(),
+            &assignment.to_string_lossy(),
+        ];
+        let mut pty = start(&folder.join("data"), &arguments);
+        pty.send("\r").expect("check");
+        press(&mut pty, "a");
+        pty.signal(rustix::process::Signal::HUP).wait();
+        let name = format!("{student}.txt");
+        std::fs::copy(
+            lab.join("lecturer/solutions").join(&name),
+            hand_ins.join(name),
+        )?;
+    }
+    timed(
+        "the status of that class",
+        folder,
+        &["lab", "status", "class", "hand-ins"],
+    )
+}
+
 pub fn run() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
@@ -148,6 +187,7 @@ pub fn run() -> Result<()> {
         &["lab", "grade", "lab", "lab/lecturer/solutions"],
     )?;
     all_typing(folder)?;
+    class_view(folder)?;
     // Last, since the disk is busy with its files for a while.
     whole_course(folder)
 }

@@ -62,9 +62,11 @@ pub struct LearnReport {
     pub unfinished: Option<String>,
     /// Of a simulation: the cost at which a hypothesis was first right, if one was.
     pub cost_when_right: Option<Option<u64>>,
-    /// From the machine that it has started with.
+    /// From the machine that it has started with. An unfinished hypothesis is not compared.
     pub differences: Option<Vec<Mismatch>>,
     states: usize,
+    /// Whether answers from an earlier run were taken on trust.
+    has_resumed: bool,
 }
 
 /// Learns a Mealy machine from a system with these inputs. One that breaks down leaves an unfinished report.
@@ -180,6 +182,7 @@ fn refereed(
         .map(|model| first_words(model, &inputs, budget))
         .transpose()?
         .unwrap_or_default();
+    let has_resumed = observed.tree().node_count() > 1;
     let plan = Plan {
         inputs: inputs.clone(),
         extra_states,
@@ -211,15 +214,21 @@ fn refereed(
         Some(Halt::System) => Some("the system could not be asked any more".to_owned()),
         Some(Halt::TwoAnswers { word, answers }) => {
             return Err(Error::FaultyModel(format!(
-                "the system is not deterministic, or its reset leaves something behind: at the end of {} it has answered {}, in that order",
+                "the system is not deterministic, or its reset leaves something behind: at the end of {} it has answered {}, in that order{}",
                 write_word(&word, &inputs),
-                listed(answers.iter().map(|answer| quote(answer)))
+                listed(answers.iter().map(|answer| quote(answer))),
+                if has_resumed {
+                    ". The first may be a kept answer, from before the system changed"
+                } else {
+                    ""
+                }
             )));
         }
     };
     // What has been learned is worth having, whatever is left of the budget.
     let (machine, budget) = (Machine::from(&learned.machine), &mut Budget::default());
     let found = start
+        .filter(|_| unfinished.is_none())
         .map(|start| differences([start, &Model::verbatim(machine.clone())], budget))
         .transpose()?;
     let mut machine = MachineReport::owning(machine, format, budget)?;
@@ -234,6 +243,7 @@ fn refereed(
         cost_when_right: None,
         differences: found.map(|found| found.differences),
         states: learned.machine.states().len(),
+        has_resumed,
     })
 }
 
@@ -270,8 +280,13 @@ impl Report for LearnReport {
                 .iter()
                 .map(|why| format!("ONLY A HYPOTHESIS: {why}")),
             self.bound.map(|bound| format!(
-                "it is right if the system has at most {}",
-                counted(bound, "state")
+                "it is right if the system has at most {}{}",
+                counted(bound, "state"),
+                if self.has_resumed {
+                    ", and has not changed since it gave the kept answers"
+                } else {
+                    ""
+                }
             )),
             self.cost_when_right.map(|cost| cost
                 .map_or("no hypothesis was right".to_owned(), |cost| format!(

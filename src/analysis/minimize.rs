@@ -1,5 +1,6 @@
 //! The smallest equivalent machine.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 
@@ -38,14 +39,17 @@ pub fn minimize<'a>(
 ) -> Result<MinimizeReport<'a>> {
     let automaton = model.automaton(budget)?;
     let found = Minimization::smallest(automaton).map_err(|why| no_table(automaton, why))?;
-    // A large machine is often minimal already, and is then never copied.
-    let minimal = match model.machine().as_plain() {
-        Some(plain) if found.classes.class_count() == plain.states().len() => {
-            MachineReport::of(model.machine(), format, budget)?
+    MinimizeReport::new(automaton, found, |minimal| match minimal {
+        Cow::Borrowed(_)
+            if model
+                .machine()
+                .as_plain()
+                .is_some_and(|plain| plain.states().len() == automaton.states().len()) =>
+        {
+            MachineReport::of(model.machine(), format, budget)
         }
-        _ => MachineReport::owning(Machine::Plain(found.minimal()), format, budget)?,
-    };
-    Ok(MinimizeReport::new(automaton, found, minimal))
+        _ => MachineReport::owning(Machine::Plain(minimal.into_owned()), format, budget),
+    })
 }
 
 /// As [`minimize`], with each step as it is taught before the result.
@@ -55,8 +59,9 @@ pub fn minimize_in_steps(
     budget: &mut Budget,
 ) -> Result<MinimizeReport<'static>> {
     let found = Minimization::smallest(steps.before())?;
-    let minimal = MachineReport::owning(Machine::Plain(found.minimal()), format, budget)?;
-    let report = MinimizeReport::new(steps.before(), found, minimal);
+    let report = MinimizeReport::new(steps.before(), found, |minimal| {
+        MachineReport::owning(Machine::Plain(minimal.into_owned()), format, budget)
+    })?;
     Ok(MinimizeReport {
         steps: Some(RefCell::new((steps, budget.clock()))),
         ..report
@@ -80,15 +85,25 @@ pub fn minimize_as_document(
 }
 
 impl<'a> MinimizeReport<'a> {
-    fn new(machine: &Automaton, found: Minimization, minimal: MachineReport<'a>) -> Self {
-        Self {
-            minimal,
+    fn new(
+        machine: &Automaton,
+        found: Minimization,
+        report: impl FnOnce(Cow<Automaton>) -> Result<MachineReport<'a>>,
+    ) -> Result<Self> {
+        let states = found.reachable.states().clone();
+        // A large machine often has no states to merge, and is then not copied.
+        let minimal = match found.classes.is_discrete() {
+            true => found.reachable,
+            false => Cow::Owned(found.minimal()),
+        };
+        Ok(Self {
+            minimal: report(minimal)?,
             dead: machine.states().spell_owned(&found.dead),
-            states: found.reachable.states().clone(),
             classes: found.classes,
             steps: None,
             stopped: Cell::new(None),
-        }
+            states,
+        })
     }
 
     /// The reachable states, class by class.

@@ -14,7 +14,7 @@ use super::study::{Study, find_exercise};
 use super::{Output, Result, Status};
 use crate::store;
 use crate::tutor::course::{Course, Exercise, Item, Rules};
-use crate::tutor::lab::{self, Columns, Order, Times};
+use crate::tutor::lab::{self, Columns, Order};
 use crate::tutor::wording::counted;
 use crate::tutor::{Rubric, SizeLimits};
 
@@ -126,7 +126,7 @@ pub struct Assign {
 
 impl Assign {
     pub fn run(self, study: &Study, output: &mut Output) -> Result {
-        let times = self.times.over(Times::default())?;
+        let times = self.times.times()?;
         ensure!(
             (0.0..=1.0).contains(&self.size_share),
             "--size-share must be from 0 to 1"

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Output, Result, Status};
 use crate::store::lab;
-use crate::tutor::lab::{Moment, Times};
+use crate::tutor::lab::{Assignment, Moment, Times};
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct TimeFlags {
@@ -24,26 +24,28 @@ pub struct TimeFlags {
 }
 
 impl TimeFlags {
-    /// The times that hold once these are put over the earlier ones.
-    pub fn over(self, earlier: Times) -> Result<Times> {
+    pub fn times(self) -> Result<Times> {
         let Self {
             opens,
             due,
             minutes,
         } = self;
-        let times = earlier.extended_by(Times {
+        in_order(Times {
             opens,
             due,
             minutes,
-        });
-        if let Some((opens, due)) = times.opens.zip(times.due) {
-            ensure!(
-                opens.time() < due.time(),
-                "it would be due at {due}, and open only at {opens}"
-            );
-        }
-        Ok(times)
+        })
     }
+}
+
+fn in_order(times: Times) -> Result<Times> {
+    if let Some((opens, due)) = times.opens.zip(times.due) {
+        ensure!(
+            opens.time() < due.time(),
+            "it would be due at {due}, and open only at {opens}"
+        );
+    }
+    Ok(times)
 }
 
 #[derive(clap::Args)]
@@ -58,10 +60,7 @@ pub struct Extend {
 
 impl Extend {
     pub fn run(self, output: &mut Output) -> Result {
-        let (lab, given) = (
-            lab::read_lab(&self.lab)?,
-            self.times.over(Times::default())?,
-        );
+        let (lab, given) = (lab::read_lab(&self.lab)?, self.times.times()?);
         ensure!(!given.are_none(), "give --due, --opens or --minutes");
         let students = lab
             .one_or_all(&self.student)
@@ -69,11 +68,29 @@ impl Extend {
             .map_or(&lab.assignments[..], |place| {
                 &lab.assignments[place..=place]
             });
-        let times: Vec<_> = students
+        let own = |assignment: &Assignment| assignment.terms.times;
+        let least = Times {
+            opens: None,
+            due: students
+                .iter()
+                .map(|student| own(student).due)
+                .min()
+                .flatten(),
+            minutes: students
+                .iter()
+                .map(|student| own(student).minutes)
+                .min()
+                .flatten(),
+        };
+        let extensions = students
             .iter()
-            .map(|assignment| self.times.over(assignment.terms.times))
+            .map(|student| (student, given.sparing(own(student), least)))
+            .collect_vec();
+        let times: Vec<_> = extensions
+            .iter()
+            .map(|&(student, given)| in_order(own(student).extended_by(given)))
             .try_collect()?;
-        lab::extend(&self.lab, students, given)?;
+        lab::extend(&self.lab, &extensions)?;
         let each = students
             .iter()
             .map(|assignment| &assignment.student.id)

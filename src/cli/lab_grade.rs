@@ -133,19 +133,28 @@ impl Grade {
         };
         let marking = lab::mark(&lab, &received, &options).map_err(|why| anyhow!(why))?;
         drop(bar);
+        let open = marking.open_questions();
         let page = |marked: &Marked| {
-            let is_released = self.release && !marked.has_time_left();
-            let page = lab::feedback(marked, is_released);
-            is_released
-                .then(|| store::lab::release(&self.lab, marked, &page))
-                .transpose()
-                .map(|_| page)
+            let (is_over, earlier) = (
+                !marked.has_time_left(),
+                store::lab::released(&self.lab, marked),
+            );
+            let page = lab::feedback(
+                marked,
+                is_over && (self.release || earlier.is_some()),
+                &open,
+            );
+            if is_over && self.release {
+                store::lab::release(&self.lab, marked, &page)?;
+            }
+            let is_stale = !self.release && earlier.is_some_and(|earlier| earlier != page);
+            Ok((page, is_stale))
         };
-        let pages = marking
+        let (pages, stale): (Vec<_>, Vec<_>) = marking
             .students
             .par_iter()
             .map(page)
-            .collect::<std::result::Result<_, _>>()?;
+            .collect::<Result<_>>()?;
         let exports = self
             .to
             .map(|platform| platform.files(&marking))
@@ -181,7 +190,25 @@ impl Grade {
         }
         if let Some(working) = whose(|marked| marked.has_time_left()).filter(|_| self.release) {
             note(format_args!(
-                "not released, since their time is not up: {working}"
+                "not released, since their time is not up: {working}. Nobody gets the solution of a \
+                 question that they have too. `lab extend --due` ends a student's time"
+            ));
+        }
+        if stale.contains(&true) {
+            note("some feedback that students can fetch is out of date; `--release` renews it");
+        }
+        let most = marking.usual_most();
+        let scaled = marking
+            .students
+            .iter()
+            .filter(|marked| marked.most() != most);
+        let scaled = scaled
+            .map(|marked| &marked.assignment.student.key)
+            .collect_vec();
+        if !scaled.is_empty() && matches!(self.to, Some(Platform::Moodle | Platform::Canvas)) {
+            note(format_args!(
+                "scaled to the others' total: {}",
+                listed(scaled)
             ));
         }
         for file in diverted {

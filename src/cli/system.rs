@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use super::{Result, Source};
 use crate::format::Encoding;
@@ -48,7 +48,12 @@ impl SystemFlags {
                     .map(|path| Source::read(path, Encoding::UTF_8))
                     .transpose()?;
                 let protocol = file.map(|file| file.parse(Protocol::read));
-                Target::Server(address.clone(), protocol.transpose()?.unwrap_or_default())
+                let protocol = protocol.transpose()?.unwrap_or_default();
+                ensure!(
+                    self.reset.is_none() || !protocol.may_close(),
+                    "a closed connection cannot take a reset line; leave `--reset` out, and each test connects afresh"
+                );
+                Target::Server(address.clone(), protocol)
             }
             (None, named) => named
                 .map(|(command, arguments)| Target::Command(command.clone(), arguments.to_vec()))
@@ -84,6 +89,7 @@ impl SystemFlags {
                 std::env::current_dir().ok(),
                 &self.connect,
                 &self.reset,
+                &self.reset_answer,
                 written
             )
         )

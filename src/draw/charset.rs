@@ -14,11 +14,11 @@ pub enum Charset {
 }
 
 impl Charset {
-    /// The charset for the first of `LC_ALL`, `LC_CTYPE` and `LANG` that is set. With none set
-    /// the locale is C, except on Windows, whose consoles do not use these variables.
+    /// The charset for the first of `LC_ALL`, `LC_CTYPE` and `LANG` that is set. With none set,
+    /// it depends on the system.
     pub fn for_locale(locale: Option<&str>) -> Self {
         let names_utf8 = |locale: &str| locale.to_lowercase().replace('-', "").contains("utf8");
-        if locale.map_or(cfg!(windows), names_utf8) {
+        if locale.map_or(crate::platform::HAS_UNICODE_WITHOUT_A_LOCALE, names_utf8) {
             Self::Unicode
         } else {
             Self::Ascii

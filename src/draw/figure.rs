@@ -287,7 +287,7 @@ impl Figure {
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" \
-             font-size=\"{FONT_SIZE}\" text-anchor=\"middle\" fill=\"{ink}\" xml:space=\"preserve\">\n\
+             font-size=\"{FONT_SIZE}\" text-anchor=\"middle\" fill=\"{ink}\">\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"{paper}\"/>\n{body}</svg>\n"
         )
     }
@@ -352,6 +352,10 @@ impl Figure {
                     })?;
                     if font.colour != Colour::INK {
                         write!(f, " fill=\"{}\"", font.colour)?;
+                    }
+                    // Browsers do not hand this down from the root, and would stretch what is left.
+                    if text.split(' ').any(str::is_empty) {
+                        f.write_str(" xml:space=\"preserve\"")?;
                     }
                     // XML has no way to write these two.
                     let text = text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");

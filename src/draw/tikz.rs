@@ -17,6 +17,9 @@ const LONGEST: f64 = 16_000.0;
 /// Shows a character where the engine can, and else its code, so that any name compiles.
 pub const ANY_CHARACTER: &str = r"\providecommand\fsmchar[2]{\ifdefined\Umathchar#1\else\ifcsname u8:\detokenize{#1}\endcsname#1\else[U+#2]\fi\fi}";
 
+/// Signs of mathematics that pdflatex does not know as characters, each before its command.
+const SIGNS: &str = r"α\alpha β\beta γ\gamma δ\delta ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu ν\nu ξ\xi π\pi ρ\rho σ\sigma τ\tau φ\varphi χ\chi ψ\psi ω\omega Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega ≤\leq ≥\geq ≠\neq ≡\equiv ≈\approx ∈\in ∉\notin ⊂\subset ⊆\subseteq ∪\cup ∩\cap ∅\emptyset ∀\forall ∃\exists ∧\wedge ∨\vee ⇒\Rightarrow ⇔\Leftrightarrow ∞\infty −-";
+
 /// Text in which LaTeX finds no command, comment or ligature. It may need [`ANY_CHARACTER`].
 pub fn tex_text(text: &str) -> String {
     let mut tex = String::new();
@@ -29,7 +32,10 @@ pub fn tex_text(text: &str) -> String {
             '·' => r"\cdot",
             '×' | '✗' => r"\times",
             '✓' => r"\surd",
-            _ => "",
+            _ => SIGNS
+                .split(' ')
+                .find_map(|sign| sign.strip_prefix(character))
+                .unwrap_or_default(),
         };
         // Writing to a string cannot fail.
         let _ = match character {

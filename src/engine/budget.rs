@@ -151,8 +151,10 @@ pub struct Budget {
 impl Budget {
     /// Some seconds of searching.
     pub const DEFAULT_WORK: u64 = 2_000_000_000;
-    /// What one search may hold, in bytes.
+    /// What one search may hold, in bytes, if its work was chosen.
     pub const MEMORY: usize = 2 << 30;
+    /// The same for a default budget. With what it does not count, that is about 1 GB.
+    pub const DEFAULT_MEMORY: usize = 800 << 20;
     const CHECK_EVERY: u64 = 1 << 16;
 
     /// A budget of so many steps in all.
@@ -224,7 +226,7 @@ impl Budget {
         self.check()
     }
 
-    /// Refuses to go on if the search now holds more than it may, which is usually [`Budget::MEMORY`].
+    /// Refuses to go on if the search now holds more than it may.
     pub fn hold(&self, bytes: usize) -> Result<(), GaveUp> {
         if bytes > self.memory {
             return Err(GaveUp::Memory);
@@ -240,6 +242,37 @@ impl Budget {
         let result = part(self);
         (self.limit, self.renews) = before;
         result
+    }
+
+    /// Runs two parts at once, each with half of the work that is left.
+    pub fn join<T: Send>(
+        &mut self,
+        one: impl FnOnce(&mut Budget) -> T,
+        other: impl FnOnce(&mut Budget) -> T + Send,
+    ) -> (T, T) {
+        let (half, start) = (self.remaining() / 2, self.spent);
+        let mut second = Self {
+            limit: start + half,
+            whole: self.whole,
+            spent: start,
+            checked: start,
+            ..self.clock()
+        };
+        // A thread of its own, since those of a pool may all be waiting for this job.
+        let results = std::thread::scope(|scope| {
+            let beside = scope.spawn(|| other(&mut second));
+            let first = self.within(half, one);
+            (
+                first,
+                beside
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
+        });
+        // The watch has heard of that work already.
+        self.checked += second.spent - start;
+        self.spent += second.spent - start;
+        results
     }
 
     /// Runs a stage of a job. It gets `usual` steps of a default budget, and all that is left of
@@ -303,6 +336,7 @@ impl Default for Budget {
     fn default() -> Self {
         Self {
             renews: true,
+            memory: Self::DEFAULT_MEMORY,
             ..Self::new(Self::DEFAULT_WORK)
         }
     }

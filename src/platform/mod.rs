@@ -20,6 +20,9 @@ mod windows_process;
 
 pub use files::{create_for_group, private_folders, time_if_foreign};
 
+/// The locale is then C, except on Windows, whose consoles do not use one.
+pub const HAS_UNICODE_WITHOUT_A_LOCALE: bool = cfg!(windows);
+
 /// How a program has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {

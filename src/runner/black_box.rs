@@ -8,7 +8,8 @@ use super::process::{Process, Stopped};
 use super::results::stderr_lines;
 use super::{Program, Reset, RunError};
 use crate::engine::learn::System;
-use crate::engine::model::{InputId, Names};
+use crate::engine::model::{InputId, Names, Word};
+use crate::format::words::write_word;
 
 pub struct BlackBox<'a> {
     program: &'a Program,
@@ -19,6 +20,8 @@ pub struct BlackBox<'a> {
     /// Is told of each input and reset.
     tick: &'a dyn Fn(),
     process: Option<Process<'a>>,
+    /// The inputs since the last reset.
+    word: Word,
     answer: String,
     /// Why it has broken down, if it has.
     pub trouble: Option<anyhow::Error>,
@@ -40,6 +43,7 @@ impl<'a> BlackBox<'a> {
             journal,
             tick,
             process: None,
+            word: Word::new(),
             answer: String::new(),
             trouble: None,
         })
@@ -78,7 +82,7 @@ impl<'a> BlackBox<'a> {
     fn unless_stopped(
         &mut self,
         result: Result<(), Stopped>,
-        doing: impl FnOnce() -> String,
+        doing: impl FnOnce(&Self) -> String,
     ) -> Option<()> {
         (self.tick)();
         self.trouble = match result {
@@ -92,7 +96,7 @@ impl<'a> BlackBox<'a> {
                     .unwrap_or_default();
                 Some(anyhow::anyhow!(
                     "{}, {seen}{}",
-                    doing(),
+                    doing(self),
                     stderr_lines(&errors)
                 ))
             }
@@ -103,14 +107,17 @@ impl<'a> BlackBox<'a> {
 
 impl System for BlackBox<'_> {
     fn reset(&mut self) -> Option<()> {
+        self.word.clear();
         let result = self.start_afresh();
-        self.unless_stopped(result, || "on a reset".to_owned())
+        self.unless_stopped(result, |_| "on a reset".to_owned())
     }
 
     fn step(&mut self, input: InputId) -> Option<&str> {
-        let input = &self.inputs[input];
-        let result = self.ask(input);
-        self.unless_stopped(result, || format!("on the input {input}"))?;
+        self.word.push(input);
+        let result = self.ask(&self.inputs[input]);
+        self.unless_stopped(result, |system| {
+            format!("at the end of {}", write_word(&system.word, system.inputs))
+        })?;
         Some(&self.answer)
     }
 }

@@ -192,9 +192,16 @@ impl<'a> Process<'a> {
     pub fn receive(&mut self) -> Result<String, Stopped> {
         let start = Instant::now();
         loop {
-            let line = self.next_line(start)?;
+            let line = self.next_line(start);
             let Some(protocol) = self.protocol else {
-                return Ok(line);
+                return line;
+            };
+            let line = match (line, &protocol.closed, &protocol.silent) {
+                (Err(Stopped::Misbehaved(Seen::Dropped)), Some(output), _)
+                | (Err(Stopped::Misbehaved(Seen::Silent(_))), _, Some(output)) => {
+                    return Ok(output.clone());
+                }
+                (line, ..) => line?,
             };
             let (output, more) = protocol.meaning(line);
             (0..more).try_for_each(|_| self.next_line(start).map(drop))?;

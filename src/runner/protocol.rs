@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 use serde::Deserialize;
 
@@ -29,6 +30,43 @@ struct Answer {
     more: Option<More>,
 }
 
+/// An answer whose texts name only groups that its pattern has. Any other would stand for nothing.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Answer")]
+struct Checked(Answer);
+
+impl TryFrom<Answer> for Checked {
+    type Error = String;
+
+    fn try_from(answer: Answer) -> Result<Self, String> {
+        let reference = Regex::new(r"\$(?:\$|\{([^}]*)\}|(\w+))").map_err(|why| why.to_string())?;
+        let (pattern, more) = (
+            &answer.pattern.0,
+            answer.more.as_ref().and_then(|more| match more {
+                More::Group(group) => Some(group),
+                More::Lines(_) => None,
+            }),
+        );
+        let references = answer
+            .output
+            .iter()
+            .chain(more)
+            .flat_map(|text| reference.captures_iter(text));
+        let mut groups =
+            references.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+        let is_known = |group: &str| match group.parse::<usize>() {
+            Ok(number) => number < pattern.captures_len(),
+            Err(_) => pattern.capture_names().contains(&Some(group)),
+        };
+        match groups.find(|group| !is_known(group)) {
+            Some(group) => Err(format!(
+                "the pattern has no group `{group}`; before a letter, write a group as `${{1}}`"
+            )),
+            None => Ok(Self(answer)),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
 enum More {
@@ -46,7 +84,11 @@ pub struct Protocol {
     /// Messages that are sent before each connection's first input. Their answers are dropped.
     pub(super) setup: Vec<String>,
     inputs: BTreeMap<String, String>,
-    answers: Vec<Answer>,
+    answers: Vec<Checked>,
+    /// The output of an input that finds the connection closed. Without it, that is a failure.
+    pub(super) closed: Option<String>,
+    /// Likewise, of one that gets no answer in time.
+    pub(super) silent: Option<String>,
 }
 
 impl Default for Protocol {
@@ -57,6 +99,8 @@ impl Default for Protocol {
             setup: Vec::new(),
             inputs: BTreeMap::new(),
             answers: Vec::new(),
+            closed: None,
+            silent: None,
         }
     }
 }
@@ -64,6 +108,11 @@ impl Default for Protocol {
 impl Protocol {
     pub fn read(text: &str) -> Result<Self, ReadError> {
         Ok(toml::from_str(text)?)
+    }
+
+    /// Whether the server may end a connection, after which no line can reset it.
+    pub fn may_close(&self) -> bool {
+        self.closed.is_some()
     }
 
     /// The bytes that are sent for an input.
@@ -80,7 +129,7 @@ impl Protocol {
         let Some((answer, groups)) = self
             .answers
             .iter()
-            .find_map(|answer| Some((answer, answer.pattern.0.captures(&line)?)))
+            .find_map(|Checked(answer)| Some((answer, answer.pattern.0.captures(&line)?)))
         else {
             return (Some(line), 0);
         };

@@ -9,6 +9,7 @@ use super::canvas::Canvas;
 use super::keys::{Action, Offer};
 use super::lab::Lab;
 use super::theme::Theme;
+use crate::analysis::{self, walkthrough::DocumentFormat};
 use crate::store::Student;
 use crate::store::practice::{Purpose, Seat};
 use crate::tutor::course::Course;
@@ -18,9 +19,12 @@ pub trait Stepped {
     /// Every step as a document or else as text, if they have no more than so many cells together.
     fn all_steps(
         &mut self,
-        format: Option<crate::analysis::walkthrough::DocumentFormat>,
+        format: Option<DocumentFormat>,
         most_cells: usize,
-    ) -> crate::analysis::Result<String>;
+    ) -> analysis::Result<String>;
+
+    /// The present step as a document, with the panels that are in sight.
+    fn this_step(&mut self, format: DocumentFormat) -> analysis::Result<String>;
 }
 
 /// A screen, or one of the workbench's views.

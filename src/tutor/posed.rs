@@ -203,7 +203,8 @@ impl Posed {
 
     /// As [`Posed::printed`], where `print` lays out each exhibit that is given.
     pub fn printed_with(&self, fit: Fit, mut print: impl FnMut(&Exhibit) -> String) -> String {
-        let wrapped = |text: &str| textwrap::fill(&fit.charset.spell(text), fit.width.min(100));
+        let spelled = |text: &str| text.lines().map(|line| fit.charset.spell(line)).join("\n");
+        let wrapped = |text: &str| textwrap::fill(&spelled(text), fit.width.min(100));
         let mut blocks = vec![wrapped(self.text())];
         for exhibit in self.given() {
             blocks.push(format!(

@@ -23,9 +23,18 @@ fn only_the_platform_knows_the_system() {
     {
         let text = fs::read_to_string(path).unwrap();
         assert!(
-            ["(unix)", "(windows)", "std::os::", "rustix"]
-                .iter()
-                .all(|mark| !text.contains(mark)),
+            [
+                "cfg(unix",
+                "cfg(windows",
+                "cfg!(unix",
+                "cfg!(windows",
+                "not(unix",
+                "not(windows",
+                "std::os::",
+                "rustix"
+            ]
+            .iter()
+            .all(|mark| !text.contains(mark)),
             "{name}"
         );
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use itertools::Itertools;
+use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use crate::support::Sandbox;
 
@@ -74,11 +75,53 @@ fn run_examples(name: &str) -> Vec<String> {
     untrue.collect()
 }
 
+fn pages() -> Vec<String> {
+    let inside = |folder: &'static str| {
+        let entries = fs::read_dir(Path::new(ROOT).join(folder)).unwrap();
+        entries.map(move |entry| format!("{folder}/{}", entry.unwrap().file_name().display()))
+    };
+    let docs = ["docs", "docs/reference"].into_iter().flat_map(inside);
+    let docs = docs.filter(|name| name.ends_with(".md"));
+    docs.chain(["README.md".to_owned()]).collect()
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase();
+        words
+            .replace(' ', "-")
+            .replace(|c: char| c != '-' && !c.is_alphanumeric(), "")
+    };
+    for name in pages() {
+        for event in Parser::new_ext(&page(&name), Options::ENABLE_TABLES) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+            else {
+                continue;
+            };
+            let (file, heading) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let here = Path::new(ROOT).join(&name);
+            let there = if file.is_empty() {
+                here
+            } else {
+                here.parent().unwrap().join(file)
+            };
+            let has_heading = |text: String| {
+                text.lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            assert!(
+                there.exists()
+                    && (heading.is_empty() || fs::read_to_string(there).is_ok_and(has_heading)),
+                "{name}: {dest_url}"
+            );
+        }
+    }
+}
+
 #[test]
 fn every_example_prints_what_the_manual_says() {
-    let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
-    let docs = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
-    let pages = docs.chain(["README.md".to_owned()]).collect_vec();
+    let pages = pages();
     let untrue = pages.iter().flat_map(|name| run_examples(name)).join("\n");
     assert!(untrue.is_empty(), "{untrue}");
     let (readme, mut manual) = (
@@ -116,7 +159,7 @@ fn every_key_and_every_command_is_in_the_manual() {
     }
     let (help, commands) = (
         Sandbox::new().run(&["--help"]).stdout,
-        page("docs/commands.md"),
+        page("docs/reference/commands.md"),
     );
     let listed = help
         .split("Commands:\n")

@@ -171,7 +171,7 @@ fn slices(
 }
 
 fn partial(machine: &Efsm, bound: usize, extra_states: usize, budget: &mut Budget) -> Built {
-    let suite = from_partial_model(machine, bound, extra_states, Effort::Quick, budget)?;
+    let suite = from_partial_model(machine, bound, extra_states, Effort::Brief, budget)?;
     let (size, is_cut) = (
         counted(suite.model.mealy.states().len(), "configuration"),
         suite.model.is_cut,

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use conversion::Conversion;
 pub use cover::CoverSearch;
-pub use document::{DocumentFormat, DocumentReport, document};
+pub use document::{DocumentFormat, DocumentReport, document, slide};
 pub use flattening::Flattening;
 pub use ledger::Ledger;
 pub use minimization::Minimizing;

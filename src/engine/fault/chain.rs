@@ -2,7 +2,7 @@
 //!
 //! If a suite identifies every node within k inputs of the state cover, a faulty implementation
 //! that passes has exactly one extra state at each distance from 1 to k, and only the transitions
-//! of the last can be wrong (see `docs/completeness.md`). A [`Chain`] supposes which word leads
+//! of the last can be wrong (see `docs/reference/completeness.md`). A [`Chain`] supposes which word leads
 //! through them, and follows the states that a test may then be in.
 
 use crate::engine::cover::StateCover;
@@ -26,8 +26,10 @@ impl<'a> ChainOrder<'a> {
 
     /// Loops come last, so that a test can enter a state in any way and still check its loops.
     #[inline]
-    pub fn key(&self, source: StateId, input: InputId, target: StateId) -> impl Ord + use<> {
-        (source == target, self.places[source.index()], input)
+    pub fn key(&self, source: StateId, input: InputId, target: StateId) -> u64 {
+        u64::from(source == target) << 63
+            | u64::from(self.places[source.index()]) << 32
+            | input.index() as u64
     }
 }
 
@@ -99,14 +101,78 @@ impl Chain<'_> {
         inputs: &[InputId],
         trusted: impl Fn(InputId) -> bool,
     ) -> bool {
-        let first = states[1..].iter().position(|&s| s == self.states[1]);
-        let mut copies = Copies::COVERS;
-        for at in first.unwrap_or(inputs.len())..inputs.len() {
-            if self.may_be_at_end(copies) && !trusted(inputs[at]) {
+        let follow = |mut steps: std::ops::Range<usize>| {
+            steps.try_fold(Copies::COVERS, |copies, at| {
+                let is_known = !self.may_be_at_end(copies) || trusted(inputs[at]);
+                is_known.then(|| self.after(copies, states[at], inputs[at], states[at + 1]))
+            })
+        };
+        // A colour with no extra state has only the cover's, so each visit to the others can be
+        // followed by itself. Those before the last matter only where the last extra state may go wrong.
+        let visit = |end: usize| {
+            states[..end]
+                .iter()
+                .rposition(|state| !self.states[1..].contains(state))
+                .unwrap_or(0)
+        };
+        let mut start = visit(inputs.len());
+        if follow(start..inputs.len()) != Some(Copies(1 << self.inputs.len())) {
+            return false;
+        }
+        while let Some(risk) =
+            (0..start).rfind(|&at| states[at] == self.end() && !trusted(inputs[at]))
+        {
+            start = visit(risk);
+            if follow(start..risk + 1).is_none() {
                 return false;
             }
-            copies = self.after(copies, states[at], inputs[at], states[at + 1]);
         }
-        copies.0 == 1 << self.inputs.len()
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::generate::uniform;
+    use crate::engine::random::Random;
+
+    #[test]
+    fn following_each_visit_by_itself_is_following_the_whole_test() {
+        let (random, mut reached) = (&mut Random::new(1), 0);
+        for _ in 0..20_000 {
+            let machine = uniform(random.between(1, 5), 3, 2, random).unwrap();
+            let (cover, k, trust) = (
+                StateCover::of(&machine),
+                random.between(1, 3),
+                random.below(8),
+            );
+            if cover.states().len() < machine.states().len() {
+                continue;
+            }
+            let inputs: Vec<_> = (0..k + random.below(12))
+                .map(|_| InputId::new(random.below(3)))
+                .collect();
+            let (states, start) = (
+                machine.run(machine.initial(), &inputs).states,
+                inputs.len() - k,
+            );
+            let chain = Chain {
+                order: &ChainOrder::new(&cover),
+                states: &states[start..],
+                inputs: &inputs[start..],
+            };
+            let trusted = |input: InputId| trust >> input.index() & 1 == 1;
+            let plainly = (0..inputs.len()).try_fold(Copies::COVERS, |copies, at| {
+                (!chain.may_be_at_end(copies) || trusted(inputs[at]))
+                    .then(|| chain.after(copies, states[at], inputs[at], states[at + 1]))
+            });
+            assert_eq!(
+                chain.is_reached_by(&states, &inputs, trusted),
+                plainly == Some(Copies(1 << k))
+            );
+            reached += usize::from(plainly == Some(Copies(1 << k)));
+        }
+        assert!(reached > 1000, "{reached}");
     }
 }

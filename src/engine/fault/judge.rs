@@ -3,7 +3,7 @@
 //! Deciding this is exponential at worst, so cheap stages come first: single faults, the certifier,
 //! copies of states and nearby machines, and only then the exact search. Each stage can prove one
 //! answer, and says nothing when it fails. If none succeeds, the judge has given up.
-//! `docs/completeness.md` has each stage with its cost.
+//! `docs/reference/completeness.md` has each stage with its cost.
 
 use std::cmp::Reverse;
 
@@ -19,6 +19,9 @@ use super::search::{Domain, Search};
 use super::{Change, Fault, NodeId, Survivor, TestTree, survivor};
 use crate::engine::budget::{Budget, GaveUp, Outcome};
 use crate::engine::model::{Mealy, OutputId, StateId, Step};
+
+/// The certifier needs less than this for each node of a suite that a classic method has built.
+const USUAL_WORK_A_NODE: u64 = 100;
 
 /// The implementations that a verdict speaks of: all with up to [`Bound::states`] states, and the
 /// single faults of the machine as written.
@@ -125,20 +128,32 @@ impl<'a> Trial<'a> {
         bound: Bound,
         budget: &mut Budget,
     ) -> Result<Outcome<Survivor, Proof>, GaveUp> {
-        // Single faults within the bound may be left to the later stages; others may not.
-        let single = match bound.written_states > bound.states() {
-            true => self.single_fault(budget)?,
-            false => stage(budget, 3, |budget| self.single_fault(budget))?.flatten(),
-        };
-        if let Some(survivor) = single {
-            return Ok(Outcome::Found(survivor));
-        }
         let (reference, suite) = (&self.reference, self.suite);
         let certified = |extra, parts, budget: &mut Budget| {
             let certified = stage(budget, parts, |b| certify(reference, suite, extra, b))?;
             Ok(certified == Some(true))
         };
-        if certified(bound.extra_states, 2, budget)? {
+        // A certificate covers the single faults within the bound, and one of a usual suite is far
+        // quicker than trying those. Faults outside the bound must be tried.
+        let faults_are_within = bound.written_states <= bound.states();
+        let usual = (USUAL_WORK_A_NODE * suite.node_count() as u64).min(budget.remaining() / 2);
+        let at_once = match faults_are_within && self.written.is_complete() {
+            true => stage(budget, 1, |b| {
+                b.within(usual, |b| certify(reference, suite, bound.extra_states, b))
+            })?,
+            false => None,
+        };
+        if at_once == Some(true) {
+            return Ok(Outcome::Absent(Proof::Certificate));
+        }
+        let single = match faults_are_within {
+            true => stage(budget, 3, |budget| self.single_fault(budget))?.flatten(),
+            false => self.single_fault(budget)?,
+        };
+        if let Some(survivor) = single {
+            return Ok(Outcome::Found(survivor));
+        }
+        if at_once.is_none() && certified(bound.extra_states, 2, budget)? {
             return Ok(Outcome::Absent(Proof::Certificate));
         }
         // Fewer extra states first, since those survivors are plainer and quicker to find.

@@ -3,6 +3,8 @@
 //! A mutant runs as the machine does until a test first takes the faulty transition, so only the
 //! part of the tree below those places is run. A mutant that refuses an input is killed.
 
+use itertools::Itertools;
+
 use super::sieve::{Answers, Sieve};
 use super::{Change, Fault, NodeId, TestTree};
 use crate::engine::budget::{Budget, GaveUp};
@@ -140,6 +142,8 @@ struct KillSearch<'a> {
     classes: Partition,
     class_sizes: Vec<usize>,
     states: States,
+    /// By node, of the suite as it was at first.
+    sizes: Vec<u32>,
     /// The nodes where a test has just taken a transition for the first time. Sorted.
     firsts: Vec<(StateId, InputId, NodeId)>,
     sieve: Sieve<StateId>,
@@ -175,6 +179,7 @@ impl<'a> KillSearch<'a> {
         Ok(Self {
             sieve: Sieve::new(machine.states().ids().map(|state| (state, state))),
             states: States(states),
+            sizes: suite.sizes(),
             queue: Vec::new(),
             machine,
             cover,
@@ -212,8 +217,18 @@ impl<'a> KillSearch<'a> {
             faulty: (state, input),
         };
         let equivalent = self.class_sizes[self.classes.class_of(step.target).index()];
-        let some = &places[..places.len().min(SOME_PLACES)];
-        let mut targets = self.sieve.suspects(&answers, some, equivalent, budget)?;
+        // Those with the most below them tell the most. One that was added is there for that.
+        let size = |place: &NodeId| {
+            self.sizes
+                .get(place.index())
+                .map_or(usize::MAX, |&size| size as usize)
+        };
+        let some = places
+            .iter()
+            .copied()
+            .k_largest_by_key(SOME_PLACES, size)
+            .collect_vec();
+        let mut targets = self.sieve.suspects(&answers, &some, equivalent, budget)?;
         targets.retain(|&target| !self.classes.together(target, step.target));
         let outputs = places.is_empty().then(|| self.machine.outputs().ids());
         let outputs = outputs.into_iter().flatten().filter(|&o| o != step.output);

@@ -1,4 +1,4 @@
-//! Faulty machines, and whether a suite catches them. `docs/completeness.md` has the arguments.
+//! Faulty machines, and whether a suite catches them. `docs/reference/completeness.md` has the arguments.
 
 mod certify;
 pub(crate) mod chain;

@@ -13,11 +13,12 @@ use super::NodeId;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{Id, InputId, OutputId, StateId};
 
-/// So few rivals are quicker to try one by one.
+/// So few rivals are quicker to try one by one: all that there are, or those that a word has left.
 const FEW: usize = 16;
+const FEW_LEFT: usize = 1;
 /// What is kept is thrown away when it has this many entries.
 const MOST_ENTRIES: usize = 1 << 24;
-/// The nodes that are looked at even when few rivals are left.
+/// The nodes that are looked at in vain, even when few rivals are left.
 const PATIENCE: usize = 64;
 
 /// What the sieve reads.
@@ -95,7 +96,8 @@ impl<P: Id> Sieve<P> {
             }
         }
         while let Some(Reverse((unsure, _, at))) = queue.pop() {
-            if best.0 <= unsure + unavoidable + FEW || visits.len() > PATIENCE + 4 * best.0 {
+            let in_vain = visits.len() - best.1.unwrap_or(0);
+            if best.0 <= unsure + unavoidable + FEW_LEFT || in_vain > PATIENCE + 4 * best.0 {
                 break;
             }
             let group = visits[at].alike.clone();

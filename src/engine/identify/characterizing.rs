@@ -51,6 +51,10 @@ impl Separators<'_> {
                 }
                 drop_prefixes(&mut words);
             }
+            Index::Parting(parting) => {
+                words.clone_from(&parting.words);
+                drop_prefixes(&mut words);
+            }
         }
         Ok(in_order(words))
     }
@@ -91,28 +95,40 @@ impl Unresolved {
         }
     }
 
-    /// Whether the word split any group.
+    /// Whether the word split any group. The machine is complete.
     fn split(&mut self, machine: &Mealy, word: &[InputId]) -> bool {
         let mut current: Vec<_> = self.states.iter().map(|&(state, _)| state).collect();
         let before = self.groups;
-        // The first output met in a group keeps the group's number, so most states need no hashing.
-        let mut kept_output = Vec::new();
-        let mut broken_away = FxHashMap::default();
+        let (outputs, mut table, mut hashed) =
+            (machine.outputs().len(), Vec::new(), FxHashMap::default());
         for &input in word {
-            kept_output.clear();
-            kept_output.resize(self.groups, None);
-            broken_away.clear();
+            // New numbers by group and output, in a table if that is small enough.
+            let cells = self.groups.saturating_mul(outputs);
+            table.clear();
+            table.resize(
+                if cells <= 8 * self.states.len() {
+                    cells
+                } else {
+                    0
+                },
+                u32::MAX,
+            );
+            hashed.clear();
+            let mut groups = 0;
             for ((_, group), state) in self.states.iter_mut().zip(&mut current) {
                 let Some(step) = machine.step(*state, input) else {
                     continue;
                 };
-                *state = step.target;
-                if *kept_output[*group as usize].get_or_insert(step.output) != step.output {
-                    let fresh = (self.groups + broken_away.len()) as u32;
-                    *group = *broken_away.entry((*group, step.output)).or_insert(fresh);
-                }
+                let cell = *group as usize * outputs + step.output.index();
+                let number = match table.get_mut(cell) {
+                    Some(number) => number,
+                    None => hashed.entry(cell).or_insert(u32::MAX),
+                };
+                *number = groups.min(*number);
+                groups += u32::from(*number == groups);
+                (*group, *state) = (*number, step.target);
             }
-            self.groups += broken_away.len();
+            self.groups = groups as usize;
         }
         let split = self.groups > before;
         if split {
@@ -124,17 +140,19 @@ impl Unresolved {
     fn forget_resolved(&mut self) {
         let mut sizes = vec![0u32; self.groups];
         (self.states.iter()).for_each(|&(_, group)| sizes[group as usize] += 1);
-        let mut numbers = vec![None; self.groups];
         self.groups = 0;
+        for size in &mut sizes {
+            let is_shared = *size > 1;
+            *size = if is_shared {
+                self.groups as u32
+            } else {
+                u32::MAX
+            };
+            self.groups += usize::from(is_shared);
+        }
         self.states.retain_mut(|(_, group)| {
-            let shared = sizes[*group as usize] > 1;
-            if shared {
-                *group = *numbers[*group as usize].get_or_insert_with(|| {
-                    self.groups += 1;
-                    self.groups as u32 - 1
-                });
-            }
-            shared
+            *group = sizes[*group as usize];
+            *group != u32::MAX
         });
     }
 }

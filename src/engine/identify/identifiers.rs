@@ -39,7 +39,7 @@ impl Separators<'_> {
         let states = self.machine.states();
         let classes = match &self.index {
             Index::Tree(tree) => Some(tree.classes()).filter(|classes| !classes.is_discrete()),
-            Index::Table(_) => None,
+            _ => None,
         };
         let mut experiment = Experiment {
             separators: self,
@@ -98,6 +98,8 @@ struct Experiment<'a> {
 const FURTHER_TEST: u64 = 24;
 /// How many words that split nothing are tried as the start of one that does.
 const LOOK_AHEAD: usize = 24;
+/// Without a table of pairs, only a block of so few states gets a word for each pair.
+const MOST_PAIRED: usize = 4;
 
 /// About what it costs to tell `count` states apart: a symbol each for every halving.
 fn effort(count: usize) -> u64 {
@@ -191,10 +193,18 @@ impl Experiment<'_> {
         for place in places.clone() {
             let one = self.candidates[place].start;
             let others = self.candidates[places.clone()].iter();
-            let mut words: Vec<_> = others
-                .filter_map(|other| self.separators.word(one, other.start))
-                .collect();
-            budget.spend(places.len() + words.iter().map(Vec::len).sum::<usize>())?;
+            let mut words: Vec<_> = match &self.separators.index {
+                Index::Parting(parting) if places.len() > MOST_PAIRED => {
+                    parting.identifiers(one).map(<[_]>::to_vec).collect()
+                }
+                _ => {
+                    budget.spend(places.len())?;
+                    others
+                        .filter_map(|other| self.separators.word(one, other.start))
+                        .collect()
+                }
+            };
+            budget.spend(words.iter().map(Vec::len).sum())?;
             words.push(so_far.to_vec());
             drop_prefixes(&mut words);
             for word in words {
@@ -248,7 +258,7 @@ impl Experiment<'_> {
         Ok(match (best, &self.separators.index) {
             (Some((_, word)), _) => Some(word),
             (None, Index::Tree(tree)) => tree.word_among(states.iter().copied()),
-            (None, Index::Table(_)) => None,
+            (None, _) => None,
         })
     }
 

@@ -7,6 +7,7 @@ mod adaptive;
 mod characterizing;
 mod identifiers;
 mod pairs;
+mod parting;
 mod quick;
 mod rounds;
 mod separating;

@@ -1,6 +1,7 @@
 //! Shortest words that two states answer differently.
 
 use super::pairs::{PairTable, all_pairs};
+use super::parting::Parting;
 use super::separated_after;
 use super::splitting::SplittingTree;
 use super::{Sequence, Successors, Tree, Vector, classes_by_answers};
@@ -26,7 +27,7 @@ pub fn separating_word(
 /// A shortest separating word for every pair that has one.
 ///
 /// A complete machine takes O(m log n) to prepare. In a partial one "cannot be told apart" is
-/// not transitive, so it takes a table of all pairs.
+/// not transitive, so a small one takes a table of all pairs, and a large one a search for some.
 #[derive(Debug)]
 pub struct Separators<'a> {
     pub(super) machine: &'a Mealy,
@@ -37,15 +38,29 @@ pub struct Separators<'a> {
 pub(super) enum Index<'a> {
     Tree(SplittingTree),
     Table(PairTable<'a>),
+    Parting(Parting),
 }
+
+/// The table of a partial machine of this many states takes about 6 MB.
+const MOST_TABLED: usize = 1000;
 
 impl<'a> Separators<'a> {
     /// Prepares to give a word for any two states that some word tells apart.
     pub fn of(machine: &'a Mealy, budget: &mut Budget) -> Result<Self, GaveUp> {
+        Self::tabling(machine, MOST_TABLED, budget)
+    }
+
+    pub(super) fn tabling(
+        machine: &'a Mealy,
+        most_states: usize,
+        budget: &mut Budget,
+    ) -> Result<Self, GaveUp> {
         let index = if machine.is_complete() {
             Index::Tree(SplittingTree::of(machine))
-        } else {
+        } else if machine.states().len() <= most_states {
             Index::Table(PairTable::of(machine, Sequence::Distinguishing, budget)?)
+        } else {
+            Index::Parting(Parting::of(machine, budget)?)
         };
         Ok(Self { machine, index })
     }
@@ -55,6 +70,15 @@ impl<'a> Separators<'a> {
         match &self.index {
             Index::Tree(tree) => tree.word_among([one, other].into_iter()),
             Index::Table(table) => table.word(one, other),
+            Index::Parting(parting) => {
+                let (one, other) = (one.min(other), one.max(other));
+                let parts = |word: &Word| {
+                    Some(word[..separated_after(self.machine, word, one, other)?].to_vec())
+                };
+                let known = parting.words.iter().find_map(parts)?;
+                let shortest = separating_word(self.machine, one, other, &mut Budget::default());
+                shortest.unwrap_or(Some(known))
+            }
         }
     }
 
@@ -64,9 +88,9 @@ impl<'a> Separators<'a> {
             Index::Tree(tree) => {
                 classes_by_answers(self.machine, words).pair_split_by(&tree.classes())
             }
-            Index::Table(table) => all_pairs(self.machine).find(|&(one, other)| {
+            _ => all_pairs(self.machine).find(|&(one, other)| {
                 let parts = |w: &Word| separated_after(self.machine, w, one, other).is_some();
-                table.distance(one, other).is_some() && !words.iter().any(parts)
+                !words.iter().any(parts) && self.word(one, other).is_some()
             }),
         }
     }
@@ -84,6 +108,7 @@ impl<'a> Separators<'a> {
             Index::Table(table) => all_pairs(self.machine)
                 .filter(|&(one, other)| table.distance(one, other).is_none())
                 .collect(),
+            Index::Parting(parting) => parting.inseparable.clone(),
         }
     }
 }

@@ -75,9 +75,10 @@ impl<'a> Minimization<'a> {
     /// As [`Minimization::of`], but an acceptor need only keep its language.
     pub fn smallest(automaton: &'a Automaton) -> Result<Self, NoTable> {
         let dead = automaton.dead_states();
-        match dead.is_empty() && automaton.is_connected() {
+        let needed = automaton.reachable_but(&dead);
+        match needed.is_full() {
             true => Self::merging(Cow::Borrowed(automaton), dead),
-            false => Self::merging(Cow::Owned(automaton.needed_part()), dead),
+            false => Self::merging(Cow::Owned(automaton.restricted_to(&needed)), dead),
         }
     }
 

@@ -20,11 +20,17 @@ fn flood<N: Iterator<Item = StateId>>(
     next: impl Fn(StateId) -> N,
 ) -> FixedBitSet {
     let mut seen = FixedBitSet::with_capacity(states);
-    let mut queue = start.to_vec();
-    seen.extend(start.iter().map(|state| state.index()));
-    let mut head = 0;
-    while let Some(&state) = queue.get(head) {
-        queue.extend(next(state).filter(|target| !seen.put(target.index())));
+    let (mut queue, mut head, mut end) = (vec![StateId::default(); states + 1], 0, 0);
+    // With no branch to mispredict, the rows of several states are fetched at once.
+    let mut meet = |state: StateId, queue: &mut [StateId], end: &mut usize| {
+        queue[*end] = state;
+        *end += usize::from(!seen.put(state.index()));
+    };
+    start
+        .iter()
+        .for_each(|&state| meet(state, &mut queue, &mut end));
+    while head < end {
+        next(queue[head]).for_each(|target| meet(target, &mut queue, &mut end));
         head += 1;
     }
     seen
@@ -81,7 +87,12 @@ impl Automaton {
 
     /// The machine without the states that no initial state reaches.
     pub fn reachable_part(&self) -> Automaton {
-        let (kept, image) = numbering(&self.reachable());
+        self.restricted_to(&self.reachable())
+    }
+
+    /// The machine with only these states, and the transitions between them.
+    pub(in crate::engine) fn restricted_to(&self, states: &FixedBitSet) -> Automaton {
+        let (kept, image) = numbering(states);
         self.mapped(&kept, |state| image[state.index()])
     }
 
@@ -103,10 +114,15 @@ impl Automaton {
 
     /// The machine without its unreachable and its [dead](Self::dead_states) states.
     pub fn needed_part(&self) -> Automaton {
-        let mut needed = self.reachable();
-        (self.dead_states().iter()).for_each(|state| needed.remove(state.index()));
-        let (kept, image) = numbering(&needed);
-        self.mapped(&kept, |state| image[state.index()])
+        self.restricted_to(&self.reachable_but(&self.dead_states()))
+    }
+
+    pub(in crate::engine) fn reachable_but(&self, left_out: &[StateId]) -> FixedBitSet {
+        let mut states = self.reachable();
+        left_out
+            .iter()
+            .for_each(|state| states.remove(state.index()));
+        states
     }
 
     /// Whether it has one initial state, no empty move, and never a choice of transitions.

@@ -16,6 +16,8 @@ use crate::format::{ReadError, draft, xml};
 
 /// Keeps the machine in proportion to its file.
 const MOST_IN_RANGE: u32 = 256;
+/// The element that holds the states and transitions, in JFLAP 6 and 7.
+const LIST: &str = "automaton";
 
 struct Reader<'n> {
     builder: Builder,
@@ -56,7 +58,8 @@ fn section<'a, 'i>(machine: Node<'a, 'i>, name: &str) -> impl Iterator<Item = No
 }
 
 pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Automaton, ReadError> {
-    let document = xml::parse(text)?;
+    let listing = xml::Listing::of(text, LIST)?;
+    let document = listing.document()?;
     let root = document.root_element();
     let mut reader = Reader {
         builder: Builder::new(Kind::Acceptor),
@@ -70,7 +73,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
         |node: &Node<'_, '_>| node.attribute("type").is_some_and(|name| !is_wrapper(name));
     if let Some(kind) = child(root, "type") {
         reader.builder.kind = kind_of(kind.text().unwrap_or_default(), kind)?;
-        reader.classic(root)?;
+        reader.classic(root, &listing)?;
     } else if let Some(machine) = root.descendants().find(is_machine) {
         let name = machine.attribute("type").unwrap_or_default();
         reader.builder.kind = kind_of(name, machine)?;
@@ -81,7 +84,7 @@ pub(in crate::format) fn read(text: &str, notes: &mut Vec<String>) -> Result<Aut
             "this has no <type>, so it is not a JFLAP machine",
         ));
     }
-    reader.settle_words(root)?;
+    reader.settle_words(root, &listing)?;
     draft::finish(reader.builder, notes)
 }
 
@@ -100,14 +103,22 @@ fn kind_of(name: &str, node: Node<'_, '_>) -> Result<Kind, ReadError> {
 }
 
 impl Reader<'_> {
-    fn classic(&mut self, root: Node<'_, '_>) -> Result<(), ReadError> {
+    fn classic(&mut self, root: Node<'_, '_>, listing: &xml::Listing) -> Result<(), ReadError> {
         for key in &draft::DECLARATIONS[1..] {
             if let Some(attribute) = root.attribute_node(*key) {
                 draft::declare(&mut self.builder, key, attribute.value(), attribute.range())?;
             }
         }
-        let parts = || child(root, "automaton").unwrap_or(root).children();
-        for node in parts().filter(|part| part.has_tag_name("state") || part.has_tag_name("block"))
+        let list = child(root, LIST).unwrap_or(root);
+        let has_states = |piece: &str| piece.contains("<state") || piece.contains("<block");
+        listing.read(list, has_states, |list| self.classic_states(list))?;
+        listing.read(list, |_| true, |list| self.classic_transitions(list))
+    }
+
+    fn classic_states(&mut self, list: Node<'_, '_>) -> Result<(), ReadError> {
+        for node in list
+            .children()
+            .filter(|part| part.has_tag_name("state") || part.has_tag_name("block"))
         {
             let state = self.add_state(node, node.attribute("id"), node.attribute("name"))?;
             if let Some(mark) = child(node, "initial") {
@@ -128,7 +139,13 @@ impl Reader<'_> {
                 Kind::Acceptor | Kind::Mealy => {}
             }
         }
-        let transitions = parts().filter(|part| part.has_tag_name("transition"));
+        Ok(())
+    }
+
+    fn classic_transitions(&mut self, list: Node<'_, '_>) -> Result<(), ReadError> {
+        let transitions = list
+            .children()
+            .filter(|part| part.has_tag_name("transition"));
         ReadError::gather(transitions.map(|node| {
             let output = match self.builder.kind {
                 Kind::Mealy => self.output(node, "transout"),
@@ -301,7 +318,11 @@ impl Reader<'_> {
     }
 
     /// Keeps each text of several letters as one input, where that makes no difference to JFLAP.
-    fn settle_words(&mut self, root: Node<'_, '_>) -> Result<(), ReadError> {
+    fn settle_words(
+        &mut self,
+        root: Node<'_, '_>,
+        listing: &xml::Listing,
+    ) -> Result<(), ReadError> {
         let inputs = &self.builder.inputs;
         let long = inputs.iter().find(|input| input.chars().nth(1).is_some());
         let Some(long) = long.filter(|_| !self.exact) else {
@@ -322,13 +343,17 @@ impl Reader<'_> {
                     ["read", "input"].contains(&node.tag_name().name())
                         && node.text().is_some_and(|text| text.contains(long))
                 };
-                return Err(xml::error(
-                    root.descendants().find(is_long).unwrap_or(root),
-                    format!(
-                        "JFLAP reads a word letter by letter, and `{word}` spells two different \
-                         sequences of the inputs here; give each transition one letter"
-                    ),
-                ));
+                let cause = format!(
+                    "JFLAP reads a word letter by letter, and `{word}` spells two different \
+                     sequences of the inputs here; give each transition one letter"
+                );
+                let blame = |part: Node<'_, '_>| {
+                    part.descendants()
+                        .find(is_long)
+                        .map_or(Ok(()), |node| Err(xml::error(node, &cause)))
+                };
+                listing.read(root, |_| true, blame)?;
+                return Err(xml::error(root, cause));
             }
         }
         Ok(())

@@ -71,3 +71,36 @@ fn inputs_that_jflap_would_confuse_are_not_written() {
     assert!(written(["i1", "i10"]).unwrap().contains("<read>i10</read>"));
     assert!(written([" ", "a"]).unwrap().contains("<read> </read>"));
 }
+
+#[test]
+fn a_file_that_is_read_in_pieces_gives_the_same_machine_and_the_same_lines() {
+    let names = (0..3000)
+        .map(|number| format!("i{number:04}"))
+        .collect::<Vec<_>>();
+    let whole = file(
+        "mealy",
+        &names.iter().map(String::as_str).collect::<Vec<_>>(),
+    );
+    // A state that comes last is known to the transitions before it.
+    let whole = whole
+        .replace("<to>1<", "<to>2<")
+        .replace("</structure>", "<state id='2' name='r'/></structure>");
+    let listed = |text: &str| {
+        text.replace("</type>", "</type><automaton>")
+            .replace("</structure>", "</automaton></structure>")
+    };
+    let [one, other] = [&whole, &listed(&whole)]
+        .map(|text| to_text(&read(text, None).unwrap().machine, Format::Toml).unwrap());
+    assert_eq!(one, other);
+    for (wrong, cause) in [
+        ("<read>i2500</raed>", "not well-formed"),
+        ("<read>i2500<b></read>", "not well-formed"),
+        ("<read>[a-я]</read>", "past the limit"),
+    ] {
+        refuses(
+            &listed(&whole).replace("<read>i2500</read>", wrong),
+            2502,
+            cause,
+        );
+    }
+}

@@ -91,15 +91,15 @@ pub fn read_lab(path: &Path) -> Result<Lab, PathError> {
 }
 
 /// Gives these students other times, in their own copies too where those lie in the lab's folder.
-pub fn extend(lab: &Path, students: &[Assignment], times: Times) -> Result<(), PathError> {
+pub fn extend(lab: &Path, students: &[(&Assignment, Times)]) -> Result<(), PathError> {
     let mut extensions: Extensions =
         read_or_default(&extensions_file(lab), "a list of extensions")?;
-    for assignment in students {
+    for &(assignment, times) in students {
         let known = extensions.entry(assignment.student.id.clone()).or_default();
         *known = known.extended_by(times);
     }
     write_versioned(&extensions_file(lab), &extensions)?;
-    for assignment in students {
+    for &(assignment, times) in students {
         let path = students_assignment(lab, assignment);
         if path.is_file() {
             let mut copy = read_assignment(&path)?;

@@ -33,10 +33,16 @@ pub struct Diverted {
 
 /// Puts a student's feedback, with the worked solutions, where they can fetch it.
 pub fn release(lab: &Path, marked: &Marked, page: &str) -> Result<(), PathError> {
-    write_privately(
-        &students_assignment(lab, marked.assignment).with_file_name(FEEDBACK),
-        page,
-    )
+    write_privately(&feedback_file(lab, marked), page)
+}
+
+/// The feedback that a student can fetch, if there is any.
+pub fn released(lab: &Path, marked: &Marked) -> Option<String> {
+    fs::read_to_string(feedback_file(lab, marked)).ok()
+}
+
+fn feedback_file(lab: &Path, marked: &Marked) -> PathBuf {
+    students_assignment(lab, marked.assignment).with_file_name(FEEDBACK)
 }
 
 /// Writes the gradebook, the summary, each student's page, and the `exports` by their paths, in a

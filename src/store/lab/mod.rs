@@ -13,7 +13,7 @@ pub use assignments::{
 };
 pub use class::{Class, Seat, State};
 pub use hand_ins::{Inbox, read_hand_in, receive};
-pub use marks::{read_overrides, release, write_marks, write_overrides};
+pub use marks::{read_overrides, release, released, write_marks, write_overrides};
 pub use presence::{Beacon, Presence, Slip, WHAT_IS_SEEN};
 pub use saved::{collect, save_responses, saved_responses};
 

@@ -20,9 +20,21 @@ fn as_csv(rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<Vec<u8>> {
     file.into_inner().map_err(io::Error::other)
 }
 
-/// Blank unless it is final: both platforms take that for "not marked".
-fn grade(marked: &Marked) -> String {
-    marked.final_score().map(rounded).unwrap_or_default()
+/// Blank unless it is final: both platforms take that for "not marked". Their column has one
+/// total, so a mark that is out of another is scaled.
+fn grade(marked: &Marked, most: f64) -> String {
+    let scaled = |score| {
+        if marked.most() > 0.0 {
+            score * most / marked.most()
+        } else {
+            score
+        }
+    };
+    marked
+        .final_score()
+        .map(scaled)
+        .map(rounded)
+        .unwrap_or_default()
 }
 
 fn known(person: &Person, heading: &str) -> String {
@@ -48,7 +60,7 @@ pub fn moodle(marking: &Marking) -> io::Result<Vec<u8>> {
         .into_iter()
         .filter(|&heading| people().all(|person| person.columns.contains_key(heading)))
         .collect_vec();
-    let [address, _, login] = MOODLE_COLUMNS;
+    let ([address, _, login], most) = (MOODLE_COLUMNS, marking.usual_most());
     let own = headings.is_empty().then(|| {
         if people().all(|person| person.id.contains('@')) {
             address
@@ -67,7 +79,8 @@ pub fn moodle(marking: &Marking) -> io::Result<Vec<u8>> {
             .map(|_| person.id.clone())
             .into_iter()
             .chain(headings.iter().map(|heading| known(person, heading)));
-        ids.chain([person.name.clone(), grade(marked)]).collect()
+        ids.chain([person.name.clone(), grade(marked, most)])
+            .collect()
     };
     as_csv(
         [head.chain([title(marking)]).collect()]
@@ -85,11 +98,7 @@ pub fn canvas(marking: &Marking) -> io::Result<Vec<u8>> {
             .chain([last])
             .collect()
     };
-    let most = marking
-        .students
-        .iter()
-        .map(Marked::most)
-        .fold(0.0, f64::max);
+    let most = marking.usual_most();
     let row = |marked: &Marked| {
         let person = &marked.assignment.student;
         let number = Some(&person.id).filter(|id| id.bytes().all(|c| c.is_ascii_digit()));
@@ -102,7 +111,7 @@ pub fn canvas(marking: &Marking) -> io::Result<Vec<u8>> {
                 String::new(),
             ],
         };
-        line(&person.name, ids, grade(marked))
+        line(&person.name, ids, grade(marked, most))
     };
     let head = [
         line("Student", CANVAS_COLUMNS.map(str::to_owned), title(marking)),

@@ -1,6 +1,6 @@
 //! Marking a class. Every answer is checked again, on the lecturer's own copy of the machines.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use super::Flag;
 use super::received::{Version, versions};
 use super::resubmission::{fill_from, written};
 use super::{
-    Assignment, Change, Lab, Moment, OnProgress, Overrides, Received, Ruling, Set, Sorted,
+    Arrival, Assignment, Change, Lab, Moment, OnProgress, Overrides, Received, Ruling, Set, Sorted,
 };
 use crate::engine::budget::Budget;
 use crate::tutor::{Answer, Checked, Fail, Points, Posed, Unfit};
@@ -92,9 +92,11 @@ impl Marked<'_> {
         (is_present && self.pending() == 0.0).then(|| self.score())
     }
 
+    /// A timed exam that has neither begun nor a due time has all its time left.
     pub fn has_time_left(&self) -> bool {
+        let is_to_come = self.assignment.terms.times.minutes.is_some() && self.file.is_none();
         self.deadline
-            .is_some_and(|deadline| deadline.time() > SystemTime::now())
+            .map_or(is_to_come, |deadline| deadline.time() > SystemTime::now())
     }
 
     pub fn flag_words(&self) -> Vec<&'static str> {
@@ -107,6 +109,27 @@ pub struct Marking<'a> {
     pub students: Vec<Marked<'a>>,
     /// The files that belong to nobody on the roster, each with why.
     pub strays: Vec<String>,
+}
+
+impl Marking<'_> {
+    /// The questions that some student may still answer. Their solutions are not for anyone yet.
+    pub fn open_questions(&self) -> Vec<&Set> {
+        let working = self.students.iter().filter(|marked| marked.has_time_left());
+        working
+            .flat_map(|marked| &marked.assignment.exercises)
+            .collect()
+    }
+
+    /// What most students' marks are out of.
+    pub fn usual_most(&self) -> f64 {
+        let totals = self
+            .students
+            .iter()
+            .map(Marked::most)
+            .sorted_by(f64::total_cmp);
+        let commonest = totals.dedup_with_count().max_by_key(|&(count, _)| count);
+        commonest.map_or(0.0, |(_, most)| most)
+    }
 }
 
 pub fn mark<'a>(
@@ -122,6 +145,17 @@ pub fn mark<'a>(
             &lab.assignments[student],
             options.begun.get(student).copied().flatten(),
         );
+        for flag in flags.iter_mut().filter(|flag| flag.word == "missing") {
+            let foreign = received
+                .iter()
+                .find(|file| !file.is_superseded && file.named_after(lab) == Some(student));
+            flag.details.extend(
+                foreign.map(|file| format!("; {} says that it is another student's", file.name)),
+            );
+            flag.details.extend(
+                begun.map(|_| "; the tutor was opened, and `lab collect` gathers what it saved"),
+            );
+        }
         let mut marked = Marked {
             assignment,
             file: versions.first().map(|version| version.file),
@@ -148,14 +182,15 @@ impl Marked<'_> {
             return;
         };
         if let Some(how) = file.lateness(self.deadline) {
-            let in_time = versions.iter().find(|version| {
-                !version.hand_in.is_collected && version.file.lateness(self.deadline).is_none()
-            });
-            let earlier = in_time.map(|version| {
-                format!(
+            let in_time = versions
+                .iter()
+                .find(|version| version.file.lateness(self.deadline).is_none());
+            let earlier = in_time.map(|version| match version.hand_in.is_collected {
+                true => "; the answers in the tutor were last changed in time".to_owned(),
+                false => format!(
                     "; the one with the receipt {} was in time",
                     version.file.receipt()
-                )
+                ),
             });
             self.flags
                 .push(Flag::new("late", how + &earlier.unwrap_or_default()));
@@ -284,6 +319,11 @@ impl Marked<'_> {
                     validity,
                     size: 0.0,
                 };
+                let came_later = |file: &Received| matches!((file.arrival, made.time), (Arrival::At(came), Some(time)) if came > time.time() + Duration::from_secs(1));
+                if marked.is_personal && self.file.is_some_and(came_later) {
+                    let why = format!("{} got its points before this hand-in came", marked.label());
+                    self.flags.push(Flag::new("overtaken", why));
+                }
             } else if let Some((word, why)) = doubt {
                 marked.standing = Standing::Pending;
                 self.flags.push(Flag::new(

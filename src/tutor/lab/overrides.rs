@@ -1,8 +1,10 @@
 //! The lecturer's own decisions, which stand whatever marking finds.
 
+use std::time::SystemTime;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Assignment, Lab, Set};
+use super::{Assignment, Lab, Moment, Set};
 use crate::format::did_you_mean;
 use crate::tutor::{Unfit, rounded};
 
@@ -25,6 +27,9 @@ pub struct Override {
     pub part: Option<String>,
     pub ruling: Ruling,
     pub comment: Option<String>,
+    /// When it was made.
+    #[serde(default)]
+    pub time: Option<Moment>,
 }
 
 /// In the order in which they were made. Where several apply, the last one does.
@@ -72,6 +77,7 @@ impl Override {
             part: part.map(|part| part.name.clone()),
             ruling,
             comment: None,
+            time: Some(Moment::in_utc(SystemTime::now())),
         })
     }
 

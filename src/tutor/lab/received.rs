@@ -100,7 +100,7 @@ impl Received {
     }
 
     /// The student that a platform says has uploaded it, else that a folder or the file is named after.
-    fn named_after(&self, lab: &Lab) -> Option<usize> {
+    pub(super) fn named_after(&self, lab: &Lab) -> Option<usize> {
         let uploader = Download::at(&self.name).and_then(|download| download.uploader(lab));
         uploader.or_else(|| lab.student_in_path(&self.name))
     }

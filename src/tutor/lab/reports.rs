@@ -106,7 +106,8 @@ pub fn to_mark(marking: &Marking) -> String {
 }
 
 /// One student's page: each part's points and finding, with the run that shows a mistake.
-pub fn feedback(marked: &Marked, with_solutions: bool) -> String {
+/// Once it is released it has the solutions, but for those of the questions that are still `open`.
+pub fn feedback(marked: &Marked, is_released: bool, open: &[&Set]) -> String {
     let (terms, student) = (&marked.assignment.terms, &marked.assignment.student);
     let mut head = format!(
         "{}\n{} ({}): {} of {}",
@@ -130,11 +131,17 @@ pub fn feedback(marked: &Marked, with_solutions: bool) -> String {
         .parts
         .chunk_by(|one, other| one.exercise == other.exercise);
     for (set, parts) in marked.assignment.exercises.iter().zip(by_exercise) {
-        if with_solutions
+        if is_released
             || marked.file.is_some()
             || parts.iter().any(|part| part.standing != Standing::Checked)
         {
-            blocks.push(on_exercise(set, parts, with_solutions));
+            let is_same =
+                |other: &&Set| other.id == set.id && other.instance.asks_the_same_as(&set.instance);
+            let is_held_back = is_released && open.iter().any(is_same);
+            blocks.push(on_exercise(set, parts, is_released && !is_held_back));
+            blocks.extend(
+                is_held_back.then(|| "The solution comes once everyone's time is up.".to_owned()),
+            );
         }
     }
     blocks.push(textwrap::fill(&marked.assignment.rubric_statement(), 78));

@@ -15,7 +15,7 @@ const PAGE: Fit = Fit {
 
 const STYLE: &str = "body{font:11pt/1.4 sans-serif;max-width:48em;margin:2em auto}\
     table{border-collapse:collapse}td,th{border:1px solid #999;padding:0 .7em;text-align:left}\
-    svg{max-width:100%;max-height:22cm;height:auto}figure{margin:1em 0;break-inside:avoid}";
+    li{white-space:pre-line}svg{max-width:100%;max-height:22cm;height:auto}figure{margin:1em 0;break-inside:avoid}";
 
 fn heading(assignment: &Assignment) -> String {
     let student = &assignment.student;

@@ -143,6 +143,23 @@ impl Times {
         }
     }
 
+    /// This extension for the class, for a student with the times `own`. It takes nothing from one who
+    /// has been given more than `usual`.
+    pub fn sparing(self, own: Self, usual: Self) -> Self {
+        fn unless_more<T: Ord + Copy>(
+            new: Option<T>,
+            own: Option<T>,
+            usual: Option<T>,
+        ) -> Option<T> {
+            new.filter(|_| own <= usual.max(new))
+        }
+        Self {
+            opens: self.opens,
+            due: unless_more(self.due, own.due, usual.due),
+            minutes: unless_more(self.minutes, own.minutes, usual.minutes),
+        }
+    }
+
     /// When work becomes late, for a student who has begun at this time.
     pub fn deadline(&self, begun: Option<SystemTime>) -> Option<Moment> {
         let told = |time| {

@@ -138,3 +138,86 @@ fn solutions_are_released_only_when_asked_and_once_a_students_time_is_up() {
     );
     assert_eq!(fetch("two", "machine ../one/steer-to-state").status, 2);
 }
+
+#[test]
+fn an_exam_that_is_still_to_be_sat_keeps_its_solutions_from_everyone() {
+    let sandbox = assigned(&["why-states", "--minutes", "45"]);
+    let released = |student: &str| {
+        let path = sandbox
+            .path()
+            .join(format!("lab/students/{student}/feedback.txt"));
+        std::fs::read_to_string(path).ok()
+    };
+    // All have the same question.
+    let lab = read(&sandbox, "lab/lecturer/lab.json");
+    let mut lab: serde_json::Value = serde_json::from_str(&lab).unwrap();
+    let students = &mut lab["content"]["assignments"];
+    students[1]["exercises"] = students[0]["exercises"].clone();
+    sandbox.write("lab/lecturer/lab.json", lab.to_string());
+    sandbox.write("in/one.txt", solution_of(&sandbox, "one"));
+    sandbox.run(&["lab", "grade", "lab", "in", "--release"]);
+    assert!(!released("one").unwrap().contains("A worked solution"));
+    assert_eq!(released("two"), None);
+
+    sandbox.run(&[
+        "lab",
+        "extend",
+        "lab",
+        "all",
+        "--due",
+        "2020-01-01 10:00 UTC",
+    ]);
+    assert!(
+        sandbox
+            .run(&["lab", "grade", "lab", "in"])
+            .stderr
+            .contains("out of date")
+    );
+    assert!(read(&sandbox, "marks/feedback/one.txt").contains("A worked solution"));
+    sandbox.run(&["lab", "grade", "lab", "in", "--release"]);
+    assert!(released("two").unwrap().contains("A worked solution"));
+}
+
+#[test]
+fn a_new_time_for_the_class_takes_no_students_extension_away() {
+    let sandbox = assigned(&["degrees", "--due", "2030-01-05 10:00 UTC"]);
+    let extend = |student, day| {
+        let due = format!("2030-01-{day} 10:00 UTC");
+        let ran = sandbox.run(&["lab", "extend", "lab", student, "--due", &due]);
+        let days = ran.stdout.split("2030-01-").skip(1).map(|rest| &rest[..2]);
+        days.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(extend("two", "20"), "20");
+    assert_eq!(extend("all", "10"), "10 20 10");
+    assert_eq!(extend("all", "03"), "03 20 03");
+    assert_eq!(extend("two", "15"), "15");
+    assert_eq!(extend("all", "25"), "25 25 25");
+}
+
+#[test]
+fn a_dropped_exercise_is_scaled_away_in_an_export_and_a_later_hand_in_flags_an_override() {
+    let sandbox = assigned(&[
+        "degrees",
+        "steer-to-state",
+        "--weight",
+        "degrees=3",
+        "--weight",
+        "steer-to-state=1",
+    ]);
+    for student in ["one", "two"] {
+        sandbox.write(&format!("in/{student}.txt"), solution_of(&sandbox, student));
+    }
+    sandbox.run(&["lab", "override", "lab", "one", "degrees", "drop"]);
+    sandbox.run(&["lab", "override", "lab", "two", "degrees", "0"]);
+    let export = sandbox
+        .run(&["lab", "grade", "lab", "in", "--to", "canvas"])
+        .stdout;
+    let marks = export
+        .lines()
+        .skip(1)
+        .filter_map(|line| line.rsplit(',').next());
+    assert_eq!(marks.collect::<Vec<_>>(), ["4", "4", "1", ""]);
+    assert_eq!(grade(&sandbox)["two"]["flags"], json!([]));
+    date(&sandbox, "in/two.txt", "2099-01-01 10:00 UTC");
+    assert_eq!(grade(&sandbox)["two"]["flags"], json!(["overtaken"]));
+}

@@ -194,6 +194,42 @@ fn server(answer: fn(&str) -> Option<&'static str>) -> String {
 }
 
 #[test]
+fn a_closed_connection_and_a_silence_can_be_outputs_and_a_group_must_exist() {
+    let address = server(|line| match line {
+        "quit" => None,
+        "hush" => Some(""),
+        _ => Some("250 ok\r\n"),
+    });
+    let learn = |protocol: &str, inputs: &str| {
+        let flags = format!(
+            "learn --inputs {inputs} -k 0 --patience 0.5 --protocol p.toml --connect {address}"
+        );
+        Sandbox::new()
+            .write("p.toml", format!("banner = 1\n{protocol}"))
+            .run(&flags.split(' ').collect::<Vec<_>>())
+    };
+    let broken = learn("", "noop,quit");
+    assert!(
+        broken.status == 3 && broken.stderr.contains("quit, the server dropped"),
+        "{}",
+        broken.stderr
+    );
+    let closing = learn("closed = 'gone'", "noop,quit");
+    assert!(
+        closing.status == 0 && closing.stdout.contains("q1 -> q1 : noop / gone"),
+        "{}",
+        closing.stdout
+    );
+    assert!(
+        learn("silent = 'none'", "hush")
+            .stdout
+            .contains("q0 -> q0 : hush / none")
+    );
+    let unknown = learn("answers = [{ pattern = '(2)', output = '$1_ok' }]", "noop");
+    assert!(unknown.status == 2 && unknown.stderr.contains("no group `1_ok`"));
+}
+
+#[test]
 fn a_connection_follows_its_protocol_and_says_how_it_broke() {
     let sandbox = lock("pull pull\n");
     sandbox.write("protocol.toml", "banner = 1\ninputs.pull = 'PULL now'\nanswers = [{ pattern = '^1' }, { pattern = '^5.. (\\w+) (\\d)', output = '$1', more = '$2' }]");

@@ -27,6 +27,7 @@ tbody th { font-weight: normal }
 @media print {
   html { font-size: 9.5pt; print-color-adjust: exact; -webkit-print-color-adjust: exact }
   body { margin: 0 }
+  section { zoom: var(--zoom, 1) }
   .panels { gap: .6rem 1.5rem }
   figure { overflow: visible }
   svg { max-height: 65mm; width: auto }
@@ -53,15 +54,33 @@ pub fn write(title: &str, sections: &[Section]) -> String {
     )
 }
 
-fn section(
-    Section {
+/// How much a section must shrink to fit on a page of A4 or Letter, even if no two parts stand side by side.
+fn zoom(section: &Section) -> f64 {
+    const PAGE_MM: f64 = 240.0;
+    let paragraph =
+        |text: &str| text.lines().map(|line| 1 + line.len() / 90).sum::<usize>() as f64 * 4.5 + 2.5;
+    let heights = section.parts.iter().map(|(_, part)| match part {
+        Part::Table(cells) => 7.0 + 5.7 * cells.shape().0 as f64,
+        Part::Grid(cells) => 3.0 + 7.1 * cells.shape().0 as f64,
+        Part::Figure(_) | Part::Graph(..) => 73.0,
+        Part::Text(text) => paragraph(text),
+        Part::Lines(count) | Part::Space(count) => 3.0 + 8.0 * *count as f64,
+    });
+    (PAGE_MM / (22.0 + paragraph(&section.why) + heights.sum::<f64>())).min(1.0)
+}
+
+fn section(section: &Section) -> String {
+    let Section {
         heading,
         parts,
         rule,
         why,
-        ..
-    }: &Section,
-) -> String {
+        is_unbroken,
+    } = section;
+    let style = match zoom(section) {
+        zoom if *is_unbroken && zoom < 1.0 => format!(" style=\"--zoom: {zoom:.2}\""),
+        _ => String::new(),
+    };
     let element = |tag: &str, class: &str, content: &str| match content {
         "" => String::new(),
         _ => format!("<{tag}{class}>{}</{tag}>\n", text(content)),
@@ -92,7 +111,7 @@ fn section(
         )
     });
     format!(
-        "<section>\n{}{}{}<div class=\"panels\">\n{}</div>\n</section>\n",
+        "<section{style}>\n{}{}{}<div class=\"panels\">\n{}</div>\n</section>\n",
         element("h2", "", heading),
         element("p", " class=\"rule\"", rule),
         element("p", "", why),

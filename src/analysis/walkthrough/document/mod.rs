@@ -10,7 +10,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Body, Side, Walkthrough};
+use super::{Body, Panel, Side, Walkthrough};
 use crate::analysis::error::require;
 use crate::analysis::prose::sequences::Outline;
 use crate::analysis::{Report, Result, Status};
@@ -94,22 +94,68 @@ pub fn document(
     format: DocumentFormat,
     budget: &mut Budget,
 ) -> Result<DocumentReport> {
-    let (mut sections, mut cells, mut last_graph) =
-        (Vec::new(), 0, None::<(Arc<Automaton>, Arc<Diagram>)>);
-    let mut index = if walkthrough.last_step_holds_all() {
+    let holds_all = walkthrough.last_step_holds_all();
+    let first = if holds_all {
         walkthrough.step_count() - 1
     } else {
         0
     };
-    while index < walkthrough.step_count() {
+    let mut sections = sections(
+        walkthrough,
+        first..,
+        |_, panel| panel.side != Side::Earlier,
+        budget,
+    )?;
+    if holds_all && let [only] = &mut sections[..] {
+        (only.heading, only.rule) = (String::new(), walkthrough.step(0, None).rule);
+    }
+    Ok(DocumentReport {
+        text: typeset(&walkthrough.title(), &sections, format),
+        format,
+        status: walkthrough.status(),
+        keys: json!({}),
+    })
+}
+
+/// One step, with the panels at these places.
+pub fn slide(
+    walkthrough: &mut dyn Walkthrough,
+    (step, panels): (usize, &[usize]),
+    format: DocumentFormat,
+    budget: &mut Budget,
+) -> Result<String> {
+    let sections = sections(
+        walkthrough,
+        step..=step,
+        |place, _| panels.contains(&place),
+        budget,
+    )?;
+    Ok(typeset(&walkthrough.title(), &sections, format))
+}
+
+fn sections(
+    walkthrough: &mut dyn Walkthrough,
+    steps: impl Iterator<Item = usize>,
+    is_shown: impl Fn(usize, &Panel) -> bool,
+    budget: &mut Budget,
+) -> Result<Vec<Section>> {
+    let (mut sections, mut cells, mut last_graph) =
+        (Vec::new(), 0, None::<(Arc<Automaton>, Arc<Diagram>)>);
+    for index in steps {
+        // The count may grow as steps are prepared.
+        if index >= walkthrough.step_count() {
+            break;
+        }
         walkthrough.prepare(index);
         let step = walkthrough.step(index, None);
-        let shown = step
-            .panels
-            .iter()
-            .filter(|panel| panel.side != Side::Earlier);
+        let panels = step.panels.iter().enumerate();
+        let shown = panels.filter(|(place, panel)| is_shown(*place, panel));
         let mut parts = Vec::new();
-        for panel in shown.sorted_by_key(|panel| !matches!(panel.side, Side::Before | Side::Left)) {
+        for (_, panel) in shown.sorted_by_key(|&(place, panel)| match panel.side {
+            Side::Before | Side::Left => 0,
+            Side::Earlier => step.panels.len() - place,
+            _ => usize::MAX,
+        }) {
             let size = match &panel.body {
                 Body::Table(table, _) => table.shape().0 * table.shape().1,
                 Body::Tree(tree) => 20 * tree.node_count(),
@@ -160,21 +206,9 @@ pub fn document(
             why: step.why,
             is_unbroken: false,
         });
-        index += 1;
-    }
-    if let [only] = &mut sections[..]
-        && walkthrough.last_step_holds_all()
-    {
-        (only.heading, only.rule) = (String::new(), walkthrough.step(0, None).rule);
     }
     draw_graphs(&mut sections, budget)?;
-    let text = typeset(&walkthrough.title(), &sections, format);
-    Ok(DocumentReport {
-        text,
-        format,
-        status: walkthrough.status(),
-        keys: json!({}),
-    })
+    Ok(sections)
 }
 
 fn draw_graphs(sections: &mut [Section], budget: &mut Budget) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Proofs of completeness in polynomial time. They are sound, but do not find every complete suite.
 //!
 //! Each starts from a *basis*: a node for every state, all apart from each other, and each but the
-//! root a child of another. `docs/completeness.md` gives the arguments.
+//! root a child of another. `docs/reference/completeness.md` gives the arguments.
 
 mod chains;
 mod converge;

@@ -4,12 +4,15 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::model::{InputId, Mealy, Word};
 
 pub(super) const MOST_STATES: usize = 512;
+/// So many sets tell enough about their level.
+const SAMPLE: usize = 1024;
 
 /// The machine must be complete and have at most [`MOST_STATES`].
 pub(super) fn synchronize(machine: &Mealy, budget: &mut Budget) -> Result<Option<Word>, GaveUp> {
@@ -96,6 +99,36 @@ impl<const W: usize> Side<W> {
         Some((parent as u32, InputId::new(place % self.inputs)))
     }
 
+    /// Adds what each input makes of a set.
+    #[inline]
+    fn follow(&self, set: Set<W>, next: &mut Vec<Set<W>>) {
+        let start = next.len();
+        next.resize(start + self.inputs, Set::EMPTY);
+        let children = &mut next[start..];
+        set.for_each(|state| {
+            let moves = &self.moves[state * self.inputs..];
+            (children.iter_mut().zip(moves)).for_each(|(set, more)| *set = set.union(more));
+        });
+    }
+
+    /// One in `share` of the level's sets: the largest, or the smallest.
+    fn likeliest(&self, share: usize, are_large: bool) -> Vec<Set<W>> {
+        let rank = |set: &Set<W>| if are_large { !set.size() } else { set.size() };
+        let sample = self
+            .level
+            .iter()
+            .step_by(self.level.len() / SAMPLE + 1)
+            .map(rank)
+            .sorted()
+            .collect_vec();
+        let worst = sample
+            .get(sample.len() / share)
+            .copied()
+            .unwrap_or_default();
+        let likely = self.level.iter().filter(|set| rank(set) <= worst);
+        likely.take(2 * self.level.len() / share).copied().collect()
+    }
+
     fn advance(&mut self, budget: &mut Budget) -> Result<(), GaveUp> {
         let sets = (self.seen.len() + self.breadth) * 3 + self.breadth * self.inputs;
         budget.hold(2 * sets * size_of::<Set<W>>())?;
@@ -108,13 +141,7 @@ impl<const W: usize> Side<W> {
             }
             budget.spend(32 + self.inputs * (4 + set.size() as usize / 2))?;
             self.origins.push(self.origin(place));
-            let start = next.len();
-            next.resize(start + self.inputs, Set::EMPTY);
-            let children = &mut next[start..];
-            set.for_each(|state| {
-                let moves = &self.moves[state * self.inputs..];
-                (children.iter_mut().zip(moves)).for_each(|(set, more)| *set = set.union(more));
-            });
+            self.follow(set, &mut next);
         }
         self.breadth = next.iter().filter(|&&set| set != Set::EMPTY).count();
         (self.level, self.first_parent) = (next, Some(first_parent));
@@ -150,6 +177,9 @@ fn search<const W: usize>(machine: &Mealy, budget: &mut Budget) -> Result<Option
             word.extend(backward.trail(preimage));
             return Ok(Some(word));
         }
+        if let Some(word) = scout(&forward, &backward, budget)? {
+            return Ok(Some(word));
+        }
         if forward.breadth <= backward.breadth {
             forward.advance(budget)?;
         } else {
@@ -157,6 +187,35 @@ fn search<const W: usize>(machine: &Mealy, budget: &mut Budget) -> Result<Option
         }
     }
     Ok(None)
+}
+
+/// A word with one more input between the likeliest sets of two levels that do not meet. It is a
+/// shortest one, and mostly saves the last level, which costs as much as all before it.
+fn scout<const W: usize>(
+    forward: &Side<W>,
+    backward: &Side<W>,
+    budget: &mut Budget,
+) -> Result<Option<Word>, GaveUp> {
+    const SHARE: usize = 8;
+    if forward.breadth < SHARE * SHARE {
+        return Ok(None);
+    }
+    let (parents, mut images) = (forward.likeliest(SHARE, false), Vec::new());
+    budget.spend(
+        2 * (forward.level.len() + backward.level.len()) + 16 * parents.len() * forward.inputs,
+    )?;
+    parents
+        .iter()
+        .for_each(|&set| forward.follow(set, &mut images));
+    let met = meet(&images, &backward.likeliest(SHARE, true), budget)?;
+    Ok(met.and_then(|(image, preimage)| {
+        let place = images.iter().position(|&other| other == image)?;
+        let mut word = forward.trail(parents[place / forward.inputs]);
+        word.reverse();
+        word.push(InputId::new(place % forward.inputs));
+        word.extend(backward.trail(preimage));
+        Some(word)
+    }))
 }
 
 type Meeting<const W: usize> = Result<Option<(Set<W>, Set<W>)>, GaveUp>;
@@ -174,7 +233,6 @@ fn meet<const W: usize>(small: &[Set<W>], large: &[Set<W>], budget: &mut Budget)
     let mut small: Vec<_> = small.iter().filter(|s| s.size() <= most).copied().collect();
 
     // A state that many small sets hold rules out the most.
-    const SAMPLE: usize = 1024;
     let mut counts = vec![0u32; W * 64];
     for set in small.iter().step_by(small.len() / SAMPLE + 1) {
         set.for_each(|state| counts[state] += 1);
@@ -222,4 +280,49 @@ fn divide<const W: usize>(
     budget.spend(small.len() * large.len() / 2)?;
     let within = |set: &Set<W>| Some((*set, *large.iter().find(|other| set.is_within(other))?));
     Ok(small.iter().find_map(within))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::generate::uniform;
+    use crate::engine::model::StateId;
+    use crate::engine::random::Random;
+
+    /// The length of a shortest synchronizing word, by all images of the states, level by level.
+    fn plain_length(machine: &Mealy) -> Option<usize> {
+        let image = |set: u64, input| {
+            let members = machine
+                .states()
+                .ids()
+                .filter(|state| set >> state.index() & 1 == 1);
+            members.fold(0, |image, state| {
+                image | 1 << machine.step(state, input).unwrap().target.index()
+            })
+        };
+        let (mut level, mut seen) = (
+            vec![u64::MAX >> (64 - machine.states().len())],
+            FxHashSet::default(),
+        );
+        (0..).find_map(|length| {
+            if level.is_empty() || level.iter().any(|set| set.count_ones() == 1) {
+                return Some((!level.is_empty()).then_some(length));
+            }
+            let images = itertools::iproduct!(&level, machine.inputs().ids())
+                .map(|(&set, input)| image(set, input));
+            level = images.filter(|&set| seen.insert(set)).collect();
+            None
+        })?
+    }
+
+    #[test]
+    fn the_word_synchronizes_and_none_is_shorter() {
+        for seed in 0..40 {
+            let machine = uniform(25 + seed as usize / 2, 3, 1, &mut Random::new(seed)).unwrap();
+            let word = synchronize(&machine, &mut Budget::default()).unwrap();
+            assert_eq!(word.as_ref().map(Vec::len), plain_length(&machine));
+            let end = |state: StateId| word.as_ref().map(|word| machine.after(state, word));
+            assert!(machine.states().ids().map(end).all_equal());
+        }
+    }
 }

@@ -13,6 +13,31 @@ fn separators(machine: &Mealy) -> Separators<'_> {
     Separators::of(machine, &mut Budget::default()).unwrap()
 }
 
+/// Each machine as usual, and a partial one again as if it were too large for a table of pairs.
+fn both_ways(machines: impl Iterator<Item = Mealy>, check: impl Fn(&Mealy, &Separators)) {
+    let gappy = larger_machines().zip(0..).map(|(mut machine, seed)| {
+        let random = &mut Random::new(seed);
+        for (state, input, _) in machine.clone().transitions() {
+            if random.one_in(2 + seed as usize) {
+                machine.set(state, input, None);
+            }
+        }
+        machine
+    });
+    for machine in machines.chain(gappy) {
+        let usual = separators(&machine);
+        check(&machine, &usual);
+        if !machine.is_complete() {
+            let untabled = Separators::tabling(&machine, 0, &mut Budget::default()).unwrap();
+            let mut inseparable = usual.inseparable();
+            inseparable.sort();
+            assert_eq!(untabled.inseparable(), inseparable);
+            assert!(all_pairs(&machine).all(|(a, b)| untabled.word(b, a) == usual.word(a, b)));
+            check(&machine, &untabled);
+        }
+    }
+}
+
 fn larger_machines() -> impl Iterator<Item = Mealy> {
     (0..40).map(|seed| random_machine(&mut Random::new(seed), 30, 1 + seed as usize % 3, 2))
 }
@@ -36,36 +61,40 @@ fn separating_words_are_as_short_as_exhaustive_search_finds() {
 
 #[test]
 fn a_characterization_set_separates_every_pair_that_can_be() {
-    for machine in machines(300).chain(larger_machines()) {
-        let separators = separators(&machine);
-        let words = separators.characterization_set(&mut Budget::default());
-        let words = words.unwrap();
-        for (one, other) in all_pairs(&machine) {
-            let parts = |word: &Vec<_>| separated_after(&machine, word, one, other).is_some();
-            let separable = separators.word(one, other).is_some();
-            assert_eq!(words.iter().any(parts), separable);
-        }
-        assert!(!machine.is_complete() || words.len() < machine.states().len().max(2));
-    }
+    both_ways(
+        machines(300).chain(larger_machines()),
+        |machine, separators| {
+            let words = separators.characterization_set(&mut Budget::default());
+            let words = words.unwrap();
+            for (one, other) in all_pairs(machine) {
+                let parts = |word: &Vec<_>| separated_after(machine, word, one, other).is_some();
+                let separable = separators.word(one, other).is_some();
+                assert_eq!(words.iter().any(parts), separable);
+            }
+            assert!(!machine.is_complete() || words.len() < machine.states().len().max(2));
+        },
+    );
 }
 
 #[test]
 fn identifiers_are_defined_and_harmonized() {
-    for machine in machines(500).chain(larger_machines()) {
-        let separators = separators(&machine);
-        let identifiers = separators.identifiers(&mut Budget::default()).unwrap();
-        for state in machine.states().ids() {
-            assert_ne!(identifiers.of(state).len(), 0);
-            assert!((identifiers.of(state)).all(|word| machine.after(state, word).is_some()));
-        }
-        for (one, other) in all_pairs(&machine) {
-            let share = |(a, b): (&[InputId], &[InputId])| {
-                separated_after(&machine, a, one, other).is_some_and(|n| b.starts_with(&a[..n]))
-            };
-            let shared = iproduct!(identifiers.of(one), identifiers.of(other)).any(share);
-            assert_eq!(shared, separators.word(one, other).is_some());
-        }
-    }
+    both_ways(
+        machines(500).chain(larger_machines()),
+        |machine, separators| {
+            let identifiers = separators.identifiers(&mut Budget::default()).unwrap();
+            for state in machine.states().ids() {
+                assert_ne!(identifiers.of(state).len(), 0);
+                assert!((identifiers.of(state)).all(|word| machine.after(state, word).is_some()));
+            }
+            for (one, other) in all_pairs(machine) {
+                let share = |(a, b): (&[InputId], &[InputId])| {
+                    separated_after(machine, a, one, other).is_some_and(|n| b.starts_with(&a[..n]))
+                };
+                let shared = iproduct!(identifiers.of(one), identifiers.of(other)).any(share);
+                assert_eq!(shared, separators.word(one, other).is_some());
+            }
+        },
+    );
 }
 
 #[test]

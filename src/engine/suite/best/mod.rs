@@ -1,6 +1,6 @@
 //! The default method: a complete suite that is built in one pass and then improved by search.
 //!
-//! `docs/completeness.md` says why the result is complete.
+//! `docs/reference/completeness.md` says why the result is complete.
 
 mod anneal;
 mod nearest;
@@ -22,7 +22,9 @@ use crate::engine::model::Mealy;
 pub enum Effort {
     /// No search: the suite of the first pass.
     None,
-    /// Up to about half a second of search.
+    /// Up to about half a second, for a student who is waiting.
+    Brief,
+    /// Up to about three seconds of search.
     #[default]
     Quick,
     /// Up to about a minute.
@@ -32,14 +34,15 @@ pub enum Effort {
 impl Effort {
     /// A budget that leaves room for this effort, and whose watch then shows its progress.
     pub fn budget(self) -> u64 {
-        Budget::DEFAULT_WORK + self.work(u64::MAX)
+        Budget::DEFAULT_WORK + 2 * self.work(u64::MAX)
     }
 
     /// The work of the search for a suite that costs `symbols`. A small one needs little.
     fn work(self, symbols: u64) -> u64 {
         let (factor, most) = match self {
             Effort::None => (0, 0),
-            Effort::Quick => (2_000, 120_000_000),
+            Effort::Brief => (2_000, 120_000_000),
+            Effort::Quick => (2_000, 1_000_000_000),
             Effort::Thorough => (100_000, 20_000_000_000),
         };
         symbols.saturating_pow(2).saturating_mul(factor).min(most)
@@ -78,7 +81,12 @@ pub fn best(
         routed.tests.iter().map(|test| &test.inputs).collect(),
         budget,
     )?;
-    for suite in anneal::search(&plan, &routed, effort, seed, budget) {
+    let mut found = anneal::search(&plan, &routed, effort, seed, budget);
+    found.sort_by_cached_key(|suite| suite.cost().total());
+    for suite in found {
+        if suite.cost().total() >= best.cost().total() {
+            break;
+        }
         // These steps must be made even after the search has used up the budget.
         let budget = &mut Budget::default();
         let certified = is_certified(minimal, &suite, extra_states, budget);

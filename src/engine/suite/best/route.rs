@@ -88,7 +88,10 @@ pub(super) fn route(plan: &Plan, budget: &mut Budget) -> Result<Routed, GaveUp> 
             router.open.insert_range(first_checks);
         }
     }
+    let mut held = 0;
     for word in plan.groundwork(plan.k, budget)?.tests() {
+        held += size_of::<Walker>() + word.len() * BYTES_A_SYMBOL;
+        budget.hold(held)?;
         let mut test = Test::new(machine, &word);
         test.ground = if plan.k > 0 { word.len() } else { 0 };
         router.start(test, word.len(), 0);
@@ -106,6 +109,18 @@ pub(super) fn route(plan: &Plan, budget: &mut Budget) -> Result<Routed, GaveUp> 
         };
         router.start_test(shallowest);
     }
+}
+
+pub(super) fn first_in(set: &FixedBitSet, range: Range<usize>) -> Option<usize> {
+    const BITS: usize = usize::BITS as usize;
+    let mut at = range.start;
+    while at < range.end {
+        match set.as_slice()[at / BITS] >> (at % BITS) {
+            0 => at += BITS - at % BITS,
+            bits => return Some(at + bits.trailing_zeros() as usize).filter(|&at| at < range.end),
+        }
+    }
+    None
 }
 
 impl Router<'_> {
@@ -133,17 +148,7 @@ impl Router<'_> {
     }
 
     fn first_open(&self, checks: Range<usize>) -> Option<usize> {
-        const BITS: usize = usize::BITS as usize;
-        let mut at = checks.start;
-        while at < checks.end {
-            match self.open.as_slice()[at / BITS] >> (at % BITS) {
-                0 => at += BITS - at % BITS,
-                bits => {
-                    return Some(at + bits.trailing_zeros() as usize).filter(|&at| at < checks.end);
-                }
-            }
-        }
-        None
+        first_in(&self.open, checks)
     }
 
     /// Takes a test on until it has grown by a check, has to wait, or is finished.

@@ -113,6 +113,22 @@ fn the_search_gains_and_repeats_itself() {
 }
 
 #[test]
+fn with_little_work_for_each_symbol_weaving_gains_and_is_complete() {
+    let random = &mut Random::new(4);
+    for states in [6, 10, 16] {
+        let machine = minimal(&protocol(states, 5, random));
+        let first = routed(&machine, 2).cost().total();
+        // Too little for annealing.
+        let suite = suite_within(&machine, 2, 200 * first);
+        assert!(suite.cost().total() < first, "{states}");
+        assert_eq!(
+            is_certified(&machine, &suite, 2, &mut Budget::default()),
+            Ok(true)
+        );
+    }
+}
+
+#[test]
 fn a_cancelled_search_still_gives_a_complete_suite() {
     let machine = protocol(12, 5, &mut Random::new(3));
     let mut budget = Budget::new(Effort::Thorough.budget());

@@ -13,7 +13,7 @@ use ratatui::layout::Rect;
 use super::drive::Drive;
 use crate::analysis;
 use crate::analysis::walkthrough::{
-    Body, DocumentFormat, Side, Step, Walkthrough, document, printed,
+    Body, DocumentFormat, Side, Step, Walkthrough, document, printed, slide,
 };
 use crate::draw::Role;
 use crate::engine::budget::Budget;
@@ -529,5 +529,17 @@ impl Stepped for Stepper {
         };
         self.go_to(if was_last { usize::MAX } else { self.index });
         steps
+    }
+
+    fn this_step(&mut self, format: DocumentFormat) -> analysis::Result<String> {
+        let panels = self.in_sight.borrow().clone();
+        let step = slide(
+            &mut *self.walkthrough,
+            (self.index, &panels),
+            format,
+            &mut Budget::default(),
+        );
+        self.show(self.index, self.is_question);
+        step
     }
 }

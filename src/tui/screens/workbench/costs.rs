@@ -18,8 +18,15 @@ use crate::tui::widgets::list::List;
 use crate::tui::widgets::prose::explain;
 
 const COMPLETE: char = 'c';
-/// The default method searches for a while on any machine, so it gets more than other work.
-const PATIENCE: u64 = 400_000_000;
+
+/// The bars come one by one, so a method gets more than other work. The default one searches for
+/// some seconds on any real model.
+fn patience(method: Method) -> u64 {
+    match method {
+        Method::Best => 2_400_000_000,
+        _ => 400_000_000,
+    }
+}
 
 fn idea(method: Method) -> &'static str {
     match method {
@@ -103,8 +110,11 @@ impl Costs {
                     return None;
                 };
                 let (model, extra_states) = (self.model.clone(), self.extra_states);
-                let budget =
-                    allowance(is_asked_for).with_patience(if is_asked_for { 0 } else { PATIENCE });
+                let budget = allowance(is_asked_for).with_patience(if is_asked_for {
+                    0
+                } else {
+                    patience(method)
+                });
                 Some((
                     row,
                     Job::start(budget, move |budget| {

@@ -1,4 +1,4 @@
-//! Writing the current view, the whole graph, the whole table or all steps to a file.
+//! Writing the current view, the whole graph, the whole table or a method's steps to a file.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,6 +32,7 @@ const MOST_CELLS: usize = 1_000_000;
 enum Subject {
     View,
     Steps,
+    Step,
     Graph,
     Table,
 }
@@ -116,12 +117,14 @@ impl Export {
             [Form::Text, Form::Svg, Form::Html, Form::Tex]
                 .map(|form| (Subject::Steps, form))
                 .into_iter()
+                .chain([Form::Svg, Form::Tex].map(|form| (Subject::Step, form)))
                 .filter(|_| has_steps),
         );
         let names = options.iter().map(|&(subject, form)| {
             let subject = match subject {
                 Subject::View => "This view",
                 Subject::Steps => "All steps",
+                Subject::Step => "This step",
                 Subject::Graph => "The whole graph",
                 Subject::Table => "The whole table",
             };
@@ -152,6 +155,7 @@ impl Export {
         let part = match subject {
             Subject::View => &file_stem(&self.view_name.to_lowercase()),
             Subject::Steps => "steps",
+            Subject::Step => "step",
             Subject::Graph => "graph",
             Subject::Table => "table",
         };
@@ -178,6 +182,11 @@ impl Export {
                     Err(Error::GaveUp { .. }) => bail!("the steps have more than a million cells"),
                     steps => Ok(steps?),
                 };
+            }
+            (Subject::Step, _)
+                if let Some((stepper, format)) = view.stepper().zip(form.document()) =>
+            {
+                return Ok(stepper.this_step(format)?);
             }
             (Subject::Graph, _) => {
                 let Some((diagram, marks)) = graph() else {

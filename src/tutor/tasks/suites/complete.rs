@@ -212,7 +212,7 @@ impl Complete {
         self.best.get_or_init(|| {
             let budget = &mut Budget::default();
             let method = Method::Best {
-                effort: Effort::Quick,
+                effort: Effort::Brief,
                 seed: 0,
             };
             let found = self

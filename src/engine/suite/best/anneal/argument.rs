@@ -72,8 +72,15 @@ pub(super) trait Argument {
         self.obligations().len()
     }
 
-    /// Adds the occurrences in a test, in order.
-    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Occurrence>);
+    /// Adds the occurrences in a test, in order. `known` is how many inputs it shares with the start
+    /// of another test, and the occurrences in that one.
+    fn scan(
+        &self,
+        test: &Test,
+        id: TestId,
+        known: (usize, &[Occurrence]),
+        found: &mut Vec<Occurrence>,
+    );
 
     /// Drops the rivals that `expected` rules out when it follows the obligation's inputs. Returns how
     /// many of its inputs that takes.

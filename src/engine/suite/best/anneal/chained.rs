@@ -9,9 +9,9 @@ use crate::engine::suite::best::plan::Test;
 
 pub(super) struct Chained<'a> {
     table: &'a Table<'a>,
-    words: Numbering<'a>,
+    pub words: Numbering<'a>,
     /// By the number of a word. None is needed for one that starts in the state cover.
-    obligation_of: Vec<u32>,
+    pub obligation_of: Vec<u32>,
     obligations: Vec<Obligation>,
     /// By obligation, its k + 1 inputs and the states before them.
     inputs: Word,
@@ -53,7 +53,7 @@ impl<'a> Chained<'a> {
 
     /// How many inputs it takes to rule out every state of the colour `rival`.
     #[inline]
-    fn refutes(
+    pub fn refutes(
         &self,
         obligation: ObligationId,
         expected: &Expected,
@@ -86,20 +86,40 @@ impl Argument for Chained<'_> {
         &self.obligations
     }
 
-    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Occurrence>) {
+    fn scan(
+        &self,
+        test: &Test,
+        id: TestId,
+        (shared, known): (usize, &[Occurrence]),
+        found: &mut Vec<Occurrence>,
+    ) {
         let plan = self.table.plan;
         let (mut word, start) = (Stretch::default(), found.len());
+        let mut known = known
+            .iter()
+            .rev()
+            .filter(|other| other.at as usize + plan.k < shared)
+            .peekable();
         for at in (0..test.inputs.len().saturating_sub(plan.k)).rev() {
-            if !plan.is_covers(test, at) && plan.enters_chain(test, at) {
-                let number = self.words.starting(&test.states[at..], &test.inputs[at..]);
-                found.push(Occurrence {
-                    word,
-                    obligation: self.obligation_of[number.start],
-                    test: id as u32,
-                    at: at as u32,
-                    anchor: 0,
-                });
-            }
+            // Whether a place is an occurrence depends on nothing after its inputs.
+            let obligation = match at + plan.k < shared {
+                true => known
+                    .next_if(|other| other.at as usize == at)
+                    .map(|other| other.obligation),
+                false => (!plan.is_covers(test, at) && plan.enters_chain(test, at)).then(|| {
+                    self.obligation_of[self
+                        .words
+                        .starting(&test.states[at..], &test.inputs[at..])
+                        .start]
+                }),
+            };
+            found.extend(obligation.map(|obligation| Occurrence {
+                word,
+                obligation,
+                test: id as u32,
+                at: at as u32,
+                anchor: 0,
+            }));
             word = word.after(test.inputs[at + plan.k]);
         }
         found[start..].reverse();

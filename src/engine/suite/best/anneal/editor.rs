@@ -17,7 +17,16 @@ pub(super) struct Editor<'a, A> {
     pub inputs: Word,
 }
 
-impl<A: Argument> Editor<'_, A> {
+impl<'a, A: Argument> Editor<'a, A> {
+    pub fn new(ledger: Ledger<'a, A>, random: Random) -> Self {
+        Self {
+            ledger,
+            random,
+            left: Vec::new(),
+            inputs: Word::new(),
+        }
+    }
+
     pub fn draw_place(&mut self, state: StateId, at_end: bool) -> Option<Place> {
         let Ledger {
             places,

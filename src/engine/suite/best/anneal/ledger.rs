@@ -125,12 +125,35 @@ impl<'a, A: Argument> Ledger<'a, A> {
             self.taken.push(0);
             self.entries.len() - 1
         });
+        let mut found = std::mem::take(&mut self.entries[id].occurrences);
+        let shared = |other: &TestId| {
+            let Entry {
+                test: other,
+                occurrences,
+            } = &self.entries[*other];
+            (
+                other
+                    .inputs
+                    .iter()
+                    .zip(&test.inputs)
+                    .take_while(|(one, other)| one == other)
+                    .count(),
+                &occurrences[..],
+            )
+        };
+        let known = self
+            .dropped
+            .iter()
+            .map(shared)
+            .max_by_key(|&(shared, _)| shared);
+        found.clear();
+        self.argument
+            .scan(test, id, known.unwrap_or_default(), &mut found);
         let entry = &mut self.entries[id];
+        entry.occurrences = found;
         entry.test.inputs.clone_from(&test.inputs);
         entry.test.states.clone_from(&test.states);
         entry.test.ground = test.ground;
-        entry.occurrences.clear();
-        self.argument.scan(test, id, &mut entry.occurrences);
         for &occurrence in &entry.occurrences {
             self.occurrences.by_obligation[occurrence.obligation as ObligationId].push(occurrence);
         }

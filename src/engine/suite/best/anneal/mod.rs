@@ -35,8 +35,11 @@ mod places;
 mod ranked;
 mod standing;
 mod table;
+mod weave;
 mod weigh;
 mod words;
+
+use itertools::Itertools;
 
 use self::argument::{Argument, Obligation};
 use self::chained::Chained;
@@ -48,15 +51,17 @@ use self::standing::{Missing, Price};
 use self::table::{Stretch, Table};
 use self::weigh::SYMBOL;
 use super::Effort;
-use super::plan::Plan;
+use super::plan::{Plan, Test};
 use super::route::Routed;
 use crate::engine::budget::{Budget, GaveUp};
 use crate::engine::fault::TestTree;
-use crate::engine::model::{StateId, Word};
+use crate::engine::model::StateId;
 use crate::engine::random::Random;
 
 /// With less work than this for each symbol of the suite, a search gains nothing.
 const LEAST_WORK_A_SYMBOL: u64 = 250;
+/// With no extra states two searches end some percent apart, so from this much work on a second core makes another.
+const LEAST_WORK_FOR_TWO: u64 = 200_000_000;
 /// Past these the search would take too much memory.
 const MOST_SYMBOLS: u64 = 6_000_000;
 const MOST_BYTES: usize = 200 << 20;
@@ -71,6 +76,10 @@ const RISE: Price = SYMBOL / 4;
 /// After this much work for each obligation, ranks are spread out and stale places dropped.
 const RELOAD: u64 = 20_000;
 
+fn cost(tests: &[Test]) -> u64 {
+    tests.iter().map(|test| test.inputs.len() as u64 + 1).sum()
+}
+
 /// The suites that the search ends with, first at the quick effort and then at any greater one.
 pub(super) fn search(
     plan: &Plan,
@@ -79,20 +88,15 @@ pub(super) fn search(
     seed: u64,
     budget: &mut Budget,
 ) -> Vec<TestTree> {
-    let symbols: u64 = routed
-        .tests
-        .iter()
-        .map(|test| test.inputs.len() as u64 + 1)
-        .sum();
+    let symbols = cost(&routed.tests);
     let (states, inputs) = (plan.machine.states().len(), plan.machine.inputs().len());
     let preparation = (states * states).saturating_mul(inputs * 16) as u64;
-    let least = (symbols * LEAST_WORK_A_SYMBOL).max(preparation);
-    let efforts = [Effort::Quick, Effort::Thorough]
-        .into_iter()
-        .filter(|&e| e <= effort);
+    // Weaving pays with less work than annealing does.
+    let least = (symbols * LEAST_WORK_A_SYMBOL / if plan.k > 0 { 4 } else { 1 }).max(preparation);
+    let efforts = [effort.min(Effort::Quick), effort].into_iter().dedup();
     let rounds = efforts.map(|effort| effort.work(symbols));
     let rounds: Vec<_> = rounds
-        .filter(|&work| work.min(budget.remaining()) >= least)
+        .filter(|&work| work > 0 && work.min(budget.remaining()) >= least)
         .collect();
     let fits = symbols <= MOST_SYMBOLS
         && states <= MOST_STATES
@@ -103,31 +107,64 @@ pub(super) fn search(
         return Vec::new();
     };
     let random = Random::named(seed, "best");
-    if plan.k == 0 {
-        let ledger = Ledger::new(table, Ranked::new(table, &routed.verified));
-        return anneal(ledger, routed, &rounds, random, budget);
+    if plan.k > 0 {
+        let chained = Chained::new(table, budget)
+            .map(|chained| Editor::new(Ledger::new(table, chained), random));
+        return chained.map_or_else(
+            |_| Vec::new(),
+            |editor| with_extra_states(editor, routed, rounds, budget),
+        );
     }
-    let ledger = Chained::new(table, budget).map(|chained| Ledger::new(table, chained));
-    ledger.map_or_else(
-        |_| Vec::new(),
-        |ledger| anneal(ledger, routed, &rounds, random, budget),
-    )
+    let search = |random, budget: &mut Budget| {
+        let ledger = Ledger::new(table, Ranked::new(table, &routed.verified));
+        anneal(Editor::new(ledger, random), &routed.tests, &rounds, budget)
+    };
+    let work: u64 = rounds.iter().sum();
+    if work < LEAST_WORK_FOR_TWO || budget.remaining() < 2 * work {
+        return search(random, budget);
+    }
+    let (one, other) = budget.join(
+        |budget| search(random, budget),
+        |budget| search(Random::named(seed, "second best"), budget),
+    );
+    one.into_iter().chain(other).collect()
+}
+
+/// Weaves a better start, and anneals that with the work that is left.
+fn with_extra_states<'a>(
+    mut editor: Editor<'a, Chained<'a>>,
+    routed: &Routed,
+    mut rounds: Vec<u64>,
+    budget: &mut Budget,
+) -> Vec<TestTree> {
+    let before = budget.spent();
+    let woven = editor
+        .weave(rounds[0].min(budget.remaining()), budget)
+        .filter(|woven| cost(woven) < cost(&routed.tests));
+    rounds[0] = rounds[0].saturating_sub(budget.spent() - before);
+    let start = woven.as_ref().unwrap_or(&routed.tests);
+    let least = cost(start) * LEAST_WORK_A_SYMBOL;
+    let is_annealed = rounds[0].min(budget.remaining()) >= least;
+    let as_woven = woven
+        .iter()
+        .filter(|_| !is_annealed)
+        .map(|woven| woven.iter().map(|test| &test.inputs).collect());
+    rounds.retain(|&work| work.min(budget.remaining()) >= least);
+    let annealed = if rounds.is_empty() {
+        Vec::new()
+    } else {
+        anneal(editor, start, &rounds, budget)
+    };
+    as_woven.chain(annealed).collect()
 }
 
 fn anneal<A: Argument>(
-    mut ledger: Ledger<A>,
-    routed: &Routed,
+    mut editor: Editor<A>,
+    start: &[Test],
     rounds: &[u64],
-    random: Random,
     budget: &mut Budget,
 ) -> Vec<TestTree> {
-    ledger.load(&routed.tests);
-    let mut editor = Editor {
-        ledger,
-        random,
-        left: Vec::new(),
-        inputs: Word::new(),
-    };
+    editor.ledger.load(start);
     let mut suites = Vec::new();
     for &work in rounds {
         let cooled = cool(&mut editor, work.min(budget.remaining()), budget);

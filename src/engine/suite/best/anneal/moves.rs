@@ -13,14 +13,14 @@ impl<A: Argument> Editor<'_, A> {
     pub fn try_change(&mut self, drafts: &mut Drafts, allowance: Price) {
         drafts.iter_mut().for_each(|draft| draft.inputs.clear());
         let has_ranks = self.ledger.table.plan.k == 0;
-        let drafted = match self.random.below(if has_ranks { 90 } else { 80 }) {
-            0..8 => self.cut(drafts),
-            8..20 => self.skip(drafts),
-            20..44 => self.cross(drafts),
-            44..52 => self.shift(drafts),
-            52..62 => self.serve(drafts),
-            62..70 => self.relocate(drafts),
-            70..80 => self.reword(drafts),
+        let drafted = match self.random.below(if has_ranks { 80 } else { 74 }) {
+            0..9 => self.cut(drafts),
+            9..21 => self.skip(drafts),
+            21..45 => self.cross(drafts),
+            45..49 => self.shift(drafts),
+            49..59 => self.serve(drafts),
+            59..64 => self.relocate(drafts),
+            64..74 => self.reword(drafts),
             _ => self.rerank(),
         };
         self.ledger.work += 40;

@@ -27,6 +27,12 @@ impl Stretch {
         Self(self.0 << 8 | (input.index() as u128 + 1))
     }
 
+    /// This, and then `input`. There must be room for it.
+    #[inline]
+    pub fn before(self, input: InputId) -> Self {
+        Self(self.0 | (input.index() as u128 + 1) << (8 * self.len()))
+    }
+
     #[inline]
     pub fn len(self) -> usize {
         Self::LONGEST - self.0.leading_zeros() as usize / 8

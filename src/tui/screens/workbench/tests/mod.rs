@@ -343,6 +343,36 @@ fn exports_hold_the_overlay_and_all_that_scrolls() {
 }
 
 #[test]
+fn one_step_is_exported_in_colour_with_the_panes_in_sight() {
+    let bench = Bench::new(
+        "thesis.toml",
+        include_str!("../../../../../machines/thesis.toml"),
+    );
+    let mut tutor = bench.open();
+    let before = tutor.press("<tab><right><right><right>").screen();
+    answer(tutor.press("E<end><up><enter>"), &bench.beside("step.svg")).expect("Exported");
+    let slide = fs::read_to_string(bench.beside("step.svg")).unwrap();
+    roxmltree::Document::parse(&slide).unwrap();
+    assert!(slide.contains("Group II splits") && !slide.contains("Drop the unreachable"));
+    for pane in ["Machine", "Graph", "Splits", "Pairs, with words"] {
+        assert_eq!(
+            slide.contains(&format!(">{pane}<")),
+            before.contains(&format!("┌ {pane} ")),
+            "{pane}"
+        );
+    }
+    assert!(
+        slide
+            .split("fill=\"#")
+            .skip(1)
+            .map(|rest| &rest[..6])
+            .collect::<std::collections::HashSet<_>>()
+            .len()
+            > 5
+    );
+}
+
+#[test]
 fn no_view_or_box_panics_in_a_small_window() {
     for keys in [
         "/",

@@ -133,7 +133,13 @@ impl Argument for Ranked<'_> {
         self.transitions
     }
 
-    fn scan(&self, test: &Test, id: TestId, found: &mut Vec<Occurrence>) {
+    fn scan(
+        &self,
+        test: &Test,
+        id: TestId,
+        _: (usize, &[Occurrence]),
+        found: &mut Vec<Occurrence>,
+    ) {
         let (mut anchor, start) = (0, found.len());
         for (at, (&state, &input)) in test.states.iter().zip(&test.inputs).enumerate() {
             let Cell {
