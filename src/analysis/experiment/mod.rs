@@ -38,7 +38,7 @@ const DEEP_MACHINES: [(&str, &str); 2] = [
     ("washer", include_str!("../../../machines/washer.toml")),
     ("upload", include_str!("../../../machines/upload.toml")),
 ];
-const ALL: &str = "all, as written";
+const ALL: &str = "all machines";
 const DEEP: &str = "washer and upload";
 
 /// A claim of one of the sources, which can be put to the test.

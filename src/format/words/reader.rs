@@ -111,7 +111,13 @@ impl<'a, I: Id> Reader<'a, I> {
         };
         let mut hint = did_you_mean(&symbol, self.alphabet.iter());
         if hint.is_empty() && !self.alphabet.is_empty() {
-            let some = self.alphabet.iter().take(LISTED).map(quote).join(" ");
+            let some = self
+                .alphabet
+                .iter()
+                .filter(|name| !name.is_empty())
+                .take(LISTED)
+                .map(quote)
+                .join(" ");
             let more = if self.alphabet.len() > LISTED {
                 " ..."
             } else {

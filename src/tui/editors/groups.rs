@@ -56,7 +56,7 @@ impl GroupsEditor {
 
     fn name_width(&self, charset: Charset) -> usize {
         let widths = self.states.iter().map(|name| charset.width(name));
-        widths.max().unwrap_or(0).max("state".len())
+        widths.max().unwrap_or(0)
     }
 }
 
@@ -122,7 +122,7 @@ impl Editor for GroupsEditor {
     fn draw(&self, area: Rect, _: &Marked, canvas: &mut Canvas) {
         let (charset, width) = (canvas.charset, self.name_width(canvas.charset));
         let (heading, list) = split_top(area, 1);
-        let headings = format!("{:width$}  {:NUMERAL_WIDTH$} with", "state", "group");
+        let headings = format!("{:width$}  {:NUMERAL_WIDTH$} with", "", "group");
         canvas.put(padded(heading), (0, 0), &headings, Role::Title);
         let row = |index: usize| {
             let (state, group) = self.rows[index];

@@ -17,6 +17,7 @@ use crate::tui::widgets::{list, prose};
 use crate::tutor::Live;
 
 const WIDTH_WITH_REMARKS: u16 = 46;
+const NUMBER_WIDTH: usize = 5;
 
 pub struct LinesEditor {
     /// Never empty. The line under the cursor is kept equal to `field`.
@@ -55,6 +56,29 @@ impl LinesEditor {
 
     fn is_on_blank(&self) -> bool {
         self.field.text().trim().is_empty()
+    }
+
+    fn remark(&self, index: usize) -> Option<(String, Role)> {
+        let is_filled = |line: &&String| !line.trim().is_empty();
+        self.lines.get(index).filter(is_filled)?;
+        let filled_before = self.lines[..index].iter().filter(is_filled).count();
+        let (remark, role) = self.live.lines.as_ref()?.get(filled_before)?;
+        let sign = if *role == Role::Bad { "! " } else { "" };
+        Some((format!("{sign}{remark}"), *role))
+    }
+
+    /// Under the list: the line in hand, whole, if its row cuts it short, and else the legend.
+    fn footnote(&self, width: u16, charset: Charset) -> String {
+        let index = self.cursor.saturating_sub(self.is_on_blank().into());
+        let remark = self.remark(index).map(|(remark, _)| format!("→ {remark}"));
+        let whole = [self.lines[index].clone()]
+            .into_iter()
+            .chain(remark)
+            .join(" ");
+        match NUMBER_WIDTH + charset.width(&whole) > width.into() {
+            true => whole,
+            false => self.legend.clone(),
+        }
     }
 
     /// Drops the blank lines but the last, and puts the cursor on what was line `target`.
@@ -168,17 +192,18 @@ impl Editor for LinesEditor {
             self.detail
                 .draw(foot, detail, Some((0, detail.columns.len())), canvas);
         }
-        let legend = prose::wrap_text(&self.legend, padded(area).width, canvas.charset).len();
+        let footnote = self.footnote(area.width, canvas.charset);
+        let rows = prose::wrap_text(&footnote, padded(area).width, canvas.charset).len();
         let spare = area.height.saturating_sub(cells(self.lines.len()));
         let (list, foot) = split_bottom(
             area,
-            if spare >= cells(legend) && foot.is_empty() {
-                cells(legend)
+            if spare >= cells(rows) && foot.is_empty() {
+                cells(rows)
             } else {
                 0
             },
         );
-        prose::draw(padded(foot), &[span(&self.legend, Role::Dim)], canvas);
+        prose::draw(padded(foot), &[span(footnote, Role::Dim)], canvas);
         self.area.set(list);
         let follow = Some(self.cursor..self.cursor + 1);
         let shown = self
@@ -201,18 +226,16 @@ impl Editor for LinesEditor {
             } else {
                 canvas.put(list, (start, y), &self.lines[index], Role::Text);
             }
-            let filled_before = self.lines[..index]
-                .iter()
-                .filter(|line| !line.trim().is_empty())
-                .count();
-            let remark = self
-                .live
-                .lines
-                .as_ref()
-                .and_then(|remarks| remarks.get(filled_before));
-            if let Some((remark, role)) = remark.filter(|_| !self.lines[index].trim().is_empty()) {
-                let sign = if *role == Role::Bad { "! " } else { "" };
-                canvas.put(list, (remarks_at, y), &format!("{sign}{remark}"), *role);
+            if let Some((remark, role)) = self.remark(index) {
+                // Remarks line up where they can, and else follow their line.
+                let latest = usize::from(list.width).saturating_sub(canvas.width(&remark));
+                let earliest = start + canvas.width(&self.lines[index]) + 2;
+                canvas.put(
+                    list,
+                    (remarks_at.min(latest).max(earliest), y),
+                    &remark,
+                    role,
+                );
             }
         }
         let (up, down) = self.scroll.more();
@@ -236,6 +259,14 @@ mod tests {
     fn the_legend_offers_no_empty_word() {
         let mut tutor = Tutor::at("list-configurations");
         assert!(!tutor.expect("Symbols").shows("eps"));
+    }
+
+    #[test]
+    fn a_long_test_can_be_read_to_its_end() {
+        let mut tutor = Tutor::at("web-shop");
+        tutor
+            .press("add back add back add back add back add next next<enter>")
+            .expect("bill");
     }
 
     #[test]

@@ -133,11 +133,13 @@ pub struct Elimination(pub Automaton);
 impl Bookkeeping for Elimination {
     fn grid(&self, _: &str) -> Grid {
         let cell = "the ways from its row to its column. To take a state out, add x y* z to each way round it, and delete its row";
-        Grid::new("from", [""; 0], self.0.states().iter(), cell)
+        Grid::new("from", [""; 0], self.0.states().iter().chain(["out"]), cell)
     }
 
     fn opening(&self) -> String {
         let machine = &self.0;
+        // The arrows into the start and out of the goal have no event.
+        let without_event = |is_there: bool| if is_there { "eps" } else { "0" }.to_owned();
         let cell = |source, target| {
             let steps = machine
                 .leaving(source)
@@ -151,11 +153,20 @@ impl Bookkeeping for Elimination {
         let row = |source| {
             Row::new(
                 &machine.states()[source],
-                machine.states().ids().map(|target| cell(source, target)),
+                machine
+                    .states()
+                    .ids()
+                    .map(|target| cell(source, target))
+                    .chain([without_event(machine.is_accepting(source))]),
             )
         };
-        self.grid("")
-            .write(&machine.states().ids().map(row).collect_vec())
+        let starts = machine
+            .states()
+            .ids()
+            .map(|state| state == machine.initial());
+        let entry = Row::new("in", starts.chain([false]).map(without_event));
+        let rows = [entry].into_iter().chain(machine.states().ids().map(row));
+        self.grid("").write(&rows.collect_vec())
     }
 
     fn remarks(&self, text: &str) -> Vec<Remark> {

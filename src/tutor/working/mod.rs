@@ -19,7 +19,7 @@ use super::shapes::Shape;
 use super::shapes::rounds::RoundTable;
 use super::shapes::table::{Bookkeeping, Remark};
 use super::shapes::tree::SuccessorGrowth;
-use super::{Answer, Code, Exhibit, Fail, Instance, Mistake, Posed, Standing, tasks};
+use super::{Answer, Code, Exhibit, Fail, Instance, Mistake, Posed, Setting, Standing, tasks};
 use crate::analysis::walkthrough::minimization::Subject;
 use crate::draw::{Role, Sheet};
 use crate::engine::budget::Budget;
@@ -27,7 +27,7 @@ use drive::Drive;
 use runs::Runs;
 
 /// What a task offers beside its question. Every task also gets a sheet for notes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Aid {
     /// A sheet to run words on the task's first machines, which get these labels.
     Drive(&'static [&'static str]),
@@ -47,6 +47,8 @@ pub enum Aid {
     Elimination,
     /// Where the answer is a list of tests, each is run as it is typed and its transitions ticked.
     Ticks,
+    /// The same, where the tests of this setting are given, and count too.
+    TicksAfter(Setting<Vec<String>>),
     /// A small answer earns a medal.
     Par,
     /// The solution is stepped through by this method.
@@ -196,7 +198,8 @@ pub struct Working {
     pub sheets: Vec<Worksheet>,
     /// Otherwise it is as mute as paper.
     is_helped: bool,
-    ticks: Option<Runs>,
+    /// The machine that tests are run on, and those that are given.
+    ticks: Option<(Runs, Vec<String>)>,
 }
 
 impl Working {
@@ -211,15 +214,19 @@ impl Working {
             "Anything, a line at a time. It is saved, and never marked.",
             Content::Notes,
         );
-        let has_ticks = matches!(posed.parts()[part].shape, Shape::Words { .. })
-            && aids.iter().any(|aid| matches!(aid, Aid::Ticks));
+        let given = aids.iter().find_map(|aid| match aid {
+            _ if !matches!(posed.parts()[part].shape, Shape::Words { .. }) => None,
+            Aid::Ticks => Some(Vec::new()),
+            Aid::TicksAfter(setting) => instance.optional(*setting).ok()?,
+            _ => None,
+        });
         Self {
             sheets: sheets.chain([notes]).collect(),
             ticks: instance
                 .machines
                 .first()
-                .filter(|_| has_ticks)
-                .map(|machine| Runs::of(machine.clone())),
+                .zip(given)
+                .map(|(machine, given)| (Runs::of(machine.clone()), given)),
             is_helped,
         }
     }
@@ -240,7 +247,7 @@ impl Working {
         let mut live = match (&posed.parts()[part].shape, &self.ticks) {
             _ if !self.is_helped => return Live::default(),
             (Shape::Rounds(table), _) => on_table(&**table, &text),
-            (_, Some(runs)) => runs.ticks(&text),
+            (_, Some((runs, given))) => runs.ticks(&text, given),
             _ => Live::default(),
         };
         live.exhibits.extend(posed.tallies(part, answer));

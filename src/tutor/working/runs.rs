@@ -130,14 +130,16 @@ impl Runs {
     }
 
     /// Each test with its run, the transitions ticked, and the cost so far.
-    pub fn ticks(&self, text: &str) -> Live {
+    pub fn ticks(&self, text: &str, given: &[String]) -> Live {
         let lines = text.lines().filter(|line| !line.trim().is_empty());
         if lines.clone().nth(MOST_LINES).is_some() {
             return Live::default();
         }
         let outcomes = lines.map(|line| self.run(None, line)).collect_vec();
+        let given = given.iter().map(|test| self.run(None, test)).collect_vec();
         let runs = outcomes
             .iter()
+            .chain(&given)
             .filter_map(|outcome| outcome.as_ref().as_ref().ok())
             .collect_vec();
         let words = runs
@@ -172,10 +174,14 @@ impl Runs {
                 .map(|machine| ticked(machine, &taken))
                 .into_iter()
                 .collect(),
-            status: if words.is_empty() {
-                String::new()
-            } else {
-                format!("{} · cost {cost}", counted(tests.count(), "test"))
+            status: match (tests.count(), plain.map(Automaton::kind)) {
+                (0, _) => String::new(),
+                (count, Some(Kind::Acceptor)) => format!(
+                    "{} · {}",
+                    counted(count, "walk"),
+                    counted(cost - count, "step")
+                ),
+                (count, _) => format!("{} · cost {cost}", counted(count, "test")),
             },
             ..Live::default()
         }

@@ -324,10 +324,11 @@ impl Worklist<Configurations> {
             .iter()
             .find(|(label, _)| !self.space.numbers.contains_key(label))
         {
-            Some((label, _)) => Mistake::new(
+            Some((label, line)) => Mistake::new(
                 Code::TooMany,
-                format!("No word reaches ({label}), so it gets no row."),
+                format!("No word reaches ({label}), so it gets no row. No right cell names it."),
             )
+            .at_cell(line.label.text, "")
             .fail(),
             None => Ok(()),
         }

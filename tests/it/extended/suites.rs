@@ -211,7 +211,7 @@ fn an_experiment_prints_our_figures_beside_the_claim() {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|row| row["subject"] == "all, as written")
+        .filter(|row| row["subject"] == "all machines")
     {
         let class = row["measure"].as_str().unwrap().trim_end_matches(" faults");
         assert_eq!(row["hits"], scores[class]["killed"]);

@@ -188,10 +188,10 @@ fn a_new_time_for_the_class_takes_no_students_extension_away() {
         days.collect::<Vec<_>>().join(" ")
     };
     assert_eq!(extend("two", "20"), "20");
-    assert_eq!(extend("all", "10"), "10 20 10");
-    assert_eq!(extend("all", "03"), "03 20 03");
+    assert_eq!(extend("all", "10"), "10 20 10 10 10");
+    assert_eq!(extend("all", "03"), "03 20 03 03 03");
     assert_eq!(extend("two", "15"), "15");
-    assert_eq!(extend("all", "25"), "25 25 25");
+    assert_eq!(extend("all", "25"), "25 25 25 25 25");
 }
 
 #[test]
@@ -216,7 +216,7 @@ fn a_dropped_exercise_is_scaled_away_in_an_export_and_a_later_hand_in_flags_an_o
         .lines()
         .skip(1)
         .filter_map(|line| line.rsplit(',').next());
-    assert_eq!(marks.collect::<Vec<_>>(), ["4", "4", "1", ""]);
+    assert_eq!(marks.collect::<Vec<_>>(), ["4", "4", "1", "", "", ""]);
     assert_eq!(grade(&sandbox)["two"]["flags"], json!([]));
     date(&sandbox, "in/two.txt", "2099-01-01 10:00 UTC");
     assert_eq!(grade(&sandbox)["two"]["flags"], json!(["overtaken"]));

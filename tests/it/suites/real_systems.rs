@@ -202,7 +202,7 @@ fn a_closed_connection_and_a_silence_can_be_outputs_and_a_group_must_exist() {
     });
     let learn = |protocol: &str, inputs: &str| {
         let flags = format!(
-            "learn --inputs {inputs} -k 0 --patience 0.5 --protocol p.toml --connect {address}"
+            "learn --inputs {inputs} -k 1 --patience 0.5 --protocol p.toml --connect {address}"
         );
         Sandbox::new()
             .write("p.toml", format!("banner = 1\n{protocol}"))

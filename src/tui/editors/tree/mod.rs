@@ -26,6 +26,8 @@ pub struct TreeEditor {
     pane: OutlinePane,
     /// The selected node's text, while it is being typed.
     field: Option<Field>,
+    /// The cursor stays on a node that was just filled, to end it. More typing is for the next node.
+    was_just_filled: bool,
 }
 
 impl TreeEditor {
@@ -34,6 +36,7 @@ impl TreeEditor {
         Self {
             pane: OutlinePane::new(&tree, tree.first_empty().unwrap_or(0)),
             field: None,
+            was_just_filled: false,
             tree,
         }
     }
@@ -52,6 +55,11 @@ impl TreeEditor {
         change(&mut self.tree.sketch, path.clone());
         self.tree.sprout();
         self.pane.renew(&self.tree, self.tree.nearest(&path));
+    }
+
+    fn select_next_empty(&mut self) {
+        let next = self.tree.first_empty().unwrap_or(self.pane.selected());
+        self.pane.select(&self.tree, next);
     }
 
     fn open_field(&mut self) -> Option<&mut Field> {
@@ -90,7 +98,13 @@ impl TreeEditor {
             None => (growth.how_to_fill(), Role::Dim),
             Some(node) => match (growth.tidy(&node.text), &node.ending) {
                 (Err(error), _) => (error.to_string(), Role::Bad),
-                (Ok(_), Some(end)) => (format!("{}: {}", end.keyword, end.meaning), Role::Dim),
+                (Ok(_), Some(end)) => (
+                    format!("{}: {} ({END}: other reason)", end.keyword, end.meaning),
+                    Role::Dim,
+                ),
+                (Ok(_), None) if self.was_just_filled => {
+                    ("Type on for the next node.".to_owned(), Role::Dim)
+                }
                 (Ok(_), None) => (String::new(), Role::Dim),
             },
         }
@@ -160,8 +174,12 @@ impl Editor for TreeEditor {
 
     fn update(&mut self, action: &Action) -> Edited {
         let (is_empty, is_filled) = (self.is_empty(), self.selected().is_some());
+        let was_just_filled = std::mem::take(&mut self.was_just_filled);
         match (&mut self.field, action) {
-            (Some(_), Action::Confirm | Action::Back) => self.close_field(),
+            (Some(_), Action::Confirm | Action::Back) => {
+                self.close_field();
+                self.was_just_filled = !self.is_empty();
+            }
             (Some(_), Action::Up | Action::Down | Action::Click(_)) => {
                 self.close_field();
                 self.pane.update(&self.tree, action);
@@ -170,14 +188,17 @@ impl Editor for TreeEditor {
             (None, Action::Confirm) if !is_empty => return Edited::Submit,
             (None, Action::Confirm) => drop(self.open_field()),
             (None, Action::Text(CHANGE)) if is_filled => drop(self.open_field()),
-            (None, Action::Right) => {
-                let next = self.tree.first_empty().unwrap_or(self.pane.selected());
-                self.pane.select(&self.tree, next);
+            (None, Action::Right) => self.select_next_empty(),
+            (None, Action::Text(END)) if is_filled => {
+                self.end_otherwise();
+                self.was_just_filled = was_just_filled;
             }
-            (None, Action::Text(END)) if is_filled => self.end_otherwise(),
             (None, Action::Delete) => self.change(|sketch, path| write(sketch, path, "")),
             (None, Action::Text(' ')) => {}
             (None, Action::Text(_) | Action::Paste(_) | Action::Backspace) => {
+                if was_just_filled && *action != Action::Backspace {
+                    self.select_next_empty();
+                }
                 // As in a table, typing replaces what is there; erasing goes on from its end.
                 if let Some(field) = self.open_field() {
                     if *action != Action::Backspace {

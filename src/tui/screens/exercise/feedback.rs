@@ -61,6 +61,13 @@ impl Feedback {
         }
     }
 
+    /// A reason stays in sight while the answer is mended, but is no verdict on it any more.
+    pub fn outdate(&mut self) {
+        if self.role == Role::Bad {
+            (self.title, self.role) = ("At the last check".to_owned(), Role::Dim);
+        }
+    }
+
     pub fn followed_by(mut self, sentence: &str) -> Self {
         self.text = format!("{} {sentence}", self.text);
         self

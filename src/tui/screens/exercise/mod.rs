@@ -215,6 +215,8 @@ impl Exercise {
             if std::mem::take(&mut self.is_solved) {
                 self.part_view.feedback = None;
                 self.part_view.refresh(&self.work);
+            } else if let Some(feedback) = &mut self.part_view.feedback {
+                feedback.outdate();
             }
         }
         if edited == Edited::Submit && sheet.is_none() {
@@ -378,7 +380,10 @@ impl View for Exercise {
                 _ => {}
             }
         }
-        if sheets.has_focus && !is_offered(&offers, &Action::Back) {
+        if self.part_view.is_zoomed() {
+            offers.retain(|offer| offer.actions != [Action::Back]);
+            offers.insert(0, Offer::new(Action::Back, "unzoom"));
+        } else if sheets.has_focus && !is_offered(&offers, &Action::Back) {
             offers.push(Offer::new(Action::Back, "answer"));
         }
         let mut fresh = Offer::new(Action::Fresh, "fresh variant");

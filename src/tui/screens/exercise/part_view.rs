@@ -161,6 +161,10 @@ impl PartView {
             .is_some_and(|feedback| feedback.pager.overflows())
     }
 
+    pub fn is_zoomed(&self) -> bool {
+        self.maximized.is_some()
+    }
+
     pub fn offers(&self) -> Vec<Offer> {
         let page = Offer::all([Action::PageUp, Action::PageDown], "read on");
         let mut offers = Vec::from_iter(self.feedback_overflows().then_some(page));
@@ -183,7 +187,7 @@ impl PartView {
         }
         let of_panes = panes.iter().take(in_sight).flat_map(|pane| pane.offers());
         offers.extend(of_panes.unique_by(|offer| offer.label.clone()));
-        offers.push(Offer::new(Action::Maximize, "zoom").quiet());
+        offers.push(Offer::new(Action::Maximize, "zoom"));
         offers
     }
 
@@ -198,6 +202,7 @@ impl PartView {
                 self.sheets.go_on();
                 self.maximized = self.maximized.filter(|&pane| pane == Pane::Editor);
             }
+            (Action::Back, _) if self.maximized.is_some() => self.maximized = None,
             (Action::Back, _) if self.sheets.has_focus => self.sheets.has_focus = false,
             (&Action::Click(at), _) => {
                 self.focus_at(at);

@@ -85,7 +85,7 @@ impl Classes {
 impl Task for Classes {
     fn question(&self) -> Question {
         let text = format!(
-            "{} Split the transitions into classes that cannot be joined. Without any class of two or more, each state must still be reached.",
+            "{} Split the transitions into classes, as large as can be. Transitions may share a class if every state is reached without them.",
             self.subject.setting()
         );
         Question::single("classes", text, Shape::Groups(self.members.clone()))

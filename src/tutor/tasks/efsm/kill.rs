@@ -196,7 +196,7 @@ impl Task for Kill {
                 (
                     Code::SameValues,
                     format!(
-                        "Your word tries {}, but only with values for which the fault changes nothing.",
+                        "Your word gives the input of {} in its source, but only with values for which the fault changes nothing.",
                         self.faulty
                     ),
                 )
@@ -204,7 +204,7 @@ impl Task for Kill {
             None => (
                 Code::NotReached,
                 format!(
-                    "Your word never tries {}: {}.",
+                    "Your word never gives the input of {} in its source: {}.",
                     self.faulty,
                     subject.story(&word)
                 ),

@@ -90,7 +90,9 @@ impl Task for Program {
                 .split_first()
                 .map_or(("", &[][..]), |(test, actions)| (test, actions));
             let actions = actions.iter().map(|action| action.trim()).join("; ");
-            format!("{:4}{test}\n      {actions}", id.to_string()).replace("self.", "")
+            let machine = &self.kill.mutant;
+            let input = &machine.vocabulary.events[machine.transition(id).event];
+            format!("{:4}on {input}: {test}\n      {actions}", id.to_string()).replace("self.", "")
         };
         let mut exhibits = self.kill.subject.exhibits();
         exhibits.insert(

@@ -198,7 +198,15 @@ impl Task for SliceSuite {
             };
             let rests = tests.iter().zip(&runs).flat_map(after).collect_vec();
             if rests.is_empty() {
-                return Mistake::new(Code::NotReached, format!("No test fires {transition}. Its source is not enough: its guard must be true too.")).fail();
+                let needs = match subject.machine.transition(*transition).guard {
+                    Some(_) => "Its source is not enough: its guard must be true too.",
+                    None => "Reach its source, and give its input there.",
+                };
+                return Mistake::new(
+                    Code::NotReached,
+                    format!("No test fires {transition}. {needs}"),
+                )
+                .fail();
             }
             if let Some(&(rival, _)) = rivals.iter().find(|&&(rival, _)| {
                 !rests

@@ -157,19 +157,33 @@ impl Subject {
             .variable_names
             .iter()
             .zip(vocabulary.variables.iter().map(|variable| variable.domain));
-        let parameters = vocabulary
-            .events
-            .ids()
-            .flat_map(|event| vocabulary.parameters(event));
+        let parameters = vocabulary.events.ids().flat_map(|event| {
+            let parameters = vocabulary.parameters(event).iter();
+            parameters.map(move |parameter| (event, parameter))
+        });
+        // Two inputs may give one name to parameters of different ranges.
+        let named = parameters.clone().map(|(event, parameter)| {
+            let is_ambiguous = parameters
+                .clone()
+                .any(|(_, other)| other.name == parameter.name && other.domain != parameter.domain);
+            match is_ambiguous {
+                true => (
+                    format!("{} of {}", parameter.name, &vocabulary.events[event]),
+                    parameter.domain,
+                ),
+                false => (parameter.name.to_string(), parameter.domain),
+            }
+        });
         let all = variables
-            .chain(parameters.map(|parameter| (&*parameter.name, parameter.domain)))
+            .map(|(name, domain)| (name.to_owned(), domain))
+            .chain(named)
             .unique()
             .collect_vec();
         let of_domain = |domain: Domain| {
             let mut names = all
                 .iter()
                 .filter(|&&(_, range)| range == domain)
-                .map(|&(name, _)| name);
+                .map(|(name, _)| name);
             format!("{}: {domain}", names.join(", "))
         };
         let ranges = all

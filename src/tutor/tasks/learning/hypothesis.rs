@@ -64,7 +64,7 @@ impl Hypothesis {
             Some(_) if output != seen.tree.outputs()[arrow.output] => Some(Mistake::new(
                 Code::WrongOutput,
                 format!(
-                    "The box did not answer {output} there. The output is that of the step into {}.",
+                    "The box did not answer {output} there. See what it answered to the last input of {}.",
                     seen.name(arrow.target)
                 ),
             )),

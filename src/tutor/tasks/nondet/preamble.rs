@@ -96,7 +96,7 @@ impl Preamble {
             };
             let source = &machine.states()[source];
             let reason = format!(
-                "After {} the machine {place}; it must surely be in {source}.",
+                "Before the last input, after {}, the machine {place}. It must surely be in {source} then.",
                 self.text(approach)
             );
             return Mistake::new(Code::FaultNotForced, reason).fail();

@@ -8,7 +8,7 @@ use super::{Map, moment};
 use crate::engine::budget::Budget;
 use crate::engine::model::{InputId, Word};
 use crate::engine::paths::switch_cover;
-use crate::format::words::{read_set, write_word};
+use crate::format::words::{read_set, read_word, write_word};
 use crate::tutor::shapes::Shape;
 use crate::tutor::wording::{counted, listed};
 use crate::tutor::{
@@ -133,6 +133,21 @@ impl Task for CheapestCover {
 
     fn exhibits(&self, _: Turn) -> Vec<Exhibit> {
         self.map.exhibits()
+    }
+
+    /// Single events are ticked off with the tests.
+    fn tallies(&self, turn: Turn) -> Vec<Exhibit> {
+        if self.length == 1 {
+            return Vec::new();
+        }
+        let walks = turn
+            .text()
+            .lines()
+            .filter_map(|line| read_word(line, self.map.machine.inputs()).ok())
+            .collect_vec();
+        let (all, taken) = (self.runs(&self.best), self.runs(&walks));
+        let runs = all.iter().map(|run| (self.text(run), taken.contains(run)));
+        vec![Exhibit::checklist("Taken", runs)]
     }
 
     fn check(&self, turn: Turn, _: &mut Budget) -> Checked {

@@ -58,7 +58,7 @@ pub const REPAIR: TaskKind = TaskKind {
         SEARCHED.stated(),
         SUITE.stated(),
     ],
-    aids: &[Aid::Par, Aid::Ticks, Aid::DRIVE],
+    aids: &[Aid::Par, Aid::TicksAfter(SUITE), Aid::DRIVE],
     deal: deal_repair,
     pose: |instance| {
         let given = words_setting(instance, SUITE, &instance.mealy(0)?)?;
@@ -279,10 +279,10 @@ impl Complete {
             }
         };
         // The test that would catch it is for the student to find, so one of theirs is shown.
-        let nearest = suite
+        match suite
             .tests()
-            .min_by_key(|test| faulty.reached_after(test).is_none());
-        match nearest.filter(|test| !test.is_empty()) {
+            .find(|test| faulty.reached_after(test).is_some())
+        {
             Some(test) => mistake.shown_by(Witness {
                 shows_states: true,
                 ..faulty.witness(&test)

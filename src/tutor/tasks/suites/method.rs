@@ -217,8 +217,8 @@ impl Task for ByMethod {
     fn question(&self) -> Question {
         let method = if self.asked == Asked::W { "W" } else { "Wp" };
         let hidden = match self.extra_states {
-            0 => "no hidden states".into(),
-            count => format!("up to {}", counted(count, "hidden state")),
+            0 => String::new(),
+            count => format!(" for up to {}", counted(count, "hidden state")),
         };
         let words = Shape::words(self.machine().inputs());
         let parts = [
@@ -231,7 +231,7 @@ impl Task for ByMethod {
         ];
         Question::new(
             format!(
-                "Build the suite of the {method} method for {hidden}, with the set W that is given."
+                "Build the suite of the {method} method{hidden}, with the set W that is given."
             ),
             parts,
         )

@@ -349,8 +349,8 @@ fn one_step_is_exported_in_colour_with_the_panes_in_sight() {
         include_str!("../../../../../machines/thesis.toml"),
     );
     let mut tutor = bench.open();
-    let before = tutor.press("<tab><right><right><right>").screen();
-    answer(tutor.press("E<end><up><enter>"), &bench.beside("step.svg")).expect("Exported");
+    let before = tutor.press("<tab>→→→").screen();
+    answer(tutor.press("E<end>↑<enter>"), &bench.beside("step.svg")).expect("Exported");
     let slide = fs::read_to_string(bench.beside("step.svg")).unwrap();
     roxmltree::Document::parse(&slide).unwrap();
     assert!(slide.contains("Group II splits") && !slide.contains("Drop the unreachable"));
