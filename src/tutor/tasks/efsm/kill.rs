@@ -196,15 +196,22 @@ impl Task for Kill {
                 (
                     Code::SameValues,
                     format!(
-                        "Your word gives the input of {} in its source, but only with values for which the fault changes nothing.",
+                        "Your word gives {}'s input in the right state, but only with values for which the fault changes nothing.",
                         self.faulty
                     ),
                 )
             }
+            None if word.is_empty() => (
+                Code::NotReached,
+                format!(
+                    "The empty word fires nothing, so it misses {}.",
+                    self.faulty
+                ),
+            ),
             None => (
                 Code::NotReached,
                 format!(
-                    "Your word never gives the input of {} in its source: {}.",
+                    "Your word never gives {}'s input in the state where that transition begins: {}.",
                     self.faulty,
                     subject.story(&word)
                 ),

@@ -353,7 +353,7 @@ fn one_step_is_exported_in_colour_with_the_panes_in_sight() {
     answer(tutor.press("E<end>↑<enter>"), &bench.beside("step.svg")).expect("Exported");
     let slide = fs::read_to_string(bench.beside("step.svg")).unwrap();
     roxmltree::Document::parse(&slide).unwrap();
-    assert!(slide.contains("Group II splits") && !slide.contains("Drop the unreachable"));
+    assert!(slide.contains("cannot stay together") && !slide.contains("Drop the unreachable"));
     for pane in ["Machine", "Graph", "Splits", "Pairs, with words"] {
         assert_eq!(
             slide.contains(&format!(">{pane}<")),
