@@ -333,6 +333,15 @@ impl Editor for TableEditor {
                         .unwrap_or(self.cursor),
                 );
             }
+            Action::Next | Action::Previous => {
+                self.close_field();
+                let (places, here) = (self.places(), self.cursor);
+                let place = match action {
+                    Action::Next => places.filter(|&place| place > here).min(),
+                    _ => places.filter(|&place| place < here).max(),
+                };
+                self.move_to(place.unwrap_or(here));
+            }
             Action::Left => self.move_to((row, column.saturating_sub(1))),
             Action::Right => self.move_to((row, column + 1)),
             Action::Remove if self.has_own_rows() => {
@@ -412,14 +421,18 @@ impl Editor for TableEditor {
             keys.extend(vec![Action::Remove; self.rows.len()]);
         }
         if let Some((keeper, _)) = &self.keeper {
-            let (form, given) = (
-                keeper.grid(text),
-                self.form.columns.len() - self.form.spare_columns,
-            );
+            let form = keeper.grid(text);
             let rows = form.salvage(text);
-            let filled = self.rows.iter().all(|row| !row.cells[0].is_empty());
-            let rounds = (if filled { given } else { 0 }..form.columns.len())
-                .chunk_by(|&column| column.div_ceil(form.spare_columns));
+            let given = self.rows[0]
+                .cells
+                .iter()
+                .take_while(|cell| !cell.is_empty());
+            let width = match form.spare_columns {
+                0 => form.columns.len(),
+                round => round,
+            };
+            let rounds =
+                (given.count()..form.columns.len()).chunk_by(|&column| column.div_ceil(width));
             let cells = rounds.into_iter().flat_map(|(_, columns)| {
                 itertools::iproduct!(&rows, columns.collect_vec())
                     .map(|(row, column)| &row.cells[column])

@@ -71,6 +71,44 @@ fn progress_tells_the_kinds_of_success_apart_and_keeps_the_best() {
 }
 
 #[test]
+fn checking_one_wrong_answer_again_is_no_new_mistake() {
+    let mut tutor = Tutor::at("predict-turnstile");
+    let wrong = RIGHT_OUTPUTS.replacen("ok", "no", 1);
+    tutor
+        .press(&wrong)
+        .press("<enter><enter><enter>")
+        .expect("Not yet");
+    tutor.press("<^R>y");
+    solve_turnstile(&mut tutor)
+        .press("<esc>")
+        .expect("solved    Run");
+}
+
+#[test]
+fn tab_goes_through_the_cells_of_a_table_and_on_to_the_next_row() {
+    let mut tutor = Tutor::at("moore-to-mealy");
+    tutor.press("A<tab>C/0<tab>C/0<tab>B<tab>x<shift-tab><shift-tab>C/1");
+    tutor.expect("A      C/0   >C/1").expect("B      x");
+}
+
+#[test]
+fn being_told_to_go_on_gives_its_room_back_to_the_machine() {
+    let mut tutor = Tutor::at("all-rounds");
+    for cell in "111121 111 111 213 213 112 213".replace(' ', "").chars() {
+        tutor.press(&format!("{cell}<enter>"));
+    }
+    tutor.press("<enter>").expect("Right so far");
+    assert!(!tutor.press("3").expect("F  E/1  C/1").shows("Right so far"));
+}
+
+#[test]
+fn one_round_is_checked_without_opening_another() {
+    let mut tutor = Tutor::at("write-the-targets");
+    tutor.press(&"1<enter>".repeat(15)).expect("enter check");
+    assert!(!tutor.shows("round 3"));
+}
+
+#[test]
 fn clearing_an_answer_is_confirmed_and_can_be_taken_back_as_can_a_fresh_variant() {
     let mut tutor = Tutor::at("predict-turnstile");
     tutor.press("no ok<^R><enter>").expect("> no ok");

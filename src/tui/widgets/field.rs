@@ -89,6 +89,7 @@ impl Prompt {
     pub fn offers(&self, confirm: &'static str) -> Vec<Offer> {
         vec![
             Offer::new(Action::Confirm, confirm),
+            Offer::new(Action::Undo, "clear"),
             Offer::new(Action::Back, "cancel"),
         ]
     }
@@ -97,6 +98,10 @@ impl Prompt {
         match action {
             Action::Confirm => Some(Reply::Given(self.field.text().to_owned())),
             Action::Back => Some(Reply::Cancelled),
+            Action::Undo => {
+                self.field = Field::default();
+                None
+            }
             _ => {
                 self.field.update(action);
                 None

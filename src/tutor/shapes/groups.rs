@@ -93,7 +93,10 @@ fn kept_together(round: &Round, one: StateId, other: StateId) -> Mistake {
         mistake = mistake.at_cell(&states[one], column);
         mistake = mistake.at_cell(&states[other], column);
     }
-    mistake.witness = round.subject.separating_run(one, other);
+    // A run shows the outputs after inputs, which would only distract from the states' own.
+    if round.basis != Basis::OwnOutput {
+        mistake.witness = round.subject.separating_run(one, other);
+    }
     mistake
 }
 

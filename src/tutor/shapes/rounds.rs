@@ -23,7 +23,7 @@ pub struct RoundTable {
     subject: Subject,
     /// Otherwise it is a working sheet: the targets' cells may stay empty, and states be dropped.
     is_answer: bool,
-    /// Whether the first round is filled in already.
+    /// Whether the first round is filled in already, and only the second is asked for.
     gives_first: bool,
 }
 
@@ -300,8 +300,18 @@ impl Bookkeeping for RoundTable {
         let rows = self.widest().salvage(text);
         let begun = self.begun(&rows);
         let is_finished = begun > 0 && self.groups(&rows, begun - 1).is_some();
-        let grid = self.with_rounds((begun + usize::from(is_finished)).clamp(1, rows.len() + 3));
+        let most = if self.gives_first {
+            begun.max(2)
+        } else {
+            rows.len() + 3
+        };
+        let grid = self.with_rounds((begun + usize::from(is_finished)).clamp(1, most));
         Grid {
+            spare_columns: if self.gives_first && begun <= 2 {
+                0
+            } else {
+                grid.spare_columns
+            },
             closed_rows: rows.iter().positions(|row| self.is_dropped(row)).collect(),
             ..grid
         }

@@ -50,10 +50,10 @@ impl Drive {
         match (example, self.starts_everywhere) {
             (None, _) => "Type a word, and see it run.".to_owned(),
             (Some(two), true) => format!(
-                "Type a word, and see it run from every state. For only some, begin with {two}:"
+                "Type a word, and see it run from every state. For only some, put \"{two}:\" first."
             ),
             (Some(two), false) => format!(
-                "Type a word, and see it run. To start elsewhere, begin with {two}: or {ALL}: for all."
+                "Type a word, and see it run. Put \"{two}:\" first to start from those states, or \"{ALL}:\" for all."
             ),
         }
     }

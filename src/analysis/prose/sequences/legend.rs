@@ -45,7 +45,7 @@ impl<M: Borrow<Mealy>> Legend for Successors<M> {
     fn rule(&self) -> String {
         let blocks = match self.keeps_settled_blocks() {
             true => "the same blocks, in any order",
-            false => "the same blocks of several states, in any order",
+            false => "the same open blocks, in any order",
         };
         let (goal, dead, repeated) = match self.sequence() {
             Sequence::Distinguishing => (

@@ -132,6 +132,9 @@ impl Exercise {
             (Ending::Shown, _) => {
                 Feedback::on(checked, "Right").followed_by("A fresh variant counts as your own.")
             }
+            (Ending::Helped, _) if can_be_mastered => Feedback::on(checked, "Solved").followed_by(
+                "After a hint or three failed checks it counts as helped. Try a fresh variant alone.",
+            ),
             (Ending::Mastered, Some(due)) => {
                 let days = due
                     .since(Stamp::now())

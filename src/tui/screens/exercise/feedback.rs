@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use crate::draw::{Charset, Role};
 use crate::tui::canvas::{Canvas, Line, cells, padded, span};
 use crate::tui::widgets::prose::{Pager, verbatim, wrap_text};
-use crate::tutor::{Checked, Fail, Mistake, Standing, Verdict, Witness};
+use crate::tutor::{Checked, Code, Fail, Mistake, Standing, Verdict, Witness};
 
 pub struct Feedback {
     title: String,
@@ -18,6 +18,8 @@ pub struct Feedback {
     /// How the game stands, under whatever is said.
     pub standing: Option<Standing>,
     pub pager: Pager,
+    /// Such a reason has done its work at the next key, and its room is wanted for the machine.
+    pub only_says_go_on: bool,
 }
 
 impl Feedback {
@@ -31,6 +33,7 @@ impl Feedback {
             sheet: None,
             standing: None,
             pager: Pager::default(),
+            only_says_go_on: false,
         }
     }
 
@@ -43,6 +46,7 @@ impl Feedback {
             Err(Fail::Wrong(mistake)) => Self {
                 witness: mistake.witness.clone(),
                 cells: mistake.cells.clone(),
+                only_says_go_on: mistake.code == Code::StoppedTooSoon,
                 ..Self::new("Not yet", Role::Bad, text)
             },
         }

@@ -212,7 +212,9 @@ impl Exercise {
         }
         if has_changed && sheet.is_none() {
             self.job = None;
-            if std::mem::take(&mut self.is_solved) {
+            let is_spent =
+                (self.part_view.feedback.as_ref()).is_some_and(|told| told.only_says_go_on);
+            if std::mem::take(&mut self.is_solved) || is_spent {
                 self.part_view.feedback = None;
                 self.part_view.refresh(&self.work);
             } else if let Some(feedback) = &mut self.part_view.feedback {
@@ -291,6 +293,7 @@ impl Exercise {
             std::mem::take(&mut self.is_within_word),
             self.part_view.sheets.has_focus,
         );
+        let parts = self.work.posed.parts().len();
         match action {
             Action::NextItem => self.go_on(true, context),
             Action::Confirm if self.is_solved && !on_sheet => self.go_on(true, context),
@@ -309,8 +312,8 @@ impl Exercise {
             {
                 lesson.pager.update(&action)
             }
-            Action::Next => self.go_to_part(part + 1, context),
-            Action::Previous => self.go_to_part(part + self.work.posed.parts().len() - 1, context),
+            Action::Next if parts > 1 => self.go_to_part(part + 1, context),
+            Action::Previous if parts > 1 => self.go_to_part(part + parts - 1, context),
             Action::Undo | Action::Redo => self.travel(action == Action::Redo, context)?,
             Action::Fresh => self.deal_fresh(context)?,
             Action::Hint => self

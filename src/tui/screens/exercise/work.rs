@@ -17,6 +17,8 @@ pub struct Work {
     /// The answer was written for an assigned question that has been mended since.
     pub was_changed: bool,
     is_begun: bool,
+    /// The variant and answer of the last failed check. Checking it again is no new mistake.
+    last_wrong: Option<(u64, Answer)>,
     undone: Vec<Attempt>,
     earlier: Vec<Attempt>,
 }
@@ -75,6 +77,7 @@ impl Work {
             posed: Arc::new(posed),
             was_changed,
             is_begun: false,
+            last_wrong: None,
             undone: Vec::new(),
             earlier,
             course,
@@ -115,6 +118,7 @@ impl Work {
             posed,
             was_changed: false,
             is_begun: false,
+            last_wrong: None,
             undone: Vec::new(),
             earlier: Vec::new(),
             course,
@@ -243,7 +247,9 @@ impl Work {
     pub fn note_mistake(&mut self, mistake: &Mistake, student: &mut Student) {
         self.attempt.was_wrong = true;
         self.save(student);
-        if let Some(exercise) = self.exercise() {
+        let wrong = (self.attempt.variant, self.attempt.answer.clone());
+        let is_new = self.last_wrong.replace(wrong) != self.last_wrong;
+        if let Some(exercise) = self.exercise().filter(|_| is_new) {
             student.note_mistake(&self.course, exercise, self.attempt.variant, mistake);
         }
         self.end(Ending::Wrong, student);

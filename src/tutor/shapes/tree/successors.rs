@@ -65,7 +65,7 @@ impl SuccessorGrowth {
     /// The rule, and how far to grow.
     pub fn question(&self) -> String {
         format!(
-            "{} Grow it level by level, up to a goal.",
+            "{} Grow it level by level, until a goal or until all branches end.",
             self.legend.rule()
         )
     }
@@ -287,7 +287,7 @@ impl Growth for SuccessorGrowth {
     }
 
     fn how_to_fill(&self) -> String {
-        "Write it like the root; outputs are optional.".to_owned()
+        "Write it like the root; no outputs needed.".to_owned()
     }
 
     fn how_to_write(&self) -> String {

@@ -9,8 +9,8 @@ use crate::engine::model::{InputId, Mealy, Partition, StateId, Word};
 use crate::tutor::shapes::{Shape, groups};
 use crate::tutor::wording::listed;
 use crate::tutor::{
-    Checked, Code, Deal, Disclosure, Exhibit, Mistake, Pass, Question, Setting, Task, TaskKind,
-    Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Mistake, Pass, Question, Setting, Task,
+    TaskKind, Turn, Unfit, Worked,
 };
 
 const WORDS: Setting<Vec<String>> = Setting::new("words", "the list of words; drawn unless given");
@@ -23,7 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "group-by-words",
     disclosure: Disclosure::Shown,
     settings: &[WORDS.stated(), LENGTHS.private()],
-    aids: &[],
+    aids: &[Aid::DriveFromAll],
     deal,
     pose: |instance| {
         let machine = complete_mealy(instance)?;

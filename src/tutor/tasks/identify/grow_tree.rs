@@ -15,8 +15,8 @@ use crate::engine::model::{InputId, Mealy, StateId, ids};
 use crate::tutor::shapes::Shape;
 use crate::tutor::shapes::tree::{Edge, Sketch, Slip, SuccessorGrowth};
 use crate::tutor::{
-    Aid, Checked, Deal, Disclosure, Exhibit, Instance, Method, Mistake, Question, Setting, Task,
-    TaskKind, Turn, Unfit, Worked,
+    Aid, Checked, Code, Deal, Disclosure, Exhibit, Instance, Method, Mistake, Question, Setting,
+    Task, TaskKind, Turn, Unfit, Worked,
 };
 
 const NODES: Setting<[usize; 2]> = Setting::new(
@@ -196,7 +196,11 @@ impl GrowTree {
 
     fn explain(&self, mut mistake: Mistake, Slip { word, typed }: Slip) -> Mistake {
         let machine = self.rule.machine();
+        let vector = self.rule.vector_after(word);
+        let is_a_repeat = mistake.code == Code::LeafNotEnded
+            && vector.is_some_and(|vector| self.rule.end(&vector).is_none());
         let more = match typed {
+            None if is_a_repeat => None,
             Some(typed) => self.wrong_vector(&mut mistake, word, typed),
             None => self.confused_pair(word).map(|(one, other)| {
                 mistake.witness = Some(runs(machine, word, &[one, other]));

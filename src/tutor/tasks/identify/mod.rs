@@ -127,6 +127,13 @@ fn runs(machine: &Mealy, word: &[InputId], states: &[StateId]) -> Witness {
     Witness::of(machine.inputs().spell(word)).from_states(machine, states)
 }
 
+/// The first state in which the runs from two states meet.
+fn meeting(machine: &Mealy, word: &[InputId], (one, other): (StateId, StateId)) -> Option<StateId> {
+    let [one, other] = [one, other].map(|state| machine.run(state, word).states);
+    let mut steps = one.into_iter().zip(other);
+    steps.find_map(|(here, there)| (here == there).then_some(here))
+}
+
 /// Why `word` is no such sequence, if it is not.
 fn flaw_in(machine: &Mealy, sequence: Sequence, word: &[InputId]) -> Option<Mistake> {
     let name = |state| &machine.states()[state];
@@ -145,10 +152,10 @@ fn flaw_in(machine: &Mealy, sequence: Sequence, word: &[InputId]) -> Option<Mist
             let reason = match sequence {
                 Sequence::Homing => format!("{pair} answer it alike, but end in {ends}."),
                 Sequence::Synchronizing => format!("It takes {pair} to different states: {ends}."),
-                _ if end(one) == end(other) => format!(
+                _ if let Some(met) = meeting(machine, word, (one, other)) => format!(
                     "{pair} answer it alike and merge in {}, so adding inputs never \
                      separates them.",
-                    name(end(one))
+                    name(met)
                 ),
                 _ => format!("{pair} answer it alike."),
             };

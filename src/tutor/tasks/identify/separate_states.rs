@@ -63,10 +63,10 @@ pub(super) fn mistake_in(
             format!("The word {spelled} must be defined in both {pair}."),
         ),
         _ if separated_after(machine, word, one, other).is_some() => return None,
-        Some((end, same)) if end == same => {
-            let end = &machine.states()[end];
+        _ if let Some(met) = super::meeting(machine, word, (one, other)) => {
+            let met = &machine.states()[met];
             let reason =
-                format!("{pair} answer {spelled} alike and merge in {end}: begin differently.");
+                format!("{pair} answer {spelled} alike and merge in {met}: begin differently.");
             (Code::ConfusesTwoStates, reason)
         }
         Some(ends) => {

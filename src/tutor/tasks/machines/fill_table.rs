@@ -95,6 +95,12 @@ impl FillTable {
                     "A cell is target/output, not input/output: where does {input} lead from {state}?"
                 ),
             ),
+            (Some((target, _)), _) if self.0.states().find(&target).is_none() => (
+                Code::WrongTarget,
+                format!(
+                    "There is no state {target}. Write names as the graph has them, capitals included."
+                ),
+            ),
             (Some((target, _)), Some(real)) if target != real.0 => (
                 Code::WrongTarget,
                 format!("{arrow} does not go to {target}."),

@@ -23,7 +23,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "properties",
     disclosure: Disclosure::Shown,
     settings: &[ASK.stated()],
-    aids: &[Aid::Rounds, Aid::DRIVE],
+    aids: &[Aid::DRIVE, Aid::Rounds],
     deal,
     pose: |instance| Ok(Box::new(Properties::new(instance)?)),
 };

@@ -143,7 +143,7 @@ pub(crate) fn check_minimal(theirs: &Automaton) -> Result<(), Fail> {
     let states = theirs.states();
     if let Some(state) = theirs.reachable().zeroes().next().map(StateId::new) {
         let reason = format!(
-            "It is equivalent, but no word reaches {}: drop it.",
+            "Your machine is equivalent, but no word reaches {}: drop it.",
             &states[state]
         );
         return Mistake::new(Code::UnreachableStateKept, reason)

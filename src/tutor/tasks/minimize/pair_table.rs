@@ -234,12 +234,21 @@ impl Task for PairTable {
         if turn.part != TABLE {
             return self.groups.check(turn, budget);
         }
-        match self.first_mistake(&self.read(turn.text())?) {
-            Some(mistake) => mistake.fail(),
-            None => Ok(Pass::plain().remarking(
-                "A further pass would mark nothing, so the pairs without a mark are equivalent.",
-            )),
+        let given = self.read(turn.text())?;
+        if let Some(mistake) = self.first_mistake(&given) {
+            return mistake.fail();
         }
+        let early = self.pairs().find_map(|pair| {
+            let length = self.right.of(pair).filter(|&length| given.of(pair) < Some(length))?;
+            Some(format!(
+                " You used a mark of the same pass for {}. That is sound, but then the number is no length: its shortest word has {length} inputs.",
+                self.name(pair)
+            ))
+        });
+        Ok(Pass::plain().remarking(format!(
+            "A further pass would mark nothing, so the pairs without a mark are equivalent.{}",
+            early.unwrap_or_default()
+        )))
     }
 
     fn hints(&self, turn: Turn) -> [String; 3] {

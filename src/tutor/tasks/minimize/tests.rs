@@ -8,7 +8,7 @@ use crate::tutor::blind::BlindAnswer;
 use crate::tutor::course::dealt;
 use crate::tutor::shapes::table::Bookkeeping;
 use crate::tutor::shapes::{Shape, groups};
-use crate::tutor::{Answer, Code, Fail, Posed, Row};
+use crate::tutor::{Answer, Code, Fail, Posed, Row, Verdict};
 
 fn variants() -> impl Iterator<Item = Posed> {
     ["rounds-unaided", "split-by-targets", "moore-rounds"]
@@ -124,6 +124,14 @@ fn a_table_of_pairs_is_right_if_it_marks_just_the_pairs_that_some_word_tells_apa
             )
         };
         assert_eq!(code_of(&posed, table(None)), None);
+        let mut hasty = posed.solution().0;
+        hasty.set(&posed.parts()[0], table(None).replace('3', "2"));
+        let told = Verdict::describe(&posed.check_part(0, &hasty, &mut Budget::default()));
+        assert_eq!(
+            told.contains("has 3 inputs"),
+            table(None).contains('3'),
+            "{told}"
+        );
         for (row, column) in
             (0..grid.rows.len()).flat_map(|row| (0..=row).map(move |column| (row, column)))
         {

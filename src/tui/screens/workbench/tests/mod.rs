@@ -350,13 +350,27 @@ fn one_step_is_exported_in_colour_with_the_panes_in_sight() {
     );
     let mut tutor = bench.open();
     let before = tutor.press("<tab>→→→").screen();
-    answer(tutor.press("E<end>↑<enter>"), &bench.beside("step.svg")).expect("Exported");
+    tutor
+        .press("E<end>↑<enter>")
+        .expect("thesis-step.svg")
+        .press("<^U>");
+    tutor
+        .press(&bench.beside("step.svg"))
+        .press("<enter>")
+        .expect("Exported");
     let slide = fs::read_to_string(bench.beside("step.svg")).unwrap();
-    roxmltree::Document::parse(&slide).unwrap();
-    assert!(slide.contains("cannot stay together") && !slide.contains("Drop the unreachable"));
+    let document = roxmltree::Document::parse(&slide).unwrap();
+    let texts = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"));
+    let words = itertools::join(texts.filter_map(|node| node.text()), " ");
+    assert!(
+        words.contains("Group II splits") && !words.contains("unreachable"),
+        "{words}"
+    );
     for pane in ["Machine", "Graph", "Splits", "Pairs, with words"] {
         assert_eq!(
-            slide.contains(&format!(">{pane}<")),
+            words.contains(pane),
             before.contains(&format!("┌ {pane} ")),
             "{pane}"
         );
