@@ -29,9 +29,9 @@ fn timed(job: &str, folder: &Path, arguments: &[&str]) -> Result<()> {
 }
 
 /// One student's keys, and the memory that is theirs when shared pages are shared out.
-fn type_in(mut pty: Pty, student: usize, together: &Barrier) -> Result<(Vec<Duration>, u64)> {
+fn type_in(mut pty: Pty, delay: Duration, together: &Barrier) -> Result<(Vec<Duration>, u64)> {
     together.wait();
-    std::thread::sleep(BETWEEN_KEYS * student as u32 / STUDENTS as u32);
+    std::thread::sleep(delay);
     let times = TYPED.chars().map(|key| {
         let pressed = Instant::now();
         let shown = press(&mut pty, &key.to_string());
@@ -45,10 +45,13 @@ fn type_in(mut pty: Pty, student: usize, together: &Barrier) -> Result<(Vec<Dura
     Ok((times, memory?))
 }
 
-fn all_typing(folder: &Path) -> Result<()> {
-    let (data, together) = (folder.join("data"), Barrier::new(STUDENTS));
+fn all_typing(folder: &Path, students: usize) -> Result<()> {
+    let (data, together) = (
+        folder.join(format!("data-{students}")),
+        Barrier::new(students),
+    );
     let results = std::thread::scope(|scope| {
-        let sessions = (0..STUDENTS).map(|student| {
+        let sessions = (0..students).map(|student| {
             let (profile, together) = (format!("s{student}"), &together);
             let assignment = folder.join(format!("lab/students/{profile}/assignment.json"));
             let mut pty = start(
@@ -61,7 +64,8 @@ fn all_typing(folder: &Path) -> Result<()> {
                 ],
             );
             pty.send("\r").expect("separating word");
-            scope.spawn(move || type_in(pty, student, together))
+            let delay = BETWEEN_KEYS * student as u32 / students as u32;
+            scope.spawn(move || type_in(pty, delay, together))
         });
         let sessions = sessions.collect_vec().into_iter();
         sessions
@@ -75,21 +79,21 @@ fn all_typing(folder: &Path) -> Result<()> {
         .collect_vec();
     let [usual, slow] = [0.5, 0.99].map(|share| quantile(&times, share));
     report(
-        "100 typing at once, a key",
+        format_args!("{students} typing at once, a key"),
         format!("median {usual:.1?}, 99% within {slow:.1?}"),
     );
     report(
         "their memory in all",
         format!("{} MB", results.iter().map(|r| r.1).sum::<u64>() / 1000),
     );
-    let kept = (0..STUDENTS).filter(|student| {
+    let kept = (0..students).filter(|student| {
         let mut export = fsmtutor(["progress", "export", "--profile", &format!("s{student}")]);
         let exported = export.env("FSMTUTOR_DATA", &data).output();
         exported.is_ok_and(|exported| String::from_utf8_lossy(&exported.stdout).contains(TYPED))
     });
     report(
         "answers whole after a hang-up",
-        format!("{} of {STUDENTS}", kept.count()),
+        format!("{} of {students}", kept.count()),
     );
     Ok(())
 }
@@ -186,7 +190,8 @@ pub fn run() -> Result<()> {
         folder,
         &["lab", "grade", "lab", "lab/lecturer/solutions"],
     )?;
-    all_typing(folder)?;
+    all_typing(folder, 40)?;
+    all_typing(folder, STUDENTS)?;
     class_view(folder)?;
     // Last, since the disk is busy with its files for a while.
     whole_course(folder)

@@ -185,16 +185,21 @@ fn grammar() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
-    let mut grammar = grammar();
-    let matches = grammar.get_matches_mut();
+    // Only help and errors show which flags are hidden, and hiding them takes time and memory.
+    let mut plain = Cli::command();
+    let matches = plain
+        .try_get_matches_from_mut(std::env::args_os())
+        .unwrap_or_else(|_| grammar().get_matches());
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.study.encoding = cli.tutor.reading.encoding;
     let command = match cli.study.locked {
         true => locked::permitted(cli.command),
         false => Ok(cli.command),
     };
-    let command = command
-        .and_then(|command| shared_flags::refuse_unused(&grammar, &matches).map(|()| command));
+    let command =
+        command.and_then(|command| shared_flags::refuse_unused(&plain, &matches).map(|()| command));
+    // A tutor stays for an hour, with dozens of others on a lab's server.
+    drop((plain, matches));
     let mut output = Output::new(cli.json && matches!(command, Ok(Some(_))));
     let result = command.and_then(|command| match command {
         Some(command) => command.run(&cli.study, &mut output),

@@ -244,6 +244,15 @@ impl Budget {
         result
     }
 
+    /// Runs a part of the work, which may use at most half of the time that is left.
+    pub fn in_half_the_time<T>(&mut self, part: impl FnOnce(&mut Budget) -> T) -> T {
+        let (deadline, now) = (self.deadline, Instant::now());
+        self.deadline = deadline.map(|end| now + end.saturating_duration_since(now) / 2);
+        let result = part(self);
+        self.deadline = deadline;
+        result
+    }
+
     /// Runs two parts at once, each with half of the work that is left.
     pub fn join<T: Send>(
         &mut self,
@@ -354,6 +363,16 @@ mod tests {
         assert!(
             budget.watch().is_out_of_patience() && !Budget::default().watch().is_out_of_patience()
         );
+    }
+
+    #[test]
+    fn a_part_gets_half_the_time_and_the_rest_comes_back() {
+        let hour = Duration::from_secs(3600);
+        let mut budget = Budget::default().with_timeout(2 * hour);
+        let whole = budget.deadline;
+        let half = budget.in_half_the_time(|part| part.deadline);
+        assert!(half.is_some_and(|end| end <= Instant::now() + hour));
+        assert_eq!(budget.deadline, whole);
     }
 
     #[test]

@@ -76,10 +76,12 @@ pub(super) fn build(
 
     // The mutants of an extended machine may have more configurations than it has, so they get
     // tests of their own. Those grow out of a suite that is held, and else follow it.
-    let (mut clock, is_held) = (
-        budget.clock(),
-        source.is_some() && suite.estimated_tests() <= MOST_HELD,
-    );
+    let is_held = source.is_some() && suite.estimated_tests() <= MOST_HELD;
+    // A suite that is made already is handed over whole, however late it is.
+    let mut clock = match suite.is_streamed() {
+        true => budget.clock(),
+        false => Budget::unlimited(),
+    };
     let held = is_held
         .then(|| suite.to_words(&mut clock))
         .transpose()?

@@ -333,6 +333,11 @@ impl<'a> Suite<'a> {
         }
     }
 
+    /// Whether the tests are made only as they are handed over.
+    pub fn is_streamed(&self) -> bool {
+        matches!(self.tests, Tests::Streamed(_))
+    }
+
     /// About how many tests there are, found at once.
     pub fn estimated_tests(&self) -> f64 {
         match &self.tests {

@@ -152,3 +152,21 @@ fn giving_up_prints_no_tests() {
         (3, Some(&json!(null)))
     );
 }
+
+#[test]
+fn a_timeout_during_the_search_still_gives_a_complete_suite() {
+    let (sandbox, thesis) = (Sandbox::new(), example("thesis"));
+    let flags = [
+        "--extra-states",
+        "2",
+        "--effort",
+        "thorough",
+        "--timeout",
+        "3",
+    ];
+    let built = sandbox.run(&[&["suite", &thesis], &flags[..]].concat());
+    assert_eq!(built.status, 0, "{}", built.stderr);
+    sandbox.write("tests", built.stdout);
+    let judged = sandbox.run(&["judge", &thesis, "tests", "--extra-states", "2"]);
+    assert_eq!(judged.status, 0, "{}", judged.stdout);
+}

@@ -81,7 +81,9 @@ pub fn best(
         routed.tests.iter().map(|test| &test.inputs).collect(),
         budget,
     )?;
-    let mut found = anneal::search(&plan, &routed, effort, seed, budget);
+    // The suite has yet to be certified and handed over when the search ends.
+    let mut found =
+        budget.in_half_the_time(|budget| anneal::search(&plan, &routed, effort, seed, budget));
     found.sort_by_cached_key(|suite| suite.cost().total());
     for suite in found {
         if suite.cost().total() >= best.cost().total() {
