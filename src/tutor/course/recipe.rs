@@ -1,6 +1,7 @@
 //! An exercise file, and dealing its variants.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use itertools::Itertools;
 use serde::Deserialize;
@@ -42,12 +43,17 @@ pub(super) struct Recipe {
     kind: &'static TaskKind,
     /// For variant 0, and for all variants if there is no profile.
     machines: Vec<File>,
+    has_profile: bool,
+    file: File,
+    task_span: Span,
+}
+
+/// Read again for each deal, since those of a whole course would be much of a tutor's memory.
+struct Tables {
     options: Table,
     /// For variant 0 only, since they may name what only its machine has.
     fixed: Table,
     profile: Option<Spanned<Table>>,
-    file: File,
-    task_span: Span,
 }
 
 impl std::fmt::Debug for Recipe {
@@ -65,19 +71,15 @@ fn known_settings(given: Settings, kind: &TaskKind, file: &File) -> Result<Table
     given.into_iter().map(check).collect()
 }
 
-impl Recipe {
-    /// The title and the recipe, whose id is `stem` unless the file gives one.
-    pub(super) fn read(stem: &str, file: &File, files: &Files) -> Result<(String, Self), Fault> {
-        let given: ExerciseFile = file.toml()?;
-        let task_span = given.task.span();
-        let kind = tasks::named(given.task.get_ref());
-        let kind = kind.map_err(|why| file.fault_at(task_span.clone(), why))?;
-        let names = given.machine.iter().chain(&given.machines);
-        let machines = names.map(|name| files.machine(name.get_ref(), file, name.span()));
-        let mut options = known_settings(given.options, kind, file)?;
-        options
-            .extend((given.text).map(|text| (Question::INTRODUCTION.key.to_owned(), text.into())));
-        if let Some(hints) = given.hints {
+impl ExerciseFile {
+    fn take_tables(&mut self, kind: &TaskKind, file: &File) -> Result<Tables, Fault> {
+        let mut options = known_settings(take(&mut self.options), kind, file)?;
+        options.extend(
+            self.text
+                .take()
+                .map(|text| (Question::INTRODUCTION.key.to_owned(), text.into())),
+        );
+        if let Some(hints) = self.hints.take() {
             if hints.get_ref().len() > 3
                 || hints.get_ref().iter().any(|hint| hint.trim().is_empty())
             {
@@ -88,6 +90,25 @@ impl Recipe {
             }
             options.insert(Question::HINTS.key.to_owned(), hints.into_inner().into());
         }
+        Ok(Tables {
+            options,
+            fixed: known_settings(take(&mut self.fixed), kind, file)?,
+            profile: self.profile.take(),
+        })
+    }
+}
+
+impl Recipe {
+    /// The title and the recipe, whose id is `stem` unless the file gives one.
+    pub(super) fn read(stem: &str, file: &File, files: &Files) -> Result<(String, Self), Fault> {
+        let mut given: ExerciseFile = file.toml()?;
+        let task_span = given.task.span();
+        let kind = tasks::named(given.task.get_ref());
+        let kind = kind.map_err(|why| file.fault_at(task_span.clone(), why))?;
+        let names = given.machine.iter().chain(&given.machines);
+        let machines = names.map(|name| files.machine(name.get_ref(), file, name.span()));
+        let machines = machines.try_collect()?;
+        let has_profile = given.take_tables(kind, file)?.profile.is_some();
         let points = given.points.map(|points| {
             Rubric::check_points(*points.get_ref()).map_err(|why| file.fault_at(points.span(), why))
         });
@@ -96,10 +117,8 @@ impl Recipe {
             id: given.id.unwrap_or_else(|| stem.to_owned()),
             is_extra: given.extra,
             kind,
-            machines: machines.try_collect()?,
-            options,
-            fixed: known_settings(given.fixed, kind, file)?,
-            profile: given.profile,
+            machines,
+            has_profile,
             file: file.clone(),
             task_span,
         };
@@ -111,7 +130,7 @@ impl Recipe {
     }
 
     pub fn has_profile(&self) -> bool {
-        self.profile.is_some()
+        self.has_profile
     }
 
     /// A fault of this exercise, placed at its task.
@@ -122,15 +141,23 @@ impl Recipe {
     pub fn deal(&self, variant: u64, is_for_marks: bool) -> Result<Instance, Fault> {
         const MOST_TRIES: usize = 5000;
         const WORK: u64 = 300_000_000;
+        let Tables {
+            options,
+            fixed,
+            profile,
+        } = self
+            .file
+            .toml::<ExerciseFile>()?
+            .take_tables(self.kind, &self.file)?;
         let mut given = Instance {
             task: self.kind.name.to_owned(),
             machines: Vec::new(),
-            settings: self.options.clone(),
+            settings: options,
         };
         if variant == 0 {
-            given.settings.extend(self.fixed.clone());
+            given.settings.extend(fixed);
         }
-        if variant == 0 || self.profile.is_none() {
+        if variant == 0 || profile.is_none() {
             given.machines = self.machines.iter().map(File::machine).try_collect()?;
         }
         let (mut random, mut budget) = (Random::named(variant, &self.id), Budget::new(WORK));
@@ -141,7 +168,7 @@ impl Recipe {
                 instance: given.clone(),
                 random: &mut random,
                 budget: &mut budget,
-                profile: self.profile.as_ref().map(Spanned::get_ref),
+                profile: profile.as_ref().map(Spanned::get_ref),
                 source: self.machines.first().map(|file| &**file.text),
                 lot,
                 is_for_marks,
@@ -156,7 +183,7 @@ impl Recipe {
                 break;
             }
         }
-        let generated = self.profile.as_ref().filter(|_| given.machines.is_empty());
+        let generated = profile.as_ref().filter(|_| given.machines.is_empty());
         let span = generated.map_or(self.task_span.clone(), Spanned::span);
         let cause = format!("variant {variant} cannot be dealt: {last}");
         Err(self.file.fault_at(span, cause))
