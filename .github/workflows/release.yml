@@ -38,12 +38,12 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
-      - run: cargo build --locked --profile dist
-      - run: target/dist/fsmtutor course check --variants 1
+      - run: cargo build --locked --release
+      - run: target/release/fsmtutor course check --variants 1
       - run: |
-          version=$(target/dist/fsmtutor --version | cut -d' ' -f2)
+          version=$(target/release/fsmtutor --version | cut -d' ' -f2)
           mkdir dist
-          cp "target/dist/fsmtutor${{ matrix.ending }}" "dist/fsmtutor-$version-${{ matrix.name }}${{ matrix.ending }}"
+          cp "target/release/fsmtutor${{ matrix.ending }}" "dist/fsmtutor-$version-${{ matrix.name }}${{ matrix.ending }}"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
