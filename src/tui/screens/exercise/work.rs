@@ -247,8 +247,9 @@ impl Work {
     pub fn note_mistake(&mut self, mistake: &Mistake, student: &mut Student) {
         self.attempt.was_wrong = true;
         self.save(student);
-        let wrong = (self.attempt.variant, self.attempt.answer.clone());
-        let is_new = self.last_wrong.replace(wrong) != self.last_wrong;
+        let wrong = Some((self.attempt.variant, self.attempt.answer.clone()));
+        let is_new = wrong != self.last_wrong;
+        self.last_wrong = wrong;
         if let Some(exercise) = self.exercise().filter(|_| is_new) {
             student.note_mistake(&self.course, exercise, self.attempt.variant, mistake);
         }

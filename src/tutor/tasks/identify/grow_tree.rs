@@ -181,9 +181,13 @@ impl GrowTree {
     }
 
     /// The two states that keep a node from being a goal, or that make it a dead end.
-    fn confused_pair(&self, word: &[InputId]) -> Option<(StateId, StateId)> {
+    fn confused_pair(&self, word: &[InputId], code: Code) -> Option<(StateId, StateId)> {
         let (machine, sequence) = (self.rule.machine(), self.rule.sequence());
-        let is_dead = self.rule.end(&self.rule.vector_after(word)?) == Some(End::Dead);
+        let is_dead = match self.rule.end(&self.rule.vector_after(word)?) {
+            // It must end as a repeat, which no pair explains.
+            None if code == Code::LeafNotEnded => return None,
+            end => end == Some(End::Dead),
+        };
         all_pairs(machine).find(|&(one, other)| {
             let heard = sequence != Sequence::Synchronizing;
             let alike = !heard || separated_after(machine, word, one, other).is_none();
@@ -196,13 +200,9 @@ impl GrowTree {
 
     fn explain(&self, mut mistake: Mistake, Slip { word, typed }: Slip) -> Mistake {
         let machine = self.rule.machine();
-        let vector = self.rule.vector_after(word);
-        let is_a_repeat = mistake.code == Code::LeafNotEnded
-            && vector.is_some_and(|vector| self.rule.end(&vector).is_none());
         let more = match typed {
-            None if is_a_repeat => None,
             Some(typed) => self.wrong_vector(&mut mistake, word, typed),
-            None => self.confused_pair(word).map(|(one, other)| {
+            None => self.confused_pair(word, mistake.code).map(|(one, other)| {
                 mistake.witness = Some(runs(machine, word, &[one, other]));
                 let end = |state| machine.after(state, word).unwrap_or(state);
                 let ends = both(machine, (end(one), end(other)));
