@@ -1,5 +1,6 @@
 //! Minimization as it is taught: dropping, completing, the rounds, and the merge.
 
+mod digest;
 mod groups;
 mod history;
 mod pictures;
@@ -18,14 +19,15 @@ pub use round::{Basis, Round, Subject};
 use super::{Body, Enquiry, PairSearch, Panel, Side, Step, Walkthrough, model_of};
 use crate::analysis::prose::sequences::{FirstNodes, Outline};
 use crate::analysis::{Error, Model, Result};
-use crate::draw::{Cells, Sheet};
+use crate::draw::Cells;
 use crate::engine::budget::Budget;
 use crate::engine::model::{Automaton, Completion, StateId};
 use crate::format::wording::counted;
 use crate::format::words::{read_word, write_word};
+use digest::Digest;
 use history::{PairWords, SplitTree};
 use pictures::{Moment, Pictures};
-use preparation::Preparation;
+use preparation::{Preparation, Reasons};
 use progress::Progress;
 use rounds::Rounds;
 use walk_back::WalkBack;
@@ -41,6 +43,7 @@ const MOST_IN_TREE: usize = 100;
 /// as it has states.
 pub struct Minimizing {
     machine: Preparation,
+    reasons: Reasons,
     pictures: Pictures,
     pair_words: Option<PairWords>,
     rounds: Rounds,
@@ -53,8 +56,8 @@ struct Page {
     /// The rounds so far, as far as they are shown. The last is the one in hand.
     rounds: Vec<Progress>,
     tree: Option<SplitTree>,
-    /// For a large machine, with the first state of each row.
-    digest: Option<(Sheet, Vec<StateId>)>,
+    /// Of the last round, for a large machine.
+    digest: Option<Digest>,
     /// Whether the step's result is held back.
     is_question: bool,
 }
@@ -87,6 +90,7 @@ impl Minimizing {
         let machine = Preparation::new(original, completion)?;
         let is_small = machine.whole.states().len() <= MOST_SHOWN_WHOLE;
         Ok(Self {
+            reasons: machine.reasons(),
             pictures: Pictures::of(&machine, is_small),
             pair_words: is_small.then(|| PairWords::of(&machine.subject)),
             rounds: Rounds::of(&machine.subject, false),
@@ -129,7 +133,7 @@ impl Minimizing {
             digest: rounds
                 .last()
                 .filter(|_| !self.is_small() && !is_merge)
-                .map(Progress::digest),
+                .map(Digest::of),
             is_question,
             rounds,
         };
@@ -151,7 +155,7 @@ impl Minimizing {
             return progress.first_pair();
         };
         let state = match &self.page.digest {
-            Some((_, states)) => *states.get(row)?,
+            Some(digest) => digest.part(progress, row)?[0],
             None => (*self.machine.kept.get(row)?)?,
         };
         let (round, states) = (&progress.round, self.machine.subject.table.states().ids());
@@ -164,13 +168,9 @@ impl Minimizing {
     }
 
     fn round_panel<'a>(&'a self, progress: &'a Progress, picked: Option<usize>) -> Panel<'a> {
-        let title = format!("Round {}", progress.round.number);
-        if let Some((sheet, _)) = &self.page.digest {
-            let title = format!(
-                "{title}: the groups that split, by {}",
-                progress.round.caption()
-            );
-            return Panel::table(title, sheet.pointing_at(picked), picked.map(|row| (row, 0)));
+        if let Some(digest) = &self.page.digest {
+            let table = digest.table(progress).pointing_at(picked);
+            return Panel::table(digest.title(progress), table, picked.map(|row| (row, 0)));
         }
         let table = progress.table(&self.machine.kept, move |row| {
             self.pictures.label(&self.machine, progress, row)
@@ -178,7 +178,7 @@ impl Minimizing {
         Panel {
             repeats_labels: true,
             ..Panel::table(
-                title,
+                format!("Round {}", progress.round.number),
                 table.pointing_at(picked),
                 self.focus(progress, picked),
             )
@@ -325,7 +325,7 @@ impl Walkthrough for Minimizing {
         let states = |count| counted(count, "state");
         let (name, why, count) = match moment {
             Moment::Dropping => {
-                let (name, why) = machine.dropping();
+                let (name, why) = self.reasons.dropping.clone();
                 (
                     name.to_owned(),
                     why,
@@ -334,7 +334,7 @@ impl Walkthrough for Minimizing {
             }
             Moment::Completing => (
                 "Complete the machine".into(),
-                machine.completing(),
+                self.reasons.completing.clone(),
                 states(machine.subject.table.states().len()),
             ),
             Moment::Merging(_) => {
@@ -343,7 +343,11 @@ impl Walkthrough for Minimizing {
                     states(machine.original.states().len()),
                     machine.minimal.states().len()
                 );
-                ("Merge each group".into(), machine.merging(), count)
+                (
+                    "Merge each group".into(),
+                    self.reasons.merging.clone(),
+                    count,
+                )
             }
             Moment::Splitting(progress) => {
                 let why = match self.pair(progress, picked).filter(|_| picked.is_some()) {

@@ -27,6 +27,15 @@ pub struct Preparation {
     pub has_gaps: bool,
 }
 
+/// The words of the steps before and after the rounds. Each takes a pass over the machine, which
+/// is too slow to repeat for every key.
+pub struct Reasons {
+    /// The step's name, and its reason.
+    pub dropping: (&'static str, String),
+    pub completing: String,
+    pub merging: String,
+}
+
 impl Preparation {
     pub fn new(original: Arc<Automaton>, completion: Option<Completion>) -> Result<Self> {
         let (mut whole, mut added, reachable) =
@@ -76,8 +85,15 @@ impl Preparation {
         self.classes.first_with(state)
     }
 
-    /// The step's name, and its reason.
-    pub fn dropping(&self) -> (&'static str, String) {
+    pub fn reasons(&self) -> Reasons {
+        Reasons {
+            dropping: self.dropping(),
+            completing: self.completing(),
+            merging: self.merging(),
+        }
+    }
+
+    fn dropping(&self) -> (&'static str, String) {
         let (states, reachable) = (self.original.states(), self.original.reachable());
         let dropped = || reachable.zeroes().map(StateId::new);
         let dead = match self.completion {
@@ -103,7 +119,7 @@ impl Preparation {
         ("Drop the unreachable and the dead states", why)
     }
 
-    pub fn completing(&self) -> String {
+    fn completing(&self) -> String {
         let old = self.original.states().len();
         let is_kept = |(state, _): &&(StateId, InputId)| {
             state.index() < old && self.kept[state.index()].is_some()
@@ -127,7 +143,7 @@ impl Preparation {
         }
     }
 
-    pub fn merging(&self) -> String {
+    fn merging(&self) -> String {
         let states = self.subject.table.states();
         let mut gone = states
             .ids()

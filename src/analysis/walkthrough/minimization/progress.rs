@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::groups::numeral_width;
 use super::round::{Basis, Round};
-use crate::draw::{Cells, Place, Role, Sheet, numeral, table_of};
-use crate::engine::model::{Partition, StateId};
+use crate::draw::{Cells, Place, Role, numeral, table_of};
+use crate::engine::model::{Partition, StateId, ids};
 use crate::format::wording::{counted, listed};
 
 /// A round, part of the way through its splits.
@@ -17,6 +18,8 @@ pub struct Progress {
     pub done: usize,
     /// The groups that this step splits, or is about to.
     pub splits: Vec<Split>,
+    /// How many more it splits than a step tells of.
+    pub untold_splits: usize,
 }
 
 /// What becomes of one group.
@@ -38,28 +41,10 @@ impl Split {
             .into_iter()
             .map(|(_, part)| part.collect_vec())
             .collect_vec();
-        let (mut columns, mut told) = (Vec::new(), Partition::single(parts.len()));
-        while !told.is_discrete() {
-            let with = |column| {
-                let rows = parts.iter().zip(0..);
-                Partition::by_key(rows.map(|(part, row)| {
-                    (told.class_of(StateId::new(row)), round.key(part[0], column))
-                }))
-            };
-            let tried = (0..round.column_count())
-                .rev()
-                .map(|column| (column, with(column)));
-            let best = tried.max_by_key(|(_, finer)| finer.class_count());
-            let Some((column, finer)) =
-                best.filter(|(_, finer)| finer.class_count() > told.class_count())
-            else {
-                break;
-            };
-            columns.push(column);
-            told = finer;
+        Self {
+            columns: telling_columns(round, &parts),
+            parts,
         }
-        columns.sort_unstable();
-        Self { parts, columns }
     }
 
     /// `t80`, `a, b`, or what a Moore machine's first round goes by.
@@ -69,6 +54,37 @@ impl Split {
             .map(|&column| round.heading(column))
             .join(", ")
     }
+}
+
+/// Again and again, the first column that tells the most parts apart, until each is alone.
+fn telling_columns(round: &Round, parts: &[Vec<StateId>]) -> Vec<usize> {
+    let (mut chosen, mut told) = (Vec::new(), Partition::single(parts.len()));
+    let mut useful = (0..round.column_count()).collect_vec();
+    let mut seen = FxHashSet::default();
+    while !told.is_discrete() {
+        let keys = |column| {
+            let (rows, told) = (parts.iter().zip(ids(parts.len())), &told);
+            rows.map(move |(part, row)| (told.class_of(row), round.key(part[0], column)))
+        };
+        let (mut best, mut most) = (None, told.class_count());
+        // A column that tells nothing new now never will.
+        useful.retain(|&column| {
+            if most == parts.len() {
+                return false;
+            }
+            seen.clear();
+            seen.extend(keys(column));
+            if seen.len() > most {
+                (best, most) = (Some(column), seen.len());
+            }
+            seen.len() > told.class_count()
+        });
+        let Some(column) = best else { break };
+        chosen.push(column);
+        told = Partition::by_key(keys(column));
+    }
+    chosen.sort_unstable();
+    chosen
 }
 
 /// The first few names, and how many more there are.
@@ -90,6 +106,7 @@ impl Progress {
             round,
             done: usize::MAX,
             splits: Vec::new(),
+            untold_splits: 0,
         }
     }
 
@@ -192,63 +209,6 @@ impl Progress {
         })
     }
 
-    /// For a large machine: only the groups that split, with a row for each part, and only the
-    /// columns that split them. Also gives the first state of each row.
-    pub fn digest(&self) -> (Sheet, Vec<StateId>) {
-        const MOST_ROWS: usize = 2_000;
-        let round = &*self.round;
-        let columns = self
-            .splits
-            .iter()
-            .flat_map(|split| &split.columns)
-            .copied()
-            .sorted()
-            .dedup()
-            .collect_vec();
-        let parts = self
-            .splits
-            .iter()
-            .flat_map(|split| split.parts.iter().map(move |part| (split, part)));
-        let parts = parts.take(MOST_ROWS).collect_vec();
-        let table = table_of((parts.len(), 1 + columns.len()), |row, column| {
-            match (row.map(|row| parts[row].1), column) {
-                (None, None) => String::new(),
-                (None, Some(0)) => "states".to_owned(),
-                (None, Some(column)) => round.heading(columns[column - 1]).to_owned(),
-                (Some(part), None) => {
-                    let new = if self.is_done(part[0]) {
-                        round.after.numeral(part[0])
-                    } else {
-                        "?".into()
-                    };
-                    format!("{} → {new}", round.before.numeral(part[0]))
-                }
-                (Some(part), Some(0)) => some_names(round, part, 4),
-                (Some(part), Some(column)) => round.cell(part[0], columns[column - 1]),
-            }
-        });
-        let cell = |(row, column): Place| {
-            Some((
-                parts[row.checked_sub(1)?],
-                column.checked_sub(2).map(|at| columns[at]),
-            ))
-        };
-        let table = table.with_groups(|place| match cell(place)? {
-            ((_, part), None) => Some(self.number(part[0])),
-            ((_, part), Some(column)) => round
-                .key(part[0], column)
-                .filter(|_| round.basis == Basis::Targets),
-        });
-        let table = table.with_roles(|place| match cell(place) {
-            Some(((split, _), Some(column))) if !split.columns.contains(&column) => Role::Dim,
-            _ => Role::Text,
-        });
-        (
-            Sheet::of(&table),
-            parts.iter().map(|(_, part)| part[0]).collect(),
-        )
-    }
-
     /// What happens in this step, and why.
     pub fn why(&self) -> String {
         let round = &*self.round;
@@ -271,7 +231,8 @@ impl Progress {
                 let groups = several
                     .iter()
                     .map(|split| numeral(round.before.number(split.parts[0][0])));
-                format!("Groups {} split.", listed(groups))
+                let untold = std::iter::repeat_n(String::new(), self.untold_splits);
+                format!("Groups {} split.", listed(groups.chain(untold)))
             }
         };
         format!("{} {becomes}", round.why(one, other))

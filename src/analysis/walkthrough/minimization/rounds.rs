@@ -148,6 +148,7 @@ impl Rounds {
             round,
             done,
             splits,
+            untold_splits: turns.len() - chosen.len(),
         });
         rounds
     }

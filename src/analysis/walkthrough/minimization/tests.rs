@@ -82,3 +82,36 @@ fn each_step_splits_one_group_and_the_others_keep_their_numbers() {
         assert_eq!(*Groups::numbered(&before), minimizing.machine.classes);
     }
 }
+
+#[test]
+fn a_large_round_counts_every_group_that_splits_and_its_columns_tell_the_parts_apart() {
+    let machine = uniform(6000, 2, 2, &mut Random::new(1)).unwrap();
+    let mut minimizing = steps(machine.to_automaton(), None);
+    let mut most = 0;
+    for index in FIRST_ROUND + 2..FIRST_ROUND + 4 {
+        (FIRST_ROUND..=index).for_each(|index| minimizing.prepare(index));
+        let progress = minimizing.page.rounds.last().unwrap();
+        let round = &progress.round;
+        let splits = |group: &&Vec<StateId>| {
+            let after = group.iter().map(|&state| round.after.class_of(state));
+            after.unique().count() > 1
+        };
+        let count = round.before.classes().iter().filter(splits).count();
+        let why = progress.why();
+        assert!(
+            why.ends_with(&format!("and {} more split.", count - 8)),
+            "{why}"
+        );
+        for split in &progress.splits {
+            let cells = |part: &Vec<StateId>| {
+                let columns = split.columns.iter();
+                columns
+                    .map(|&column| round.cell(part[0], column))
+                    .collect_vec()
+            };
+            assert!(split.parts.iter().map(cells).all_unique());
+        }
+        most = most.max(progress.untold_splits);
+    }
+    assert!(most > 0, "no round had more splits than a step tells of");
+}
