@@ -133,7 +133,12 @@ pub struct Elimination(pub Automaton);
 impl Bookkeeping for Elimination {
     fn grid(&self, _: &str) -> Grid {
         let cell = "the ways from its row to its column. To take a state out, add x y* z to each way round it, and delete its row";
-        Grid::new("from", [""; 0], self.0.states().iter().chain(["out"]), cell)
+        Grid::new(
+            "from",
+            [""; 0],
+            self.0.states().iter().chain(["(out)"]),
+            cell,
+        )
     }
 
     fn opening(&self) -> String {
@@ -164,7 +169,7 @@ impl Bookkeeping for Elimination {
             .states()
             .ids()
             .map(|state| state == machine.initial());
-        let entry = Row::new("in", starts.chain([false]).map(without_event));
+        let entry = Row::new("(in)", starts.chain([false]).map(without_event));
         let rows = [entry].into_iter().chain(machine.states().ids().map(row));
         self.grid("").write(&rows.collect_vec())
     }

@@ -24,7 +24,7 @@ use crate::analysis::walkthrough::minimization::Subject;
 use crate::draw::{Role, Sheet};
 use crate::engine::budget::Budget;
 use drive::Drive;
-use runs::Runs;
+use runs::{Measure, Runs};
 
 /// What a task offers beside its question. Every task also gets a sheet for notes.
 #[derive(Clone, Copy)]
@@ -49,6 +49,8 @@ pub enum Aid {
     Ticks,
     /// The same, where the tests of this setting are given, and count too.
     TicksAfter(Setting<Vec<String>>),
+    /// The same, where each word counts, even one that begins another.
+    TicksOfWords,
     /// A small answer earns a medal.
     Par,
     /// The solution is stepped through by this method.
@@ -198,8 +200,8 @@ pub struct Working {
     pub sheets: Vec<Worksheet>,
     /// Otherwise it is as mute as paper.
     is_helped: bool,
-    /// The machine that tests are run on, and those that are given.
-    ticks: Option<(Runs, Vec<String>)>,
+    /// The machine that tests are run on, those that are given, and how they count.
+    ticks: Option<(Runs, Vec<String>, Measure)>,
 }
 
 impl Working {
@@ -216,8 +218,9 @@ impl Working {
         );
         let given = aids.iter().find_map(|aid| match aid {
             _ if !matches!(posed.parts()[part].shape, Shape::Words { .. }) => None,
-            Aid::Ticks => Some(Vec::new()),
-            Aid::TicksAfter(setting) => instance.optional(*setting).ok()?,
+            Aid::Ticks => Some((Vec::new(), Measure::Tests)),
+            Aid::TicksAfter(setting) => Some((instance.optional(*setting).ok()??, Measure::Tests)),
+            Aid::TicksOfWords => Some((Vec::new(), Measure::Words)),
             _ => None,
         });
         Self {
@@ -226,7 +229,7 @@ impl Working {
                 .machines
                 .first()
                 .zip(given)
-                .map(|(machine, given)| (Runs::of(machine.clone()), given)),
+                .map(|(machine, (given, measure))| (Runs::of(machine.clone()), given, measure)),
             is_helped,
         }
     }
@@ -247,7 +250,7 @@ impl Working {
         let mut live = match (&posed.parts()[part].shape, &self.ticks) {
             _ if !self.is_helped => return Live::default(),
             (Shape::Rounds(table), _) => on_table(&**table, &text),
-            (_, Some((runs, given))) => runs.ticks(&text, given),
+            (_, Some((runs, given, measure))) => runs.ticks(&text, given, *measure),
             _ => Live::default(),
         };
         live.exhibits.extend(posed.tallies(part, answer));

@@ -31,6 +31,15 @@ pub struct Run {
     taken: Vec<usize>,
 }
 
+/// How the lines are counted as they are typed, which is how they will be marked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Measure {
+    /// Each costs its inputs and a reset, unless it begins another.
+    Tests,
+    /// Each word counts, with its length.
+    Words,
+}
+
 type Outcome = Rc<Result<Run, String>>;
 
 /// One machine, and the words that have been run on it lately.
@@ -130,7 +139,7 @@ impl Runs {
     }
 
     /// Each test with its run, the transitions ticked, and the cost so far.
-    pub fn ticks(&self, text: &str, given: &[String]) -> Live {
+    pub fn ticks(&self, text: &str, given: &[String], measure: Measure) -> Live {
         let lines = text.lines().filter(|line| !line.trim().is_empty());
         if lines.clone().nth(MOST_LINES).is_some() {
             return Live::default();
@@ -153,7 +162,9 @@ impl Runs {
                 .get(words.partition_point(|other| *other <= word))
                 .is_some_and(|next| next.starts_with(word))
         };
-        let tests = words.iter().filter(|word| !begins_another(word));
+        let tests = words
+            .iter()
+            .filter(|word| measure == Measure::Words || !begins_another(word));
         let cost: usize = tests.clone().map(|test| test.len() + 1).sum();
         let taken: FxHashSet<_> = runs
             .iter()
@@ -176,6 +187,9 @@ impl Runs {
                 .collect(),
             status: match (tests.count(), plain.map(Automaton::kind)) {
                 (0, _) => String::new(),
+                (count, _) if measure == Measure::Words => {
+                    format!("{} · length {}", counted(count, "word"), cost - count)
+                }
                 (count, Some(Kind::Acceptor)) => format!(
                     "{} · {}",
                     counted(count, "walk"),

@@ -62,6 +62,22 @@ fn the_running_cost_counts_no_test_that_begins_another() {
 }
 
 #[test]
+fn the_running_length_of_a_cover_is_the_one_that_is_marked() {
+    let (_, posed) = dealt("state-cover", 1).remove(0);
+    let answer = posed.solution().0;
+    let live = Working::new(&posed, 0, true).on_answer(&posed, 0, &answer);
+    let text = posed.starting_text(0, &answer);
+    let words = text.lines().collect_vec();
+    let inputs = text
+        .split_whitespace()
+        .filter(|input| !["eps", "ε"].contains(input));
+    assert_eq!(
+        live.status,
+        format!("{} words · length {}", words.len(), inputs.count())
+    );
+}
+
+#[test]
 fn a_sheet_of_pairs_gets_a_row_for_each_new_pair_and_its_first_wrong_cell_is_blamed() {
     for (instance, posed) in dealt("same-or-different", 10) {
         let machines = [0, 1].map(|side| instance.mealy(side).unwrap());

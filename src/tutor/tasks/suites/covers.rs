@@ -22,7 +22,7 @@ pub const STATE_COVER: TaskKind = TaskKind {
     settings: &[],
     aids: &[
         Aid::Par,
-        Aid::Ticks,
+        Aid::TicksOfWords,
         Aid::DRIVE,
         Aid::Solution(Method::Cover),
     ],
@@ -36,7 +36,7 @@ pub const TRANSITION_COVER: TaskKind = TaskKind {
     settings: &[],
     aids: &[
         Aid::Par,
-        Aid::Ticks,
+        Aid::TicksOfWords,
         Aid::DRIVE,
         Aid::Solution(Method::Cover),
     ],

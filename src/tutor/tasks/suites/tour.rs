@@ -19,7 +19,7 @@ pub const KIND: TaskKind = TaskKind {
     name: "tour",
     disclosure: Disclosure::Shown,
     settings: &[RESETS.private()],
-    aids: &[Aid::Par, Aid::Ticks, Aid::DRIVE],
+    aids: &[Aid::Par, Aid::TicksOfWords, Aid::DRIVE],
     deal,
     pose: |instance| Ok(Box::new(Tour::new(instance)?)),
 };
