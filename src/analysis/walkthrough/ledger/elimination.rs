@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Ledger, Picture, Stage};
+use super::{Again, Ledger, Picture, Stage};
 use crate::analysis::error::require;
 use crate::analysis::prose::paths::write_expression;
 use crate::analysis::{Error, Model, Result};
@@ -135,11 +135,14 @@ impl Ledger {
         let (states, machine) = (states.clone(), machine.clone());
         let again = move |ends| Self::of_walks(machine.clone(), ends, &mut Budget::default());
         Ok(Self {
-            again: Some((
+            again: Again::for_two(
                 states,
-                "The start and the goal, with a space between them.",
-                Box::new(again),
-            )),
+                [
+                    "other states",
+                    "The start and the goal, with a space between them.",
+                ],
+                again,
+            ),
             ..Self::new("State elimination", stages)
         })
     }

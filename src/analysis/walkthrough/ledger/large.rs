@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Ledger, Picture, Stage, run_of};
+use super::{Again, Ledger, Picture, Stage, run_of};
 use crate::analysis::{Model, Overlooking, Overview, Result, differences};
 use crate::draw::{Marks, Role};
 use crate::engine::budget::Budget;
+use crate::engine::model::{Names, OutputId};
 use crate::format::wording::counted;
+use crate::format::words::quote;
 
 impl Ledger {
     /// A step for each state, with its arrows in full; beside it the folded graph or, if that is too large, the map.
@@ -63,17 +65,36 @@ impl Ledger {
         })
     }
 
-    /// The differences between two machines, with both answers to each.
+    /// The differences between two machines, with both answers to each. The reader can then name
+    /// two outputs that mean the same, and gets the differences that are left.
     pub fn of_differences(
-        models: [&Model; 2],
+        models: [Arc<Model>; 2],
         overlooking: &Overlooking,
         budget: &mut Budget,
     ) -> Result<Self> {
-        let changed = overlooking.applied_to(models, budget)?;
-        let (report, machines) = (
-            differences(changed.as_ref().map_or(models, <[_; 2]>::each_ref), budget)?,
-            models.map(|model| model.machine().clone()),
-        );
+        let title = match overlooking.uncommon_inputs {
+            true => "Differences on the common inputs",
+            false => "Differences",
+        };
+        Self::of_differences_left(title, models, overlooking, budget)
+    }
+
+    fn of_differences_left(
+        title: &'static str,
+        models: [Arc<Model>; 2],
+        overlooking: &Overlooking,
+        budget: &mut Budget,
+    ) -> Result<Self> {
+        let changed = overlooking.applied_to(models.each_ref().map(Arc::as_ref), budget)?;
+        let models = changed.map_or(models, |changed| changed.map(Arc::new));
+        let both = models.each_ref().map(Arc::as_ref);
+        let report = differences(both, budget)?;
+        let machines = [both[0].automaton(budget)?, both[1].automaton(budget)?];
+        let outputs: Names<OutputId> = machines
+            .iter()
+            .flat_map(|machine| machine.outputs().iter())
+            .unique()
+            .collect();
         let mut stage = Stage::new(
             counted(report.differences.len(), "difference"),
             "",
@@ -87,31 +108,37 @@ impl Ledger {
             .flat_map(|(group, kind)| group.into_iter().map(move |found| (kind, found)))
             .collect_vec();
         for (kind, found) in stage.first_of(all.into_iter()) {
-            stage.add(
-                format!("{kind}"),
-                [
-                    found.word.last().cloned().unwrap_or_default(),
-                    found.text.clone(),
-                ],
-            );
-            let lines = itertools::izip!(models, &found.states, found.answers())
+            let last = found.word.last().cloned().unwrap_or_default();
+            stage.add(format!("{kind}"), [last, found.text.clone()]);
+            let lines = itertools::izip!(both, &found.states, found.answers())
                 .map(|(model, state, answer)| format!("{}, in {state}: {answer}", model.name()));
-            let machines = machines.clone();
-            stage.tell(lines.format("\n").to_string()).run =
-                Some(run_of(found.word.clone(), move || {
-                    ["first", "second"]
-                        .into_iter()
-                        .zip(machines.clone())
-                        .collect()
-                }));
+            let entry = stage.tell(lines.format("\n").to_string());
+            let machines = both.map(|model| model.machine().clone());
+            entry.run = Some(run_of(found.word.clone(), move || {
+                std::iter::zip(["first", "second"], machines.clone()).collect()
+            }));
+            if let [Some(first), Some(second)] = &found.outputs {
+                entry.suggestion = format!("{} {}", quote(second), quote(first));
+            }
         }
-        Ok(Self::new(
-            if overlooking.uncommon_inputs {
-                "Differences on the common inputs"
-            } else {
-                "Differences"
+        let again = Again::for_two(
+            outputs.clone(),
+            [
+                "same answer",
+                "Two outputs that mean the same. The first is then read as the second.",
+            ],
+            move |[old, new]| {
+                let overlooking = Overlooking {
+                    renamed: vec![(outputs[old].to_owned(), outputs[new].to_owned())],
+                    ..Overlooking::default()
+                };
+                let (title, budget) = ("Differences that are left", &mut Budget::default());
+                Self::of_differences_left(title, models.clone(), &overlooking, budget)
             },
-            [stage],
-        ))
+        );
+        Ok(Self {
+            again: again.filter(|_| !report.differences.is_empty()),
+            ..Self::new(title, [stage])
+        })
     }
 }

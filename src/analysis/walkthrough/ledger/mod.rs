@@ -14,7 +14,7 @@ use super::{Body, Enquiry, Panel, Side, Step, Walkthrough, position};
 use crate::analysis::{Error, Model, Replay, Result, Witness};
 use crate::draw::{Cells, Diagram, Marks, Place, Role, Row, Sheet};
 use crate::engine::model::chart::Chart;
-use crate::engine::model::{Machine, Names, StateId};
+use crate::engine::model::{Id, Machine, Names};
 use crate::format::words::read_word;
 
 /// Nobody steps through more rows of one table.
@@ -22,7 +22,29 @@ const MOST_ROWS: usize = 2000;
 const NEXT_TABLE: char = 'g';
 
 type Run = Box<dyn Fn() -> Witness + Send>;
-type ForTwoStates = Box<dyn Fn([StateId; 2]) -> Result<Ledger> + Send>;
+type OnText = Box<dyn Fn(&str) -> Result<Ledger> + Send>;
+
+/// The same method again, for two names that the reader types.
+struct Again {
+    label: &'static str,
+    prompt: &'static str,
+    work: OnText,
+}
+
+impl Again {
+    fn for_two<I: Id + Send + 'static>(
+        names: Names<I>,
+        [label, prompt]: [&'static str; 2],
+        work: impl Fn([I; 2]) -> Result<Ledger> + Send + 'static,
+    ) -> Option<Self> {
+        let refusal = |_| Error::Unsuitable("give two names, with a space between them".into());
+        Some(Self {
+            label,
+            prompt,
+            work: Box::new(move |text| work(read_word(text, &names)?.try_into().map_err(refusal)?)),
+        })
+    }
+}
 
 #[derive(Clone)]
 enum Picture {
@@ -41,6 +63,8 @@ struct Entry {
     /// A second table, with its title.
     aside: Option<(String, Arc<Sheet>)>,
     run: Option<Run>,
+    /// The two names to offer for [`Again`].
+    suggestion: String,
 }
 
 /// One table, and the steps that fill it.
@@ -118,8 +142,7 @@ impl Stage {
 pub struct Ledger {
     title: String,
     stages: Vec<Stage>,
-    /// The same method on two other states, which the reader names.
-    again: Option<(Names<StateId>, &'static str, ForTwoStates)>,
+    again: Option<Again>,
     before_and_after: Option<[(&'static str, Arc<Model>); 2]>,
     /// Whether the picture or the second table is the main thing, with the table under it.
     picture_leads: bool,
@@ -215,21 +238,18 @@ impl Walkthrough for Ledger {
         }
     }
 
-    fn enquiry(&self, _: usize, _: Option<usize>) -> Option<Enquiry> {
-        let &(_, prompt, _) = self.again.as_ref()?;
-        Some(Enquiry {
-            label: "other states",
-            prompt,
-            suggestion: String::new(),
+    fn enquiry(&self, index: usize, _: Option<usize>) -> Option<Enquiry> {
+        self.again.as_ref().map(|again| Enquiry {
+            label: again.label,
+            prompt: again.prompt,
+            suggestion: self.entry(index).suggestion.clone(),
         })
     }
 
     fn enquire(&self, text: &str) -> Result<Box<dyn Walkthrough>> {
-        let refusal = || Error::Unsuitable("name two states".into());
-        let (states, _, again) = self.again.as_ref().ok_or_else(refusal)?;
-        Ok(Box::new(again(
-            read_word(text, states)?.try_into().map_err(|_| refusal())?,
-        )?))
+        let refusal = || Error::Unsuitable("there is nothing to ask here".into());
+        let again = self.again.as_ref().ok_or_else(refusal)?;
+        Ok(Box::new((again.work)(text)?))
     }
 
     fn drives_at_the_end(&self) -> bool {

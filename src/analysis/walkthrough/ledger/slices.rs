@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Ledger, Picture, Stage, run_on};
+use super::{Again, Ledger, Picture, Stage, run_on};
 use crate::analysis::error::require;
 use crate::analysis::expansion::stopped;
 use crate::analysis::slice::product_of;
@@ -96,11 +96,11 @@ impl Ledger {
             Self::of_two_states(slice.clone(), pair, &mut Budget::new(MUTANT_WORK / 20))
         });
         Ok(Self {
-            again: Some((
+            again: Again::for_two(
                 states,
-                "Two states, with a space between them.",
-                Box::new(again),
-            )),
+                ["other states", "Two states, with a space between them."],
+                again,
+            ),
             ..Self::new("Distinguishing machine", [stage])
         })
     }

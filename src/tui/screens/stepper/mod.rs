@@ -333,7 +333,7 @@ impl View for Stepper {
             return offers;
         }
         if let Some(prompt) = &self.enquiry {
-            return prompt.offers("show why");
+            return prompt.offers("show");
         }
         let step = self.step();
         let forward = match self.is_last() {

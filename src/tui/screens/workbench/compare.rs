@@ -137,7 +137,7 @@ impl View for InStep {
                     "Differences",
                     left,
                     move |left, budget| {
-                        Ledger::of_differences([left, &right], &overlooking, budget)
+                        Ledger::of_differences([left.clone(), right.clone()], &overlooking, budget)
                     },
                     Stepper::new,
                 ));

@@ -87,6 +87,14 @@ fn the_differences_are_browsed_with_both_answers_in_sight() {
         .expect("in a: NO")
         .expect("in locked: no");
     tutor.press("↓").expect("in b: go").expect("in open: ok");
+    tutor
+        .press("↑<enter>")
+        .expect("no NO")
+        .press("<enter>")
+        .expect("1 difference")
+        .expect("in b: go")
+        .press("<esc>")
+        .expect("2 differences");
 }
 
 #[test]
