@@ -9,13 +9,26 @@ use crate::draw::{Charset, Role};
 
 pub fn header(area: Rect, title: &str, status: &str, canvas: &mut Canvas) {
     let area = padded(area);
-    // The title counts for more, so the status gives up its first parts to make room.
+    // The title counts for more, so the status gives up parts to make room.
     let room = usize::from(area.width).saturating_sub(canvas.width(title) + 2);
-    let starts = status.match_indices(" · ").map(|(at, dot)| at + dot.len());
-    let mut tails = [0].into_iter().chain(starts).map(|at| &status[at..]);
-    let status = tails.find(|tail| canvas.width(tail) <= room);
+    let status = shortened(status, |text| canvas.width(text) <= room);
     canvas.put(area, (0, 0), title, Role::Title);
-    canvas.put_right(area, 0, status.unwrap_or_default(), Role::Text);
+    canvas.put_right(area, 0, &status, Role::Text);
+}
+
+/// Drops the first parts until the rest fits. The step in hand, which is in brackets, outlasts the
+/// other steps: one of them alone would read as the step in hand.
+fn shortened(status: &str, fits: impl Fn(&str) -> bool) -> String {
+    const DOT: &str = " · ";
+    let mut parts: Vec<_> = status.split(DOT).collect();
+    while !fits(&parts.join(DOT)) {
+        let Some((_, before_last)) = parts.split_last() else {
+            break;
+        };
+        let spare = before_last.iter().position(|part| !part.ends_with(']'));
+        parts.remove(spare.unwrap_or(0));
+    }
+    parts.join(DOT)
 }
 
 /// Draws as many offers as fit, back and help always, and returns where a click gives which action.
@@ -68,4 +81,20 @@ pub fn banner(area: Rect, text: &str, role: Role, canvas: &mut Canvas) -> Rect {
         canvas.line(text_area, row, line);
     }
     above
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortened;
+
+    #[test]
+    fn a_crowded_header_names_no_step_without_the_one_in_hand() {
+        let status = "drop · complete · rounds 1 [2] · merge · 19 groups";
+        let within = |room| shortened(status, |text| text.chars().count() <= room);
+        assert_eq!(within(50), status);
+        assert_eq!(within(35), "rounds 1 [2] · merge · 19 groups");
+        assert_eq!(within(30), "rounds 1 [2] · 19 groups");
+        assert_eq!(within(20), "19 groups");
+        assert_eq!(within(5), "");
+    }
 }
