@@ -9,10 +9,15 @@ use crate::engine::model::{Automaton, StateId};
 
 /// `A`, `A and B`, `A, B and C`; past eight items, `… and 12 more`.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    listed_with_more(items, 0)
+}
+
+/// The same for the first items of a list, which has `others` after them.
+pub fn listed_with_more<T: Display>(items: impl IntoIterator<Item = T>, others: usize) -> String {
     const MOST: usize = 8;
     let mut items = items.into_iter();
     let mut shown = (items.by_ref().take(MOST).map(|item| item.to_string())).collect_vec();
-    let last = match items.count() {
+    let last = match items.count() + others {
         0 => shown.pop().unwrap_or_else(|| "none".to_owned()),
         more => format!("{more} more"),
     };

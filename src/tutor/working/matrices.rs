@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use crate::analysis::prose::paths::{read_expression, write_power};
+use crate::analysis::prose::paths::{ENTRY_NODE, EXIT_NODE, read_expression, write_power};
 use crate::engine::model::{Automaton, StateId, Word};
 use crate::format::words::write_word;
 use crate::tutor::shapes::grid::Grid;
@@ -136,7 +136,7 @@ impl Bookkeeping for Elimination {
         Grid::new(
             "from",
             [""; 0],
-            self.0.states().iter().chain(["(out)"]),
+            self.0.states().iter().chain([EXIT_NODE]),
             cell,
         )
     }
@@ -169,7 +169,7 @@ impl Bookkeeping for Elimination {
             .states()
             .ids()
             .map(|state| state == machine.initial());
-        let entry = Row::new("(in)", starts.chain([false]).map(without_event));
+        let entry = Row::new(ENTRY_NODE, starts.chain([false]).map(without_event));
         let rows = [entry].into_iter().chain(machine.states().ids().map(row));
         self.grid("").write(&rows.collect_vec())
     }

@@ -8,6 +8,11 @@ use crate::format::ReadError;
 use crate::format::notation::{Cursor, in_quotes, unquote};
 use crate::format::words::{quote, read_word};
 
+/// The node that state elimination adds before the start.
+pub const ENTRY_NODE: &str = "(in)";
+/// The node that state elimination adds after the goal.
+pub const EXIT_NODE: &str = "(out)";
+
 const SUM: [&str; 3] = ["+", "|", "∪"];
 const PRODUCT: [&str; 2] = ["·", "."];
 const STAR: [&str; 2] = ["*", "^*"];

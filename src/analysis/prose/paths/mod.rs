@@ -5,7 +5,7 @@ mod expression;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-pub use expression::{read_expression, write_expression};
+pub use expression::{ENTRY_NODE, EXIT_NODE, read_expression, write_expression};
 
 use super::nondet::write_transition;
 use crate::engine::budget::{Budget, GaveUp};

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Again, Ledger, Picture, Stage};
 use crate::analysis::error::require;
-use crate::analysis::prose::paths::write_expression;
+use crate::analysis::prose::paths::{ENTRY_NODE, EXIT_NODE, write_expression};
 use crate::analysis::{Error, Model, Result};
 use crate::draw::{Diagram, Edge, Marks, Node, Role, width};
 use crate::engine::budget::{Budget, GaveUp};
@@ -77,7 +77,7 @@ impl Ledger {
             };
             let mut edges = Vec::new();
             for arrow @ (from, to, label) in arrows {
-                let [from, to] = [(from, "(in)"), (to, "(out)")]
+                let [from, to] = [(from, ENTRY_NODE), (to, EXIT_NODE)]
                     .map(|(state, outside)| state.map_or(outside, |state| &states[state]));
                 let label = write(label);
                 edges.push(Edge {
@@ -135,14 +135,14 @@ impl Ledger {
         let (states, machine) = (states.clone(), machine.clone());
         let again = move |ends| Self::of_walks(machine.clone(), ends, &mut Budget::default());
         Ok(Self {
-            again: Again::for_two(
+            again: Some(Again::for_two(
                 states,
                 [
                     "other states",
                     "The start and the goal, with a space between them.",
                 ],
                 again,
-            ),
+            )),
             ..Self::new("State elimination", stages)
         })
     }

@@ -137,7 +137,7 @@ impl Ledger {
             },
         );
         Ok(Self {
-            again: again.filter(|_| !report.differences.is_empty()),
+            again: (!report.differences.is_empty()).then_some(again),
             ..Self::new(title, [stage])
         })
     }

@@ -36,13 +36,13 @@ impl Again {
         names: Names<I>,
         [label, prompt]: [&'static str; 2],
         work: impl Fn([I; 2]) -> Result<Ledger> + Send + 'static,
-    ) -> Option<Self> {
+    ) -> Self {
         let refusal = |_| Error::Unsuitable("give two names, with a space between them".into());
-        Some(Self {
+        Self {
             label,
             prompt,
             work: Box::new(move |text| work(read_word(text, &names)?.try_into().map_err(refusal)?)),
-        })
+        }
     }
 }
 

@@ -96,11 +96,11 @@ impl Ledger {
             Self::of_two_states(slice.clone(), pair, &mut Budget::new(MUTANT_WORK / 20))
         });
         Ok(Self {
-            again: Again::for_two(
+            again: Some(Again::for_two(
                 states,
                 ["other states", "Two states, with a space between them."],
                 again,
-            ),
+            )),
             ..Self::new("Distinguishing machine", [stage])
         })
     }

@@ -9,7 +9,7 @@ use super::groups::numeral_width;
 use super::round::{Basis, Round};
 use crate::draw::{Cells, Place, Role, numeral, table_of};
 use crate::engine::model::{Partition, StateId, ids};
-use crate::format::wording::{counted, listed};
+use crate::format::wording::{counted, listed, listed_with_more};
 
 /// A round, part of the way through its splits.
 pub struct Progress {
@@ -231,8 +231,10 @@ impl Progress {
                 let groups = several
                     .iter()
                     .map(|split| numeral(round.before.number(split.parts[0][0])));
-                let untold = std::iter::repeat_n(String::new(), self.untold_splits);
-                format!("Groups {} split.", listed(groups.chain(untold)))
+                format!(
+                    "Groups {} split.",
+                    listed_with_more(groups, self.untold_splits)
+                )
             }
         };
         format!("{} {becomes}", round.why(one, other))
